@@ -1,0 +1,46 @@
+"""Practical Bayesian inference: posterior ∝ prior × likelihood, with the probabilities shown."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from likelier.errors import LikelierError, ModelError
+
+if TYPE_CHECKING:
+    from likelier.choices import did_you_mean
+    from likelier.classify import NaiveBayes
+    from likelier.probability import birthday, posterior
+    from likelier.spelling import Corrector, Finding, Suggestion, fix, suggest
+
+__all__ = [
+    "Corrector",
+    "Finding",
+    "LikelierError",
+    "ModelError",
+    "NaiveBayes",
+    "Suggestion",
+    "birthday",
+    "did_you_mean",
+    "fix",
+    "posterior",
+    "suggest",
+]
+
+# Imported on first use, so that fixing text never waits for NumPy or Polars.
+_HOMES = {
+    "choices": ["did_you_mean"],
+    "classify": ["NaiveBayes"],
+    "probability": ["birthday", "posterior"],
+    "spelling": ["Corrector", "Finding", "Suggestion", "fix", "suggest"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"likelier.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'likelier' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,61 @@
+"""Reading and writing users' files: which encoding, and all-or-nothing replacement."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from likelier.errors import LikelierError
+
+StrPath = str | os.PathLike[str]
+
+# Left to choose among every encoding, detectors misread short files.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
+
+
+def detect_encoding(data: bytes) -> str | None:
+    """The encoding of `data`, or None when it is not text."""
+    import chardet
+
+    found = chardet.detect(
+        data,
+        include_encodings=ENCODINGS,
+        max_bytes=max(len(data), 1),
+        compat_names=False,
+    )
+    return found["encoding"]
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """Write a file that takes the place of `path` only if the block ends without an error.
+
+    A symbolic link is followed, and an existing file keeps its permissions and owner.
+    """
+    target = Path(os.path.realpath(path))
+    old = target.stat() if target.exists() else None
+    if old and not stat.S_ISREG(old.st_mode):
+        raise LikelierError(f"{path} is not a regular file, so it cannot be written.")
+    draft = target.with_name(f".likelier-{os.urandom(6).hex()}.tmp")
+    # A private file's new text must never be readable by others, even briefly.
+    mode = 0o600 if old else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if old:
+            new = draft.stat()
+            if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+                os.chown(draft, old.st_uid, old.st_gid)
+            draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft), draft):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        raise
+    finally:
+        if draft.exists():
+            draft.unlink()
