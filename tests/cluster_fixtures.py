@@ -1,0 +1,49 @@
+"""A real Dask cluster for tests: `from cluster_fixtures import client, cluster`."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster, WorkerPlugin
+
+WORKERS = 2
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """Two worker processes on loopback. Its address is `cluster.scheduler_address`."""
+    with LocalCluster(
+        n_workers=WORKERS,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+    ) as running:
+        yield running
+
+
+@pytest.fixture
+def client(cluster):
+    """Dask's default client during one test, with both workers up."""
+    with Client(cluster) as connection:
+        connection.wait_for_workers(WORKERS, timeout=60)
+        yield connection
+
+
+def kill_a_worker_at(client, task_name, marker):
+    """Kill the first worker that starts a task whose key holds `task_name`, and only that one.
+
+    The file `marker` is created as it dies, so a test can assert that the kill took place.
+    """
+
+    class Killer(WorkerPlugin):
+        def transition(self, key, start, finish, **kwargs):
+            if finish == "executing" and task_name in str(key):
+                try:
+                    Path(marker).touch(exist_ok=False)
+                except FileExistsError:
+                    return
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    client.register_plugin(Killer(), name=f"killer-{marker}")
