@@ -25,7 +25,7 @@ def connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client, KilledWorker
         from distributed.client import FutureCancelledError
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise LikelierError(
             "A cluster needs Dask. Install it with: pip install 'likelier[dask]'"
