@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from likelier.click_group import DidYouMeanGroup
 from likelier.errors import LikelierError
 
 COMMANDS = ("fix", "check", "suggest", "train", "did-you-mean", "classify", "bayes", "birthday")
@@ -20,7 +21,7 @@ class BadInput(click.ClickException):
     exit_code = 2
 
 
-class Commands(click.Group):
+class Commands(DidYouMeanGroup):
     """Imports a command only when it runs, and turns failures into messages."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -54,7 +55,7 @@ class Commands(click.Group):
 
 def _abandon_output() -> None:
     """Python flushes standard output again on exit, which would fail again, noisily."""
-    if sys.stdout is sys.__stdout__:
+    if sys.stdout is not None and sys.stdout is sys.__stdout__:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
