@@ -1,0 +1,155 @@
+"""likelier fix"""
+
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from likelier.cli.asking import Interview
+from likelier.cli.options import corrector_options, load_corrector
+from likelier.cli.reviewing import PATH, Run, count, file_options, opened, show_diff_line
+from likelier.documents import reports
+from likelier.documents.diff import unified_diff
+from likelier.documents.review import STDIN, TABLE, Review
+from likelier.documents.stream import fix_bytes
+from likelier.errors import LikelierError
+from likelier.files import replacing
+
+
+@click.command("fix")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
+@click.option("-w", "--write", is_flag=True, help="Rewrite the files.")
+@click.option("--diff", is_flag=True, help="Show what -w would change.")
+@click.option("-i", "--interactive", is_flag=True, help="Ask about each typo, and rewrite.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the result to this file.",
+)
+@click.option(
+    "--column",
+    "columns",
+    metavar="NAME",
+    multiple=True,
+    help="Fix this column of a CSV, JSON Lines or Parquet table. Repeatable.",
+)
+@corrector_options
+@file_options
+def command(
+    paths: tuple[Path, ...],
+    write: bool,
+    diff: bool,
+    interactive: bool,
+    output: Path | None,
+    columns: tuple[str, ...],
+    model: str | None,
+    channel: str | None,
+    words: tuple[Path, ...],
+    encoding: str | None,
+    force_exclude: bool,
+) -> None:
+    """Fix the spelling of standard input, or of files.
+
+    Prints the fixed text, unless -w, -i or --diff is given; those also take folders. Only
+    misspelled words change. In source code, only comments and docstrings are read.
+    """
+    paths = paths or (STDIN,)
+    write = write or interactive
+    printing = not write and not diff
+    folder = next(filter(Path.is_dir, paths), None)
+    for wrong, message in [
+        (write + diff + bool(output) > 1, "Choose one of -w (or -i), --diff and -o."),
+        (write and STDIN in paths, "-w and -i rewrite files, so name at least one, and not -."),
+        (columns and interactive, "-i does not work on tables. Preview with --diff."),
+        (columns and folder, f"{folder} is a folder. --column takes table files."),
+        (columns and printing and len(paths) > 1, "Several tables need -w or --diff."),
+        (printing and folder, f"{folder} is a folder. Use --diff to preview, or -w to rewrite."),
+    ]:
+        if wrong:
+            raise click.UsageError(message)
+
+    run = Run(model, channel, words)
+    to_file = output and output != STDIN
+    with replacing(output) if output and to_file else nullcontext(sys.stdout.buffer) as sink:
+        if columns:
+            _fix_tables(run, paths, columns, encoding, sink, write=write, diff=diff)
+        elif printing and paths == (STDIN,):
+            with opened(STDIN) as source:
+                fix_bytes(load_corrector(model, channel, words), source, sink, encoding)
+        else:
+            interview = Interview() if interactive else None
+            for review in run.review(paths, encoding, force_exclude):
+                if not _usable(run, review, printing=printing, asking=interactive):
+                    continue
+                if write:
+                    _rewrite(run, review, interview)
+                else:
+                    _print(review, sink, diff=diff)
+        if run.failed:
+            sys.exit(2)  # inside the block, so that -o keeps its old file
+
+
+def _fix_tables(
+    run: Run,
+    paths: Sequence[Path],
+    columns: Sequence[str],
+    encoding: str | None,
+    sink: BinaryIO,
+    *,
+    write: bool,
+    diff: bool,
+) -> None:
+    from likelier.cli.columns import Columns
+
+    tables = Columns(run, columns, encoding)
+    for path in paths:
+        if write:
+            with run.surviving():
+                tables.rewrite(path)
+        elif diff:
+            tables.preview(path)
+        else:
+            tables.copy(path, sink)
+
+
+def _usable(run: Run, review: Review, *, printing: bool, asking: bool) -> bool:
+    """Say what is left unfixed and why, and whether there is a text to go on with."""
+    if review.skipped == TABLE:
+        run.fail(LikelierError(f"{review.path} is a table. Name what to fix with --column NAME."))
+        return False
+    if printing and not review.document:
+        run.fail(LikelierError(f"{review.path} is {review.skipped}, not text."))
+    elif review.skipped:
+        run.tell(f"Left {review.path} as it is: {review.skipped}.")
+    for typo in review.typos:
+        if typo.obstacle and not asking:
+            where = reports.place(review, typo)
+            run.tell(f"{where}: {reports.message(typo)} is left to you: {typo.obstacle}.")
+    return review.document is not None
+
+
+def _print(review: Review, sink: BinaryIO, *, diff: bool) -> None:
+    assert review.document
+    if not diff:
+        sink.write(review.document.edited(review.edits))
+        return
+    codec = review.document.codec
+    # A patch must match the file's bytes, but no tool reads one in UTF-16.
+    exact = codec.encode("\n") == b"\n" and not sink.isatty()
+    for line in unified_diff(review.document, review.edits):
+        if exact:
+            sink.write(codec.encode(line))
+        else:
+            show_diff_line(line)
+
+
+def _rewrite(run: Run, review: Review, interview: Interview | None) -> None:
+    assert review.document
+    if edits := interview.edits(review) if interview else review.edits:
+        with run.surviving():
+            review.document.rewrite(edits)
+            run.tell(f"Fixed {count(len(edits), 'typo')} in {review.path}.")
