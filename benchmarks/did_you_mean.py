@@ -108,11 +108,12 @@ def report(lists: dict[str, list[str]], typos: dict[str, list[str]], seed: int) 
     right: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     false: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     seconds = dict.fromkeys(MATCHERS, 0.0)
-    rng, kinds = random.Random(seed), {}
+    kinds: set[str] = set()
+    rng = random.Random(seed)
     for title, names in lists.items():
         others = sorted({name for key in lists if key != title for name in lists[key]})
         for kind, typed, meant in cases(names, others, typos, rng):
-            kinds[kind] = None
+            kinds.add(kind)
             for matcher, match in MATCHERS.items():
                 start = time.process_time()
                 found = match(typed, names)

@@ -1,6 +1,7 @@
 """Did you mean: rank any vocabulary by P(choice) × P(what was typed | choice).
 
-A cost is -log of a probability, in nats: roughly how often people make that slip.
+A cost is -log of a probability, in nats: roughly how often people make that slip. The costs were
+set by judgement and then tuned; docs/did-you-mean.md gives the method and the results.
 """
 
 import math
@@ -17,8 +18,8 @@ from likelier.errors import LikelierError
 # be that letter out of many.
 SWAP = 3.5
 MISSING_DOUBLE, MISSING_VOWEL, MISSING = 2.5, 3.5, 4.0
-EXTRA_DOUBLE, EXTRA_NEAR, EXTRA = 3.5, 5.5, 6.5
-WRONG_NEAR, WRONG = 5.0, 7.0
+EXTRA_DOUBLE, EXTRA_NEAR, EXTRA = 3.5, 5.5, 6.0
+WRONG_NEAR, WRONG = 5.0, 6.5
 FIRST_LETTER = 1.0  # added to a slip there, where people seldom err
 # Changes to the whole name.
 RESTYLED = 1.0  # other case, accents or separators
@@ -26,9 +27,9 @@ CUT, CUT_LETTER, CUT_WORD = 3.0, 0.15, 1.5  # a prefix; and for each letter and 
 REORDERED, SHORTENED_WORD, DROPPED_WORD = 4.0, 2.5, 2.5
 # The rival hypothesis is that none of the choices was meant. Each letter that agrees with a choice
 # is evidence against it, so a longer word may hold more slips. Long names share whole words by
-# design, so past LONG letters the evidence grows slowly.
-BASE, PER_LETTER, LONG, PER_LATER_LETTER, MAX_COST = 1.5, 1.2, 7, 0.3, 14.0
-PREFIX_SLIPS = 0.6  # the share of that allowance left for slips in a prefix
+# design, so the allowance stops at about two slips, or four slight ones.
+BASE, PER_LETTER, MAX_COST = 1.5, 1.75, 14.5
+PREFIX_SLIPS = 0.45  # the share of that allowance left for slips in a prefix
 MARGIN = math.log(12)  # a choice this much less likely than the best is not offered
 
 MAX_LENGTH = 1000  # characters in the typed word
@@ -122,8 +123,7 @@ def _cost(typed: list[str], meant: list[str]) -> float:
     size = len(letters)
     if size < 2:
         return math.inf
-    limit = BASE + PER_LETTER * min(size, LONG) + PER_LATER_LETTER * max(size - LONG, 0)
-    limit = min(limit, MAX_COST)
+    limit = min(BASE + PER_LETTER * size, MAX_COST)
     # Most choices end here: each letter that the choice lacks takes a slip.
     if len(set(letters).difference(goal)) * WRONG_NEAR > limit:
         return math.inf
@@ -176,13 +176,7 @@ def _slips(typed: str, meant: str, limit: float) -> Iterable[float]:
     for i, letter in enumerate(meant):
         previous = meant[i - 1] if i else ""
         first = 0 if i else FIRST_LETTER
-        missing = first + (
-            MISSING_DOUBLE
-            if letter == previous
-            else MISSING_VOWEL
-            if letter in _VOWELS
-            else MISSING
-        )
+        missing = _missing(meant, i)
         row = [above[0] + missing] + [math.inf] * size
         for j in range(max(i - band, 0), min(i + band + 1, size)):
             key = typed[j]
@@ -195,6 +189,13 @@ def _slips(typed: str, meant: str, limit: float) -> Iterable[float]:
         if min(row) > limit and min(above) + SWAP > limit:
             return
         before, above = above, row
+
+
+def _missing(meant: str, i: int) -> float:
+    """The cost of leaving out the letter at `i`."""
+    if meant[i] == meant[i - 1 : i]:
+        return MISSING_DOUBLE
+    return (MISSING_VOWEL if meant[i] in _VOWELS else MISSING) + (0 if i else FIRST_LETTER)
 
 
 def _extra(typed: str, j: int) -> float:

@@ -26,10 +26,18 @@ class DidYouMeanGroup(click.Group):
         except click.UsageError as error:
             if not error.message.startswith("No such command"):
                 raise
-            commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
-            names = (name for name, command in commands.items() if command and not command.hidden)
-            _suggest(error, f"No such command {typed!r}.", typed, names)
+            _suggest(error, f"No such command {typed!r}.", self._close_commands(ctx, typed))
             raise
+
+    def _close_commands(self, ctx: click.Context, typed: str) -> list[str]:
+        # Only close commands are fetched, because a lazy group imports each one.
+        names = set(self.list_commands(ctx))
+        while True:
+            found = _closest(typed, names)
+            hidden = {n for n in found if getattr(self.get_command(ctx, n), "hidden", True)}
+            if not hidden:
+                return found
+            names -= hidden
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _suggesting_options():
@@ -53,13 +61,18 @@ def _suggesting_options() -> Iterator[None]:
                 if isinstance(option, click.Option) and not option.hidden
                 for name in option.opts + option.secondary_opts
             )
-            _suggest(error, f"No such option {error.option_name!r}.", error.option_name, names)
+            typed = error.option_name
+            _suggest(error, f"No such option {typed!r}.", _closest(typed, names))
         raise
 
 
-def _suggest(error: click.UsageError, fault: str, typed: str, names: Iterable[str]) -> None:
+def _closest(typed: str, names: Iterable[str]) -> list[str]:
+    return did_you_mean(typed[:MAX_LENGTH], names, n=3)
+
+
+def _suggest(error: click.UsageError, fault: str, names: list[str]) -> None:
     """Replace Click's suggestions. The error keeps its class, for those who catch it."""
-    found = [repr(name) for name in did_you_mean(typed[:MAX_LENGTH], names, n=3)]
+    found = [repr(name) for name in names]
     listed = " or ".join(filter(None, [", ".join(found[:-1]), *found[-1:]]))
     message = f"{fault} Did you mean {listed}?" if found else fault
     vars(error).update(message=message, possibilities=None)

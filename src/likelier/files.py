@@ -1,6 +1,8 @@
 """Reading and writing users' files: which encoding, and all-or-nothing replacement."""
 
+import errno
 import os
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,9 +37,12 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     A symbolic link is followed, and an existing file keeps its permissions and owner.
     """
     target = Path(os.path.realpath(path))
-    old = target.stat() if target.exists() else None
+    old = target.stat() if os.path.lexists(target) else None
     if old and not stat.S_ISREG(old.st_mode):
         raise LikelierError(f"{path} is not a regular file, so it cannot be written.")
+    # Renaming needs only a writable folder, and would override a file's own protection.
+    if old and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     draft = target.with_name(f".likelier-{os.urandom(6).hex()}.tmp")
     # A private file's new text must never be readable by others, even briefly.
     mode = 0o600 if old else 0o666
@@ -50,7 +55,8 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             new = draft.stat()
             if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
                 os.chown(draft, old.st_uid, old.st_gid)
-            draft.chmod(stat.S_IMODE(old.st_mode))
+            shutil.copystat(target, draft)  # the mode, and access lists with it
+            os.utime(draft)
         draft.replace(target)
     except OSError as error:
         if error.errno and error.filename in (None, str(draft), draft):

@@ -34,7 +34,7 @@ class Stored(NamedTuple):
 
 
 def save(path: StrPath, kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
-    """Write a model atomically. Each array is a contiguous buffer of numbers, stored flat."""
+    """Write a model atomically. Each array is a buffer of numbers, stored flat."""
     with replacing(path) as file:
         file.writelines(_parts(kind, settings, arrays))
 
@@ -86,7 +86,9 @@ def _parts(
     end = 0
     # Widest first keeps every array aligned with no padding, which safetensors forbids.
     for key, view in sorted(views.items(), key=lambda item: (-item[1].itemsize, item[0])):
-        code = view.format[-1]
+        code = view.format.lstrip("<=@")
+        if code not in set("?bBhHiIlLqQfd"):
+            raise TypeError(f"Array {key!r} must hold little-endian integers or 32/64-bit floats.")
         family = "F" if code in "fd" else "U" if code.isupper() else "I"
         header[key] = {
             "dtype": f"{family}{8 * view.itemsize}",
@@ -95,7 +97,7 @@ def _parts(
         }
         end += view.nbytes
         if view.nbytes:
-            body.append(view.cast("B"))
+            body.append(view.cast("B") if view.c_contiguous else memoryview(view.tobytes()))
     text = json.dumps(settings, sort_keys=True)
     about = {
         "likelier": str(FORMAT),

@@ -55,8 +55,8 @@ class Commands(DidYouMeanGroup):
 
 def _abandon_output() -> None:
     """Python flushes standard output again on exit, which would fail again, noisily."""
-    if sys.stdout is not None and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
 
 
 @click.group("likelier", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -56,7 +56,7 @@ def command(
       likelier bayes --prior fair=1/2,bent=1/2 --likelihood fair=0.5,bent=0.9
     """
     rates = {name: rate for name, rate in test.items() if rate is not None}
-    if rates and (prior or likelihood):
+    if (rates or negative) and (prior or likelihood):
         raise click.UsageError(
             "Give --prior and --likelihood, or --prevalence, --sensitivity and --specificity."
         )
