@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -79,12 +80,12 @@ def _lexer(name: str, sample: str, language: str | None) -> Any:
     from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
     from pygments.util import ClassNotFound
 
-    try:
+    with suppress(ClassNotFound):
         if language:
             return get_lexer_by_name({"node": "js"}.get(language, language))
+    with suppress(ClassNotFound):
         return get_lexer_for_filename(re.sub(r"\.jsonc$", ".json", name), sample)
-    except ClassNotFound:
-        return None
+    return None
 
 
 def _reads_like_prose(sample: str) -> bool:

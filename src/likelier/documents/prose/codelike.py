@@ -37,7 +37,7 @@ _HINT = re.compile(
 )
 _QUOTED = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
 _KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public|private)\b"
-_PLAIN_RUN = re.compile(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|:?$)){{4}}")
+_PLAIN_RUN = re.compile(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
 _CODE_SPAN = re.compile(CODE_SPAN)
 LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
 

@@ -11,8 +11,9 @@ from likelier.documents.prose.masks import (
     settle,
 )
 
-CODE = {"code", "kbd", "listing", "math", "pre", "samp", "svg", "textarea", "tt", "var", "xmp"}
 RAW = {"script", "style"}  # in these, < starts no tag
+INLINE_CODE = {"code", "kbd", "math", "samp", "tt", "var"}
+CODE = {"listing", "pre", "svg", "textarea", "xmp", *RAW, *INLINE_CODE}
 INLINE = {
     *("a", "abbr", "b", "cite", "del", "dfn", "em", "font", "i", "ins", "mark", "q", "s"),
     *("small", "span", "strong", "sub", "sup", "time", "u", "wbr"),
@@ -48,20 +49,18 @@ def without_tags(text: str) -> str:
     while tag := MARKUP.search(text, done):
         name = (tag["name"] or "").lower()
         end = tag.end()
-        filler = _SEAM if name in INLINE else "\n" if name else OBJECT
+        filler = _SEAM
         if name and not tag["closing"] and name not in VOID and not tag[0].endswith("/>"):
             declared = _LANGUAGE.search(tag["attributes"])
             if declared and name in ("html", "body"):
                 language = declared[1].lower()
             foreign = declared and declared[1].lower() != language
             verbatim = name != "html" and _VERBATIM.search(tag["attributes"])
-            if name in CODE or name in RAW or foreign or verbatim:
+            if name in CODE or foreign or verbatim:
                 end, filler = _end_of_element(text, name, end), OBJECT
         length = end - tag.start()
-        if filler == "\n" or name in ("pre", *RAW) or tag[0].startswith("<!"):
-            pieces += text[done : tag.start()], gap(length)
-        else:
-            pieces += text[done : tag.start()], filler * length
+        inline = name in INLINE or name in INLINE_CODE
+        pieces += text[done : tag.start()], filler * length if inline else gap(length)
         done = end
     mask = "".join([*pieces, text[done:]])
     mask = _SEAM_IN_WORD.sub(opaque, mask).replace(_SEAM, " ")

@@ -31,7 +31,7 @@ LINK_TARGET = r"""\]\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)"""
 # Blocks that CommonMark takes for paragraphs, and common extensions do not.
 _EXTENSION = re.compile(
     r"^\$\$[^$]*+\$\$|^\{%-? *(highlight|raw)\b[\s\S]{0,10000}?\{%-? *end\1 *-?%\}"
-    r"|^(?:import .*(?:from )?['\"].*['\"];?$|export (?:const|default|function) (?:.+\n?)+)"
+    r"|^(?:import .*(?:from )?['\"].*['\"];?$|export (?:const|default|function) (?:[^`\n].*\n?)+)"
     r"|^(?::::|!!!|\?\?\?|--8<--).*|^\([\w-]+\)=$",
     re.M,
 )

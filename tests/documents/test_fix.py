@@ -1,0 +1,170 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+WRONG = "The café was “closed” becuase it rained.\r\nIt dosen’t open.\rWe left.\n  No line end"
+RIGHT = WRONG.replace("becuase", "because").replace("dosen’t", "doesn’t")
+FRENCH = """\
+Le gouvernement a annoncé une nouvelle politique pour les petites entreprises
+qui souhaitent exporter leurs produits dans les autres pays de la
+communauté.
+"""
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [
+        *((name, "") for name in ("utf-8", "cp1252", "utf-16-le")),
+        *((name, "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be")),
+    ],
+)
+def test_only_the_words_change(likelier, write, encoding, mark):
+    path = write("a.txt", (mark + WRONG).encode(encoding))
+    assert likelier("fix", "a.txt").stdout_bytes == (mark + RIGHT).encode(encoding)
+    assert path.read_bytes() == (mark + WRONG).encode(encoding)
+    assert likelier("fix", "-w", "a.txt").exit_code == 0
+    assert path.read_bytes() == (mark + RIGHT).encode(encoding)
+
+
+def test_a_stray_byte_spoils_no_word(likelier, write):
+    path = write("a.txt", WRONG.replace("dosen’t", "doesn’t").encode() + b" \xff\x81.")
+    likelier("fix", "-w", "a.txt")
+    assert path.read_bytes() == RIGHT.encode() + b" \xff\x81."
+
+
+def test_permissions_and_links_stay(likelier, write):
+    path = write("real/a.txt", WRONG)
+    path.chmod(0o750)
+    Path("link.txt").symlink_to(path)
+    likelier("fix", "-w", "link.txt", "real")
+    assert Path("link.txt").is_symlink()
+    assert path.read_bytes() == RIGHT.encode()
+    assert path.stat().st_mode & 0o777 == 0o750
+    assert list(Path("real").iterdir()) == [path]
+
+
+def test_a_clean_file_is_not_touched(likelier, write):
+    path = write("a.txt", RIGHT)
+    os.utime(path, (0, 0))
+    likelier("fix", "-w", ".")
+    assert path.stat().st_mtime == 0
+
+
+def test_the_diff_is_a_patch_that_does_what_w_does(likelier, write):
+    texts = {
+        "é b.txt": WRONG.encode("cp1252"),
+        "docs/a b.md": (WRONG + "\n" + "Fine.\n" * 9 + WRONG).encode("utf-8-sig"),
+    }
+    paths = [write(name, text) for name, text in texts.items()]
+    patch = likelier("fix", "--diff", ".").stdout_bytes
+    assert [path.read_bytes() for path in paths] == list(texts.values())
+    subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch, check=True)
+    patched = [path.read_bytes() for path in paths]
+    assert patched[0] == RIGHT.encode("cp1252")
+    for name, text in texts.items():
+        write(name, text)
+    likelier("fix", "-w", ".")
+    assert [path.read_bytes() for path in paths] == patched
+
+
+def test_code_stays_and_comments_change(likelier, write):
+    code = 'def recieve(teh):\n    """Retrun the {}."""\n    return "teh mesage"  # {} it works\n'
+    path = write("a.py", code.format("mesage", "becuase"))
+    likelier("fix", "-w", "a.py")
+    assert path.read_text() == code.format("message", "because").replace("Retrun", "Return")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.rst"])
+def test_a_french_paragraph_is_left_alone(likelier, write, name):
+    write(name, f"We left becuase it rained.\n\n{FRENCH}")
+    assert likelier("fix", name).stdout == f"We left because it rained.\n\n{FRENCH}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("a.py", "def f():\n    'It doesnt work at all.'\n", "end the string"),
+        ("a.rst", "The goverment\n=============\n", "outgrow its underline"),
+        ("a.rst", "+---------------+\n| The goverment |\n+---------------+\n", "line up"),
+        ("a.rst", "=== =============\nOne The goverment\n=== =============\n", "line up"),
+        ("a.rst", "The goverment\n================\n\nSee `The goverment`_.\n", "a link points"),
+        ("a.md", "# The goverment\n\nSee [above](#the-goverment).\n", "a link points"),
+    ],
+)
+def test_a_fix_that_would_break_the_file_is_reported_but_not_made(
+    likelier, write, name, text, reason
+):
+    path = write(name, text)
+    assert reason in likelier("fix", "-w", name).stderr
+    assert path.read_text() == text
+    assert likelier("check", name).exit_code == 1
+
+
+def test_a_heading_is_fixed_where_that_is_safe(likelier, write):
+    write("a.rst", "The goverment\n==============\n\nNot becuase\n-----------\n")
+    expected = "The government\n==============\n\nNot because\n-----------\n"
+    assert likelier("fix", "a.rst").stdout == expected
+
+
+@pytest.mark.parametrize(
+    ("answers", "words"),
+    [
+        ("y\nn\n\n", "because becuase because"),
+        ("what\n9\n1\ne\nas\nn\n", "because as becuase"),
+        ("n\na\n", "becuase because because"),
+        ("v\ny\ny\n", "becuase becuase becuase"),
+        ("y\nq\ny\n", "because becuase becuase"),
+        ("y\n", "because becuase becuase"),
+    ],
+)
+def test_interactive(likelier, write, answers, words):
+    lines = "We left {} it rained.\n" * 3
+    path = write("a.txt", lines.format(*["becuase"] * 3))
+    assert likelier("fix", "-i", "a.txt", stdin=answers).exit_code == 0
+    assert path.read_text() == lines.format(*words.split())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["-w"], ["."], ["-w", "--diff", "a.txt"], ["-w", "a.txt", "absent.txt"], ["a.png"]],
+)
+def test_bad_usage_changes_nothing(likelier, write, arguments):
+    path = write("a.txt", WRONG)
+    write("a.png", b"\x89PNG\r\n\x1a\n\0\0")
+    assert likelier("fix", *arguments).exit_code == 2
+    assert path.read_bytes() == WRONG.encode()
+
+
+def test_output_may_be_the_input(likelier, write):
+    path = write("a.txt", WRONG)
+    likelier("fix", "a.txt", "-o", "a.txt")
+    assert path.read_bytes() == RIGHT.encode()
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        b"",
+        b"\xef\xbb\xbfWe left %s it rained.\r\n\0\xff caf\xe9 \xe2\x80",
+        b"It doesn\x92t matter %s it rained.",
+        b"We left %s it rained. " * 10_000,
+    ],
+    ids=["empty", "invalid", "cp1252", "long"],
+)
+def test_standard_input_keeps_every_other_byte(likelier, template):
+    result = likelier("fix", stdin=template.replace(b"%s", b"becuase"))
+    assert result.stdout_bytes == template.replace(b"%s", b"because")
+
+
+def test_standard_input_in_utf_16(likelier):
+    assert likelier("fix", stdin=WRONG.encode("utf-16")).stdout_bytes == RIGHT.encode("utf-16")
+
+
+def test_a_line_is_answered_before_the_next_is_typed(program):
+    with subprocess.Popen([*program, "fix"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as fix:
+        for _ in range(2):
+            fix.stdin.write(b"We left becuase it rained.\n")
+            fix.stdin.flush()
+            assert fix.stdout.readline() == b"We left because it rained.\n"
