@@ -1,0 +1,83 @@
+"""Rebuilds the bundled English model from its sources. Run it with `make model`."""
+
+import argparse
+import lzma
+from collections.abc import Iterable
+from pathlib import Path
+
+import sources
+from vocabulary import choose_vocabulary
+
+from likelier import storage
+from likelier.spelling.model import KIND, Model
+from likelier.spelling.training import language
+from likelier.spelling.training.assembly import Errors, assemble
+from likelier.spelling.training.counting import Counts, count_texts
+from likelier.spelling.training.edits import edit_rates
+from likelier.spelling.training.language import BOUNDARY, Language
+from likelier.spelling.training.letters import choose_letters
+from likelier.spelling.training.sounds import learn_sounds
+
+# Each source's weight in the language model.
+SPEECH, WEB, GLOSSES, MANUALS = 0.6, 0.25, 0.05, 0.1
+
+
+def build(held_out: set[str]) -> Model:
+    """The model, learned without the typo pairs of the `held_out` misspellings."""
+    listed = [(typed, meant) for typed, meant in sources.typo_pairs() if typed not in held_out]
+    pairs = [pair for pair in listed if sources.WORD.fullmatch(pair[1])]
+    spoken = sources.pronunciations()
+    every_letter = dict.fromkeys([*sources.foreign_frequencies(), *map(_lower, sources.scowl())], 0.0)
+    letters = choose_letters(every_letter | sources.frequencies())
+    errors = Errors(letters, edit_rates(letters, pairs), learn_sounds(letters, spoken, pairs), spoken)
+    manuals = [_counted(sources.manual(package)) for package in sources.MANUALS]
+    vocabulary = choose_vocabulary(errors, listed, manuals)
+    context = language.mix(
+        [BOUNDARY, *vocabulary.known],
+        [
+            (SPEECH, sources.speech()),
+            (WEB, sources.web()),
+            (GLOSSES, _smoothed(_counted(sources.glosses()))),
+            (MANUALS, _smoothed(Counts.merged(manuals))),
+        ],
+    )
+    return assemble(vocabulary, errors, context)
+
+
+def _lower(entry: tuple[str, int, str]) -> str:
+    return entry[0].lower()
+
+
+def _counted(paragraphs: Iterable[str]) -> Counts:
+    return count_texts([paragraph] for paragraph in paragraphs)
+
+
+def _smoothed(counts: Counts) -> Language:
+    return language.from_counts(counts.words, counts.unigrams, counts.bigrams, counts.trigrams)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path, help="compressed if its name ends in .xz")
+    parser.add_argument(
+        "--hold-out",
+        type=Path,
+        nargs="*",
+        default=[],
+        metavar="TSV",
+        help="files whose first column holds misspellings to learn nothing from",
+    )
+    options = parser.parse_args()
+    lines = [line for path in options.hold_out for line in path.read_text("utf-8").splitlines()]
+    model = build({line.partition("\t")[0] for line in lines})
+    data = storage.dumps(KIND, model.settings, model.arrays)
+    if options.output.suffix == ".xz":
+        # Most arrays have four-byte entries.
+        filters = [{"id": lzma.FILTER_LZMA2, "preset": 9, "lc": 2, "lp": 2, "pb": 2}]
+        data = lzma.compress(data, filters=filters)
+    options.output.write_bytes(data)
+    print(f"{options.output}: {model.lexicon.known - 1:,} known words, {len(data):,} bytes")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""Decides which English strings are words, and how common each is.
+
+SCOWL says what a dictionary holds, but lacks names and new words. wordfreq has those, but also
+every common typo. Where they disagree, a string is a word if it is far commoner than the slips
+that would produce it.
+"""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+import sources
+
+from likelier.spelling.kernel.lexicon import LONGEST_WORD
+from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, slip_shares
+from likelier.spelling.training.counting import Counts
+from likelier.spelling.training.tables import Pair
+
+SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
+ERROR_RATE = 0.003  # of words in wordfreq's sources; "teh" and "becuase" give about this
+COMMON = 2e-7  # a word that SCOWL lacks must be this frequent to be suggested
+MARGIN = 30  # and this many times as frequent as its slips
+UNSEEN = 4e-9  # the frequency of a listed word that wordfreq lacks, whose rarest is 1e-8
+TECHNICAL_SHARE = 0.03  # of all text
+NO_APOSTROPHE = 0.03  # how often wordfreq's sources drop one, as "dont" and "didnt" show
+NOVEL_SHARE = 0.01
+# The share of a word's uses with a capital, by the forms that SCOWL lists.
+ONLY_LOWER, BOTH_CASES, ONLY_CAPITAL, UNLISTED = 0.0, 0.25, 1.0, 0.6
+
+
+def choose_vocabulary(errors: Errors, pairs: Sequence[Pair], manuals: list[Counts]) -> Vocabulary:
+    lower, capital, levels = _scowl_levels()
+    shares = _frequencies(manuals)
+    capitals = {word: _capital_share(lower.get(word, 99), capital.get(word, 99)) for word in shares | levels}
+    listed = {word for word, level in levels.items() if level <= LISTED}
+    contractions = {word for word in listed if "'" in word and levels[word] <= SURE}
+    clipped = {word.replace("'", ""): word for word in contractions if not _is_possessive(word, shares)}
+    for word in clipped.keys() & listed & shares.keys():  # "cant" is mostly "can't"
+        slips = NO_APOSTROPHE * shares.get(clipped[word], 0)
+        shares[word] = max(shares[word] - slips, shares[word] / 30)
+    typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
+    typos |= {word for word in clipped if lower.get(word, 99) > LISTED and word not in listed}
+
+    # Any word can take 's, so only the possessives that people write are worth suggesting.
+    listed = {w for w in listed - typos if not w.endswith("'s") or shares.get(w, 0) > COMMON / 4}
+    seen = {word: share for word, share in shares.items() if word not in typos}
+    sure = {word: seen.get(word, UNSEEN) for word in listed if levels[word] <= SURE}
+    doubtful = sorted((listed | {word for word in seen if seen[word] >= COMMON}) - sure.keys())
+    draft = assemble(Vocabulary(sure, {}, {}, NOVEL_SHARE), errors)
+    known = dict(sure)
+    for word, slips in zip(doubtful, ERROR_RATE * slip_shares(draft, doubtful), strict=True):
+        share = seen.get(word, UNSEEN)
+        if share > slips * (1 if word in listed else MARGIN):
+            known[word] = share
+
+    foreign = sources.foreign_frequencies()
+    rare = {word for word, level in levels.items() if level <= 80 and not word.endswith("'s")}
+    attested = {
+        word: seen.get(word, UNSEEN if word in rare else UNSEEN / 100)
+        for word in (seen.keys() | rare | foreign.keys()) - known.keys() - typos
+    }
+    # A typo in English may be a word elsewhere, so it needs an entry, with no weight of its own.
+    attested |= dict.fromkeys(foreign.keys() & typos, 1e-20)
+    variants = {frozenset(pair) for pair in sources.british_and_american()}
+    return Vocabulary(known, attested, capitals, NOVEL_SHARE, foreign, variants)
+
+
+def _scowl_levels() -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
+    """The commonest level of each word: in lower case, with a capital, and either way."""
+    lower: dict[str, int] = {}
+    capital: dict[str, int] = {}
+    for entry, level, kind in sources.scowl():
+        # These lists hold spellings that few would accept, and letters that spell typos by chance.
+        if kind.startswith(("variant_3", "special")) or kind.endswith("abbreviations"):
+            level = max(level, SURE + 10)
+        table = lower if entry.islower() else capital
+        plain = unicodedata.normalize("NFD", entry.lower()).encode("ascii", "ignore").decode()
+        for word in {entry.lower(), plain if len(plain) == len(entry) else entry.lower()}:
+            if len(word) <= LONGEST_WORD:
+                table[word] = min(table.get(word, 99), level)
+    either = {word: min(lower.get(word, 99), capital.get(word, 99)) for word in lower | capital}
+    return lower, capital, either
+
+
+def _capital_share(lower: int, capital: int) -> float:
+    if min(lower, capital) > LISTED:
+        return BOTH_CASES if lower <= 80 else UNLISTED
+    if capital > LISTED:
+        return ONLY_LOWER
+    return ONLY_CAPITAL if lower > LISTED else BOTH_CASES if lower <= capital else UNLISTED
+
+
+def _frequencies(manuals: list[Counts]) -> dict[str, float]:
+    """wordfreq's frequencies, with a share for the words that several manuals use."""
+    shares = sources.frequencies()
+    uses: defaultdict[str, list[float]] = defaultdict(list)
+    for counts in manuals:
+        for word, count in zip(counts.words, counts.unigrams / counts.unigrams.sum(), strict=True):
+            uses[word].append(count)
+    for word, counts_ in uses.items():
+        if len(counts_) > 1 and sources.WORD.fullmatch(word):
+            shares[word] = shares.get(word, 0) + TECHNICAL_SHARE * sum(counts_) / len(manuals)
+    return {word: share for word, share in shares.items() if len(word) <= LONGEST_WORD}
+
+
+def _is_possessive(word: str, shares: dict[str, float]) -> bool:
+    """Only the commonest words take 's for "is", as in "that's"."""
+    return word.endswith("'s") and shares.get(word[:-2], 0) < 5e-4

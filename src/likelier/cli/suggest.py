@@ -1,0 +1,78 @@
+"""likelier suggest"""
+
+import json
+from pathlib import Path
+
+import click
+
+from likelier.cli.options import corrector_options, load_corrector
+from likelier.spelling import Corrector
+from likelier.spelling.corrector import MAX_SUGGESTIONS
+
+
+@click.command("suggest")
+@click.argument("typed", metavar="WORD...", nargs=-1, required=True)
+@click.option(
+    "-n",
+    type=click.IntRange(1, MAX_SUGGESTIONS),
+    default=5,
+    show_default=True,
+    help="The most suggestions for a word.",
+)
+@click.option("--explain", is_flag=True, help="Show each prior and likelihood too.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@corrector_options
+def command(
+    typed: tuple[str, ...],
+    n: int,
+    explain: bool,
+    as_json: bool,
+    model: str | None,
+    channel: str | None,
+    words: tuple[Path, ...],
+) -> None:
+    """Suggest what each word was meant to be, with probabilities."""
+    corrector = load_corrector(model, channel, words)
+    if as_json:
+        answers = [
+            {"word": word, "known": word in corrector, "suggestions": _rows(corrector, word, n, explain)}
+            for word in typed
+        ]
+        click.echo(json.dumps(answers, indent=2))
+    elif explain:
+        click.echo("\n\n".join(_table(corrector, word, n) for word in typed))
+    else:
+        for word in typed:
+            listed = ", ".join(
+                f"{_shown(meant)} {_percent(share)}" for meant, share in corrector.suggest(word, n)
+            )
+            click.echo(f"{_shown(word)}: {listed}")
+
+
+def _rows(corrector: Corrector, word: str, n: int, explain: bool) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = [found._asdict() for found in corrector.suggest(word, n)]
+    if explain:
+        hypotheses = {hypothesis.word: hypothesis._asdict() for hypothesis in corrector.explain(word)}
+        rows = [row | hypotheses[str(row["word"])] for row in rows]
+    return rows
+
+
+def _table(corrector: Corrector, word: str, n: int) -> str:
+    """The best n readings, and the word as typed wherever it ranks."""
+    rows = [row for i, row in enumerate(corrector.explain(word)) if i < n or row.word == word]
+    names = [_shown(row.word) + ("" if row.known else " (unknown word)") for row in rows]
+    width = max(map(len, [*names, _shown(word)]))
+    lines = [f"{_shown(word):{width}}  {'prior':>8}  {'likelihood':>10}  {'posterior':>9}"]
+    for name, row in zip(names, rows, strict=True):
+        figures = f"{row.prior:8.1e}  {row.likelihood:10.1e}  {_percent(row.posterior):>9}"
+        lines.append(f"{name:{width}}  {figures}")
+    return "\n".join(lines)
+
+
+def _percent(share: float) -> str:
+    return "<0.1%" if share < 0.0005 else f"{share:.1%}"
+
+
+def _shown(word: str) -> str:
+    """Control characters and undecodable bytes are escaped, so a terminal shows them as text."""
+    return word if word.isprintable() else ascii(word)[1:-1]

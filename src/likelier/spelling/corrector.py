@@ -1,0 +1,143 @@
+"""The public face of a spelling model."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from likelier.errors import LikelierError
+from likelier.files import StrPath
+from likelier.spelling import spans
+from likelier.spelling.batches import map_strings
+from likelier.spelling.kernel.decoder import Decoder
+from likelier.spelling.model import Model, bundled
+from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
+
+CHANNELS = ("learned", "nearest", "flat")
+MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
+BEAM = 25.0  # nats behind the best reading: a probability of 1e-11
+CLASSIC_BEAM = 500.0  # reaches every word that a classic rule considers
+
+
+class Corrector:
+    """Finds the word c that maximises P(c) × P(typed | c).
+
+    A corrector never changes, so threads can share it.
+    """
+
+    def __init__(self, model: Model, channel: str = "learned", words: Iterable[str] = ()) -> None:
+        if channel not in CHANNELS:
+            raise LikelierError(f"Unknown channel {channel!r}. Choose from {', '.join(CHANNELS)}.")
+        self._model, self._channel, self._words = model, channel, model.words.union(words)
+        self._search = model.search(channel, self._words)
+        self._decoder = Decoder(self._search, model.arrays)
+
+    @classmethod
+    def load(cls, model: StrPath = "en", channel: str = "learned") -> Self:
+        """The bundled English model ("en"), or one saved at a path."""
+        return cls(bundled() if model == "en" else Model.load(model), channel)
+
+    def save(self, path: StrPath) -> None:
+        """Write the model and any personal words, all or nothing."""
+        self._model.save(path, self._words)
+
+    def with_words(self, words: Iterable[str]) -> Self:
+        """A new corrector that also accepts and suggests these words."""
+        if isinstance(words, str):
+            raise TypeError("Expected several words, not one. Put it in a list.")
+        # Text is checked a word at a time, so "scikit-learn" has to bring its parts.
+        folded = {_folded(word.strip()) for word in words} - {""}
+        parts = {part for word in folded for part in re.findall(r"[^\W\d_]+(?:'[^\W\d_]+)*", word)}
+        return type(self)(self._model, self._channel, self._words | folded | parts)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and (_folded(word) in self._words or self._search.knows(word))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._model, self._channel, sorted(self._words))
+
+    def __repr__(self) -> str:
+        known = self._model.lexicon.known - 1
+        return f"<Corrector: {known:,} words, {len(self._words):,} personal, {self._channel}>"
+
+    def correct(self, word: str) -> str:
+        """The likeliest reading of a word, without context. A known word stays."""
+        return self._search.best((_string(word),))[0]
+
+    def correct_many(self, words: Iterable[Any], *, threads: int | None = None) -> list[Any]:
+        """`correct` for each string, on all cores unless told. Missing values stay."""
+        return map_strings(self._search.best, words, threads)
+
+    def explain(self, word: str) -> list[Hypothesis]:
+        """Bayes' rule for a word alone, likeliest reading first. The word itself may be one."""
+        beam = BEAM if self._channel == "learned" else CLASSIC_BEAM
+        readings = self._search.candidates(_string(word), MAX_SUGGESTIONS + 1, beam)
+        joints = [math.exp(readings[0][2] - cost) for *_, cost in readings]
+        evidence = sum(joints)
+        return [
+            Hypothesis(
+                text,
+                math.exp(min(channel - cost, 0)),
+                math.exp(min(-channel, 0)),
+                joint / evidence,
+                text != word or word in self,
+            )
+            for (text, channel, cost), joint in zip(readings, joints, strict=True)
+        ]
+
+    def suggest(self, word: str, n: int = 5) -> list[Suggestion]:
+        """Up to `n` readings of a word with their posteriors, starting with what `correct` gives."""
+        if not 0 <= n <= MAX_SUGGESTIONS:
+            raise LikelierError(f"n must be between 0 and {MAX_SUGGESTIONS}, not {n}.")
+        rows = [row for i, row in enumerate(self.explain(word)) if row.known or i == 0]
+        return [Suggestion(row.word, row.posterior) for row in rows[:n] if row.word]
+
+    def check(self, text: str) -> list[Finding]:
+        """The words of a text that are more likely wrong than right, in order."""
+        findings, offset = [], 0
+        for piece, masked in spans.pieces([_string(text)]):
+            findings += [
+                finding._replace(start=offset + finding.start, end=offset + finding.end)
+                for finding in self._findings((masked,)).get(0, [])
+            ]
+            offset += len(piece)
+        return findings
+
+    def fix(self, text: str) -> str:
+        """The text with its misspelled words corrected, and nothing else changed."""
+        return "".join(self.fix_stream([_string(text)]))
+
+    def fix_stream(self, chunks: Iterable[str]) -> Iterator[str]:
+        """`fix` for a text that arrives in chunks, cut anywhere, in flat memory."""
+        for piece, masked in spans.pieces(chunks):
+            yield corrected(piece, self._findings((masked,)).get(0, []))
+
+    def fix_many(self, texts: Iterable[Any], *, threads: int | None = None) -> list[Any]:
+        """`fix` for each string, on all cores unless told. Missing values stay."""
+        return map_strings(self._fix_batch, texts, threads)
+
+    def _fix_batch(self, texts: tuple[str, ...]) -> list[str]:
+        if max(map(len, texts)) > spans.PIECE:
+            return [self.fix(text) for text in texts]
+        fixed = list(texts)
+        for i, findings in self._findings(spans.mask_each(texts)).items():
+            fixed[i] = corrected(texts[i], findings)
+        return fixed
+
+    def _findings(self, masked: tuple[str, ...]) -> dict[int, list[Finding]]:
+        findings: dict[int, list[Finding]] = {}
+        for i, start, end, readings, probability in self._decoder.decode(masked):
+            suggestions = [Suggestion(*reading) for reading in readings]
+            finding = Finding(start, end, masked[i][start:end], suggestions, probability)
+            findings.setdefault(i, []).append(finding)
+        return findings
+
+
+def _folded(word: str) -> str:
+    return word.lower().replace("’", "'")
+
+
+def _string(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"Expected a string, not {type(text).__name__}.")
+    return str.__str__(text)  # the kernel takes no subclass

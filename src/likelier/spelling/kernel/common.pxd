@@ -1,0 +1,92 @@
+# Types and one-line helpers that the whole kernel shares.
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+ctypedef uint16_t Symbol  # a letter's rank in the model's alphabet; 0 is the edge of a word
+ctypedef const Symbol* Letters
+ctypedef const uint8_t* Bytes
+
+cdef enum:
+    MAX_LENGTH = 48  # letters in a word; the longest in English dictionaries has 45
+    BOUNDARY = 0  # the word that stands between sentences
+    UNKNOWN = -1  # a word that the lexicon lacks
+    TENTHS = 10  # a cost stored in one byte counts tenths of a nat
+    IMPOSSIBLE = 1000000  # a cost above every real one
+
+# How a word was typed. OPENING is a capital that only starts a sentence.
+cdef enum Case:
+    LOWER, OPENING, CAPITAL, UPPER, MIXED
+
+ctypedef int Grid[MAX_LENGTH + 1][MAX_LENGTH + 1]  # for aligning two words
+
+cdef struct Range:
+    uint32_t start
+    uint32_t end
+
+# A str's storage, which can be read without the GIL while the str is alive.
+cdef struct Text:
+    int kind
+    void* data
+    Py_ssize_t length
+
+# likelier.spelling.weights says what each one means.
+cdef struct Weights:
+    double prior, context, unigram
+    double edit_scale, edit_base, sound_scale, sound_base, blend
+    double floor_one, floor_two, floor_far, floor_step, floor_distant
+    double joined, lowered_name, stray_capital
+    double letter_scale, novel, novel_opening, novel_name, novel_upper, formed, stem, attested
+    double alone
+    double typo, reach, beam, real_word, real_scale, good_fit, best_fit, sloppiness, patience
+    double foreign_start, foreign_switch, foreign_novel, foreign_slip, foreign_rare, foreign_most
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define likelier_prefetch(p) __builtin_prefetch(p)
+    #else
+    #define likelier_prefetch(p) ((void)0)
+    #endif
+    """
+    void prefetch "likelier_prefetch"(const void* address) noexcept nogil
+
+cdef extern from "Python.h":
+    int PyUnicode_KIND(object text)
+    void* PyUnicode_DATA(object text)
+    Py_ssize_t PyUnicode_GetLength(object text) except -1
+    uint32_t PyUnicode_READ(int kind, const void* data, Py_ssize_t index) noexcept nogil
+    bint Py_UNICODE_ISALPHA(uint32_t character) noexcept nogil
+    bint Py_UNICODE_ISALNUM(uint32_t character) noexcept nogil
+    bint Py_UNICODE_ISSPACE(uint32_t character) noexcept nogil
+    bint Py_UNICODE_ISUPPER(uint32_t character) noexcept nogil
+
+cdef inline void* address(object view):
+    """Where a memoryview's data lies. The caller keeps the view alive."""
+    return PyMemoryView_GET_BUFFER(view).buf
+
+cdef inline Text text_of(object text) except *:
+    cdef Py_ssize_t length = PyUnicode_GetLength(text)
+    return Text(PyUnicode_KIND(text), PyUnicode_DATA(text), length)
+
+cdef inline uint32_t character(const Text* text, Py_ssize_t at) noexcept nogil:
+    """The character at a place, or a line feed outside the text."""
+    return PyUnicode_READ(text.kind, text.data, at) if 0 <= at < text.length else 10
+
+cdef inline bint is_apostrophe(uint32_t code) noexcept nogil:
+    return code == 39 or code == 0x2019
+
+cdef inline Range clamped(const uint32_t* starts, size_t row, uint32_t size) noexcept nogil:
+    """A row of a ragged array, kept inside the array whatever `starts` holds."""
+    cdef Range found
+    found.end = min(starts[row + 1], size)
+    found.start = min(starts[row], found.end)
+    return found
+
+cdef inline uint64_t mixed(uint64_t key) noexcept nogil:
+    """Fibonacci hashing: 2^64 over the golden ratio. The high bits are the good ones."""
+    return (key ^ (key >> 29)) * 0x9E3779B97F4A7C15ULL
+
+cdef inline int bit_count(uint32_t bits) noexcept nogil:
+    bits -= (bits >> 1) & 0x55555555U
+    bits = (bits & 0x33333333U) + ((bits >> 2) & 0x33333333U)
+    return (((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U) >> 24

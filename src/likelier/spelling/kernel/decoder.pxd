@@ -1,0 +1,45 @@
+cimport cython
+from libc.stdint cimport uint32_t
+
+from likelier.spelling.kernel.common cimport Bytes, Text, Weights
+from likelier.spelling.kernel.lattice cimport ROOM, WINDOW, Step, Token
+from likelier.spelling.kernel.lexicon cimport Lexicon
+from likelier.spelling.kernel.ngrams cimport Ngrams
+from likelier.spelling.kernel.reader cimport Reader
+from likelier.spelling.kernel.search cimport Search
+
+# A token that is more likely wrong than right.
+cdef struct Verdict:
+    Py_ssize_t text
+    bint curly  # the line's apostrophes are typographic
+    Token token
+
+cdef struct Workspace:
+    Token tokens[WINDOW]
+    Step steps[WINDOW + 1]
+    double native[WINDOW]  # the probability that a token is in the model's language
+    double ratios[WINDOW]
+    Verdict* verdicts
+    Py_ssize_t count, room
+
+@cython.final
+cdef class Decoder:
+    cdef object arrays
+    cdef Search search
+    cdef Reader reader
+    cdef Lexicon lexicon
+    cdef Ngrams ngrams
+    cdef Weights weights
+    cdef const uint32_t* rival_starts
+    cdef const uint32_t* rivals
+    cdef uint32_t rival_count
+    cdef Bytes foreign
+
+    cdef void propose(self, Token* token) noexcept nogil
+    cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
+    cdef double foreign_ratio(self, const Token* token) noexcept nogil
+    cdef void identify_language(self, Workspace* work, int count) noexcept nogil
+    cdef void weigh_line(self, Workspace* work, int count) noexcept nogil
+    cdef bint decode_window(self, Workspace* work, int count) noexcept nogil
+    cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
+    cdef tuple finding(self, const Verdict* verdict)

@@ -1,0 +1,234 @@
+"""Finds the words of running text that are more likely wrong than right."""
+
+import cython
+from cython.cimports.libc.math import exp, log
+from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.stdlib import free, malloc, realloc
+from cython.cimports.likelier.spelling.kernel.common import (
+    CAPITAL,
+    IMPOSSIBLE,
+    LOWER,
+    TENTHS,
+    UNKNOWN,
+    Bytes,
+    Range,
+    Text,
+    address,
+    character,
+    clamped,
+    text_of,
+)
+from cython.cimports.likelier.spelling.kernel.decoder import Verdict, Workspace
+from cython.cimports.likelier.spelling.kernel.lattice import ROOM, Token, marginalise
+from cython.cimports.likelier.spelling.kernel.ngrams import History
+from cython.cimports.likelier.spelling.kernel.reader import Reader
+from cython.cimports.likelier.spelling.kernel.search import LEARNED, Candidate, Search, Shortlist
+from cython.cimports.likelier.spelling.kernel.tokens import Scanner
+
+SUGGESTIONS = 5
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_curly(text: cython.pointer[cython.const[Text]], at: Range) -> cython.bint:
+    """Whether a stretch of text has more typographic apostrophes and quotes than plain ones."""
+    balance: cython.int = 0
+    i: uint32_t
+    for i in range(at.start, at.end):
+        c: uint32_t = character(text, i)
+        balance += 2 * ((c == 0x2019) - (c == 39)) + (c == 0x201D) - (c == 34)
+    return balance > 0
+
+
+class Decoder:
+    def __init__(self, search: Search, arrays: dict) -> None:
+        self.search, self.reader, self.arrays = search, Reader(search), dict(arrays)
+        self.lexicon, self.ngrams, self.weights = search.lexicon, search.ngrams, search.weights
+        self.rival_starts = cython.cast(cython.p_uint, address(arrays["rival_starts"]))
+        self.rivals = cython.cast(cython.p_uint, address(arrays["rivals"]))
+        self.rival_count = len(arrays["rivals"])
+        self.foreign = cython.cast(Bytes, address(arrays["foreign"]))
+
+    def propose(self, token: cython.pointer[Token]) -> cython.void:
+        """Give a token the readings that a search finds."""
+        typed = cython.address(token.typed)
+        typo: cython.double = self.weights.typo if self.search.rule == LEARNED else 0
+        own: cython.double = self.search.own_cost(typed, token.entry) - typo
+        token.readings[0].cost = own
+        limit: cython.double = min(own + self.weights.reach, IMPOSSIBLE)
+        others = cython.address(token.readings[1])
+        found: Shortlist = Shortlist(others, 0, ROOM - 1, limit, self.weights.beam)
+        self.search.gather(typed, cython.address(found))
+        token.count = 1 + found.count
+
+    def challenge(
+        self, tokens: cython.pointer[Token], i: cython.int, count: cython.int
+    ) -> cython.void:
+        """Give a known word that fits its place badly the rivals that have been seen there."""
+        token = tokens + i
+        w = cython.address(self.weights)
+        before: cython.int = tokens[i - 1].word
+        after: cython.int = tokens[i + 1].word if i + 1 < count else UNKNOWN
+        fit: cython.double = token.lift * (tokens[i + 1].lift if i + 1 < count else 1)
+        if fit > w.good_fit or (before == UNKNOWN and after == UNKNOWN):
+            return
+        row: Range = clamped(self.rival_starts, token.word, self.rival_count)
+        if row.start == row.end or self.search.is_personal(token.typed.letters, token.typed.length):
+            return
+        token.readings[0].cost = self.search.own_cost(cython.address(token.typed), token.word)
+        limit: cython.double = token.readings[0].cost + w.best_fit - w.context * log(fit)
+        at: uint32_t
+        for at in range(row.start, min(row.end, row.start + ROOM - 1)):
+            rival: cython.int = min(self.rivals[at] >> 8, self.lexicon.known - 1)
+            channel: cython.double = w.real_word + w.real_scale * (self.rivals[at] & 0xFF) / TENTHS
+            cost: cython.double = channel + self.search.own_cost(cython.address(token.typed), rival)
+            if (
+                cost < limit
+                and (before == UNKNOWN or self.ngrams.bigram(before, rival) >= 0)
+                and (after == UNKNOWN or self.ngrams.bigram(rival, after) >= 0)
+            ):
+                token.readings[token.count] = Candidate(rival, 0, channel, cost)
+                token.count += 1
+
+    def foreign_ratio(self, token: cython.pointer[cython.const[Token]]) -> cython.double:
+        """P(token | another language) / P(token | the model's)."""
+        w = cython.address(self.weights)
+        if token.typed.length < 2:
+            return 1
+        evidence: cython.double = 0
+        if token.word == UNKNOWN and token.typed.case != CAPITAL:
+            # An unknown word tells little if it has an obvious correction.
+            evidence = w.foreign_novel * (1 + token.typed.foreign)
+            evidence += w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9))
+        if token.entry != UNKNOWN:
+            listed: cython.double = self.lexicon.priors[token.entry]
+            listed -= min(cython.cast(cython.double, self.foreign[token.entry]) / TENTHS, w.foreign_rare)
+            if token.word != UNKNOWN or self.foreign[token.entry] < 255:
+                evidence = max(-w.foreign_most, min(listed, w.foreign_most))
+        return exp(evidence if token.typed.case == LOWER else evidence / 2)
+
+    def identify_language(self, work: cython.pointer[Workspace], count: cython.int) -> cython.void:
+        """Forward-backward again, over two states: the model's language and any other."""
+        switch: cython.double = exp(-self.weights.foreign_switch)
+        odds: cython.double = exp(-self.weights.foreign_start)
+        i: cython.int
+        for i in range(count):
+            work.ratios[i] = self.foreign_ratio(work.tokens + i)
+            odds = work.ratios[i] * (odds + switch) / (1 + odds * switch)
+            work.native[i] = odds
+        odds = 1
+        for i in range(count - 1, -1, -1):
+            work.native[i] = 1 / (1 + work.native[i] * odds)
+            odds *= work.ratios[i]
+            odds = (odds + switch) / (1 + odds * switch)
+
+    def weigh_line(self, work: cython.pointer[Workspace], count: cython.int) -> cython.void:
+        """Update each token's odds by what the rest of the line says of its writer and language.
+
+        The rate of errors has a gamma prior, so each one elsewhere makes this one likelier.
+        """
+        errors: cython.double = 0
+        i: cython.int
+        c: cython.int
+        for i in range(count):
+            errors += 1 - work.tokens[i].posteriors[0]
+        self.identify_language(work, count)
+        for i in range(count):
+            token = work.tokens + i
+            if token.count == 1:
+                continue
+            wrong: cython.double = 1 - token.posteriors[0]
+            rate: cython.double = 1 + self.weights.sloppiness * max(errors - wrong, 0)
+            rate /= 1 + count / self.weights.patience
+            share: cython.double = work.native[i] / (token.posteriors[0] + rate * wrong)
+            token.posteriors[0] = share * token.posteriors[0] + (1 - work.native[i])
+            for c in range(1, token.count):
+                token.posteriors[c] *= share * rate
+
+    def decode_window(self, work: cython.pointer[Workspace], count: cython.int) -> cython.bint:
+        """Set the tokens' posteriors. Returns whether any token is in doubt."""
+        learned: cython.bint = self.search.rule == LEARNED
+        history: History = History(UNKNOWN, -1)
+        i: cython.int
+        for i in range(count):
+            work.tokens[i].lift = self.ngrams.lift(cython.address(history), work.tokens[i].word)
+        for i in range(1, count):
+            token = work.tokens + i
+            if not token.open:
+                continue
+            if learned and token.word != UNKNOWN:
+                self.challenge(work.tokens, i, count)
+            elif self.search.doubts(cython.address(token.typed), token.entry):
+                self.propose(token)
+        context: cython.double = self.weights.context if learned else 0
+        marginalise(self.ngrams, context, work.tokens, count, work.steps)
+        doubt: cython.bint = False
+        for i in range(count):
+            doubt |= work.tokens[i].posteriors[0] < 0.99
+        if doubt and learned:
+            self.weigh_line(work, count)
+        return doubt
+
+    def decode_text(
+        self,
+        work: cython.pointer[Workspace],
+        text: cython.pointer[cython.const[Text]],
+        number: cython.Py_ssize_t,
+    ) -> cython.bint:
+        """Add a text's verdicts to the workspace. False if memory ran out."""
+        scanner: Scanner = Scanner(text, 0, 0, 0)
+        i: cython.int
+        while scanner.at < text.length:
+            start: cython.Py_ssize_t = scanner.at
+            count: cython.int = self.reader.read(cython.address(scanner), work.tokens)
+            for i in range(count if self.decode_window(work, count) else 0):
+                token = work.tokens + i
+                if not (token.count > 1 and token.posteriors[0] <= 0.5):
+                    continue
+                if work.count == work.room:
+                    work.room = 2 * work.room + 4
+                    grown = realloc(work.verdicts, work.room * cython.sizeof(Verdict))
+                    if not grown:
+                        return False
+                    work.verdicts = cython.cast(cython.pointer[Verdict], grown)
+                curly: cython.bint = is_curly(text, Range(token.start, token.end))
+                if not (curly or token.typed.apostrophes):
+                    curly = is_curly(text, Range(start, scanner.at))
+                work.verdicts[work.count] = Verdict(number, curly, token[0])
+                work.count += 1
+        return True
+
+    def finding(self, verdict: cython.pointer[cython.const[Verdict]]) -> tuple:
+        token = cython.address(verdict.token)
+        c: cython.int
+        order = sorted([(-token.posteriors[c], c) for c in range(1, token.count)])
+        readings = [
+            (self.search.text(token.readings + c, token.typed.case, verdict.curly), -negated)
+            for negated, c in order[:SUGGESTIONS]
+        ]
+        return verdict.text, token.start, token.end, readings, 1 - token.posteriors[0]
+
+    def decode(self, texts: tuple) -> list:
+        """(text's place, start, end, [(reading, posterior), ...], P(wrong)) for each finding."""
+        count: cython.Py_ssize_t = len(texts)
+        views = cython.cast(cython.pointer[Text], malloc((count + 1) * cython.sizeof(Text)))
+        work = cython.cast(cython.pointer[Workspace], malloc(cython.sizeof(Workspace)))
+        i: cython.Py_ssize_t
+        fits: cython.bint = views != cython.NULL and work != cython.NULL
+        if work:
+            work.verdicts, work.count, work.room = cython.NULL, 0, 0
+        try:
+            for i in range(count if fits else 0):
+                views[i] = text_of(texts[i])
+            with cython.nogil:
+                for i in range(count):
+                    fits = fits and self.decode_text(work, views + i, i)
+            if not fits:
+                raise MemoryError
+            return [self.finding(work.verdicts + i) for i in range(work.count)]
+        finally:
+            if work:
+                free(work.verdicts)
+            free(work)
+            free(views)

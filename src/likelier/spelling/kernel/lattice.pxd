@@ -1,0 +1,26 @@
+from likelier.spelling.kernel.lexicon cimport Typed
+from likelier.spelling.kernel.ngrams cimport History, Ngrams
+from likelier.spelling.kernel.search cimport Candidate
+
+cdef enum:
+    ROOM = 8  # readings of one token
+    WINDOW = 128  # tokens decoded together
+
+cdef struct Token:
+    Py_ssize_t start, end
+    Typed typed  # of length 0 unless the token is a word
+    int entry  # its number in the lexicon, if any
+    int word  # what the language model sees
+    bint open  # may be changed
+    double lift  # as typed, after the tokens before it as typed
+    int count  # of readings. The first is the token as typed
+    Candidate readings[ROOM]
+    double posteriors[ROOM]
+
+# What the forward pass leaves at a token, for each reading of it and of the token before.
+cdef struct Step:
+    double forward[ROOM][ROOM]
+    History histories[ROOM][ROOM]
+    float factors[ROOM * ROOM * ROOM]
+
+cdef void marginalise(Ngrams ngrams, double context, Token* tokens, int count, Step* steps) noexcept nogil

@@ -1,0 +1,88 @@
+"""The trigram prior, in interpolated form:
+
+    P(w | u v) = mass(u v w) + backoff(u v) × (mass(v w) + backoff(v) × P(w))
+
+Each history's followers are a sorted row of entries: the word in 24 bits, then its mass in 8.
+"""
+
+import cython
+from cython.cimports.libc.math import exp, expf
+from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.likelier.spelling.kernel.common import (
+    TENTHS,
+    UNKNOWN,
+    Bytes,
+    Range,
+    address,
+    clamped,
+)
+from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon
+from cython.cimports.likelier.spelling.kernel.ngrams import History
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def place(entries: cython.pointer[cython.const[uint32_t]], row: Range, word: uint32_t) -> cython.int:
+    """Where a row holds the word, or -1. Numbers are distinct, so word w is in the first w + 1."""
+    at: uint32_t = row.start
+    size: uint32_t = min(row.end - row.start, word + 1)
+    if size == 0:
+        return -1
+    while size > 1:
+        half: uint32_t = size >> 1
+        at += half if entries[at + half] >> 8 <= word else 0
+        size -= half
+    return cython.cast(cython.int, at) if entries[at] >> 8 == word else -1
+
+
+class Ngrams:
+    def __init__(self, lexicon: Lexicon, arrays: dict, unigram: float) -> None:
+        self.arrays, self.unigram = dict(arrays), unigram
+        self.priors, self.known = lexicon.priors, lexicon.known
+        self.bigram_starts = cython.cast(cython.p_uint, address(arrays["bigram_starts"]))
+        self.bigrams = cython.cast(cython.p_uint, address(arrays["bigrams"]))
+        self.trigram_starts = cython.cast(cython.p_uint, address(arrays["trigram_starts"]))
+        self.trigrams = cython.cast(cython.p_uint, address(arrays["trigrams"]))
+        self.word_backoffs = cython.cast(Bytes, address(arrays["word_backoffs"]))
+        self.bigram_backoffs = cython.cast(Bytes, address(arrays["bigram_backoffs"]))
+        self.bigram_count, self.trigram_count = len(arrays["bigrams"]), len(arrays["trigrams"])
+        cost: cython.int
+        for cost in range(256):
+            self.probability[cost] = exp(-cython.cast(cython.double, cost) / TENTHS)
+
+    def bigram(self, first: cython.int, second: cython.int) -> cython.int:
+        if not (0 <= first < self.known and 0 <= second < self.known):
+            return -1
+        return place(self.bigrams, clamped(self.bigram_starts, first, self.bigram_count), second)
+
+    def lift(self, history: cython.pointer[History], word: cython.int) -> cython.double:
+        """P(word | history) / P(word), and the history moves past the word.
+
+        A share `unigram` of the probability ignores context, as text unlike the corpus does.
+        """
+        mass: cython.double = 0
+        backoff: cython.double = 1
+        pair: cython.int = self.bigram(history.word, word)
+        if history.word != UNKNOWN:
+            backoff = self.probability[self.word_backoffs[history.word]]
+        if pair >= 0:
+            mass = self.probability[self.bigrams[pair] & 0xFF]
+        if history.bigram >= 0:
+            share: cython.double = self.probability[self.bigram_backoffs[history.bigram]]
+            mass, backoff = mass * share, backoff * share
+            if pair >= 0:
+                row: Range = clamped(self.trigram_starts, history.bigram, self.trigram_count)
+                triple: cython.int = place(self.trigrams, row, word)
+                if triple >= 0:
+                    mass += self.probability[self.trigrams[triple] & 0xFF]
+        history.word = word if 0 <= word < self.known else UNKNOWN
+        history.bigram = pair
+        if pair >= 0:
+            backoff += mass * expf(self.priors[word])
+        return self.unigram + (1 - self.unigram) * backoff
+
+    def lifts(self, words: list) -> list:
+        """Each word's lift after those before it."""
+        history: History = History(UNKNOWN, -1)
+        return [self.lift(cython.address(history), word) for word in words]

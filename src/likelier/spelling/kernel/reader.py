@@ -1,0 +1,123 @@
+"""Turns a line into the tokens that the decoder sees, and says which of them it may change."""
+
+import cython
+from cython.cimports.likelier.spelling.kernel.common import (
+    BOUNDARY,
+    CAPITAL,
+    LOWER,
+    MIXED,
+    OPENING,
+    UNKNOWN,
+    UPPER,
+)
+from cython.cimports.likelier.spelling.kernel.lattice import WINDOW, Token
+from cython.cimports.likelier.spelling.kernel.search import AS_TYPED, Candidate, Search
+from cython.cimports.likelier.spelling.kernel.tokens import (
+    LEAD,
+    LINE,
+    OPAQUE,
+    PAUSE,
+    STOP,
+    WORD,
+    Kind,
+    Scanner,
+    advance,
+)
+
+# Whatever follows one of these with a capital is a name, however much it looks like a typo.
+TITLES = ("mr", "mrs", "ms", "mx", "miss", "dr", "prof", "professor", "sir", "st", "rev", "sen")
+# Fewer words in capitals are acronyms; this many known ones, and no others, are a raised voice.
+SHOUT = cython.declare(cython.int, 2)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def clear(token: cython.pointer[Token], word: cython.int) -> cython.void:
+    token.word, token.entry, token.open, token.count = word, UNKNOWN, False, 1
+    token.typed.length, token.typed.case, token.typed.foreign = 0, LOWER, False
+    token.readings[0] = Candidate(AS_TYPED, 0, 0, 0)
+    token.posteriors[0] = 1
+
+
+class Reader:
+    def __init__(self, search: Search) -> None:
+        self.search, self.lexicon = search, search.lexicon
+        for title in TITLES:
+            if self.lexicon.number(title) != UNKNOWN:
+                self.titles[self.title_count] = self.lexicon.number(title)
+                self.title_count += 1
+
+    def look_up(self, token: cython.pointer[Token]) -> cython.void:
+        typed = cython.address(token.typed)
+        token.entry = self.lexicon.find(typed.letters, typed.length)
+        if not 0 <= token.entry < self.lexicon.known:
+            stem: cython.int = self.lexicon.alphabet.stem_length(typed)
+            if stem < typed.length and not self.search.lists(typed.letters, typed.length):
+                token.end -= typed.length - stem
+                typed.length = stem
+                token.entry = self.lexicon.find(typed.letters, stem)
+                if self.search.lists(typed.letters, stem):
+                    return
+        if 0 <= token.entry < self.lexicon.known:
+            token.word = token.entry
+        token.open = typed.length > 1 and not typed.foreign and typed.case != MIXED
+
+    def is_title(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
+        i: cython.int
+        for i in range(self.title_count if token.typed.case != LOWER else 0):
+            if token.entry == self.titles[i]:
+                return True
+        return False
+
+    def judge_capitals(self, tokens: cython.pointer[Token], count: cython.int) -> cython.void:
+        loud: cython.int = 0
+        quiet: cython.int = 0
+        i: cython.int
+        for i in range(count):
+            if tokens[i].typed.length > 1:
+                loud += tokens[i].typed.case == UPPER and tokens[i].word != UNKNOWN
+                quiet += tokens[i].typed.case != UPPER
+        for i in range(count):
+            token = tokens + i
+            if token.typed.case == UPPER:
+                token.open &= loud >= SHOUT and quiet == 0 and token.word == UNKNOWN
+            elif token.typed.case == OPENING:
+                # The first of several capitals in a row opens a name as well as a sentence.
+                if i + 1 < count and tokens[i + 1].typed.case == CAPITAL:
+                    token.typed.case = CAPITAL if tokens[i + 1].typed.length > 1 else OPENING
+            if token.typed.case in (OPENING, CAPITAL) and i:
+                dotted: cython.int = i > 1 and tokens[i - 1].word == BOUNDARY
+                before = cython.address(tokens[i - 1 - dotted])
+                initial: cython.bint = dotted and before.typed.length == 1
+                if self.is_title(before) or (initial and before.typed.case != LOWER):
+                    token.open = False
+
+    def read(self, scanner: cython.pointer[Scanner], tokens: cython.pointer[Token]) -> cython.int:
+        """Read a line, or some sentences of a long one. Returns the number of tokens."""
+        clear(tokens, UNKNOWN)
+        count: cython.int = 1
+        opening: cython.bint = True
+        while count < WINDOW:
+            kind: Kind = advance(scanner)
+            if kind >= LINE:
+                break
+            token, last = tokens + count, tokens + (count - 1)
+            clear(token, BOUNDARY if kind == STOP else UNKNOWN)
+            token.start, token.end = scanner.start, scanner.at
+            if kind == WORD and self.lexicon.alphabet.read(
+                scanner.text, token.start, token.end, cython.address(token.typed)
+            ):
+                if opening and token.typed.case == CAPITAL:
+                    token.typed.case = OPENING
+                    if count == 1:
+                        last.word = BOUNDARY
+                self.look_up(token)
+            # A run of punctuation is one token.
+            if kind <= OPAQUE or last.typed.length or (kind == STOP and last.word != BOUNDARY):
+                count += 1
+            if kind == STOP and count > WINDOW // 2 and not self.is_title(last):
+                break
+            opening = kind >= LEAD or (opening and kind == PAUSE)
+        self.judge_capitals(tokens, count)
+        return count

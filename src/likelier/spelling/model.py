@@ -1,0 +1,166 @@
+"""A spelling model's settings and arrays, checked before the kernel reads them."""
+
+from array import array
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from likelier import storage
+from likelier.errors import ModelError
+from likelier.files import StrPath
+from likelier.spelling.kernel.channel import Channel
+from likelier.spelling.kernel.index import Index, Keys, file_words
+from likelier.spelling.kernel.lexicon import LONGEST_WORD, Alphabet, Lexicon, spell_out
+from likelier.spelling.kernel.ngrams import Ngrams
+from likelier.spelling.kernel.novelty import Novelty
+from likelier.spelling.kernel.search import Search
+from likelier.spelling.weights import WEIGHTS
+
+KIND = "spelling"
+BUNDLED = Path(__file__).with_name("en.likelier")
+MAX_KNOWN = 2**21 - 1  # three words' numbers fit in 64 bits
+MAX_WORDS = 2**24 - 1  # a word's number shares 32 bits with a byte
+MAX_LETTERS = 2**16 - 2
+MAX_CLASSES = 40  # the table of edits grows with the fourth power
+PERSONAL_PRIOR = 11.0  # about as common as "umbrella": someone took the trouble to list it
+
+
+class Model:
+    """The tables of one language. docs/model-format.md describes each array."""
+
+    is_bundled = False
+
+    def __init__(
+        self, settings: Mapping[str, Any], arrays: Mapping[str, Any], name: str = "The model"
+    ) -> None:
+        self.settings = dict(settings)
+        self.arrays = {key: memoryview(values) for key, values in arrays.items()}
+        try:
+            fault = _fault(self.settings, self.arrays)
+        except (KeyError, TypeError, ZeroDivisionError) as error:
+            fault = f"a part is missing or of the wrong type ({error})"
+        if fault:
+            raise ModelError(f"{name} is damaged: {fault}. Copy or train it again.")
+        classes = settings["classes"]
+        self.words: frozenset[str] = frozenset(settings["words"])
+        self.alphabet = Alphabet(settings["letters"], settings["native"], classes)
+        self.lexicon = Lexicon(self.alphabet, self.arrays, settings["known"])
+        self.keys = Keys(self.arrays["letter_sounds"], classes)
+        self.channel = Channel(self.arrays, classes)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        return cls(*storage.load(path, KIND), name=str(path))
+
+    def save(self, path: StrPath, words: Iterable[str] = ()) -> None:
+        """Write the model, with these personal words besides its own."""
+        settings = self.settings | {"words": sorted(self.words.union(words))}
+        storage.save(path, KIND, settings, self.arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.is_bundled:
+            return bundled, ()
+        return _from_bytes, (storage.dumps(KIND, self.settings, self.arrays),)
+
+    def search(
+        self, rule: str, words: Iterable[str] = (), weights: Mapping[str, float] = WEIGHTS
+    ) -> Search:
+        """A search over the model's words and some personal ones, given in lower case."""
+        scalars = dict(weights)
+        return Search(
+            Index(self.lexicon, self.arrays),
+            self._personal_index(words),
+            self.keys,
+            self.channel,
+            Ngrams(self.lexicon, self.arrays, scalars["unigram"]),
+            Novelty(self.lexicon, self.arrays, self.settings["novel_share"], scalars),
+            scalars,
+            rule,
+        )
+
+    def _personal_index(self, words: Iterable[str]) -> Index:
+        # A word with a letter outside the alphabet is never changed, and cannot be suggested.
+        letters = set(self.alphabet.letters)
+        spelled = ["", *sorted(w for w in words if len(w) <= LONGEST_WORD and set(w) <= letters)]
+        arrays = spell_out(self.alphabet, spelled) | {
+            "priors": array("f", [PERSONAL_PRIOR]) * len(spelled),
+            "capitals": array("B", [128]) * len(spelled),
+            "unit_starts": array("I", [0]) * (len(spelled) + 1),
+            "units": array("H"),
+        }
+        lexicon = Lexicon(self.alphabet, _views(arrays), len(spelled))
+        return Index(lexicon, _views(file_words(lexicon, self.keys, self.arrays["unit_sounds"])))
+
+
+@cache
+def bundled() -> Model:
+    """The English model, mapped once in a process."""
+    # The installer has checked the file, and a checksum would read every page of it.
+    model = Model(*storage.load(BUNDLED, KIND, verify=False), name=str(BUNDLED))
+    model.is_bundled = True
+    return model
+
+
+def _from_bytes(data: bytes) -> Model:
+    return Model(*storage.loads(data, KIND))
+
+
+def _views(arrays: Mapping[str, Any]) -> dict[str, memoryview]:
+    return {key: memoryview(values) for key, values in arrays.items()}
+
+
+def _fault(settings: dict[str, Any], arrays: dict[str, memoryview]) -> str | None:
+    """What would let the kernel read out of bounds, if anything."""
+    k, known, letters = settings["classes"], settings["known"], settings["letters"]
+    size, units, pairs = (len(arrays[key]) for key in ("priors", "unit_sounds", "bigrams"))
+    if not (
+        type(k) is type(known) is type(settings["native"]) is int
+        and isinstance(letters, str)
+        and "\0" not in letters
+        and 0 <= settings["native"] <= len(letters) <= MAX_LETTERS
+        and all(type(word) is str and word for word in settings["words"])
+        and 2 <= k <= MAX_CLASSES
+        and 1 <= known <= min(size, MAX_KNOWN)
+        and size <= MAX_WORDS
+        and 0 < settings["novel_share"] <= 1
+    ):
+        return "its settings are out of range"
+    graphemes = max(len(arrays["extensions"]) // k, 1)
+    sounded = units > 0
+    shapes: dict[str, tuple[str, int | None]] = {
+        "letters": ("H", None),
+        "letter_starts": ("I", size + 1),
+        "slots": ("I", 2 * size),
+        "priors": ("f", size),
+        "capitals": ("B", size),
+        "heads": ("B", size),
+        "tails": ("B", size),
+        "foreign": ("B", size),
+        "quadgrams": ("B", k**4),
+        "edits": ("B", k**3 * (2 * k + 2)),
+        "units": ("H", None),
+        "unit_starts": ("I", known + 1),
+        "unit_sounds": ("B", units),
+        "letter_sounds": ("B", sounded * k * k),
+        "strays": ("B", sounded * k * k),
+        "extensions": ("H", sounded * graphemes * k),
+        "emissions": ("B", units * graphemes),
+        "bucket_starts": ("I", max(len(arrays["bucket_starts"]), 2)),
+        "entries": ("I", None),
+        "outlines": ("I", known),
+        "best_priors": ("f", LONGEST_WORD + 1),
+        "bigram_starts": ("I", known + 1),
+        "bigrams": ("I", pairs),
+        "word_backoffs": ("B", known),
+        "bigram_backoffs": ("B", pairs),
+        "trigram_starts": ("I", pairs + 1),
+        "trigrams": ("I", None),
+        "rival_starts": ("I", known + 1),
+        "rivals": ("I", None),
+    }
+    for key, (code, length) in shapes.items():
+        view = arrays[key]
+        if view.format != code or view.ndim != 1 or length not in (None, len(view)):
+            return f"its array {key!r} has the wrong type or length"
+    return None

@@ -1,0 +1,1 @@
+"""Builds spelling models. Unlike correcting, this needs NumPy."""

@@ -1,0 +1,109 @@
+"""Puts a vocabulary, a language model and a channel together as the arrays of a model."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from likelier.errors import LikelierError
+from likelier.spelling.kernel.index import Keys, file_words
+from likelier.spelling.kernel.lexicon import Alphabet, Lexicon, spell_out
+from likelier.spelling.model import MAX_KNOWN, MAX_WORDS, Model
+from likelier.spelling.training import language
+from likelier.spelling.training.affixes import affix_rates
+from likelier.spelling.training.language import BOUNDARY, Language
+from likelier.spelling.training.letters import Letters, quadgrams
+from likelier.spelling.training.rivals import find_rivals
+from likelier.spelling.training.sounds import Sounds, silence
+from likelier.spelling.training.tables import Floats, byte_costs
+
+SENTENCE_ENDS = 0.06  # their share of tokens, for want of a count
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Words in lower case, with their probabilities."""
+
+    known: Mapping[str, float]  # accepted and suggested
+    attested: Mapping[str, float]  # seen, which counts towards leaving them alone
+    capitals: Mapping[str, float]  # the share of a word's uses that have a capital; 0 if absent
+    novel_share: float  # of tokens, those that are not known words
+    foreign: Mapping[str, float] = field(default_factory=dict)  # in the likeliest other language
+    variants: Collection[frozenset[str]] = ()  # pairs of spellings that are both right
+
+
+@dataclass(frozen=True)
+class Errors:
+    """How words get misspelled."""
+
+    letters: Letters
+    edits: Floats
+    sounds: Sounds = field(default_factory=silence)
+    pronunciations: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = None) -> Model:
+    """A model. Without `context` it ranks single words, and leaves every known word alone."""
+    known = [BOUNDARY, *_by_frequency(vocabulary.known)]
+    words = known + _by_frequency(vocabulary.attested)
+    if len(known) > MAX_KNOWN or len(words) > MAX_WORDS:
+        raise LikelierError(f"A model holds at most {MAX_KNOWN:,} known words.")
+    letters = errors.letters
+    settings = {
+        "letters": letters.letters,
+        "native": letters.native,
+        "classes": letters.classes,
+        "known": len(known),
+        "novel_share": vocabulary.novel_share,
+        "words": [],
+    }
+    shares = {**vocabulary.attested, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}
+    heads, tails = affix_rates(words, len(known))
+    alphabet = Alphabet(letters.letters, letters.native, letters.classes)
+    arrays: dict[str, Any] = {
+        **spell_out(alphabet, words),
+        **errors.sounds.arrays,
+        **errors.sounds.units(known),
+        **language.pack((context or language.from_frequencies({BOUNDARY: 1})).over(known)),
+        "priors": -np.log(_column(shares, words)).astype(np.float32),
+        "capitals": np.rint(255 * _column(vocabulary.capitals, words)).astype(np.uint8),
+        "foreign": byte_costs(_column(vocabulary.foreign, words)),
+        "heads": byte_costs(heads),
+        "tails": byte_costs(tails),
+        "quadgrams": byte_costs(quadgrams(letters, known[1:])),
+        "edits": np.maximum(byte_costs(errors.edits), 1),  # only no edit at all is free
+        "rival_starts": np.zeros(len(known) + 1, np.uint32),
+        "rivals": np.zeros(0, np.uint32),
+    }
+    views = {name: memoryview(values) for name, values in arrays.items()}
+    keys = Keys(views["letter_sounds"], letters.classes)
+    arrays |= file_words(Lexicon(alphabet, views, len(known)), keys, views["unit_sounds"])
+    if context:
+        draft = Model(settings, arrays)
+        arrays |= find_rivals(draft, known, errors.pronunciations, vocabulary.variants)
+    return Model(settings, arrays)
+
+
+def slip_shares(model: Model, words: Sequence[str]) -> Floats:
+    """For each string, P(c) × P(string | c) for the likeliest other word c.
+
+    Times the rate of errors, that is how often the string would appear by accident.
+    """
+    search = model.search("learned")
+    priors, shares = model.arrays["priors"], np.zeros(len(words))
+    for i, word in enumerate(words):
+        for meant, channel, _ in search.candidates(word, 2, float("inf")):
+            if meant != word:
+                parts = sum(priors[model.lexicon.number(part)] for part in meant.split())
+                shares[i] = np.exp(-channel - parts)
+                break
+    return shares
+
+
+def _by_frequency(shares: Mapping[str, float]) -> list[str]:
+    return sorted(shares.keys() - {BOUNDARY}, key=lambda word: (-shares[word], word))
+
+
+def _column(values: Mapping[str, float], words: Sequence[str]) -> Floats:
+    return np.array([values.get(word, 0) for word in words], float)

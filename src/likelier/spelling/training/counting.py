@@ -1,0 +1,145 @@
+"""Counts a corpus's words, capitals, pairs and triples. Counts of parts merge into the whole's."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from likelier.errors import LikelierError
+from likelier.spelling import spans
+from likelier.spelling.kernel import tokens
+from likelier.spelling.kernel.lexicon import LONGEST_WORD
+from likelier.spelling.model import MAX_KNOWN
+from likelier.spelling.training.language import BOUNDARY, Level, pack_keys
+from likelier.spelling.training.tables import Floats, Ints, summed
+
+GAP = -1  # anything but a word or the end of a sentence; no n-gram crosses it
+BLOCK = 1 << 20  # tokens that are counted together
+
+
+class Counts(NamedTuple):
+    """Word 0 is the boundary between sentences, and the rest are in alphabetical order."""
+
+    words: list[str]
+    unigrams: Floats
+    lower: Floats  # uses in lower case
+    capital: Floats  # uses with a capital, other than at the start of a sentence
+    bigrams: Level
+    trigrams: Level
+
+    @classmethod
+    def merged(cls, parts: Sequence[Self]) -> Self:
+        words = sorted({BOUNDARY, *(word for part in parts for word in part.words)})
+        _check_size(len(words))
+        number = {word: i for i, word in enumerate(words)}
+        totals = np.zeros((3, len(words)))
+        bigrams, trigrams = _Tally(), _Tally()
+        for part in parts:
+            numbers = np.array([number[word] for word in part.words], np.int64)
+            totals[:, numbers] += part.unigrams, part.lower, part.capital
+            bigrams.add(part.bigrams.renumbered(numbers, 2))
+            trigrams.add(part.trigrams.renumbered(numbers, 3))
+        return cls(words, totals[0], totals[1], totals[2], bigrams.total(), trigrams.total())
+
+
+def count_texts(texts: Iterable[Iterable[str]]) -> Counts:
+    """Count texts, each given in chunks that may be cut anywhere. Code and markup are skipped."""
+    counter = _Counter()
+    for chunks in texts:
+        counter.block.append(counter.forms["."])
+        for _, masked in spans.pieces(chunks):
+            counter.block += map(counter.forms.__getitem__, tokens.split(masked))
+            if len(counter.block) >= BLOCK:
+                counter.flush()
+        counter.block.append(counter.forms[""])
+    counter.flush()
+    return counter.counts()
+
+
+class _Tally:
+    """Sums levels, merging those of like size so that the work stays close to linear."""
+
+    def __init__(self) -> None:
+        self.levels = [Level.of()]
+
+    def add(self, level: Level) -> None:
+        self.levels.append(level)
+        while len(self.levels) > 1 and len(self.levels[-2].keys) <= 2 * len(self.levels[-1].keys):
+            self._merge()
+
+    def total(self) -> Level:
+        while len(self.levels) > 1:
+            self._merge()
+        return self.levels[0]
+
+    def _merge(self) -> None:
+        a, b = self.levels.pop(), self.levels.pop()
+        self.levels.append(Level(*summed([a.keys, b.keys], [a.values, b.values])))
+
+
+class _Counter:
+    """Numbers each form of a word as it comes, so that the work for each token is one look-up."""
+
+    def __init__(self) -> None:
+        self.forms: defaultdict[str, int] = defaultdict(count().__next__)
+        self.numbers = {BOUNDARY: 0}
+        self.word_of_form: list[int] = []
+        self.uses: Floats = np.zeros(0)
+        self.block: list[int] = []
+        self.carried: Ints = np.array([GAP, GAP])
+        self.bigrams, self.trigrams = _Tally(), _Tally()
+
+    def flush(self) -> None:
+        self.word_of_form += map(self._number, list(self.forms)[len(self.word_of_form) :])
+        _check_size(len(self.numbers))
+        forms, self.block = np.array(self.block, np.int64), []
+        uses = np.bincount(forms, minlength=len(self.forms)).astype(float)
+        uses[: len(self.uses)] += self.uses
+        self.uses = uses
+        text = np.concatenate([self.carried, np.array(self.word_of_form, np.int64)[forms]])
+        self.carried = text[-2:]
+        u, v, w = text[:-2], text[1:-1], text[2:]
+        pairs = (v != GAP) & (w != GAP) & (v + w > 0)
+        triples = pairs & (u != GAP) & (v > 0)
+        for tally, keys in (
+            (self.bigrams, pack_keys(v[pairs], w[pairs])),
+            (self.trigrams, pack_keys(u[triples], v[triples], w[triples])),
+        ):
+            distinct, times = np.unique(keys, return_counts=True)
+            tally.add(Level(distinct, times.astype(np.float32)))
+
+    def counts(self) -> Counts:
+        words = np.array(self.word_of_form, np.int64)
+        forms = list(self.forms)
+
+        def total(chosen: Iterable[bool]) -> Floats:
+            kept = np.fromiter(chosen, bool, len(forms)) & (words != GAP)
+            return np.bincount(words[kept], self.uses[kept], len(self.numbers)).astype(float)
+
+        unsorted = Counts(
+            list(self.numbers),
+            total(True for _ in forms),
+            total(form.islower() for form in forms),
+            total(not form.islower() and not form.startswith("^") for form in forms),
+            self.bigrams.total(),
+            self.trigrams.total(),
+        )
+        return Counts.merged([unsorted])
+
+    def _number(self, form: str) -> int:
+        if form == ".":
+            return 0
+        word = form.removeprefix("^").lower().replace("’", "'")
+        # An undecodable byte or an invisible mark makes a word that nobody meant.
+        if not 0 < len(word) <= LONGEST_WORD or not word.isprintable() or "\ufffd" in word:
+            return GAP
+        return self.numbers.setdefault(word, len(self.numbers))
+
+
+def _check_size(words: int) -> None:
+    if words > MAX_KNOWN:
+        raise LikelierError(
+            f"The corpus has over {MAX_KNOWN:,} distinct words, which is the limit. Use part of it."
+        )
