@@ -1,0 +1,6 @@
+"""Naive Bayes over tables and text: tables -> events -> counts -> scores."""
+
+from likelier.classify.estimator import NaiveBayes
+from likelier.classify.explanation import Evidence, Explanation
+
+__all__ = ["Evidence", "Explanation", "NaiveBayes"]

@@ -1,0 +1,55 @@
+"""Small operations on arrays. Throughout the classifier, classes run down the first axis."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+
+def scramble(values: Ints | Hashes) -> Hashes:
+    """SplitMix64 (Steele, Lea and Flood, 2014). Saved models depend on its exact output."""
+    mixed = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(factor)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def run_starts(ordered: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    starts = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return np.flatnonzero(starts)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges from each start, end to end."""
+    ends = np.cumsum(lengths)
+    places: Ints = np.repeat(starts - ends + lengths, lengths)
+    places += np.arange(len(places))
+    return places
+
+
+def factorise(strings: pl.Series) -> tuple[Ints, pl.Series]:
+    """Each string's place among the sorted distinct strings, or -1 for a null; and those."""
+    coded = strings.cast(pl.Categorical(pl.Categories.random()))
+    found = coded.unique().drop_nulls()
+    distinct = found.cast(pl.String)
+    order = distinct.arg_sort()
+    codes = found.to_physical().gather(order).to_numpy()
+    null = int(codes.max(initial=0)) + 1
+    places = np.full(null + 1, -1)
+    places[codes] = np.arange(len(codes))
+    return places.take(coded.to_physical().fill_null(null).to_numpy()), distinct.gather(order)
+
+
+def log_softmax(scores: Floats) -> Floats:
+    """Log posteriors from log joints. The law of total probability gives the evidence."""
+    shifted: Floats = scores - scores.max(axis=0)
+    shifted -= np.log(np.exp(shifted).sum(axis=0))
+    return shifted

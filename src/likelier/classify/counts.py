@@ -1,0 +1,103 @@
+"""A model's state: how often each class, and each event within each class, has been seen."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from likelier.classify.arrays import Ints, factorise
+from likelier.classify.events import find_events, read_column
+from likelier.classify.limits import check_limit
+from likelier.classify.settings import Settings
+from likelier.classify.tables.batch import Batch
+from likelier.classify.tally import Tally
+from likelier.dialect import column_key
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """Counts of some rows. They add exactly, so the order of adding makes no difference."""
+
+    classes: tuple[str, ...] = ()  # sorted
+    class_rows: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # by column_key and view
+    label_types: frozenset[str] = frozenset()  # what the labels were in Python
+    unlabelled: int = 0
+    empty: int = 0
+
+    @property
+    def nbytes(self) -> int:
+        return sum(tally.nbytes for tally in self.tallies.values())
+
+    def with_classes(self, others: Sequence[str]) -> "Counts":
+        """The same counts, with room for other classes."""
+        classes = tuple(sorted({*self.classes, *others}))
+        if classes == self.classes:
+            return self
+        check_classes(len(classes))
+        place = {name: at for at, name in enumerate(classes)}
+        places = np.array([place[name] for name in self.classes], dtype=np.int64)
+        class_rows = np.zeros(len(classes), dtype=np.int64)
+        class_rows[places] = self.class_rows
+        tallies = {key: tally.reclassed(places) for key, tally in self.tallies.items()}
+        return replace(self, classes=classes, class_rows=class_rows, tallies=tallies)
+
+    def __add__(self, other: "Counts") -> "Counts":
+        ours, theirs = self.with_classes(other.classes), other.with_classes(self.classes)
+        tallies = dict(ours.tallies)
+        for key, tally in theirs.tallies.items():
+            tallies[key] = tallies[key] + tally if key in tallies else tally
+        return Counts(
+            ours.classes,
+            ours.class_rows + theirs.class_rows,
+            tallies,
+            self.label_types | other.label_types,
+            self.unlabelled + other.unlabelled,
+            self.empty + other.empty,
+        ).within_limits()
+
+    def within_limits(self) -> "Counts":
+        """These counts, unless they are past a limit."""
+        for (name, view), tally in self.tallies.items():
+            if tally.words is not None:
+                unit = "categories" if view == "value" else "distinct words"
+                check_limit(unit, len(tally.words), f"Column {name!r}", "Set its kind to ignored.")
+        check_limit("bytes", self.nbytes, "The model", "Use fewer columns, or the plain model.")
+        return self
+
+
+def check_classes(number: int) -> None:
+    """Refuse more classes than the limit."""
+    check_limit("classes", number, "The label", "Is it the right column?")
+
+
+def count_batch(batch: Batch, settings: Settings) -> Counts:
+    """Count one batch's labelled rows."""
+    classes, names = factorise(batch.labels(settings.label, settings.missing))
+    check_classes(len(names))
+    labelled = batch.where(classes >= 0)
+    classes = classes[classes >= 0]
+    tallies = {}
+    for column in settings.used if len(classes) else ():
+        cells = read_column(labelled, column, settings.missing)
+        found = find_events(column, cells, column.factors, plain=settings.plain)
+        for factor, events in zip(column.factors, found, strict=True):
+            tallies[column_key(column.name), factor.view] = events.tally(classes)
+    return Counts(
+        tuple(names),
+        np.bincount(classes, minlength=len(names)),
+        tallies,
+        frozenset([batch.label_type(settings.label)] if len(classes) else []),
+        len(batch) - len(labelled),
+        batch.empty,
+    ).within_limits()
+
+
+def total(parts: Iterable[Counts]) -> Counts:
+    """The sum of many counts. Adding those of like size keeps the time near linear."""
+    stack: list[Counts] = []
+    for part in parts:
+        stack.append(part)
+        while len(stack) > 1 and 4 * stack[-1].nbytes >= stack[-2].nbytes:
+            stack.append(stack.pop() + stack.pop())
+    return sum(reversed(stack), Counts())

@@ -1,0 +1,157 @@
+"""log P(event | class), from counts and their smoothing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from likelier.classify.arrays import Flags, Floats, Ints
+from likelier.classify.events import Events
+from likelier.classify.moments import normals
+from likelier.classify.settings import Column, Factor
+from likelier.classify.tally import Tally
+
+# A class's deviation is at least this share of its own column's, so that no other column, such
+# as a timestamp, affects it. Its square is scikit-learn's var_smoothing.
+LEAST_DEVIATION = 1e-9**0.5
+FARTHEST = 1e100  # deviations; the square must not overflow
+LEAST_FOCUS = 0.05  # what is left of a word that all classes use alike
+
+
+class Terms(NamedTuple):
+    """Log likelihoods of distinct events, and how many things seen in training each stands for."""
+
+    logs: Floats
+    known: Floats
+    absent: Floats | None = None  # Bernoulli: the log likelihood of a text with no words
+
+
+class Likelihood:
+    """Some events, looked up once in a tally, to be scored under any smoothing.
+
+    A missing cell has no event, and an event never seen in training has the same likelihood in
+    every class. Neither is evidence.
+    """
+
+    def __init__(
+        self, column: Column, view: str, tally: Tally, class_rows: Ints, events: Events, plain: bool
+    ) -> None:
+        self.kind = "categorical" if view == "presence" else column.kind
+        self.tally, self.events, self.plain = tally, events, plain
+        self.class_rows = class_rows[:, None].astype(np.float64)
+        self.places = events.keys  # of each event among the terms
+        if events.numbers is not None:
+            self.normals = normals(tally, len(class_rows))
+            return
+        if self.kind == "binned":
+            keys = np.arange(len(column.edges) + 1)
+        elif events.words is not None:
+            keys = tally.keys_of(events.words)
+        elif events.pieces is not None:
+            keys, self.piece_places = np.unique(events.pieces[1], return_inverse=True)
+        else:
+            keys, self.places = np.unique(events.keys, return_inverse=True)
+        self.counts = tally.dense(keys, len(class_rows))
+
+    def of_rows(self, factor: Factor) -> Floats:
+        """Each row's log likelihood, classes by rows, before the factor's weight."""
+        terms = self.terms(factor)
+        logs = _sums(terms.logs, self.places, self.events.rows, self.events.n_rows)
+        if terms.absent is not None:
+            logs += terms.absent
+        return logs / self.divisors(terms, factor) if factor.damping else logs
+
+    def divisors(self, terms: Terms, factor: Factor) -> Floats:
+        """What each row's evidence is divided by. A long text's words are far from independent."""
+        lengths = np.bincount(self.events.rows, terms.known[self.places], self.events.n_rows)
+        return np.maximum(lengths, 1.0) ** factor.damping
+
+    def terms(self, factor: Factor) -> Terms:
+        """The log likelihoods that `places` point into."""
+        if self.events.numbers is not None:
+            return self._gaussian(self.events.numbers, factor.alpha)
+        counts = _spread(self.counts, factor.spread) if factor.spread else self.counts
+        known = counts.sum(axis=0) > 0
+        totals, absent = self.tally.totals(len(counts)), None
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if self.kind == "bernoulli":
+                logs, absent = self._bernoulli(factor.alpha)
+            elif self.kind == "complement":
+                others, rest = counts.sum(axis=0) - counts, totals.sum() - totals
+                logs = -_dirichlet(others, rest, self.tally.size, max(factor.alpha, 1e-10))
+            else:
+                size = len(known) if self.kind == "binned" else self.tally.size
+                logs = _dirichlet(counts, totals, size, factor.alpha)
+        logs[:, ~known] = 0
+        if factor.focus:
+            logs *= _focus(counts, totals) ** factor.focus
+        return Terms(*self._by_word(logs, known), absent)
+
+    def _by_word(self, logs: Floats, known: Flags) -> tuple[Floats, Floats]:
+        if self.events.pieces is None:
+            return logs, known.astype(np.float64)
+        words = int(self.events.keys.max(initial=-1)) + 1
+        sums = _sums(np.vstack([logs, known]), self.piece_places, self.events.pieces[0], words)
+        return sums[:-1], sums[-1]
+
+    def _bernoulli(self, alpha: float) -> tuple[Floats, Floats]:
+        """Start from a text with no words; each word then swaps its absence for its presence."""
+        alpha = max(alpha, 1e-10)  # at 0, a swap could be ∞ − ∞
+        rows, classes = self.class_rows, self.tally.classes
+        never = np.log(rows + alpha)
+        seen = np.log(np.maximum(rows[classes, 0] - self.tally.counts, 0) + alpha)
+        absent = self.tally.size * (never - np.log(rows + 2 * alpha))
+        absent += np.bincount(classes, seen - never[classes, 0], len(rows))[:, None]
+        return np.log((self.counts + alpha) / (np.maximum(rows - self.counts, 0) + alpha)), absent
+
+    def _gaussian(self, numbers: Floats, alpha: float) -> Terms:
+        each, whole = self.normals
+        if not whole.deviation:
+            return Terms(np.zeros((len(each), len(numbers))), np.zeros(len(numbers)))
+        n, means, deviations = np.array([c if c.n else whole for c in each]).T[:, :, None]
+        ratios = deviations / whole.deviation
+        if not self.plain:
+            # As if each class had alpha more rows, as spread out as the whole column.
+            ratios = np.sqrt((n * ratios**2 + alpha) / (n + alpha))
+        ratios = np.maximum(ratios, LEAST_DEVIATION)
+        with np.errstate(over="ignore"):
+            z = np.minimum(np.abs(numbers - means) / whole.deviation / ratios, FARTHEST)
+        logs = -0.5 * (z**2 + np.log(2 * np.pi)) - np.log(ratios) - np.log(whole.deviation)
+        return Terms(logs, np.ones(len(numbers)))
+
+
+def log_prior(class_rows: Ints, alpha: float) -> Floats:
+    """log P(class), as a column."""
+    with np.errstate(divide="ignore"):
+        return np.log((class_rows + alpha) / (class_rows + alpha).sum())[:, None]  # type: ignore[no-any-return]
+
+
+def _dirichlet(counts: Floats, totals: Floats, size: int, alpha: float) -> Floats:
+    """The log of the posterior mean under a symmetric Dirichlet prior over `size` outcomes."""
+    alphas = np.where(totals > 0, alpha, 1.0)  # with no counts, every alpha gives 1 / size
+    logs: Floats = np.log((counts + alphas) / (totals + alphas * size))
+    return logs
+
+
+def _spread(counts: Floats, share: float) -> Floats:
+    """Let each bin share its counts with those near it in rank."""
+    sizes = np.maximum(counts.sum(axis=0), 1)
+    ranks = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    kernel = np.exp(-np.abs(ranks[:, None] - ranks) / share) * sizes
+    return np.einsum("ca,ab->cb", counts / kernel.sum(axis=1), kernel)  # type: ignore[no-any-return]
+
+
+def _focus(counts: Floats, totals: Floats) -> Floats:
+    """About 1 for a word that one class uses, and about 0 for one that all use alike."""
+    rates = counts / np.maximum(totals, 1)
+    shares = rates / np.maximum(rates.sum(axis=0), 1e-300)
+    logs = np.log(shares, out=np.zeros_like(shares), where=shares > 0)
+    entropy = -(shares * logs).sum(axis=0) / np.log(max(len(counts), 2))
+    return 1 + LEAST_FOCUS - entropy  # type: ignore[no-any-return]
+
+
+def _sums(table: Floats, places: Ints, groups: Ints, n_groups: int) -> Floats:
+    """For each line of `table`, the sum of line[places] within each group."""
+    sums = np.empty((len(table), n_groups))
+    for total, line in zip(sums, table, strict=True):
+        total[:] = np.bincount(groups, line.take(places), n_groups)
+    return sums

@@ -1,0 +1,158 @@
+"""Models, explanations and evaluations as text for a terminal."""
+
+import math
+import unicodedata
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from likelier.classify.evaluation import Evaluation
+from likelier.classify.explanation import Explanation
+from likelier.classify.model import Model
+from likelier.classify.settings import NUMERIC, TEXT, Column
+
+SHOWN_COLUMNS = 60
+MATRIX_CLASSES = 20  # a larger matrix is shown as its largest cells
+SHOWN_CLASSES = 5
+
+
+def printable(text: str, width: int = 60) -> str:
+    """Users' text cut to a width, with anything that a terminal would act on escaped."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: width + 1])
+    return shown if len(shown) <= width else shown[: width - 1] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun."""
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def describe(model: Model) -> Iterator[str]:
+    """Each column's kind, and how the model was tuned."""
+    settings = model.settings
+    rows = [[c.name, _kind(c), _remark(c)] for c in settings.columns[:SHOWN_COLUMNS]]
+    yield from _table([["column", "kind", ""], *rows], left=3)
+    if rest := len(settings.columns) - len(rows):
+        yield f"and {counted(rest, 'more column')}"
+    if settings.tuned_on:
+        yield f"Tuned and calibrated on {settings.tuned_on:,} held-out rows."
+    elif not settings.plain:
+        yield "There are too few rows or classes to tune on, so probabilities are not calibrated."
+
+
+def explanation_lines(place: str, explanation: Explanation, top: int) -> Iterator[str]:
+    """An explanation whose lines add up. Evidence past the `top` items shares one line."""
+    best, rival = printable(explanation.prediction), printable(explanation.rival)
+    yield f"{place}: {best}"
+    likeliest = sorted(explanation.probabilities.items(), key=lambda item: -item[1])
+    rows = [["class", "probability", "joint" if explanation.joint else ""]]
+    for name, probability in likeliest[:SHOWN_CLASSES]:
+        if explanation.joint:
+            rows.append([name, _exactly(probability), _exactly(explanation.joint[name])])
+        else:
+            rows.append([name, f"{probability:.6g}", ""])
+    yield from _table(rows, left=3, indent=2)
+    yield f"  Weights of evidence (natural logs) for {best} against {rival}:"
+    shown, rest = explanation.evidence[:top], explanation.evidence[top:]
+    lines = [("prior", "", explanation.prior), *shown]
+    if rest:
+        lines.append((f"{len(rest):,} more", "", sum(item.weight for item in rest)))
+    lines.append(("score", "", explanation.score))
+    yield from _table([[*names, f"{weight:+.4f}"] for *names, weight in lines], left=2, indent=2)
+
+
+def evaluation_lines(evaluation: Evaluation) -> Iterator[str]:
+    """Overall figures, figures by class, the confusion matrix and the calibration bins."""
+    yield from _table(
+        [
+            ["rows", f"{evaluation.rows:,}"],
+            ["accuracy", f"{evaluation.accuracy:.1%}"],
+            ["log loss", f"{evaluation.log_loss:.3f}"],
+            ["calibration error", f"{evaluation.calibration_error:.3f}"],
+        ]
+    )
+    yield ""
+    rows = [
+        [str(number), name, _percent(score.precision), _percent(score.recall), f"{score.rows:,}"]
+        for number, (name, score) in enumerate(evaluation.by_class().items(), 1)
+    ]
+    yield from _table([["", "class", "precision", "recall", "rows"], *rows], left=2)
+    yield ""
+    classes = evaluation.classes
+    if len(classes) <= MATRIX_CLASSES:
+        yield "Confusion matrix"
+        lines = zip(classes, evaluation.matrix().tolist(), strict=True)
+        rows = [[name, *(f"{n:,}" for n in line)] for name, line in lines]
+        yield from _table([["actual \\ predicted", *classes], *rows])
+    else:
+        yield "Commonest confusions (--json has the whole matrix)"
+        wrong = [
+            [*pair, f"{n:,}"] for pair, n in evaluation.confusion.most_common() if len({*pair}) > 1
+        ]
+        yield from _table([["actual", "predicted", "rows"], *wrong[:MATRIX_CLASSES]], left=2)
+    yield ""
+    rows = [
+        [f"{sure:.1%}", f"{right:.1%}", f"{n:,}"] for sure, right, n in evaluation.reliability()
+    ]
+    yield from _table([["confidence", "correct", "rows"], *rows], left=0)
+
+
+def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
+    """An evaluation for JSON."""
+    figures = ("rows", "unlabelled", "accuracy", "log_loss", "calibration_error")
+    return {name: getattr(evaluation, name) for name in figures} | {
+        "classes": {name: score._asdict() for name, score in evaluation.by_class().items()},
+        "confusion_matrix": evaluation.matrix().tolist(),
+        "reliability": [
+            dict(zip(("confidence", "accuracy", "rows"), each, strict=True))
+            for each in evaluation.reliability()
+        ],
+    }
+
+
+def explanation_record(row: int, explanation: Explanation) -> dict[str, Any]:
+    """An explanation for JSON, which has no infinity: that becomes the string "Infinity"."""
+
+    def finite(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: finite(item) for key, item in value.items()}
+        return "Infinity" if value == math.inf else value
+
+    evidence = [finite(item._asdict()) for item in explanation.evidence]
+    return {"row": row, **finite(vars(explanation)), "evidence": evidence}
+
+
+def _kind(column: Column) -> str:
+    family = "numeric" if column.kind in NUMERIC else "text" if column.kind in TEXT else None
+    return f"{family} ({column.kind})" if family else column.kind
+
+
+def _remark(column: Column) -> str:
+    unused = column.factors and not any(factor.weight for factor in column.factors)
+    return "no weight: it adds nothing on held-out rows" if unused else column.note
+
+
+def _exactly(value: float) -> str:
+    """A number, and its fraction too if it has a simple one that a reader could check."""
+    fraction = Fraction(value).limit_denominator(10_000) if 0 < value < 1 else Fraction(0)
+    simple = fraction.denominator > 1 and math.isclose(fraction, value, rel_tol=1e-13)
+    return f"{value:.6g}" + (f" = {fraction}" if simple else "")
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: int = 0) -> Iterator[str]:
+    """Aligned lines: the first `left` columns to the left, and the others to the right."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = [cell + gaps[at] if at < left else gaps[at] + cell for at, cell in enumerate(row)]
+        yield (" " * indent + "  ".join(padded)).rstrip()
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)

@@ -1,0 +1,1 @@
+"""Files and dataframes as batches of rows, and predictions as files."""

@@ -1,0 +1,252 @@
+"""Rows as they were written, and the one place where cells are cleaned."""
+
+import json
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.arrays import Flags, Ints, factorise, run_starts
+from likelier.classify.limits import check_limit
+from likelier.classify.tables.notation import (
+    AMBIGUOUS,
+    NO_NUMBER,
+    Ambiguous,
+    Notation,
+    parse_number,
+)
+from likelier.dialect import column_key
+from likelier.errors import LikelierError
+
+BATCH_BYTES = 2**20
+BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
+_WHOLE = re.compile(r"(-?\d+)\.0+")
+_DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)")
+
+
+class Names:
+    """Finds columns by name, whatever the case and spacing."""
+
+    def __init__(self, names: Sequence[str], holder: str) -> None:
+        self.names, self.holder = names, holder
+        self.by_key = defaultdict(list)
+        for name in names:
+            self.by_key[column_key(name)].append(name)
+
+    def find(self, wanted: str) -> str:
+        if found := self.by_key.get(column_key(wanted)):
+            return wanted if wanted in found else found[0]
+        shown = ", ".join(repr(name[:40]) for name in self.names[:30])
+        more = ", ..." if len(self.names) > 30 else ""
+        raise LikelierError(f"{self.holder} has no column {wanted!r}. It has {shown}{more}.")
+
+
+def column_names(header: Sequence[str], holder: str) -> list[str]:
+    """A distinct, tidy name for each cell of a header."""
+    check_limit("columns", len(header), holder)
+    names = [" ".join(cell.split()) or f"unnamed {at}" for at, cell in enumerate(header, 1)]
+    for same in Names(names, holder).by_key.values():
+        if len(same) > 1:
+            raise LikelierError(f"{holder} has two columns called {same[1]!r}. Rename one.")
+    return names
+
+
+def batch_bytes(n_columns: int) -> int:
+    """How much of a table to read at once."""
+    return min(max(BATCH_BYTES, BYTES_PER_COLUMN * n_columns), 32 * BATCH_BYTES)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where rows came from, and how numbers are written there."""
+
+    name: str
+    columns: tuple[str, ...]
+    notations: Mapping[str, Notation] = field(default_factory=dict)
+    in_python: bool = False  # labels then keep their type; those from files are strings
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.columns, self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some rows of a table, with their numbers as the user would count them."""
+
+    frame: pl.DataFrame
+    rows: Ints
+    origin: Origin
+    share: float = 0.0  # of the whole table, for progress
+    empty: int = 0  # empty rows that were left out
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @staticmethod
+    def concat(batches: Sequence["Batch"]) -> "Batch":
+        """Batches of one origin as one. It is a copy, which keeps no larger buffer alive."""
+        joined = pl.concat([batch.frame for batch in batches], rechunk=True)
+        return Batch(joined, np.concatenate([batch.rows for batch in batches]), batches[0].origin)
+
+    def where(self, kept: Flags) -> "Batch":
+        if kept.all():
+            return self
+        return replace(self, frame=self.frame.filter(pl.Series(kept)), rows=self.rows[kept])
+
+    def slice(self, start: int, stop: int) -> "Batch":
+        return Batch(self.frame[start:stop], self.rows[start:stop], self.origin)
+
+    def split(self, size: int) -> Iterator["Batch"]:
+        """Consecutive parts of about `size` bytes."""
+        starts = run_starts(np.cumsum(self.sizes()) // size).tolist()
+        return map(self.slice, starts, [*starts[1:], len(self)])
+
+    def sizes(self) -> Ints:
+        """About how many bytes each row holds."""
+        sizes = np.full(len(self), 8 * self.frame.width)
+        for cells in self.frame:
+            if cells.dtype == pl.String:
+                sizes += cells.str.len_bytes().fill_null(0).to_numpy()
+        return sizes
+
+    def place(self, at: int) -> str:
+        """The file and row, for a message."""
+        return f"{self.origin.name}, row {self.rows[at]}"
+
+    def texts(self, name: str, missing: Collection[str]) -> pl.Series:
+        """Stripped strings, and null for a missing cell."""
+        cells = as_strings(self._cells(name)).str.strip_chars()
+        absent = cells.is_in(["", *missing])
+        return cells.set(absent, None) if absent.any() else cells
+
+    def labels(self, name: str, missing: Collection[str]) -> pl.Series:
+        """Labels as they were written. A float that is whole, as pandas makes them, loses ".0"."""
+        labels = self.texts(name, missing)
+        return labels.str.strip_suffix(".0") if self._cells(name).dtype.is_float() else labels
+
+    def label_type(self, name: str) -> str:
+        dtype = self._cells(name).dtype if self.origin.in_python else pl.String()
+        if dtype == pl.Boolean:
+            return "bool"
+        return "int" if dtype.is_integer() else "float" if dtype.is_float() else "str"
+
+    def categories(self, name: str, missing: Collection[str]) -> pl.Series:
+        """Strings that stay the same when a spreadsheet or pandas saves the table again."""
+        places, distinct = factorise(as_strings(self._cells(name)))
+        comma = self._notation(name).point == ","
+        tidy = [_category(cell.strip(), missing, comma) for cell in distinct]
+        return pl.Series([*tidy, None], dtype=pl.String).gather(places)
+
+    def may_be_numeric(self, name: str) -> bool:
+        """A quick test that spares parsing prose. Codes such as 00501 are not numbers."""
+        cells = self._cells(name)
+        if cells.dtype.is_numeric():
+            return True
+        cells = as_strings(cells)
+        wordy = cells.str.contains(r"\p{L}.*\d.*\p{L}|\p{L}{8}|\p{L} \p{L}").sum()
+        return wordy <= len(cells) / 2 + 1 and not cells.str.contains(r"^\s*0\d+\s*$").any()
+
+    def numbers(self, name: str, missing: Collection[str], *, strict: bool = True) -> pl.Series:
+        """Floats, and null for a missing or infinite one. Other cells raise, or else give NaN."""
+        cells = self._cells(name)
+        if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
+            values = cells.cast(pl.Float64).to_numpy()
+            return pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True)
+        cells, notation = self.texts(name, missing), self._notation(name)
+        parsed = cells.cast(pl.Float64, strict=False)
+        hard = parsed.is_null() & cells.is_not_null()
+        if notation.point == ",":
+            hard |= cells.str.contains(AMBIGUOUS).fill_null(False)
+        values, at = parsed.to_numpy(writable=True), np.flatnonzero(hard.to_numpy())
+        values[np.isnan(values)] = np.inf  # from here on, NaN is a cell that is no number
+        if len(at):
+            places, distinct = factorise(cells.gather(at))
+            read = [self._number(cell, cells, notation, strict) for cell in distinct]
+            values[at] = np.array(read)[places]
+        return pl.Series(values).scatter(np.flatnonzero(np.isinf(values)), None)
+
+    def _number(self, cell: str, cells: pl.Series, notation: Notation, strict: bool) -> float:
+        if cell.lower() in NO_NUMBER:
+            return math.inf
+        try:
+            number = parse_number(cell, notation)
+        except Ambiguous:
+            number, fault = (
+                0.0,
+                "could have a decimal or a thousands mark. Say which with --decimal",
+            )
+        else:
+            if number is not None:
+                return number
+            fault = (
+                "is not a number. Correct it, or train with the column's kind set to categorical"
+            )
+        if not strict:
+            return math.nan if number is None else number
+        place = self.place(int((cells == cell).arg_true()[0]))
+        raise LikelierError(f"{place}: {cell[:60]!r} in column {cells.name!r} {fault}.")
+
+    def _cells(self, name: str) -> pl.Series:
+        return self.frame.get_column(self.origin.names.find(name))
+
+    def _notation(self, name: str) -> Notation:
+        return self.origin.notations.get(self.origin.names.find(name), Notation())
+
+
+class Table(Protocol):
+    """Rows that can be read any number of times."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def columns(self) -> Sequence[str]: ...
+    def batches(self) -> Iterator[Batch]: ...
+
+
+def as_strings(cells: pl.Series) -> pl.Series:
+    """Any column as strings."""
+    if cells.dtype.is_float():
+        return cells.fill_nan(None).cast(pl.String)
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary, pl.Duration):
+        return pl.Series(cells.name, map(as_string, cells.to_list()), dtype=pl.String)
+    return cells.cast(pl.String)
+
+
+def as_string(value: Any) -> str | None:
+    """Any value as a string, or None if it is None or NaN."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return None
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def typed_labels(classes: Sequence[str], types: Collection[str]) -> list[Any]:
+    """Labels as Python gave them. If it gave a mixture of types, they stay strings."""
+    if set(types) == {"bool"}:
+        return [name == "true" for name in classes]
+    if set(types) == {"int"}:
+        return list(map(int, classes))
+    return list(map(float, classes)) if set(types) <= {"int", "float"} else list(classes)
+
+
+def _category(cell: str, missing: Collection[str], decimal_comma: bool) -> str | None:
+    if not cell or cell in missing:
+        return None
+    if cell.lower() in ("true", "false"):
+        return cell.lower()
+    if decimal_comma and (match := _DECIMAL_COMMA.fullmatch(cell)):
+        cell = f"{match[1]}.{match[2]}"
+    if match := _WHOLE.fullmatch(cell):
+        return match[1]
+    return " ".join(unicodedata.normalize("NFC", cell).split())

@@ -1,0 +1,100 @@
+"""Predictions beside the input's cells, as CSV, TSV or xlsx."""
+
+import io
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.arrays import Floats
+from likelier.classify.tables.batch import Batch, as_strings
+from likelier.errors import LikelierError
+
+SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767  # Excel's limits
+# Only a number that Excel would show again as it was written.
+_NUMBER = re.compile(r"0|-?(?=.{1,15}$)([1-9][0-9]*|(0|[1-9][0-9]*)\.[0-9]*[1-9])")
+Predictions = Iterable[tuple[Batch, Floats]]
+
+
+def output_format(path: Path | None) -> str:
+    """The format that a file's name asks for."""
+    suffix = path.suffix.lower() if path else ""
+    if suffix in (".parquet", ".jsonl", ".ndjson", ".json", ".xls", ".ods"):
+        raise LikelierError(f"Predictions are written as .csv, .tsv or .xlsx, not {suffix}.")
+    return suffix[1:] if suffix in (".tsv", ".xlsx") else "csv"
+
+
+def write_predictions(
+    file: BinaryIO, form: str, header: Sequence[str], classes: Sequence[str], parts: Predictions
+) -> None:
+    """Write each row's cells, its class, and every class's probability in full precision."""
+    added = ["prediction", *(f"p_{name}" for name in classes)]
+    names = [*(_apart(name, header, added) for name in header), *added]
+    frames = (_with_predictions(batch, logs, classes) for batch, logs in parts)
+    if form == "xlsx":
+        _write_sheet(file, names, frames, prediction=len(header))
+        return
+    separator = "\t" if form == "tsv" else ","
+    top = pl.DataFrame([[name or None for name in names]], orient="row")
+    pending = top.write_csv(include_header=False, separator=separator)
+    for frame in frames:  # the header waits, so that a refused file leaves no output
+        file.write((pending + frame.write_csv(include_header=False, separator=separator)).encode())
+        pending = ""
+    file.write(pending.encode())
+
+
+def _apart(name: str, header: Sequence[str], added: Sequence[str]) -> str:
+    """An input column gives way to a new one of its name, as when predictions are fed back."""
+    if name not in added:
+        return name
+    while name in added or name in header:
+        name = f"input_{name}"
+    return name
+
+
+def _with_predictions(batch: Batch, logs: Floats, classes: Sequence[str]) -> pl.DataFrame:
+    columns = [
+        *map(as_strings, batch.frame),
+        pl.Series(classes, dtype=pl.String).gather(logs.argmax(axis=0)),
+        *map(pl.Series, np.exp(logs)),
+    ]
+    return pl.DataFrame({str(at): cells for at, cells in enumerate(columns)})
+
+
+def _write_sheet(
+    file: BinaryIO, names: list[str], frames: Iterable[pl.DataFrame], prediction: int
+) -> None:
+    import xlsxwriter
+
+    if len(names) > SHEET_COLUMNS:
+        raise LikelierError(f"A sheet holds at most {SHEET_COLUMNS:,} columns. Write CSV instead.")
+    packed = io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
+        sheet = book.add_worksheet("predictions")
+        try:
+            for column, name in enumerate(names):
+                sheet.write_string(0, column, name)
+            for row, cells in enumerate((r for frame in frames for r in frame.iter_rows()), 1):
+                if row == SHEET_ROWS:
+                    raise LikelierError(f"A sheet holds at most {row:,} rows. Write CSV instead.")
+                for column, cell in enumerate(cells):
+                    if column > prediction or (
+                        column < prediction and _NUMBER.fullmatch(cell or "")
+                    ):
+                        sheet.write_number(row, column, float(cell))
+                    elif cell and sheet.write_string(row, column, cell):
+                        raise LikelierError(
+                            f"Row {row:,} has more than {SHEET_CELL:,} characters in column "
+                            f"{names[column]!r}, which no sheet can hold. Write CSV instead."
+                        )
+        finally:
+            try:
+                book.close()
+            except xlsxwriter.exceptions.FileCreateError as error:
+                raise error.args[0] from None
+    file.write(packed.getbuffer())

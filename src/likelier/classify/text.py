@@ -1,0 +1,87 @@
+"""Text as words, runs of words and pieces of words. Saved models depend on these rules."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.arrays import Hashes, Ints, factorise, ranges, scramble
+
+# In scripts written without spaces a character stands for a word, and runs of them do the rest.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# Words of two characters or more, as scikit-learn's CountVectorizer finds them.
+PLAIN_WORD = rf"[{UNSPACED}&&[\p{{L}}\p{{N}}]]|[[\p{{L}}\p{{N}}_]--{UNSPACED}]{{2,}}"
+# Any word, and any other character: "£" and "!" are evidence too.
+WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+|\S"
+RUNS = {"pairs": 2, "triples": 3}
+PIECE = 4  # characters, counting a mark at each end of the word
+# Runs and pieces are hashed to this many bits, so that memory stops growing with the rows.
+HASH_BITS = 20
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Tokens:
+    """The words of some texts, in order: `keys` are places in the sorted distinct `words`."""
+
+    def __init__(self, texts: pl.Series, *, plain: bool) -> None:
+        # Splitting at spaces is cheap, and leaves only the distinct chunks to the regex.
+        split = texts.fill_null("").str.split(" ")
+        chunk_of, chunks = factorise(split.explode())
+        if not plain:
+            chunks = chunks.str.normalize("NFKC").str.replace_all("’", "'", literal=True)
+        found = chunks.str.to_lowercase().str.extract_all(PLAIN_WORD if plain else WORD)
+        keys, self.words = factorise(found.explode().drop_nulls())
+        sizes = _lengths(found)
+        lengths = sizes[chunk_of]
+        self.n_texts = len(texts)
+        self.rows: Ints = np.repeat(np.repeat(np.arange(len(texts)), _lengths(split)), lengths)
+        self.keys: Ints = keys[ranges((np.cumsum(sizes) - sizes)[chunk_of], lengths)]
+
+    def runs(self, length: int) -> tuple[Ints, Ints]:
+        """The row and hash of each run of `length` words. A text's start and end count as words."""
+        hashes, rows = self._marked
+        inside = rows[: len(rows) - length + 1] == rows[length - 1 :]
+        return rows[length - 1 :][inside], _window_hashes(hashes, length)[inside]
+
+    def pieces(self) -> tuple[Ints, Ints]:
+        """The word and hash of each piece of the distinct words. All digits are alike."""
+        characters, owners = self._spelling
+        digit = (characters >= ord("0")) & (characters <= ord("9"))
+        inside = owners[: len(owners) - PIECE + 1] == owners[PIECE - 1 :]
+        hashes = _window_hashes(scramble(np.where(digit, ord("0"), characters)), PIECE)
+        return owners[PIECE - 1 :][inside], hashes[inside]
+
+    @cached_property
+    def _spelling(self) -> tuple[Ints, Ints]:
+        """The characters of the distinct words, each between spaces, and whose they are."""
+        marked = " " + self.words + " "
+        codes = np.frombuffer(marked.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
+        lengths = marked.str.len_chars().to_numpy()
+        return codes.astype(np.int64), np.repeat(np.arange(len(marked)), lengths)
+
+    @cached_property
+    def _marked(self) -> tuple[Hashes, Ints]:
+        """The hash and row of each word, with a zero before and after each text that has any."""
+        characters, owners = self._spelling
+        starts = np.searchsorted(owners, np.arange(len(self.words)))
+        places = np.arange(len(owners)) - starts[owners]
+        word_hashes = np.add.reduceat(scramble(places << 32 | characters), starts)
+        sizes = np.bincount(self.rows, minlength=self.n_texts)
+        marks = 2 * (sizes > 0)
+        rows = np.repeat(np.arange(self.n_texts), sizes + marks)
+        hashes = np.zeros(len(rows), dtype=np.uint64)
+        hashes[np.arange(len(self.rows)) + np.cumsum(marks)[self.rows] - 1] = word_hashes[self.keys]
+        return hashes, rows
+
+
+def _window_hashes(hashes: Hashes, length: int) -> Ints:
+    count = max(len(hashes) - length + 1, 0)
+    mixed = np.zeros(count, dtype=np.uint64)
+    for start in range(length):
+        mixed += hashes[start : start + count]
+        mixed *= _ODD
+    return (mixed >> np.uint64(64 - HASH_BITS)).view(np.int64)
+
+
+def _lengths(lists: pl.Series) -> Ints:
+    return lists.list.len().to_numpy().astype(np.int64)

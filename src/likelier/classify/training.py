@@ -1,0 +1,99 @@
+"""Training: sample the rows, settle the column kinds, count every row, then tune."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, TypeVar
+
+from likelier.classify.counts import Counts, count_batch, total
+from likelier.classify.kinds import first_settings
+from likelier.classify.model import Model
+from likelier.classify.sampling import Sample, draw
+from likelier.classify.settings import Options, Settings
+from likelier.classify.tables.batch import Batch, Table
+from likelier.classify.tuning import tune
+from likelier.errors import LikelierError
+from likelier.progress import progress
+
+THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader
+Result = TypeVar("Result")
+
+
+class Source(Protocol):
+    """Labelled rows that can be read more than once, here or on a cluster."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def show_progress(self) -> bool: ...
+    def columns(self) -> Sequence[str]: ...
+    def sample(self, options: Options) -> Sample: ...
+    def count(self, settings: Settings) -> Counts: ...
+
+
+@dataclass(frozen=True)
+class Local:
+    """Tables read one after another on this machine."""
+
+    tables: Sequence[Table]
+    show_progress: bool = False
+
+    @property
+    def name(self) -> str:
+        return ", ".join(table.name for table in self.tables)
+
+    def columns(self) -> Sequence[str]:
+        return self.tables[0].columns
+
+    def sample(self, options: Options) -> Sample:
+        return draw(self.batches("Sampling"), options)
+
+    def count(self, settings: Settings) -> Counts:
+        return total(in_threads(partial(count_batch, settings=settings), self.batches("Counting")))
+
+    def batches(self, doing: str) -> Iterator[Batch]:
+        """Every table's batches, with progress."""
+        with progress(doing, len(self.tables), show=self.show_progress) as advance:
+            for table in self.tables:
+                for batch in table.batches():
+                    yield batch
+                    advance(batch.share)
+
+
+def train(source: Source, options: Options) -> Model:
+    """A model with new settings."""
+    sample = source.sample(options)
+    _require_rows(source, len(sample), sample.population)
+    settings = first_settings(source.columns(), sample, options)
+    model = train_like(source, settings)
+    if options.plain:
+        return model
+    with progress("Tuning", len(settings.used), show=source.show_progress) as advance:
+        return Model(tune(settings, model.counts, sample, options, advance), model.counts)
+
+
+def train_like(source: Source, settings: Settings) -> Model:
+    """A model of these rows alone, which can be merged with others that have these settings."""
+    counts = source.count(settings)
+    _require_rows(source, len(counts.classes), counts.unlabelled)
+    return Model(settings, counts)
+
+
+def in_threads(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+    """`map`, reading only a few batches ahead. Polars and NumPy release the GIL."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        running: deque[Future[Result]] = deque()
+        for batch in batches:
+            running.append(pool.submit(work, batch))
+            if len(running) > THREADS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def _require_rows(source: Source, labelled: int, others: int) -> None:
+    if not labelled:
+        raise LikelierError(f"{source.name} has no rows{' with a label' if others else ''}.")

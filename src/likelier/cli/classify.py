@@ -1,0 +1,266 @@
+"""likelier classify: train, use and evaluate a naive Bayes classifier."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from likelier.cli import classify_options as shared
+from likelier.cli.classify_options import FILE, INPUT
+from likelier.errors import LikelierError
+
+if TYPE_CHECKING:
+    from likelier.classify.model import Model
+    from likelier.classify.tables.batch import Batch
+    from likelier.classify.tables.formats import File
+
+
+@click.group("classify")
+def command() -> None:
+    """Classify rows of tables, or texts, with naive Bayes.
+
+    DATA is a CSV, TSV, JSON Lines, Parquet or xlsx file, or - for standard input.
+    """
+
+
+@command.command()
+@click.argument("data", nargs=-1, required=True, type=INPUT)
+@click.option("--label", metavar="COLUMN", help="The column to predict.")
+@click.option("-o", "--output", required=True, type=FILE, help="Where to save the model.")
+@click.option("--like", type=FILE, help="Reuse this model's settings, so that the two can merge.")
+@shared.settings_options
+@shared.reading_options
+@shared.scheduler_option
+def train(
+    data: tuple[Path, ...],
+    label: str | None,
+    output: Path,
+    like: Path | None,
+    scheduler: str | None,
+    **given: Any,
+) -> None:
+    """Train a model on one or more tables."""
+    from likelier.classify import modelfile, reports, training
+
+    shared.check_output(output, data)
+    if like:
+        shared.refuse_settings(given, "with --like")
+        model = _counted_like(modelfile.load(like), data, label, scheduler, given)
+    else:
+        options = shared.training_options(label, given)
+        model = training.train(shared.source(data, [options.label], scheduler, given), options)
+    for line in reports.describe(model):
+        print(line, file=sys.stderr)
+    shared.report_left_out(model.counts.unlabelled, model.counts.empty)
+    _save(model, output)
+
+
+@command.command()
+@click.argument("path", metavar="MODEL", type=FILE)
+@click.argument("data", nargs=-1, required=True, type=INPUT)
+@click.option("--label", metavar="COLUMN", help="The labels' column.  [default: as in training]")
+@click.option("-o", "--output", type=FILE, help="Where to save the model.  [default: MODEL]")
+@shared.reading_options
+@shared.scheduler_option
+def update(
+    path: Path,
+    data: tuple[Path, ...],
+    label: str | None,
+    output: Path | None,
+    scheduler: str | None,
+    **given: Any,
+) -> None:
+    """Add rows to a model. New classes, categories and words are welcome."""
+    from likelier.classify import modelfile
+
+    shared.check_output(output or path, data)
+    model = modelfile.load(path)
+    added = _counted_like(model, data, label, scheduler, given)
+    shared.report_left_out(added.counts.unlabelled, added.counts.empty)
+    _save(model.merge(added), output or path)
+
+
+@command.command()
+@click.argument("paths", metavar="MODEL...", nargs=-1, required=True, type=FILE)
+@click.option("-o", "--output", required=True, type=FILE, help="Where to save the model.")
+def merge(paths: tuple[Path, ...], output: Path) -> None:
+    """Add up models that have the same settings (see train --like)."""
+    from likelier.classify import modelfile
+
+    if len(paths) < 2:
+        raise click.UsageError("Name at least two models.")
+    model = modelfile.load(paths[0])
+    for path in paths[1:]:
+        model = model.merge(modelfile.load(path), f"{paths[0]} and {path}")
+    _save(model, output)
+
+
+@command.command()
+@click.argument("path", metavar="MODEL", type=FILE)
+@click.argument("data", type=INPUT, default="-")
+@click.option("-o", "--output", type=FILE, help="A .csv, .tsv or .xlsx file to write.")
+@shared.reading_options
+def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
+    """Write each row as CSV, with its prediction and every class's probability."""
+    from likelier.classify.tables.output import output_format, write_predictions
+    from likelier.classify.training import in_threads
+    from likelier.files import replacing
+
+    form = output_format(output)
+    if output:
+        shared.check_output(output, [path, data])
+    model, table = _model_and_table(path, data, given)
+    batches = _batches(table, "Predicting", show=bool(output) or not sys.stdout.isatty())
+    if len(model.counts.classes) <= 10:  # a whole batch's probabilities are then small
+        scored = in_threads(lambda batch: list(model.log_posteriors(batch)), batches)
+        parts = (part for each in scored for part in each)
+    else:
+        parts = (part for batch in batches for part in model.log_posteriors(batch))
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+        write_predictions(file, form, table.header, model.counts.classes, parts)
+
+
+@command.command()
+@click.argument("path", metavar="MODEL", type=FILE)
+@click.argument("data", type=INPUT, default="-")
+@click.option(
+    "--row",
+    "rows",
+    multiple=True,
+    type=click.IntRange(min=1),
+    help="Only this row; the first below the header is 1. Repeatable.",
+)
+@click.option("--against", metavar="CLASS", help="The class to compare with.  [default: the next]")
+@click.option("--top", default=20, type=click.IntRange(min=0), help="Items to list.  [default: 20]")
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a row, with every item.")
+@shared.reading_options
+def explain(
+    path: Path,
+    data: Path,
+    rows: tuple[int, ...],
+    against: str | None,
+    top: int,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Show the prior and the weights of evidence that add up to each row's score."""
+    from likelier.classify import explanation, reports
+
+    model, table = _model_and_table(path, data, given)
+    number, wanted = 0, set(rows)
+    for batch in _batches(table, "Explaining", show=not sys.stdout.isatty()):
+        for at in range(len(batch)):
+            number += 1
+            if wanted and number not in wanted:
+                continue
+            why = explanation.explain(model, batch.slice(at, at + 1), model.counts.classes, against)
+            if as_json:
+                _print([json.dumps(reports.explanation_record(number, why), ensure_ascii=False)])
+            else:
+                _print(reports.explanation_lines(f"Row {number}", why, top))
+    if rows and max(rows) > number:
+        raise LikelierError(f"{table.name} has {reports.counted(number, 'row')}, not {max(rows)}.")
+
+
+@command.command()
+@click.argument("paths", metavar="[MODEL] DATA", nargs=-1, required=True, type=INPUT)
+@click.option("--label", metavar="COLUMN", help="The column to predict.")
+@click.option("--folds", type=click.IntRange(2, 1000), help="For cross-validation.  [default: 5]")
+@click.option("--plot", type=FILE, help="Draw the confusion matrix and reliability curve here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@shared.settings_options
+@shared.reading_options
+def evaluate(
+    paths: tuple[Path, ...],
+    label: str | None,
+    folds: int | None,
+    plot: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
+    from likelier.classify import charts, evaluation, reports
+    from likelier.plots import plot_format
+
+    if len(paths) > 2 or (len(paths) == 2 and folds):
+        raise click.UsageError("Give MODEL and DATA to score a model, or DATA alone to use folds.")
+    if plot:
+        plot_format(plot)
+        shared.check_output(plot, paths)
+    if len(paths) == 1:
+        options = shared.training_options(label, given)
+        table = shared.opener(paths[0], [options.label], given)()
+        result = evaluation.cross_validate(table, options, folds or 5)
+    else:
+        shared.refuse_settings(given, "with a MODEL")
+        model, table = _model_and_table(paths[0], paths[1], given)
+        result = evaluation.Evaluation()
+        result.add(model, _batches(table, "Scoring"), label or model.settings.label)
+    if not result.rows:
+        raise LikelierError(f"{table.name} has no rows with a label.")
+    shared.report_left_out(result.unlabelled, result.empty if len(paths) == 1 else 0)
+    if as_json:
+        _print([json.dumps(reports.evaluation_record(result), ensure_ascii=False)])
+    else:
+        _print(reports.evaluation_lines(result))
+    if plot:
+        charts.plot(result, plot)
+
+
+def _counted_like(
+    model: "Model",
+    data: tuple[Path, ...],
+    label: str | None,
+    scheduler: str | None,
+    given: dict[str, Any],
+) -> "Model":
+    from likelier.classify.training import train_like
+
+    settings = replace(model.settings, label=label or model.settings.label)
+    wanted = [settings.label, *(column.name for column in settings.used)]
+    counted = train_like(shared.source(data, wanted, scheduler, given), settings)
+    return replace(counted, settings=model.settings)
+
+
+def _model_and_table(path: Path, data: Path, given: dict[str, Any]) -> tuple["Model", "File"]:
+    from likelier.classify import modelfile
+    from likelier.classify.tables.batch import Names
+
+    model = modelfile.load(path)
+    wanted = [column.name for column in model.settings.used]
+    table = shared.opener(data, wanted, given)()
+    names = Names(table.columns, table.name)
+    for name in wanted:
+        names.find(name)
+    return model, table
+
+
+def _batches(table: "File", doing: str, *, show: bool = True) -> Iterator["Batch"]:
+    from likelier.classify.training import Local
+
+    empty = 0
+    for batch in Local([table], show).batches(doing):
+        empty += batch.empty
+        yield batch
+    shared.report_left_out(0, empty)
+
+
+def _save(model: "Model", path: Path) -> None:
+    from likelier.classify import modelfile
+    from likelier.classify.reports import counted
+
+    modelfile.save(model, path)
+    rows, classes = int(model.counts.class_rows.sum()), len(model.counts.classes)
+    print(f"Saved {path}: {counted(rows, 'row')}, {counted(classes, 'class')}.", file=sys.stderr)
+    if classes == 1:
+        print("With one class, it will predict nothing else until it is updated.", file=sys.stderr)
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)

@@ -1,0 +1,138 @@
+"""The options that the classify commands share, and opening the files that they name."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from likelier.errors import LikelierError
+
+if TYPE_CHECKING:
+    from likelier.classify.settings import Options
+    from likelier.classify.tables.formats import File
+    from likelier.classify.training import Source
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+INPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+READING = ("encoding", "decimal", "sheet")
+SETTINGS = ("plain", "alpha", "kind", "missing", "seed")
+
+
+def _all(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+reading_options = _all(
+    click.option("--encoding", help="The encoding of text files.  [default: detected]"),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark in CSV."),
+    click.option("--sheet", help="The sheet of a workbook."),
+)
+settings_options = _all(
+    click.option("--plain", is_flag=True, help="The textbook model: no tuning or calibration."),
+    click.option("--alpha", type=float, help="The smoothing.  [default: tuned; 1 if --plain]"),
+    click.option(
+        "--kind",
+        multiple=True,
+        metavar="COLUMN=KIND",
+        help="Set a column's kind: categorical, numeric (binned, gaussian), text (multinomial, "
+        "bernoulli, complement) or ignored. Repeatable.",
+    ),
+    click.option(
+        "--missing",
+        multiple=True,
+        metavar="TEXT",
+        help="What marks a missing cell, besides a blank. Repeatable; '' for nothing else.  "
+        "[default: ? NA N/A n/a #N/A NaN nan NULL null]",
+    ),
+    click.option("--seed", type=int, help="The seed of the sample and folds.  [default: 0]"),
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Count on this Dask cluster, a file to a task."
+)
+
+
+def training_options(label: str | None, given: dict[str, Any]) -> "Options":
+    """The settings asked for on the command line."""
+    from likelier.classify.settings import MISSING, Options
+
+    if label is None:
+        raise click.UsageError("Name the column to predict with --label.")
+    kinds = {}
+    for pair in given["kind"]:
+        name, equals, kinds[name] = pair.rpartition("=")
+        if not equals:
+            raise click.UsageError(f"--kind takes COLUMN=KIND, such as age=numeric, not {pair!r}.")
+    missing = tuple(mark.strip() for mark in given["missing"]) or MISSING
+    return Options(label, given["plain"], given["alpha"], kinds, missing, given["seed"] or 0)
+
+
+def refuse_settings(given: dict[str, Any], reason: str) -> None:
+    """Refuse options that would have no effect."""
+    for name in SETTINGS:
+        if given[name] is not False and given[name] not in (None, ()):
+            raise click.UsageError(f"--{name} cannot be used {reason}: the model has its settings.")
+
+
+def check_output(output: Path, inputs: Sequence[Path]) -> None:
+    """Before any long work, refuse to write over data or into a folder that is not there."""
+    if not output.absolute().parent.is_dir():
+        raise LikelierError(f"Cannot write {output}: there is no folder {output.parent}.")
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise LikelierError(f"{output} is also an input, and would be lost. Choose another name.")
+
+
+def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callable[[], "File"]:
+    """A function that opens a table. A pipe is copied first, since tables are read twice."""
+    from likelier.classify.tables.formats import Reading, open_table
+
+    name = "standard input" if str(path) == "-" else str(path)
+    if str(path) == "-" or path.is_fifo() or path.is_char_device():
+        folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+        with click.open_file(path, "rb") as pipe, Path(folder, "input").open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        path = Path(copy.name)
+    reading = Reading(*(given[option] for option in READING))
+    return partial(open_table, path, name, list(wanted), reading)
+
+
+def source(
+    paths: Sequence[Path], wanted: Collection[str], scheduler: str | None, given: dict[str, Any]
+) -> "Source":
+    """Files to train on, here or on a cluster whose workers see them at the same paths."""
+    from likelier.classify.training import Local
+    from likelier.cluster import connected
+
+    if scheduler is None:
+        return Local([opener(path, wanted, given)() for path in paths], show_progress=True)
+    if any(str(path) == "-" or path.is_fifo() for path in paths):
+        raise click.UsageError("A cluster reads files, not standard input or a pipe.")
+    client = click.get_current_context().with_resource(connected(scheduler))
+    from likelier.classify.distributed import from_openers
+
+    openers = [opener(path.absolute(), wanted, given) for path in paths]
+    return from_openers(openers, ", ".join(map(str, paths)), client)
+
+
+def report_left_out(unlabelled: int, empty: int) -> None:
+    """Say how many rows were not used, and why."""
+    from likelier.classify.reports import counted
+
+    if unlabelled:
+        print(
+            f"Left out {counted(unlabelled, 'row')} without a label (blank, or marked as missing: "
+            "see --missing).",
+            file=sys.stderr,
+        )
+    if empty:
+        print(f"Skipped {counted(empty, 'empty row')}.", file=sys.stderr)
