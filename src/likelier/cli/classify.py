@@ -12,6 +12,7 @@ import click
 
 from likelier.cli import classify_options as shared
 from likelier.cli.classify_options import FILE, INPUT
+from likelier.click_group import DidYouMeanGroup
 from likelier.errors import LikelierError
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from likelier.classify.tables.formats import File
 
 
-@click.group("classify")
+@click.group("classify", cls=DidYouMeanGroup)
 def command() -> None:
     """Classify rows of tables, or texts, with naive Bayes.
 
