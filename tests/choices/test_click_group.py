@@ -42,6 +42,7 @@ remote.add_command(click.Command("rename"))
         (tool, "status --no_color", "No such option '--no_color'. Did you mean '--no-color'?"),
         (tool, "status --secrt", "No such option '--secrt'."),
         (main, "brithday", "No such command 'brithday'. Did you mean 'birthday'?"),
+        (main, "classify pred", "No such command 'pred'. Did you mean 'predict'?"),
         (main, "bayes --sens 1", "No such option '--sens'. Did you mean '--sensitivity'?"),
     ],
 )

@@ -200,7 +200,7 @@ def _describe(n: int, days: int, k: int, exact: bool) -> tuple[dict[str, Any], l
 
 
 def _risk(risk: Fraction) -> str:
-    return show(risk) if 0 < risk < 0.0001 else f"{show(100 * risk, 17)}%"
+    return show(risk) if 0 < risk < 0.0001 else f"{show(100 * risk, WIDE.prec)}%"
 
 
 def _count(size: int, exact: bool) -> str:

@@ -1,5 +1,6 @@
 """A plot of the birthday problem: the curve, the answer, and simulated points."""
 
+from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from numpy.random import default_rng
@@ -58,7 +59,7 @@ def plot(path: StrPath, n: int, days: int, k: int, trials: int, seed: int | None
         trials, random = min(trials, DRAWS // far), default_rng(seed)
         if days <= sampling.MAX_DAYS and far * MIN_TRIALS <= DRAWS:
             label = f"Simulated: {trials:,} trials each, 95% interval"
-            for size in sorted({birthday.solve_group_size(p, days, k).size for p in SIMULATED_AT}):
+            for size in sorted({min(groups[bisect_left(chances, p)], far) for p in SIMULATED_AT}):
                 matches = sampling.count_matches(size, days, k, trials, random)
                 if matches or not logarithmic:
                     x, y = place(size), place(matches / trials)
