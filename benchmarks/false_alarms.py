@@ -95,12 +95,13 @@ def codespell(tree: Path) -> tuple[list[dict], float]:
 def count_real(name: str, tree: Path, changes: list[dict], labels: dict) -> int:
     real = 0
     for change in changes:
-        label = labels.get((name, change["word"]))
-        if label is None:
+        key = name, change["word"]
+        if key not in labels:
+            labels[key] = "unknown"
             line = (tree / change["file"]).read_text("utf-8").split("\n")[int(change["line"]) - 1]
             fields = name, change["word"], change["correction"], change["file"], line.strip()[:150]
             print("No label:", *fields, sep="\t", file=sys.stderr)
-        real += label == "typo"
+        real += labels[key] == "typo"
     return real
 
 

@@ -6,7 +6,8 @@ import click
 
 from likelier.documents import reports
 from likelier.documents.document import Edit
-from likelier.documents.review import Review, Typo
+from likelier.documents.review import Review
+from likelier.documents.typos import Typo
 
 OFFERED = 5
 KEYS = "[y]es, [n]o, a number, [e]dit, [a]lways, ne[v]er, [q]uit"

@@ -13,8 +13,9 @@ from likelier.cli.options import corrector_options, load_corrector
 from likelier.cli.reviewing import PATH, Run, count, file_options, opened, show_diff_line
 from likelier.documents import reports
 from likelier.documents.diff import unified_diff
-from likelier.documents.review import STDIN, TABLE, Review
+from likelier.documents.review import Review
 from likelier.documents.stream import fix_bytes
+from likelier.documents.triage import STDIN, TABLE
 from likelier.errors import LikelierError
 from likelier.files import replacing
 

@@ -14,8 +14,9 @@ import click
 
 from likelier.cli.options import Command, load_corrector
 from likelier.documents.reports import printable
-from likelier.documents.review import STDIN, Review, Reviewer
+from likelier.documents.review import Review, Reviewer
 from likelier.documents.settings import Settings
+from likelier.documents.triage import STDIN
 from likelier.documents.walk import Entry, find_files
 from likelier.errors import LikelierError
 from likelier.progress import progress

@@ -75,9 +75,9 @@ class Document:
         try:
             return cls(path, data.decode(*codec), codec)
         except UnicodeError as error:
-            raise LikelierError(
-                f"{path} is not valid {codec.name}. Name its encoding with --encoding."
-            ) from error
+            if encoding:
+                raise LikelierError(f"{path} is not valid {codec.name}: {error}") from error
+            return None  # binary data can pass for UTF-16
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         """The file's bytes after edits that are given in order."""

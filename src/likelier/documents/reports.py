@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 import click
 
-from likelier.documents.review import Review, Typo
+from likelier.documents.review import Review
+from likelier.documents.typos import Typo
 
 SHOWN = 3  # suggestions in a message
 WORTH_SHOWING = 0.01  # the least probability of any suggestion but the first

@@ -1,0 +1,76 @@
+"""What a document and its project add to the corrector's odds that a word is a typo.
+
+Each piece of evidence is a likelihood ratio, P(seen | right as typed) / P(seen | a typo). The
+constants were chosen on the findings in 21 Python packages, with model-labelled typos.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from likelier.documents.recurrence import Usage
+from likelier.spelling import Corrector, Finding
+
+
+class Caution(NamedTuple):
+    """Technical writing has fewer typos and far more jargon than the corrector expects."""
+
+    ratio: float
+    power: float  # on how far-fetched the slip is
+
+
+CAUTION = {"text": Caution(1, 0), "markup": Caution(4, 1), "source": Caution(15, 1.5)}
+
+# Values of P(typed | meant). The typos that survive in edited text are the easy slips.
+EASY_SLIP = 0.05
+MISSING_SPACE = 0.02  # beside a short word, as in "onthe"
+COMPOUND = 1e-5  # between two longer ones, as in "bytearray"
+SHORT_WORD = 3
+MOST_CAUTION = 1e5
+
+PER_USE = 8.0  # each further sentence that has the word
+PER_NAME = 30.0  # each different name in code that holds it
+# People repeat a popular misspelling. Where P(meant) × P(typed | meant) is this high, as for
+# "teh", repeating is no evidence. The bound on it grows with the square of the slip's rarity.
+POPULAR = 3e-4
+MOST_EVIDENCE = 1e6
+
+
+class Scales:
+    """Weighs one corrector's findings in one project."""
+
+    def __init__(self, corrector: Corrector, usage: Usage) -> None:
+        self._corrector, self._usage = corrector, usage
+        self._ratio = cache(self._likelihood_ratio)
+
+    def weigh(self, finding: Finding, kind: str) -> Finding:
+        """The finding after Bayes' rule, in a file of a `kind` that CAUTION names."""
+        meant = finding.suggestions[0].word if finding.suggestions else ""
+        ratio = self._ratio(finding.word.lower(), meant.lower().replace("’", "'"), kind)
+        total = finding.probability + (1 - finding.probability) * ratio
+        suggestions = [s._replace(probability=s.probability / total) for s in finding.suggestions]
+        return finding._replace(probability=finding.probability / total, suggestions=suggestions)
+
+    def _likelihood_ratio(self, word: str, meant: str, kind: str) -> float:
+        caution = CAUTION[kind]
+        # That a known word occurs elsewhere says nothing about whether it is right here.
+        uses, names = (1.0, 0) if word in self._corrector else self._usage.counts(word)
+        evidence = PER_USE ** max(uses - 1, 0) * PER_NAME**names
+        if evidence == caution.ratio == 1:
+            return 1
+        prior, likelihood = self._slip(word, meant)
+        bound = max(POPULAR / (prior * likelihood), 1) ** 2
+        far_fetched = min(max(EASY_SLIP / likelihood, 1) ** caution.power, MOST_CAUTION)
+        # Even a popular misspelling is a term if many names hold it, like `lst` or `addr`.
+        evidence = min(evidence, max(bound, names**2 / 4), MOST_EVIDENCE)
+        return float(min(caution.ratio, 2 * bound) * far_fetched * evidence)
+
+    def _slip(self, word: str, meant: str) -> tuple[float, float]:
+        """P(meant) and P(typed | meant)."""
+        prior = likelihood = 1e-30
+        for row in self._corrector.explain(word):
+            if row.word.lower().replace("’", "'") == meant:
+                prior, likelihood = max(row.prior, prior), max(row.likelihood, likelihood)
+        if " " in meant:
+            short = min(map(len, meant.split())) <= SHORT_WORD
+            likelihood = MISSING_SPACE if short else COMPOUND
+        return prior, likelihood
