@@ -35,17 +35,23 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return places
 
 
-def factorise(strings: pl.Series) -> tuple[Ints, pl.Series]:
-    """Each string's place among the sorted distinct strings, or -1 for a null; and those."""
-    coded = strings.cast(pl.Categorical(pl.Categories.random()))
-    found = coded.unique().drop_nulls()
-    distinct = found.cast(pl.String)
-    order = distinct.arg_sort()
-    codes = found.to_physical().gather(order).to_numpy()
-    null = int(codes.max(initial=0)) + 1
-    places = np.full(null + 1, -1)
-    places[codes] = np.arange(len(codes))
-    return places.take(coded.to_physical().fill_null(null).to_numpy()), distinct.gather(order)
+def factorise(strings: pl.Series, *, ordered: bool = True) -> tuple[Ints, pl.Series]:
+    """Each string's place among the distinct strings, or -1 for a null; and those strings."""
+    coded = strings.cast(pl.Categorical(pl.Categories.random())).to_physical()
+    codes = coded.cast(pl.Int64).fill_null(-1).to_numpy()
+    examples = np.full(codes.max(initial=0) + 2, -1)
+    examples[codes] = np.arange(len(codes))
+    used = np.flatnonzero(examples[:-1] >= 0)
+    if ordered:
+        used = used[strings.gather(examples[used]).arg_sort().to_numpy()]
+    places = np.full(len(examples), -1)
+    places[used] = np.arange(len(used))
+    return places.take(codes), detached(strings.gather(examples[used]))
+
+
+def detached(cells: pl.Series) -> pl.Series:
+    """A copy. Strings picked out of a column would otherwise keep all of it in memory."""
+    return cells + "" if cells.dtype == pl.String else cells
 
 
 def log_softmax(scores: Floats) -> Floats:

@@ -11,7 +11,6 @@ from likelier.classify.limits import check_limit
 from likelier.classify.settings import Settings
 from likelier.classify.tables.batch import Batch
 from likelier.classify.tally import Tally
-from likelier.dialect import column_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +19,7 @@ class Counts:
 
     classes: tuple[str, ...] = ()  # sorted
     class_rows: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
-    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # by column_key and view
+    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # by column and view
     label_types: frozenset[str] = frozenset()  # what the labels were in Python
     unlabelled: int = 0
     empty: int = 0
@@ -82,7 +81,7 @@ def count_batch(batch: Batch, settings: Settings) -> Counts:
         cells = read_column(labelled, column, settings.missing)
         found = find_events(column, cells, column.factors, plain=settings.plain)
         for factor, events in zip(column.factors, found, strict=True):
-            tallies[column_key(column.name), factor.view] = events.tally(classes)
+            tallies[column.name, factor.view] = events.tally(classes)
     return Counts(
         tuple(names),
         np.bincount(classes, minlength=len(names)),

@@ -12,7 +12,6 @@ from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.settings import Column, Factor, Settings
 from likelier.classify.tables.batch import Batch
-from likelier.dialect import column_key
 from likelier.errors import LikelierError
 
 MOST_WORK = 40_000_000  # bytes of input × classes scored at once, which bounds memory
@@ -40,7 +39,7 @@ class Model:
         factors = [factor for factor in column.factors if factor.weight]
         found = find_events(column, cells, factors, plain=plain)
         for factor, events in zip(factors, found, strict=True):
-            tally = counts.tallies[column_key(column.name), factor.view]
+            tally = counts.tallies[column.name, factor.view]
             yield factor, Likelihood(column, factor.view, tally, counts.class_rows, events, plain)
 
     def scores(self, batch: Batch) -> Floats:

@@ -20,7 +20,6 @@ from likelier.classify.settings import KINDS, MAX_ALPHA, TEXT, TEXT_VIEWS, Colum
 from likelier.classify.tables.batch import typed_labels
 from likelier.classify.tally import Tally
 from likelier.classify.text import HASH_BITS
-from likelier.dialect import column_key
 from likelier.errors import ModelError
 from likelier.files import StrPath
 
@@ -34,7 +33,7 @@ def save(model: Model, path: StrPath) -> None:
     for number, column in enumerate(model.settings.columns):
         for factor in column.factors:
             tally, name = (
-                counts.tallies[column_key(column.name), factor.view],
+                counts.tallies[column.name, factor.view],
                 _name(number, factor),
             )
             arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
@@ -76,7 +75,7 @@ def _settings(stored: dict[str, Any]) -> Settings:
         {name: _number(offset, -MAX_ALPHA) for name, offset in dict(stored["offsets"]).items()},
         int(stored["tuned_on"]),
     )
-    _require(settings.used and len({column_key(c.name) for c in columns}) == len(columns))
+    _require(settings.used and len({c.name for c in columns}) == len(columns))
     factors = [factor for column in columns for factor in column.factors]
     _require(settings.plain or all(factor.alpha for factor in factors))
     return settings
@@ -110,7 +109,7 @@ def _counts(stored: storage.Stored, settings: Settings) -> Counts:
     _require(list(classes) == sorted(set(classes)) and class_rows.min() >= 0 < class_rows.max())
     typed_labels(classes, label_types)
     tallies = {
-        (column_key(column.name), factor.view): _tally(
+        (column.name, factor.view): _tally(
             stored.arrays, _name(number, factor), column, factor.view, len(classes)
         )
         for number, column in enumerate(settings.columns)

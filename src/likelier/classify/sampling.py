@@ -53,12 +53,13 @@ def draw(batches: Iterable[Batch], options: Options, start: int = 0) -> Sample:
     for batch in batches:
         lots = scramble(np.add(salt, np.arange(start, start + len(batch), dtype=np.uint64)))
         start += len(batch)
-        labels = batch.labels(options.label, options.missing)
+        rows, lots = batch.where(lots <= bar), lots[lots <= bar]
+        labels = rows.labels(options.label, options.missing)
         check_classes(labels.drop_nulls().n_unique())
-        entered = labels.is_not_null().to_numpy() & (lots <= bar)
-        rows = batch.where(entered)
+        labelled = labels.is_not_null().to_numpy()
+        rows = rows.where(labelled)
         entrants = len(sample) + len(rows)
-        sample = combine([sample, Sample([rows], lots[entered], rows.sizes(), len(batch))])
+        sample = combine([sample, Sample([rows], lots[labelled], rows.sizes(), len(batch))])
         if len(sample) < entrants:
             bar = int(sample.lots.max())
     return sample

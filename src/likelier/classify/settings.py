@@ -61,9 +61,9 @@ class Settings:
             return f"one predicts {self.label!r} and the other {other.label!r}"
         if self.plain != other.plain:
             return "only one is plain"
-        theirs = {column_key(column.name): column for column in other.used}
+        theirs = {column.name: column for column in other.used}
         for column in self.used:
-            twin = theirs.pop(column_key(column.name), None)
+            twin = theirs.pop(column.name, None)
             if twin is None:
                 return f"only one uses column {column.name!r}"
             if column.kind != twin.kind:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Floats, Ints, ranges, run_starts
+from likelier.classify.arrays import Flags, Floats, Ints, detached, ranges, run_starts
 
 CLASS_BITS = 14  # room for the limit on classes
 CLASS_MASK = 2**CLASS_BITS - 1
@@ -38,20 +38,16 @@ class Tally:
         return cls(cells[starts], np.add.reduceat(amounts[order], starts), words)._without_zeros()
 
     def __add__(self, other: "Tally") -> "Tally":
-        words = self.words
         large, small = (self, other) if len(self.cells) >= len(other.cells) else (other, self)
-        if large.words is not None and small.words is not None:
-            fresh = small.words.filter(large.keys_of(small.words) < 0)
-            words = pl.concat([large.words, fresh]).sort() if len(fresh) else large.words
-            large, small = large._keyed_by(words), small._keyed_by(words)
+        large, small = _with_shared_words(large, small)
         if not len(small.cells):
-            return Tally(large.cells, large.counts, words)
+            return large
         at = np.searchsorted(large.cells, small.cells)
         new = large.cells.take(at, mode="clip") != small.cells
         cells = np.insert(large.cells, at[new], small.cells[new])
         counts = np.insert(large.counts, at[new], 0)
         counts[at + np.cumsum(new) - new] += small.counts
-        return Tally(cells, counts, words)._without_zeros()
+        return Tally(cells, counts, large.words)._without_zeros()
 
     def __sub__(self, other: "Tally") -> "Tally":
         return self + Tally(other.cells, -other.counts, other.words)
@@ -66,7 +62,7 @@ class Tally:
 
     @property
     def classes(self) -> Ints:
-        return np.bitwise_and(self.cells, CLASS_MASK)
+        return self.cells & np.int64(CLASS_MASK)
 
     @property
     def nbytes(self) -> int:
@@ -84,11 +80,8 @@ class Tally:
 
     def keys_of(self, words: pl.Series) -> Ints:
         """The key of each string, or -1 if it is not here."""
-        if self.words is None or self.words.is_empty() or words.is_empty():
-            return np.full(len(words), -1)
-        at = self.words.search_sorted(words).to_numpy().astype(np.int64)
-        same = self.words.gather(np.minimum(at, len(self.words) - 1)) == words
-        return np.where(same.to_numpy(), at, -1)
+        at, found = _search(pl.Series(dtype=pl.String) if self.words is None else self.words, words)
+        return np.where(found, at, -1)
 
     def dense(self, keys: Ints, n_classes: int) -> Floats:
         """The counts of `keys`, classes by keys."""
@@ -105,14 +98,33 @@ class Tally:
     def _totals(self) -> Floats:
         return np.bincount(self.classes, self.counts).astype(np.float64)
 
-    def _keyed_by(self, words: pl.Series) -> "Tally":
-        if self.words is None or len(self.words) in (0, len(words)):
-            return self
-        places = words.search_sorted(self.words).to_numpy().astype(np.int64)
-        return Tally(places[self.keys] << CLASS_BITS | self.classes, self.counts, words)
+    def _rekeyed(self, places: Ints, words: pl.Series) -> "Tally":
+        return Tally(places.take(self.keys) << CLASS_BITS | self.classes, self.counts, words)
 
     def _without_zeros(self) -> "Tally":
         if self.counts.all():
             return self
         kept = self.counts != 0
         return Tally(self.cells[kept], self.counts[kept], self.words)
+
+
+def _search(words: pl.Series, wanted: pl.Series) -> tuple[Ints, Flags]:
+    """Where each wanted string belongs among the sorted `words`, and whether it is there."""
+    if words.is_empty() or wanted.is_empty():
+        return np.zeros(len(wanted), dtype=np.int64), np.zeros(len(wanted), dtype=bool)
+    at = words.search_sorted(wanted).to_numpy().astype(np.int64)
+    return at, (words.gather(np.minimum(at, len(words) - 1)) == wanted).to_numpy()
+
+
+def _with_shared_words(large: Tally, small: Tally) -> tuple[Tally, Tally]:
+    """Both tallies keyed by the union of their words."""
+    if large.words is None or small.words is None:
+        return large, small
+    at, found = _search(large.words, small.words)
+    words = large.words
+    if not found.all():
+        fresh, old = np.flatnonzero(~found), len(large.words)
+        order = np.insert(np.arange(old), at[fresh], old + np.arange(len(fresh)))
+        words = pl.concat([words, detached(small.words.gather(fresh))], rechunk=True).gather(order)
+        large = large._rekeyed(np.flatnonzero(order < old), words)
+    return large, small._rekeyed(at + np.cumsum(~found) - ~found, words)

@@ -26,16 +26,18 @@ class Tokens:
     def __init__(self, texts: pl.Series, *, plain: bool) -> None:
         # Splitting at spaces is cheap, and leaves only the distinct chunks to the regex.
         split = texts.fill_null("").str.split(" ")
-        chunk_of, chunks = factorise(split.explode())
+        chunk_of, chunks = factorise(split.explode(), ordered=False)
         if not plain:
             chunks = chunks.str.normalize("NFKC").str.replace_all("’", "'", literal=True)
         found = chunks.str.to_lowercase().str.extract_all(PLAIN_WORD if plain else WORD)
         keys, self.words = factorise(found.explode().drop_nulls())
         sizes = _lengths(found)
-        lengths = sizes[chunk_of]
+        lengths = sizes.take(chunk_of)
         self.n_texts = len(texts)
-        self.rows: Ints = np.repeat(np.repeat(np.arange(len(texts)), _lengths(split)), lengths)
-        self.keys: Ints = keys[ranges((np.cumsum(sizes) - sizes)[chunk_of], lengths)]
+        chunks_in_text = _lengths(split)
+        self.lengths = np.add.reduceat(lengths, np.cumsum(chunks_in_text) - chunks_in_text)
+        self.rows: Ints = np.repeat(np.arange(len(texts)), self.lengths)
+        self.keys: Ints = keys.take(ranges((np.cumsum(sizes) - sizes).take(chunk_of), lengths))
 
     def runs(self, length: int) -> tuple[Ints, Ints]:
         """The row and hash of each run of `length` words. A text's start and end count as words."""
@@ -66,9 +68,8 @@ class Tokens:
         starts = np.searchsorted(owners, np.arange(len(self.words)))
         places = np.arange(len(owners)) - starts[owners]
         word_hashes = np.add.reduceat(scramble(places << 32 | characters), starts)
-        sizes = np.bincount(self.rows, minlength=self.n_texts)
-        marks = 2 * (sizes > 0)
-        rows = np.repeat(np.arange(self.n_texts), sizes + marks)
+        marks = 2 * (self.lengths > 0)
+        rows = np.repeat(np.arange(self.n_texts), self.lengths + marks)
         hashes = np.zeros(len(rows), dtype=np.uint64)
         hashes[np.arange(len(self.rows)) + np.cumsum(marks)[self.rows] - 1] = word_hashes[self.keys]
         return hashes, rows

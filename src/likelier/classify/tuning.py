@@ -18,7 +18,6 @@ from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import TEXT, Column, Factor, Options, Settings
-from likelier.dialect import column_key
 from likelier.errors import LikelierError
 from likelier.progress import Advance
 
@@ -126,7 +125,7 @@ def _held_out(
         find_events(column, cells.gather(rows), column.factors, plain=False) for rows in folds.rows
     ]
     for factor, *by_fold in zip(column.factors, *found, strict=True):
-        tally = counts.tallies[column_key(column.name), factor.view]
+        tally = counts.tallies[column.name, factor.view]
         held_out = []
         for events, classes in zip(by_fold, folds.classes, strict=True):
             rest = counts.class_rows - np.bincount(classes, minlength=len(counts.classes))

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Flags, Ints, factorise, run_starts
+from likelier.classify.arrays import Flags, Ints, detached, factorise, run_starts
 from likelier.classify.limits import check_limit
 from likelier.classify.tables.notation import (
     AMBIGUOUS,
@@ -25,7 +25,7 @@ from likelier.classify.tables.notation import (
 from likelier.dialect import column_key
 from likelier.errors import LikelierError
 
-BATCH_BYTES = 2**20
+BATCH_BYTES = 3 * 2**20
 BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
 _WHOLE = re.compile(r"(-?\d+)\.0+")
 _DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)")
@@ -41,8 +41,13 @@ class Names:
             self.by_key[column_key(name)].append(name)
 
     def find(self, wanted: str) -> str:
-        if found := self.by_key.get(column_key(wanted)):
-            return wanted if wanted in found else found[0]
+        found = self.by_key.get(column_key(wanted), [])
+        if wanted in found:
+            return wanted
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise LikelierError(f"In {self.holder}, {wanted!r} could be any of {found}.")
         shown = ", ".join(repr(name[:40]) for name in self.names[:30])
         more = ", ..." if len(self.names) > 30 else ""
         raise LikelierError(f"{self.holder} has no column {wanted!r}. It has {shown}{more}.")
@@ -52,15 +57,15 @@ def column_names(header: Sequence[str], holder: str) -> list[str]:
     """A distinct, tidy name for each cell of a header."""
     check_limit("columns", len(header), holder)
     names = [" ".join(cell.split()) or f"unnamed {at}" for at, cell in enumerate(header, 1)]
-    for same in Names(names, holder).by_key.values():
-        if len(same) > 1:
-            raise LikelierError(f"{holder} has two columns called {same[1]!r}. Rename one.")
+    for name, uses in Counter(names).most_common(1):
+        if uses > 1:
+            raise LikelierError(f"{holder} has two columns called {name!r}. Rename one.")
     return names
 
 
 def batch_bytes(n_columns: int) -> int:
     """How much of a table to read at once."""
-    return min(max(BATCH_BYTES, BYTES_PER_COLUMN * n_columns), 32 * BATCH_BYTES)
+    return min(max(BATCH_BYTES, BYTES_PER_COLUMN * n_columns), 10 * BATCH_BYTES)
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,7 @@ class Batch:
     def concat(batches: Sequence["Batch"]) -> "Batch":
         """Batches of one origin as one. It is a copy, which keeps no larger buffer alive."""
         joined = pl.concat([batch.frame for batch in batches], rechunk=True)
+        joined = pl.DataFrame(list(map(detached, joined)))
         return Batch(joined, np.concatenate([batch.rows for batch in batches]), batches[0].origin)
 
     def where(self, kept: Flags) -> "Batch":

@@ -5,6 +5,7 @@ which is slower but can say which row is at fault.
 """
 
 import csv
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,7 @@ from likelier.dialect import HEAD, Dialect, column_key
 from likelier.errors import LikelierError
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
+LINE_END = re.compile(rb"\r\n?|\n")
 NOTATION_ROWS = 1_000  # in which to look for decimal marks
 LINES_IN_A_CELL = 1_000  # how far to look for a closing quote before taking the slow way
 Read = Callable[[int], bytes]
@@ -65,8 +67,8 @@ class Delimited:
         row, origin = self.dialect.header_row + 1, None
         size, whole = batch_bytes(len(self.columns)), max(self.path.stat().st_size, 1)
         with utf8_blocks(self.path, self.dialect.encoding) as read:
-            lines = read(max(size, HEAD)).splitlines(keepends=True)
-            block = b"".join(lines[self.dialect.header_lines :]) or read(size)
+            parts = LINE_END.split(read(max(size, HEAD)), self.dialect.header_lines)
+            block = b"".join(parts[self.dialect.header_lines :]) or read(size)
             while block:
                 block = _to_closing_quote(block, read)
                 frame = self._parse_regular(block)

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
+from likelier.classify.limits import check_limit
 from likelier.classify.tables.batch import (
     BATCH_BYTES,
     Batch,
@@ -149,15 +150,16 @@ class JsonLines:
 
     def __init__(self, path: Path, name: str, encoding: str) -> None:
         self.path, self.name, self.encoding = path, name, encoding
-        spellings: dict[str, None] = {}
+        self.spelt: dict[str, str] = {}  # each key, as it was first written
         for records, *_ in self._blocks(BATCH_BYTES):
             for record in records.values():
-                spellings.update(dict.fromkeys(record))
-        if not spellings:
+                if new := [key for key in record if key not in self.spelt]:
+                    known = {column_key(key): first for key, first in self.spelt.items()}
+                    self.spelt |= {key: known.get(column_key(key), key) for key in new}
+                    check_limit("columns", len(self.spelt), name)
+        if not self.spelt:
             raise LikelierError(f"{name} is empty.")
-        first: dict[str, str] = {}
-        self.spelt = {key: first.setdefault(column_key(key), key) for key in spellings}
-        self.header = tuple(first.values())
+        self.header = tuple(dict.fromkeys(self.spelt.values()))
         self.columns = tuple(column_names(self.header, name))
 
     def batches(self) -> Iterator[Batch]:
@@ -209,7 +211,12 @@ class JsonLines:
 
 @contextmanager
 def _reading(name: str, form: str, *errors: type[Exception]) -> Iterator[None]:
-    faults = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *errors)
+    faults: tuple[Any, ...] = (
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+        OSError,
+        *errors,
+    )
     try:
         yield
     except faults as error:

@@ -11,7 +11,6 @@ import polars as pl
 
 from likelier.classify.settings import Settings
 from likelier.classify.tables.batch import Batch, Origin, as_string, batch_bytes, column_names
-from likelier.dialect import column_key
 from likelier.errors import LikelierError
 
 LONE_COLUMN = "text"  # the name of a list of strings
@@ -83,10 +82,7 @@ def labelled(X: Any, y: Any, settings: Settings | None, name: str = "X") -> tupl
     title = getattr(y, "name", None)
     label = " ".join(title.split()) if isinstance(title, str) and isinstance(y, _series()) else ""
     label = settings.label if settings else label or "label"
-    keys = {column_key(column): column for column in frame.columns}
-    if settings:
-        frame = frame.drop(keys.get(column_key(label), []))
-    while not settings and column_key(label) in keys:
+    while not settings and label in frame.columns:
         label += " (y)"
     return Frame(frame.with_columns(labels.alias(label)), name), label
 
