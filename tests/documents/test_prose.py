@@ -46,14 +46,14 @@ HTML = [
 ]
 PYTHON = [
     '#!/usr/bin/env zzz\n# -*- coding: zzz -*-\n"""Some prose."""\nzzz = "# zzz"  # more prose\n',
-    'run(\n    """zzz zzz"""\n)\na = (\n    "zzz"\n)\nb = """\nzzz\n"""\nf"""zzz"""\n# some prose\n',
+    'run(\n    """zzz zzz"""\n)\na = (\n    "zzz"\n)\nb = """\nzzz\n"""\nf"""zzz"""\n# my prose',
     'def zzz(): "Some prose."\nclass A:\n    r"""Some prose \\zzz."""\n',
     "a = 1  # some prose  # noqa: zzz\nb = 2  # type: zzz\n# pylint: disable=zzz\n",
     "# zzz = load(a)\n# for zzz in b:\n#     zzz\n# print(zzz)\n# import zzz\n# return zzz\n",
     "# if the prose is long then we stop:\n# return the prose\n# for more prose, see above;\n",
     '"""Some prose.\n\n>>> zzz\nzzz\n\nMore prose::\n\n    zzz\n\n```\nzzz\n```\n"""\n',
     '"""\nArgs:\n    zzz (zzz): Some prose.\n    *zzz: More prose.\n\nExample:\n    zzz zzz\n"""\n',
-    '"""\nParameters\n----------\nzzz : zzz, optional\n  The prose.\nzzz\n  The prose.\n"""\n',
+    '"""\nParameters\n----------\nzzz : zzz\n  The prose.\nzzz\n  The prose.\n"""\n',
     '"""Some prose.\n\n:param zzz: More prose.\n:rtype: zzz\n"""\n',
     '"""Call zzz(zzz) with "zzz", zzz=zzz, {zzz} or <zzz> in prose.\n\n    zzz zzz\n"""\n',
     "# Author: Zzz zzz\n\n# TODO(zzz): some prose\n",

@@ -15,7 +15,7 @@ from likelier.documents import reports
 from likelier.documents.diff import unified_diff
 from likelier.documents.review import Review
 from likelier.documents.stream import fix_bytes
-from likelier.documents.triage import STDIN, TABLE
+from likelier.documents.triage import STDIN, TABLE, UNKNOWN
 from likelier.errors import LikelierError
 from likelier.files import replacing
 
@@ -124,6 +124,8 @@ def _usable(run: Run, review: Review, *, printing: bool, asking: bool) -> bool:
         return False
     if printing and not review.document:
         run.fail(LikelierError(f"{review.path} is {review.skipped}, not text."))
+    elif review.skipped == UNKNOWN:
+        run.tell(f"Left {review.path} as it is: {UNKNOWN}. Standard input is always read as text.")
     elif review.skipped:
         run.tell(f"Left {review.path} as it is: {review.skipped}.")
     for typo in review.typos:

@@ -7,7 +7,7 @@ from likelier.documents.document import BOM, Document
 from likelier.documents.prose import PLAIN_TEXT, Reader, choose_reader
 
 STDIN = Path("-")
-TABLE = "a table"
+TABLE, UNKNOWN = "a table", "a file of unknown type"
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq"}
 
 HEAD_BYTES = 2**16  # show what a file is, without reading gigabytes of it
@@ -45,7 +45,7 @@ def triage(document: Document | None, *, named: bool) -> Reader | str:
     if reader in (None, PLAIN_TEXT) and _is_tabbed(text):
         return TABLE
     if reader is None:
-        return "a file of unknown type"
+        return UNKNOWN
     if reader.kind == "source" and len(text) > MINIFIED_LINE * (text.count("\n") + 5):
         return "a minified file"
     if not named:

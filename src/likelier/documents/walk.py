@@ -17,8 +17,9 @@ SKIPPED_FOLDERS = re.compile(
     r"|third[-_]?party|.*\.(?:egg|dist)-info|__snapshots__"
 )
 SKIPPED_FILES = re.compile(
-    r".*(?:[.-]lock(?:\.\w+)?|[.-]min\.\w+|\.map|\.snap|\.patch|\.diff|\.log|\.pot?|_pb2\.pyi?)"
-    r"|(?:licen[cs]e|copying|authors|contributors)(?:[-.][\w.-]*)?(?<!\.py)|go\.sum|\.mailmap",
+    r".*(?:\.lock|[.-]lock\.(?:json|ya?ml|hcl)|[.-]min\.(?:js|css)|_pb2\.pyi?)|go\.sum|\.mailmap"
+    r"|.*\.(?:map|snap|patch|diff|log|pot?)"
+    r"|(?:licen[cs]e|copying|authors|contributors)(?:-\w+)?(?:\.(?:txt|md|rst))?",
     re.I,
 )
 FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")  # environments and caches

@@ -1,10 +1,11 @@
 """CSV and its kin. A CSV library would write its own quoting, so fields are spliced instead."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from likelier.dialect import DELIMITERS, HEAD_ROWS, column_key, find_header
 from likelier.documents.tables.cells import (
     BATCH,
     Cell,
@@ -15,14 +16,11 @@ from likelier.documents.tables.cells import (
 )
 from likelier.errors import LikelierError
 
-DELIMITERS = ",;\t|"
-HEADER_ROWS = 50  # titles and notes may stand above the header
-
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _QUOTED_FIELD = re.compile(rf" *({_QUOTED}) *")
 
 
-class Dialect:
+class Splitter:
     """Splits text into rows and fields. A quotation mark that encloses no field is just text."""
 
     def __init__(self, delimiter: str) -> None:
@@ -44,7 +42,7 @@ class Dialect:
 class Header(NamedTuple):
     """The row that names the columns."""
 
-    dialect: Dialect
+    splitter: Splitter
     end: int
     names: list[str]
 
@@ -52,18 +50,18 @@ class Header(NamedTuple):
 def fix_delimited(chunks: Iterator[str], columns: Sequence[str], fixer: Fixer) -> Iterator[str]:
     """The table's text, in pieces, with `columns` fixed."""
     window = Window(chunks)
-    dialect, start, names = _find_header(window.text, columns[0])
+    splitter, start, names = _find_header(window.text, columns)
     require_short(start, 1)
     places = sorted({_place(column, names) for column in columns})
     line = 1 + _count_lines(window.text[:start])
     while window.text:
         cells, rows, done = [], 0, start
-        for begin, done, fields in dialect.rows(window.text, start):
+        for begin, done, fields in splitter.rows(window.text, start):
             require_short(done - begin, line)
             if any(field.strip() for field in fields[len(names) :]):
                 raise LikelierError(
                     f"Line {line} has {len(fields)} fields and the header has {len(names)}, so its "
-                    f"columns are unclear. Quote each value that holds {dialect.delimiter!r}."
+                    f"columns are unclear. Quote each value that holds {splitter.delimiter!r}."
                 )
             # Tables that were joined end to end repeat their header.
             if _value(fields[0]) != names[0] or list(map(_value, fields)) != names:
@@ -80,36 +78,29 @@ def fix_delimited(chunks: Iterator[str], columns: Sequence[str], fixer: Fixer) -
         start = 0
 
 
-def _find_header(text: str, column: str) -> Header:
-    """The first row that holds the name, under the delimiter that gives it the most fields."""
-    candidates = []
-    for dialect in map(Dialect, DELIMITERS):
-        rows = dialect.rows(text, int(text.startswith("\ufeff")))
-        for _, (_, end, fields) in zip(range(HEADER_ROWS), rows, strict=False):
-            candidates.append(Header(dialect, end, list(map(_value, fields))))
-    holding = [header for header in candidates if _folded(column) in map(_folded, header.names)]
-    if not holding:
-        # A title has one field.
-        likeliest = min(
-            candidates, key=lambda h: (sum(map(bool, h.names)) < 2, h.end, -len(h.names))
-        )
-        raise no_such_column(column, likeliest.names)
-    return min(holding, key=lambda header: (header.end, -len(header.names)))
+def _find_header(text: str, columns: Sequence[str]) -> Header:
+    """The row most like a header, under any delimiter."""
+    found = []
+    for splitter in map(Splitter, DELIMITERS):
+        rows = list(islice(splitter.rows(text, int(text.startswith("\ufeff"))), HEAD_ROWS))
+        values = [list(map(_value, fields)) for *_, fields in rows]
+        if best := find_header(values, columns):
+            merit, at = best
+            found.append((merit, Header(splitter, rows[at][1], values[at])))
+    if not found:
+        raise LikelierError("The table is empty.")
+    return max(found, key=lambda pair: pair[0])[1]
 
 
 def _place(column: str, names: list[str]) -> int:
     places = [place for place, name in enumerate(names) if name == column] or [
-        place for place, name in enumerate(names) if _folded(name) == _folded(column)
+        place for place, name in enumerate(names) if column_key(name) == column_key(column)
     ]
     if not places:
         raise no_such_column(column, names)
     if len(places) > 1:
         raise LikelierError(f"{len(places)} columns are named {column!r}. Rename all but one.")
     return places[0]
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def _value(field: str) -> str:
