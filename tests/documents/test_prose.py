@@ -56,6 +56,7 @@ PYTHON = [
     '"""\nParameters\n----------\nzzz : zzz\n  The prose.\nzzz\n  The prose.\n"""\n',
     '"""Some prose.\n\n:param zzz: More prose.\n:rtype: zzz\n"""\n',
     '"""Call zzz(zzz) with "zzz", zzz=zzz, {zzz} or <zzz> in prose.\n\n    zzz zzz\n"""\n',
+    "a = [\n    0x89,  # zzz    %esi,%eax\n    0x53,  # zzz %rbx\n]  # some prose\n",
     "# Author: Zzz zzz\n\n# TODO(zzz): some prose\n",
     '# some prose\na = """never closed\n# zzz zzz\n',
 ]

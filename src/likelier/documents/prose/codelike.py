@@ -34,6 +34,7 @@ _STATEMENT = re.compile(
 _HINT = re.compile(
     r"[;{}\\]$|^(?:if|elif|for|while|with|except|case)\b.*(?::|\bthen|\bdo)$"
     r"|[=!<>]=|=>|&&|\|\|| = | \| | --?[a-z]|\$[\w({]"
+    r"|\w(?: {3}|\t)|%[a-z]{2,3}\b"  # aligned columns, and assembly
 )
 _QUOTED = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
 _KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public|private)\b"
