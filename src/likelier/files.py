@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -65,3 +65,15 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def require_replaceable(path: StrPath) -> None:
+    """Fail now, and not after a long job, if `replacing` could not write `path`."""
+
+    class Rehearsal(Exception):
+        """Abandons the draft."""
+
+    with suppress(Rehearsal), replacing(path) as file:
+        file.write(b"\0")  # a full disk refuses even this
+        file.flush()
+        raise Rehearsal

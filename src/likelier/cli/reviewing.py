@@ -26,17 +26,21 @@ PATH = click.Path(exists=True, readable=False, allow_dash=True, path_type=Path)
 DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 
 
+def encoding_option(command: Command) -> Command:
+    """Give a command the parameter `encoding`."""
+    return click.option(
+        "--encoding", metavar="NAME", callback=_text_encoding, help="Do not detect the encoding."
+    )(command)
+
+
 def file_options(command: Command) -> Command:
     """Give a command the parameters `encoding` and `force_exclude`."""
-    encoding = click.option(
-        "--encoding", metavar="NAME", callback=_text_encoding, help="Do not detect the encoding."
-    )
     force_exclude = click.option(
         "--force-exclude",
         is_flag=True,
         help="Skip a named file if the walk of a folder would skip it.",
     )
-    return encoding(force_exclude(command))
+    return encoding_option(force_exclude(command))
 
 
 def _text_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:

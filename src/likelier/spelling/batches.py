@@ -30,7 +30,7 @@ def map_strings(
     places = None
     strings = results
     if set(map(type, results)) - {str}:
-        places = [i for i, value in enumerate(results) if _is_text(value, i)]
+        places = [i for i, value in enumerate(results) if is_text(value, i)]
         strings = [str.__str__(results[i]) for i in places]
     done = list(chain.from_iterable(ordered_map(function, _batches(strings), threads)))
     if places is None:
@@ -67,7 +67,8 @@ def _batches(strings: list[str]) -> Iterator[tuple[str, ...]]:
     return (tuple(strings[at : at + size]) for at in range(0, len(strings), size))
 
 
-def _is_text(value: object, place: int) -> bool:
+def is_text(value: object, place: int) -> bool:
+    """True for a string and False for a missing value. Anything else is an error."""
     if isinstance(value, str):
         return True
     # NaN differs from itself, and pandas' NA answers any comparison with itself.

@@ -26,8 +26,7 @@ class Corrector:
     """
 
     def __init__(self, model: Model, channel: str = "learned", words: Iterable[str] = ()) -> None:
-        if channel not in CHANNELS:
-            raise LikelierError(f"Unknown channel {channel!r}. Choose from {', '.join(CHANNELS)}.")
+        _check_channel(channel)
         self._model, self._channel, self._words = model, channel, model.words.union(words)
         self._search = model.search(channel, self._words)
         self._decoder = Decoder(self._search, model.arrays)
@@ -36,6 +35,32 @@ class Corrector:
     def load(cls, model: StrPath = "en", channel: str = "learned") -> Self:
         """The bundled English model ("en"), or one saved at a path."""
         return cls(bundled() if model == "en" else Model.load(model), channel)
+
+    @classmethod
+    def train(
+        cls,
+        texts: Iterable[Any] = (),
+        *,
+        pairs: StrPath | Iterable[Any] | None = None,
+        frequencies: StrPath | Iterable[Any] | None = None,
+        arpa: StrPath | Iterable[StrPath] | None = None,
+        base: "StrPath | Corrector | None" = None,
+        channel: str = "learned",
+        progress: bool = True,
+    ) -> Self:
+        """Learn a language from strings, `Path`s of files and folders, or a Dask bag or series.
+
+        `pairs` teach the channel: (typo, word) pairs, a mapping, or files of them. `frequencies`
+        map words to counts, or are SymSpell's or pyspellchecker's files. `arpa` names ARPA files.
+        `base` is a model to adapt, such as "en". A long job shows `progress` on standard error.
+        """
+        from likelier.spelling.training.trainer import train
+
+        _check_channel(channel)
+        if not (base is None or isinstance(base, Corrector)):
+            base = cls.load(base)
+        model = train(texts, pairs, frequencies, arpa, base._model if base else None, progress)
+        return cls(model, channel, base._words if base else ())
 
     def save(self, path: StrPath) -> None:
         """Write the model and any personal words, all or nothing."""
@@ -131,6 +156,11 @@ class Corrector:
             finding = Finding(start, end, masked[i][start:end], suggestions, probability)
             findings.setdefault(i, []).append(finding)
         return findings
+
+
+def _check_channel(channel: str) -> None:
+    if channel not in CHANNELS:
+        raise LikelierError(f"Unknown channel {channel!r}. Choose from {', '.join(CHANNELS)}.")
 
 
 def _folded(word: str) -> str:

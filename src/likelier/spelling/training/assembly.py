@@ -1,7 +1,8 @@
 """Puts a vocabulary, a language model and a channel together as the arrays of a model."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import exp
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,10 @@ from likelier.spelling.training.language import BOUNDARY, Language
 from likelier.spelling.training.letters import Letters, quadgrams
 from likelier.spelling.training.rivals import find_rivals
 from likelier.spelling.training.sounds import Sounds, silence
-from likelier.spelling.training.tables import Floats, byte_costs
+from likelier.spelling.training.tables import Floats, byte_costs, ragged
+from likelier.spelling.weights import WEIGHTS
 
+NEVER_MEANT = 1e-20
 SENTENCE_ENDS = 0.06  # their share of tokens, for want of a count
 
 
@@ -31,6 +34,7 @@ class Vocabulary:
     novel_share: float  # of tokens, those that are not known words
     foreign: Mapping[str, float] = field(default_factory=dict)  # in the likeliest other language
     variants: Collection[frozenset[str]] = ()  # pairs of spellings that are both right
+    rivals: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # found anew if empty
 
 
 @dataclass(frozen=True)
@@ -41,12 +45,15 @@ class Errors:
     edits: Floats
     sounds: Sounds = field(default_factory=silence)
     pronunciations: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    listed: Mapping[str, Sequence[str]] = field(default_factory=dict)  # typos, and what they mean
 
 
 def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = None) -> Model:
     """A model. Without `context` it ranks single words, and leaves every known word alone."""
     known = [BOUNDARY, *_by_frequency(vocabulary.known)]
-    words = known + _by_frequency(vocabulary.attested)
+    # A listed typo needs an entry, but having been seen does not count in its favour.
+    others = {**vocabulary.attested, **dict.fromkeys(errors.listed, NEVER_MEANT)}
+    words = known + [word for word in _by_frequency(others) if word not in vocabulary.known]
     if len(known) > MAX_KNOWN or len(words) > MAX_WORDS:
         raise LikelierError(f"A model holds at most {MAX_KNOWN:,} known words.")
     letters = errors.letters
@@ -58,30 +65,39 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         "novel_share": vocabulary.novel_share,
         "words": [],
     }
-    shares = {**vocabulary.attested, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}
+    shares = {**others, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}
+    grams = context or language.from_frequencies({BOUNDARY: 1})
     heads, tails = affix_rates(words, len(known))
     alphabet = Alphabet(letters.letters, letters.native, letters.classes)
     arrays: dict[str, Any] = {
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),
-        **language.pack((context or language.from_frequencies({BOUNDARY: 1})).over(known)),
+        **language.pack(grams.over(known), _column(shares, known)),
         "priors": -np.log(_column(shares, words)).astype(np.float32),
         "capitals": np.rint(255 * _column(vocabulary.capitals, words)).astype(np.uint8),
         "foreign": byte_costs(_column(vocabulary.foreign, words)),
         "heads": byte_costs(heads),
         "tails": byte_costs(tails),
-        "quadgrams": byte_costs(quadgrams(letters, known[1:])),
+        "quadgrams": byte_costs(quadgrams(letters, (w for w in words[1:] if w not in errors.listed))),
         "edits": np.maximum(byte_costs(errors.edits), 1),  # only no edit at all is free
-        "rival_starts": np.zeros(len(known) + 1, np.uint32),
+        "rival_starts": np.zeros(len(words) + 1, np.uint32),
         "rivals": np.zeros(0, np.uint32),
     }
     views = {name: memoryview(values) for name, values in arrays.items()}
     keys = Keys(views["letter_sounds"], letters.classes)
     arrays |= file_words(Lexicon(alphabet, views, len(known)), keys, views["unit_sounds"])
-    if context:
+    rivals: list[list[int]] = [[] for _ in known]
+    number = {word: i for i, word in enumerate(known)}
+    if vocabulary.rivals:
+        given = (vocabulary.rivals.get(word, {}) for word in known)
+        rivals = [[number[rival] << 8 | cost for rival, cost in row.items()] for row in given]
+    elif context:
         draft = Model(settings, arrays)
-        arrays |= find_rivals(draft, known, errors.pronunciations, vocabulary.variants)
+        rivals = find_rivals(draft, known, errors.pronunciations, vocabulary.variants)
+    for word in words[len(known) :]:
+        rivals.append([number[meant] << 8 for meant in errors.listed.get(word, ()) if meant in number])
+    arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
 
 
@@ -90,15 +106,21 @@ def slip_shares(model: Model, words: Sequence[str]) -> Floats:
 
     Times the rate of errors, that is how often the string would appear by accident.
     """
-    search = model.search("learned")
-    priors, shares = model.arrays["priors"], np.zeros(len(words))
-    for i, word in enumerate(words):
+    return np.array([share for _, share in likeliest_slips(model, words)])
+
+
+def likeliest_slips(model: Model, words: Sequence[str]) -> Iterator[tuple[str, float]]:
+    """For each string, that word c and that product, or "" and 0 if no word is near."""
+    search = model.search("learned", weights=WEIGHTS | {"mistaken": 0})
+    priors = model.arrays["priors"]
+    for word in words:
         for meant, channel, _ in search.candidates(word, 2, float("inf")):
             if meant != word:
                 parts = sum(priors[model.lexicon.number(part)] for part in meant.split())
-                shares[i] = np.exp(-channel - parts)
+                yield meant, exp(-channel - parts)
                 break
-    return shares
+        else:
+            yield "", 0
 
 
 def _by_frequency(shares: Mapping[str, float]) -> list[str]:

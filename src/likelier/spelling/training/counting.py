@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from likelier.spelling.training.language import BOUNDARY, Level, pack_keys
 from likelier.spelling.training.tables import Floats, Ints, summed
 
 GAP = -1  # anything but a word or the end of a sentence; no n-gram crosses it
+SOFT_HYPHEN = "\xad"
 BLOCK = 1 << 20  # tokens that are counted together
 
 
@@ -32,7 +34,7 @@ class Counts(NamedTuple):
     @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
         words = sorted({BOUNDARY, *(word for part in parts for word in part.words)})
-        _check_size(len(words))
+        check_size(len(words) - 1)
         number = {word: i for i, word in enumerate(words)}
         totals = np.zeros((3, len(words)))
         bigrams, trigrams = _Tally(), _Tally()
@@ -93,7 +95,7 @@ class _Counter:
 
     def flush(self) -> None:
         self.word_of_form += map(self._number, list(self.forms)[len(self.word_of_form) :])
-        _check_size(len(self.numbers))
+        check_size(len(self.numbers) - 1)
         forms, self.block = np.array(self.block, np.int64), []
         uses = np.bincount(forms, minlength=len(self.forms)).astype(float)
         uses[: len(self.uses)] += self.uses
@@ -108,7 +110,7 @@ class _Counter:
             (self.trigrams, pack_keys(u[triples], v[triples], w[triples])),
         ):
             distinct, times = np.unique(keys, return_counts=True)
-            tally.add(Level(distinct, times.astype(np.float32)))
+            tally.add(Level(distinct, times.astype(float)))
 
     def counts(self) -> Counts:
         words = np.array(self.word_of_form, np.int64)
@@ -131,15 +133,30 @@ class _Counter:
     def _number(self, form: str) -> int:
         if form == ".":
             return 0
-        word = form.removeprefix("^").lower().replace("’", "'")
-        # An undecodable byte or an invisible mark makes a word that nobody meant.
-        if not 0 < len(word) <= LONGEST_WORD or not word.isprintable() or "\ufffd" in word:
-            return GAP
-        return self.numbers.setdefault(word, len(self.numbers))
+        word = _folded(form.removeprefix("^"))
+        return self.numbers.setdefault(word, len(self.numbers)) if word else GAP
 
 
-def _check_size(words: int) -> None:
-    if words > MAX_KNOWN:
+def as_word(text: str) -> str:
+    """An entry of a list as a corpus would count it, or "" if it is not one word."""
+    return _folded(text) if text.isalpha() or tokens.split(text) == [f"^{text}"] else ""
+
+
+def check_size(words: int) -> None:
+    """Refuse more distinct words than a model can number."""
+    if words >= MAX_KNOWN:
         raise LikelierError(
-            f"The corpus has over {MAX_KNOWN:,} distinct words, which is the limit. Use part of it."
+            f"There are over {MAX_KNOWN - 1:,} distinct words, which is the limit. Use fewer."
         )
+
+
+def _folded(form: str) -> str:
+    """In lower case, with composed accents, or "" if no model can hold it."""
+    if len(form) > 4 * LONGEST_WORD:
+        return ""
+    # Python lowers Turkish İ to an i and a second dot.
+    word = (
+        normalize("NFC", form).replace("İ", "i").lower().replace("’", "'").replace(SOFT_HYPHEN, "")
+    )
+    # An undecodable byte or an invisible mark makes a word that nobody meant.
+    return word if len(word) <= LONGEST_WORD and word.isprintable() and "\ufffd" not in word else ""

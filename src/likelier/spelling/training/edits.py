@@ -20,18 +20,18 @@ VOWELS = "aeiouyäöüéèêаеёиоуыэюя"
 # Letters that differ only by a mark, which people leave off or cannot type.
 MARKED = ("aäàáâãå", "eéèêë", "iíìîï", "oöóòôõø", "uüúùû", "cç", "nñ", "sß", "её", "ий")
 # Rates for each letter of a word that has one slip. Damerau's four kinds, in rough proportion.
-DELETION, SWAP, NEAR_KEY, FAR_KEY = 0.025, 0.015, 0.005, 0.0002
-DOUBLING, UNDOUBLING, EXTRA_NEAR_KEY, EXTRA_FAR_KEY = 0.012, 0.08, 0.002, 0.0003
-WRONG_VOWEL, WRONG_MARK, NO_APOSTROPHE = 0.003, 0.05, 0.3
+DELETION, SWAP, NEAR_KEY, FAR_KEY = 0.015, 0.04, 0.004, 0.0003
+DOUBLING, UNDOUBLING, EXTRA_NEAR_KEY, EXTRA_FAR_KEY = 0.01, 0.15, 0.002, 0.0003
+WRONG_VOWEL, WRONG_MARK, NO_APOSTROPHE = 0.008, 0.05, 0.3
 SHRINKAGE = 4.0  # the gamma prior's weight, in edits
 # Lists of misspellings hold few slips of the finger, so the guess keeps this share.
 GUESS_SHARE = 0.25
 MOST_EDITS = 3  # a pair further apart is a different word, not a misspelling of it
 
 
-def edit_rates(letters: Letters, pairs: Sequence[Pair] = ()) -> Floats:
+def edit_rates(letters: Letters, pairs: Sequence[Pair] = (), guess: Floats | None = None) -> Floats:
     """rates[left, letter, right, edit]: k substitutions, k insertions before, deletion, swap."""
-    guess = _guess(letters)
+    guess = _guess(letters) if guess is None else guess
     counts, exposure = _tally(letters, pairs)
     if not exposure.any():
         return np.minimum(guess, 0.9)

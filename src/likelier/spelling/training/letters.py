@@ -21,11 +21,12 @@ class Letters(NamedTuple):
 
     letters: str
     native: int
+    most_classes: int = MAX_CLASSES
 
     @property
     def classes(self) -> int:
         """The width of dense tables: the edge of a word, the commonest letters, and the rest."""
-        return min(self.native + 2, MAX_CLASSES)
+        return min(self.native + 2, self.most_classes)
 
     def classify(self, word: str) -> list[int]:
         """Each letter's column in dense tables."""

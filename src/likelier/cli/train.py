@@ -1,0 +1,99 @@
+"""likelier train"""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from likelier import storage
+from likelier.cli.reviewing import PATH, encoding_option
+from likelier.errors import LikelierError, ModelError
+from likelier.files import require_replaceable
+from likelier.spelling import Corrector
+from likelier.spelling.model import KIND
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("train")
+@click.argument("corpus", metavar="CORPUS...", nargs=-1, type=PATH)
+@click.option(
+    "-o",
+    "--output",
+    metavar="MODEL",
+    required=True,
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Where to write the model.",
+)
+@click.option("--base", metavar="MODEL", help="Adapt this model, such as en, to the corpus.")
+@click.option(
+    "--pairs",
+    multiple=True,
+    type=FILE,
+    help="Typos to learn the channel from: typo<TAB>word, or typo->word. Repeatable.",
+)
+@click.option(
+    "--frequencies",
+    multiple=True,
+    type=FILE,
+    help="SymSpell's `word count` lines, or pyspellchecker's JSON. Repeatable.",
+)
+@click.option("--arpa", multiple=True, type=FILE, help="An ARPA language model. Repeatable.")
+@encoding_option
+@click.option("--scheduler", metavar="ADDRESS", help="Count the corpus on this Dask cluster.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
+def command(
+    corpus: tuple[Path, ...],
+    output: Path,
+    base: str | None,
+    pairs: tuple[Path, ...],
+    frequencies: tuple[Path, ...],
+    arpa: tuple[Path, ...],
+    encoding: str | None,
+    scheduler: str | None,
+    quiet: bool,
+) -> None:
+    """Learn a spelling model from your own text.
+
+    A CORPUS is a file, a folder, or - for standard input, in any language that puts spaces
+    between words. Frequency lists or an ARPA file are enough without one. Any file may be gzipped.
+
+    Use the model with --model in fix, check and suggest.
+    """
+    if not (corpus or frequencies or arpa or (base and pairs)):
+        raise click.UsageError("Give a CORPUS, --frequencies or --arpa to learn from.")
+    if str(output) == "-":
+        raise click.UsageError("A model cannot go to standard output. Name a file.")
+    require_replaceable(output)
+    from likelier.spelling.training.corpus import Files, find_corpus
+
+    files = find_corpus(corpus, encoding)
+    _protect(output, [*(file.path for file in files), *pairs, *frequencies, *arpa])
+    corrector = Corrector.train(
+        Files(files, scheduler),
+        pairs=pairs,
+        frequencies=frequencies,
+        arpa=arpa,
+        base=base,
+        progress=not quiet,
+    )
+    corrector.save(output)
+    if not quiet:
+        known = corrector._model.lexicon.known - 1
+        print(f"Wrote {output}, which knows {known:,} word{'s' * (known != 1)}.", file=sys.stderr)
+
+
+def _protect(output: Path, inputs: Iterable[Path]) -> None:
+    """An earlier model may lie in a corpus's folder, but no input is ever overwritten."""
+    same = output.exists() and any(path.exists() and output.samefile(path) for path in inputs)
+    if same and not _is_model(output):
+        raise LikelierError(f"{output} is one of the inputs. Write the model somewhere else.")
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        storage.load(path, KIND, verify=False)
+    except ModelError:
+        return False
+    return True

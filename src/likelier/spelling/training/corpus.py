@@ -1,0 +1,129 @@
+"""Counts a corpus, whether it is strings, files and folders, or a Dask collection."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from likelier.cluster import connected, is_dask_collection
+from likelier.documents.prose import PLAIN_TEXT, choose_reader
+from likelier.documents.triage import HEAD_BYTES, STDIN, is_table
+from likelier.documents.walk import find_files
+from likelier.errors import LikelierError
+from likelier.progress import Advance, progress
+from likelier.spelling.batches import is_text
+from likelier.spelling.training.counting import Counts, count_texts
+from likelier.spelling.training.reading import BinaryFileError, read_chunks
+
+# Markup and source code are parsed whole. Past this many characters they stream as plain text.
+LARGEST_PARSED = 1 << 23
+
+
+class File(NamedTuple):
+    """A file of a corpus. One that was found in a folder, and not named, may be skipped."""
+
+    path: Path
+    named: bool
+    size: int
+    encoding: str | None
+
+    def prose(self, advance: Advance = lambda _: None) -> Iterator[str]:
+        """The file's text in chunks, without its markup or code."""
+        chunks = read_chunks(self.path, self.encoding, advance)
+        try:
+            text = next(chunks)
+        except BinaryFileError:
+            if self.named:
+                raise
+            return
+        head = text[:HEAD_BYTES]
+        reader = choose_reader(self.path.name.removesuffix(".gz"), head, guess=True)
+        # A language's code, as in news.pl or news.cs, passes for a programming language's suffix.
+        if reader and reader.kind == "source" and choose_reader("", head, guess=True) is PLAIN_TEXT:
+            reader = PLAIN_TEXT
+        if not self.named and (reader is None or is_table(self.path)):
+            return
+        if reader and reader is not PLAIN_TEXT and not is_table(self.path):
+            for chunk in chunks:
+                if len(text := text + chunk) > LARGEST_PARSED:
+                    break
+            else:
+                text = reader.read(text.replace("\r\n", "\n").replace("\r", "\n")).mask
+        yield from chain([text], chunks)
+
+
+class Files(NamedTuple):
+    """A corpus on disk, and the address of the Dask scheduler that is to count it, if any."""
+
+    files: Sequence[File]
+    scheduler: str | None = None
+
+
+def find_corpus(paths: Sequence[Path], encoding: str | None = None) -> list[File]:
+    """The named files and those in the named folders, each once."""
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    return [
+        File(path, named, 0 if path == STDIN else path.stat().st_size, encoding)
+        for path, _, named in find_files(paths, fail)
+    ]
+
+
+def count_corpus(corpus: Any, show: bool) -> Counts:
+    """Count `Files`, a Dask bag or series of strings, or any iterable of strings and paths."""
+    if isinstance(corpus, Files):
+        return _count_files(corpus, show)
+    if isinstance(corpus, os.PathLike):
+        return _count_files(Files(find_corpus([Path(corpus)])), show)
+    if isinstance(corpus, str | bytes):
+        raise TypeError("Expected several texts, not one. Put it in a list, or give a Path.")
+    if isinstance(corpus, Mapping):
+        raise TypeError("Expected texts, not a mapping. Give counts of words as frequencies=.")
+    if hasattr(corpus, "columns") and getattr(corpus, "ndim", 2) == 2:
+        raise TypeError("Expected texts, not a table. Choose one of its columns.")
+    if is_dask_collection(corpus):
+        from likelier.spelling.training.distributed import count_collection
+
+        return count_collection(corpus)
+    with progress("Counting", unit="characters", show=show) as advance:
+        return count_values(corpus, advance)
+
+
+def count_values(values: Iterable[Any], advance: Advance = lambda _: None) -> Counts:
+    """Count strings, and the files and folders of any paths. Missing values are skipped."""
+
+    def sliced(text: str) -> Iterator[str]:
+        for at in range(0, len(text), HEAD_BYTES):
+            yield (chunk := str.__str__(text[at : at + HEAD_BYTES]))
+            advance(len(chunk))
+
+    def texts() -> Iterator[Iterable[str]]:
+        for place, value in enumerate(values):
+            if isinstance(value, os.PathLike):
+                yield from (file.prose(advance) for file in find_corpus([Path(value)]))
+            elif is_text(value, place):
+                yield sliced(value)
+
+    return count_texts(texts())
+
+
+def count_files(files: Iterable[File], advance: Advance = lambda _: None) -> Counts:
+    """Count files on this machine."""
+    return count_texts(file.prose(advance) for file in files)
+
+
+def _count_files(corpus: Files, show: bool) -> Counts:
+    if corpus.scheduler is None:
+        size = sum(file.size for file in corpus.files)
+        with progress("Counting", size, unit="bytes", show=show) as advance:
+            return count_files(corpus.files, advance)
+    for file in corpus.files:
+        if file.path == STDIN or not file.path.is_file():
+            raise LikelierError(f"A cluster's workers cannot read {file.path}. Name regular files.")
+    with connected(corpus.scheduler) as client:
+        from likelier.spelling.training.distributed import count_on_cluster
+
+        return count_on_cluster(corpus.files, client, show)

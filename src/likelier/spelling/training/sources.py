@@ -1,0 +1,80 @@
+"""What a model learns its words from, each in one form so that they can be mixed."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from likelier.spelling.training import language
+from likelier.spelling.training.counting import Counts
+from likelier.spelling.training.language import BOUNDARY, Language, Level, pack_keys
+from likelier.spelling.training.lists import Frequencies
+from likelier.spelling.training.tables import Floats
+
+AMPLE_TOKENS = 20_000  # a source of this size weighs half as much as one without end
+MANY_PAIRS = 1_000_000  # past this, pairs seen once would be most of a model's size
+LISTED_SHARE = 0.85  # the most that a list's pairs may claim of what follows a word
+TAIL = 0.5  # of the words in a corpus, about this share are seen once
+
+
+class Source(NamedTuple):
+    """A language model, the tokens behind it, and the share of new text that it will not know."""
+
+    model: Language
+    tokens: float
+    novel_share: float
+
+    @property
+    def weight(self) -> float:
+        return 1 / (1 + AMPLE_TOKENS / self.tokens)
+
+
+def from_corpus(counts: Counts, kept: Floats, new: Floats) -> Source:
+    """Each word's count is scaled by `kept`. `new` is 1 for those that no other source has."""
+    tokens = float(counts.unigrams[1:].sum())
+    least = 2 if len(counts.bigrams.keys) > MANY_PAIRS else 1
+    unigrams = counts.unigrams * kept
+    model = language.from_counts(counts.words, unigrams, counts.bigrams, counts.trigrams, least)
+    # Good and Turing: the next word is as likely to be new as a past one was to be seen just once.
+    once = (kept * new)[1:] @ (counts.unigrams[1:] == 1)
+    return Source(model, tokens, float(once) / tokens)
+
+
+def from_lists(lists: Frequencies) -> Source:
+    """Counts of words, and of their commonest pairs, perhaps on another scale."""
+    singles = dict(lists.words)
+    if not singles:
+        for pair, count in lists.pairs.items():
+            for word in pair:
+                singles[word] = singles.get(word, 0) + count / 2
+    words = [BOUNDARY, *singles]
+    counts = np.array([0, *singles.values()], float)
+    # Counts below 1 are shares of some corpus that was no doubt large.
+    tokens = counts.sum() if counts[1:].min() >= 1 else inf
+    model = Language(words, counts / counts.sum(), _pairs(words, counts, lists.pairs), Level.of())
+    return Source(model, tokens, _beyond(model))
+
+
+def from_arpa(model: Language) -> Source:
+    """A model of a corpus whose size is not known."""
+    return Source(model, inf, _beyond(model))
+
+
+def _beyond(model: Language) -> float:
+    """Good and Turing's estimate, as if the rarest words had been seen once."""
+    shares = model.unigrams[1:]
+    return float(TAIL * len(shares) * np.quantile(shares, 0.1))
+
+
+def _pairs(words: Sequence[str], counts: Floats, pairs: Mapping[tuple[str, ...], float]) -> Level:
+    number = {word: i for i, word in enumerate(words)}
+    rows = [(number[a], number[b], n) for (a, b), n in pairs.items() if a in number and b in number]
+    if not rows:
+        return Level.of()
+    first, second, times = map(np.array, zip(*rows, strict=True))
+    listed = np.bincount(first, times, len(words))
+    # The word with the most pairs has nearly all of them listed, so it shows the lists' ratio.
+    fullest = np.bincount(first).argmax()
+    totals = np.maximum(counts / counts[fullest] * listed[fullest], listed) / LISTED_SHARE
+    return Level.of(pack_keys(first, second), times / totals[first])

@@ -1,0 +1,184 @@
+"""Builds a model from a corpus, lists, an ARPA file and a base model, or from any of them."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from likelier.errors import LikelierError, ModelError
+from likelier.progress import Advance, progress
+from likelier.spelling.model import Model
+from likelier.spelling.training import language, sources
+from likelier.spelling.training.arpa import read_arpa
+from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
+from likelier.spelling.training.base import Parts, take_apart
+from likelier.spelling.training.corpus import count_corpus
+from likelier.spelling.training.counting import Counts, check_size
+from likelier.spelling.training.edits import edit_rates
+from likelier.spelling.training.language import BOUNDARY
+from likelier.spelling.training.letters import Letters, choose_letters
+from likelier.spelling.training.lists import Frequencies, clean_pairs, read_pairs
+from likelier.spelling.training.sources import Source
+from likelier.spelling.training.tables import Floats, Pair
+from likelier.spelling.training.typos import judge_words
+
+KNOWN, ATTESTED = 0.5, 0.001  # the least P(word) for a string to be known, and to be remembered
+LEAST_NOVEL, MOST_NOVEL = 0.001, 0.5
+RAREST = 1e-15  # a share; the kernel takes far rarer words for listed typos
+CAPITAL_SHARE, CAPITAL_USES = 0.25, 1.0  # the beta prior on a word's share of capitals
+STEPS = 4
+
+
+def train(
+    texts: Any, pairs: Any, frequencies: Any, arpa: Any, base: Model | None, show: bool
+) -> Model:
+    """The model behind `Corrector.train`, which describes the arguments."""
+    # The other inputs come first, so that a fault in one is found before the long count.
+    listed = _pairs(pairs)
+    given = [*_lists(frequencies), *_arpa_files(arpa, show)]
+    counts = count_corpus(texts, show)
+    if len(counts.words) == 1 and not given and not (base and listed):
+        raise LikelierError(
+            "There are no words to learn from. Give some text, a frequency list or an ARPA file."
+        )
+    with progress("Building the model", STEPS, show=show) as advance:
+        return build(counts, listed, given, _parts(base) if base else None, advance)
+
+
+def build(
+    counts: Counts,
+    pairs: Sequence[Pair],
+    given: Sequence[Source],
+    base: Parts | None,
+    advance: Advance = lambda _: None,
+) -> Model:
+    """A model. The words of the `given` sources and the base are trusted; a corpus's are judged."""
+    old = base.vocabulary if base else Vocabulary({}, {}, {}, 1)
+    given = [*given, *([Source(base.context, inf, old.novel_share)] if base else [])]
+    trusted = {word for source in given for word in source.model.words} | {BOUNDARY}
+    new = np.array([word not in trusted for word in counts.words], float)
+
+    def with_corpus(kept: Floats) -> list[Source]:
+        return [*given, sources.from_corpus(counts, kept, new)] if len(new) > 1 else [*given]
+
+    raw = _shares(with_corpus(np.ones(len(new))))
+    check_size(len(raw))
+    errors = _errors(raw, pairs, base)
+    capitals = {**dict.fromkeys(raw, CAPITAL_SHARE), **old.capitals}
+    capitals |= _capitals(counts, capitals)
+    advance(1)
+    posteriors = judge_words(counts, trusted, Vocabulary(raw, {}, capitals, 1), errors)
+    advance(1)
+
+    mixed = with_corpus(posteriors)
+    shares = _shares(mixed)
+    doubted = {w: p for w, p in zip(counts.words, posteriors.tolist(), strict=True) if p < KNOWN}
+    known = {word: share for word, share in shares.items() if word not in doubted}
+    attested = {word: shares[word] for word, p in doubted.items() if p >= ATTESTED}
+    attested |= {word: max(share, attested.get(word, 0)) for word, share in old.attested.items()}
+    novel = np.average([s.novel_share for s in mixed], weights=[s.weight for s in mixed])
+    vocabulary = replace(
+        old,
+        known=known,
+        attested=attested,
+        capitals=capitals,
+        novel_share=float(np.clip(novel, LEAST_NOVEL, MOST_NOVEL)),
+    )
+    listed = {word: meant for word, meant in errors.listed.items() if word not in known}
+    context = language.mix([BOUNDARY, *known], [(s.weight, s.model) for s in mixed])
+    advance(1)
+    has_context = len(context.bigrams.keys) > 0
+    return assemble(vocabulary, replace(errors, listed=listed), context if has_context else None)
+
+
+def _shares(mixed: Sequence[Source]) -> dict[str, float]:
+    """Each word's probability in the mixture."""
+    total = sum(source.weight for source in mixed)
+    shares: dict[str, float] = {}
+    for source in mixed:
+        column = source.model.unigrams * source.weight / total
+        for word, share in zip(source.model.words, column.tolist(), strict=True):
+            shares[word] = max(shares.get(word, 0) + share, RAREST)
+    del shares[BOUNDARY]
+    return shares
+
+
+def _capitals(counts: Counts, priors: Mapping[str, float]) -> dict[str, float]:
+    prior = np.array([priors.get(word, 0) for word in counts.words])
+    shares = (counts.capital + CAPITAL_USES * prior) / (
+        counts.capital + counts.lower + CAPITAL_USES
+    )
+    return dict(zip(counts.words, shares.tolist(), strict=True))
+
+
+def _errors(shares: Mapping[str, float], pairs: Sequence[Pair], base: Parts | None) -> Errors:
+    letters = choose_letters({**dict.fromkeys("".join(typed for typed, _ in pairs), 0), **shares})
+    listed = {typed: list(meant) for typed, meant in (base.errors.listed if base else {}).items()}
+    for typed, meant in pairs:
+        if meant in shares and meant not in listed.setdefault(typed, []):
+            listed[typed].append(meant)
+    if not base:
+        return Errors(letters, edit_rates(letters, pairs), listed=listed)
+    letters = _extended(base.errors.letters, letters)
+    edits = edit_rates(letters, pairs, base.errors.edits)
+    return replace(base.errors, letters=letters, edits=edits, listed=listed)
+
+
+def _extended(old: Letters, new: Letters) -> Letters:
+    """A base's alphabet with more letters. Its tables still fit: the new ones share a column."""
+    native = dict.fromkeys(old.letters[: old.native] + new.letters[: new.native])
+    letters = "".join(native | dict.fromkeys(old.letters + new.letters))
+    return Letters(letters, len(native), old.classes)
+
+
+def _parts(base: Model) -> Parts:
+    try:
+        return take_apart(base)
+    except (IndexError, ValueError) as error:
+        raise ModelError("The base model is damaged. Copy or train it again.") from error
+
+
+def _several(inputs: Any) -> Iterable[Any]:
+    if inputs is None:
+        return []
+    return [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
+
+
+def _pairs(inputs: Any) -> list[Pair]:
+    pairs: list[Pair] = []
+    for item in _several(inputs):
+        if isinstance(item, str | os.PathLike):
+            pairs += read_pairs(Path(item))
+            continue
+        for pair in item.items() if isinstance(item, Mapping) else [item]:
+            match pair:
+                case (str(typed), str(meant)):
+                    pairs += clean_pairs([(typed, meant)])
+                case (str(typed), [*choices]) if all(isinstance(c, str) for c in choices):
+                    pairs += clean_pairs((typed, meant) for meant in choices)
+                case _:
+                    raise TypeError(f"Expected a pair of a typo and a word, not {pair!r:.60}.")
+    return pairs
+
+
+def _lists(inputs: Any) -> list[Source]:
+    lists = Frequencies()
+    for item in _several(inputs):
+        if isinstance(item, Mapping):
+            lists.update(item, "frequencies")
+        elif isinstance(item, str | os.PathLike):
+            lists.read(Path(item))
+        else:
+            raise TypeError(f"Expected a path or a mapping of words to counts, not {item!r:.60}.")
+    return [sources.from_lists(lists)] if lists.words or lists.pairs else []
+
+
+def _arpa_files(inputs: Any, show: bool) -> list[Source]:
+    paths = [Path(item) for item in _several(inputs)]
+    size = sum(path.stat().st_size for path in paths)
+    with progress("Reading n-grams", size, unit="bytes", show=show) as advance:
+        return [sources.from_arpa(read_arpa(path, advance)) for path in paths]
