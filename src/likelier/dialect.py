@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -87,16 +87,21 @@ def find_header(
     It holds the most wanted names, and is the first that is as wide as the rows below it.
     """
     keys = {column_key(name) for name in wanted}
-    filled = [(at, row) for at, row in enumerate(rows) if any(map(str.strip, row))]
+    filled = [(at, row, width) for at, row in enumerate(rows) if (width := filled_width(row))]
     merits = []
-    for place, (at, row) in enumerate(filled):
-        below = [len(other) for _, other in filled[place + 1 :]]
+    for place, (at, row, width) in enumerate(filled):
+        fits = [used <= width <= len(below) for _, below, used in filled[place + 1 :]]
         named = sum(bool(cell.strip()) for cell in row)
-        tabular = named > 1 and 2 * below.count(len(row)) >= len(below)
-        matches = len(keys & {column_key(cell) for cell in row})
         # A last row is as wide as all those below it, which shows nothing.
-        merits.append(((matches, tabular and bool(below or not place), -at, named), at))
+        tabular = named > 1 and 2 * sum(fits) >= len(fits) and bool(fits or not place)
+        matches = len(keys & {column_key(cell) for cell in row})
+        merits.append(((matches, tabular, -at, named), at))
     return max(merits, default=None)
+
+
+def filled_width(row: Sequence[str]) -> int:
+    """A row's length without the blank cells at its end."""
+    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
 def file_encoding(path: StrPath, given: str | None = None) -> str:

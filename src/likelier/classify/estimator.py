@@ -79,11 +79,10 @@ class NaiveBayes:
         old = self._model if self.__sklearn_is_fitted__() else None
         model = self._train(X, y, old.settings if old else None)
         if classes is not None:
-            labels = as_labels(classes).to_frame("y")
-            named = [name for b in Frame(labels).batches() for name in b.labels("y", ()) if name]
-            types = {batch.label_type("y") for batch in Frame(labels).batches()}
-            counts = replace(model.counts, label_types=model.counts.label_types | types)
-            model = replace(model, counts=counts.with_classes(named))
+            for batch in Frame(as_labels(classes).to_frame("y")).batches():
+                counts = model.counts.with_classes(batch.labels("y", ()).drop_nulls().to_list())
+                types = counts.label_types | {batch.label_type("y")}
+                model = replace(model, counts=replace(counts, label_types=types))
         self._model = old.merge(model) if old else model
         return self
 
@@ -107,7 +106,7 @@ class NaiveBayes:
     def predict_log_proba(self, X: Any) -> Floats:
         """log P(class | row), rows by `classes_`."""
         model = self._trained()
-        parts = [logs for batch in self._batches(X) for _, logs in model.log_posteriors(batch)]
+        parts = [logs for _, logs in model.log_posteriors(self._batches(X))]
         logs = np.hstack([np.zeros((len(model.counts.classes), 0)), *parts])
         return np.ascontiguousarray(logs[self._order()].T)
 

@@ -48,7 +48,7 @@ class Evaluation:
             labelled = batch.where(batch.labels(label, missing).is_not_null().to_numpy())
             self.unlabelled += len(batch) - len(labelled)
             self.empty += batch.empty
-            for part, logs in model.log_posteriors(labelled):
+            for part, logs in model.log_posteriors([labelled]):
                 labels = part.labels(label, missing).to_list()
                 actual, best = np.array([place.get(x, -1) for x in labels]), logs.argmax(axis=0)
                 truth = np.where(actual < 0, LEAST_LOG, logs[actual, np.arange(len(part))])

@@ -13,6 +13,7 @@ from likelier.classify.events import read_column
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import KINDS, TEXT, TEXT_VIEWS, Column, Factor, Options, Settings
 from likelier.classify.tables.batch import Names
+from likelier.classify.tables.frames import LONE_COLUMN
 from likelier.classify.text import UNSPACED
 from likelier.errors import LikelierError
 
@@ -23,6 +24,7 @@ BINS, PLAIN_BINS = 128, 10  # tuning spreads counts over fine bins; the plain mo
 IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|no)\.?$|^id[\W_]|^unnamed)|[a-z]I[dD]$|编号|序号"
 )
+PROSE = r"\p{L}.*\d.*\p{L}|\p{L}{8}|\p{L} \p{L}"
 DATE = (
     r"^(\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d+"
     r"|\d\d?[- ]\p{L}{3,9}[- ]\d\d+|\p{L}{3,9}\.? \d\d?,? \d{4}|\d\d?:\d\d)"
@@ -84,7 +86,10 @@ def _infer(name: str, sample: Sample, options: Options, n_features: int) -> Colu
     words = cells.str.count_matches(r"\S+") + cells.str.count_matches(UNSPACED) // 3
     length = float(words.to_numpy().mean())
     varied = distinct > min(len(cells) / 2, 100)
-    if length >= (2 if varied or n_features == 1 else 4 if distinct > ENOUGH else 7):
+    # The fewer the values, the longer they must be to pass for prose and not names of categories.
+    prose = 2 if varied or n_features == 1 else 4 if distinct > ENOUGH else 7
+    listed = (name, n_features) == (LONE_COLUMN, 1) and (cells.str.len_bytes() > 1).any()
+    if length >= prose or listed:
         return Column(name, "multinomial")
     if distinct > 0.9 * len(cells) and (len(cells) >= ENOUGH or IDENTIFIER_NAME.search(name)):
         return Column(name, "ignored", note="identifiers")
@@ -93,8 +98,11 @@ def _infer(name: str, sample: Sample, options: Options, n_features: int) -> Colu
 
 def _as_numbers(name: str, sample: Sample, options: Options) -> Floats | None:
     """The column's numbers, if it has so few other cells that those must be mistakes."""
-    if not all(batch.may_be_numeric(name) for batch in sample.batches):
-        return None
+    if not all(batch.has_numeric_type(name) for batch in sample.batches):
+        cells = sample.read(lambda batch: batch.texts(name, options.missing))
+        # Prose need not be parsed to be told from numbers, and 00501 is a code.
+        if cells.str.contains(PROSE).sum() > len(cells) / 2 or cells.str.contains(r"^0\d+$").any():
+            return None
     numbers = sample.read(lambda batch: batch.numbers(name, options.missing, strict=False))
     values = numbers.drop_nulls().drop_nans()
     strays = int(numbers.is_nan().sum())

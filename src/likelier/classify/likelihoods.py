@@ -13,7 +13,7 @@ from likelier.classify.tally import Tally
 # A class's deviation is at least this share of its own column's, so that no other column, such
 # as a timestamp, affects it. Its square is scikit-learn's var_smoothing.
 LEAST_DEVIATION = 1e-9**0.5
-FARTHEST = 1e100  # deviations; the square must not overflow
+FARTHEST = 1e50  # deviations; tuning takes its fourth power, which must not overflow
 LEAST_FOCUS = 0.05  # what is left of a word that all classes use alike
 
 

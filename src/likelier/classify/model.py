@@ -1,6 +1,6 @@
 """A trained model: settings and counts. Every prediction derives from its `scores`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.settings import Column, Factor, Settings
 from likelier.classify.tables.batch import Batch
+from likelier.classify.threads import in_threads
 from likelier.errors import LikelierError
 
 MOST_WORK = 40_000_000  # bytes of input × classes scored at once, which bounds memory
@@ -57,10 +58,11 @@ class Model:
             )
         return scores
 
-    def log_posteriors(self, batch: Batch) -> Iterator[tuple[Batch, Floats]]:
-        """log P(class | row), for a part of the batch at a time."""
-        for part in batch.split(MOST_WORK // len(self.counts.classes)):
-            yield part, log_softmax(self.scores(part))
+    def log_posteriors(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Floats]]:
+        """log P(class | row), for a part of a batch at a time."""
+        size = MOST_WORK // len(self.counts.classes)
+        parts = (part for batch in batches for part in batch.split(size))
+        return in_threads(lambda part: (part, log_softmax(self.scores(part))), parts)
 
     def merge(self, other: "Model", names: str = "The models") -> "Model":
         """The model of both models' rows."""

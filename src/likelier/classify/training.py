@@ -1,12 +1,9 @@
 """Training: sample the rows, settle the column kinds, count every row, then tune."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from likelier.classify.counts import Counts, count_batch, total
 from likelier.classify.kinds import first_settings
@@ -14,12 +11,10 @@ from likelier.classify.model import Model
 from likelier.classify.sampling import Sample, draw
 from likelier.classify.settings import Options, Settings
 from likelier.classify.tables.batch import Batch, Table
+from likelier.classify.threads import in_threads
 from likelier.classify.tuning import tune
 from likelier.errors import LikelierError
 from likelier.progress import progress
-
-THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader
-Result = TypeVar("Result")
 
 
 class Source(Protocol):
@@ -80,18 +75,6 @@ def train_like(source: Source, settings: Settings) -> Model:
     counts = source.count(settings)
     _require_rows(source, len(counts.classes), counts.unlabelled)
     return Model(settings, counts)
-
-
-def in_threads(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
-    """`map`, reading only a few batches ahead. Polars and NumPy release the GIL."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        running: deque[Future[Result]] = deque()
-        for batch in batches:
-            running.append(pool.submit(work, batch))
-            if len(running) > THREADS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 def _require_rows(source: Source, labelled: int, others: int) -> None:

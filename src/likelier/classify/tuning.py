@@ -32,7 +32,11 @@ DECIMALS = 6
 
 Search = dict[str, tuple[float, ...]]
 # Each setting is searched in turn, starting from its first value.
-WORDS: Search = {"focus": (0, 1), "alpha": (0.2, 0.01, 0.05, 1), "damping": (0.5, 0.25, 0.75)}
+WORDS: Search = {
+    "focus": (0, 0.5, 1),
+    "alpha": (0.3, 0.01, 0.05, 1),
+    "damping": (0.5, 0.25, 0.75),
+}
 SEARCHES: dict[str, Search] = {
     "categorical": {"alpha": (1, 0.01, 0.1, 10)},
     "binned": {"spread": (0.05, 0, 0.01, 0.025, 0.1, 0.2), "alpha": (0.02, 0.002, 0.2, 1)},

@@ -109,7 +109,6 @@ def merge(paths: tuple[Path, ...], output: Path) -> None:
 def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
     """Write each row as CSV, with its prediction and every class's probability."""
     from likelier.classify.tables.output import output_format, write_predictions
-    from likelier.classify.training import in_threads
     from likelier.files import replacing
 
     form = output_format(output)
@@ -117,11 +116,7 @@ def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
         shared.check_output(output, [path, data])
     model, table = _model_and_table(path, data, given)
     batches = _batches(table, "Predicting", show=bool(output) or not sys.stdout.isatty())
-    if len(model.counts.classes) <= 10:  # a whole batch's probabilities are then small
-        scored = in_threads(lambda batch: list(model.log_posteriors(batch)), batches)
-        parts = (part for each in scored for part in each)
-    else:
-        parts = (part for batch in batches for part in model.log_posteriors(batch))
+    parts = model.log_posteriors(batches)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
         write_predictions(file, form, table.header, model.counts.classes, parts)
 

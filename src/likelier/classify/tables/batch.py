@@ -151,14 +151,8 @@ class Batch:
         tidy = [_category(cell.strip(), missing, comma) for cell in distinct]
         return pl.Series([*tidy, None], dtype=pl.String).gather(places)
 
-    def may_be_numeric(self, name: str) -> bool:
-        """A quick test that spares parsing prose. Codes such as 00501 are not numbers."""
-        cells = self._cells(name)
-        if cells.dtype.is_numeric():
-            return True
-        cells = as_strings(cells)
-        wordy = cells.str.contains(r"\p{L}.*\d.*\p{L}|\p{L}{8}|\p{L} \p{L}").sum()
-        return wordy <= len(cells) / 2 + 1 and not cells.str.contains(r"^\s*0\d+\s*$").any()
+    def has_numeric_type(self, name: str) -> bool:
+        return self._cells(name).dtype.is_numeric()
 
     def numbers(self, name: str, missing: Collection[str], *, strict: bool = True) -> pl.Series:
         """Floats, and null for a missing or infinite one. Other cells raise, or else give NaN."""

@@ -17,7 +17,7 @@ import polars as pl
 
 from likelier.classify.tables.batch import Batch, Origin, batch_bytes
 from likelier.classify.tables.notation import Notation, decimal_marks
-from likelier.dialect import HEAD, Dialect, column_key
+from likelier.dialect import HEAD, Dialect, column_key, filled_width
 from likelier.errors import LikelierError
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
@@ -125,10 +125,9 @@ class Delimited:
         width = len(self.columns)
         if width == 1:  # no delimiter can have been meant, and only a blank line is an empty row
             return [self.dialect.delimiter.join(cells) if cells else None]
-        if not any(map(str.strip, cells)):
+        if not (used := filled_width(cells)):
             return [None] * width
-        named = len(self.header) - next(i for i, c in enumerate(self.header[::-1]) if c.strip())
-        if len(cells) < named or any(map(str.strip, cells[width:])):
+        if used > width or len(cells) < filled_width(self.header):
             raise LikelierError(
                 f"it has {len(cells)} cell{'s' * (len(cells) > 1)} but the header has {width}. "
                 + (

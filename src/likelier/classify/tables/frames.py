@@ -10,7 +10,14 @@ import numpy as np
 import polars as pl
 
 from likelier.classify.settings import Settings
-from likelier.classify.tables.batch import Batch, Origin, as_string, batch_bytes, column_names
+from likelier.classify.tables.batch import (
+    Batch,
+    Names,
+    Origin,
+    as_string,
+    batch_bytes,
+    column_names,
+)
 from likelier.errors import LikelierError
 
 LONE_COLUMN = "text"  # the name of a list of strings
@@ -40,10 +47,10 @@ def frame_batches(
         yield Batch(part.frame, part.rows, origin, len(part) / (length or len(frame)))
 
 
-def as_frame(X: Any, settings: Settings | None = None) -> pl.DataFrame:
+def as_frame(X: Any, settings: Settings | None = None, label: str | None = None) -> pl.DataFrame:
     """The features. Columns without names take those in `settings`, by position."""
     try:
-        columns, named = _columns(X)
+        columns, named = _columns(X, label)
     except UnicodeError as error:
         raise LikelierError(f"X holds a string that is not valid Unicode: {error}") from error
     if len({len(cells) for cells in columns.values()}) > 1:
@@ -71,11 +78,11 @@ def is_positional(settings: Settings) -> bool:
 def labelled(X: Any, y: Any, settings: Settings | None, name: str = "X") -> tuple[Frame, str]:
     """Features and labels as one table, and the label's name. `y` may name a column of `X`."""
     if isinstance(y, str):
-        table = Frame(as_frame(X), name)
-        if settings is None or table.frame.is_empty():
-            return table, y
-        found = Origin(name, tuple(table.columns)).names.find(y)
-        X, y = table.frame.drop(found), table.frame[found]
+        whole = as_frame(X, label=y)
+        found = Names(whole.columns, name).find(y)
+        if whole.width == 1:
+            return Frame(whole, name), found
+        X, y = whole.drop(found), whole[found]
     frame, labels = as_frame(X, settings), as_labels(y)
     if len(frame) != len(labels):
         raise LikelierError(f"{name} has {len(frame):,} rows but y has {len(labels):,} labels.")
@@ -116,8 +123,8 @@ def _series() -> tuple[type, ...]:
     return (pl.Series, pandas.Series) if pandas else (pl.Series,)
 
 
-def _columns(X: Any) -> tuple[dict[str, pl.Series], bool]:
-    """The columns of X, and whether the user named them."""
+def _columns(X: Any, label: str | None) -> tuple[dict[str, pl.Series], bool]:
+    """The columns of X, and whether the user named them. Only the label keeps Python's types."""
     if isinstance(X, pl.LazyFrame):
         X = X.collect()
     if hasattr(X, "tocsr"):
@@ -131,14 +138,16 @@ def _columns(X: Any) -> tuple[dict[str, pl.Series], bool]:
     if hasattr(X, "iloc") or isinstance(X, Mapping):
         column_names([str(name) for name in X], "X")
         if any(cells is None or np.isscalar(cells) for _, cells in X.items()):
-            return _columns([X])  # one record
-        return {str(name): _column(cells) for name, cells in X.items()}, True
+            return _columns([X], label)  # one record
+        return {str(key): _column(cells, keep_types=key == label) for key, cells in X.items()}, True
     if hasattr(X, "__array__"):
         return _array_columns(np.asarray(X))
     rows = list(X)
     if rows and all(isinstance(row, Mapping) for row in rows):
         names = dict.fromkeys(name for row in rows for name in row)
-        return {str(name): _column([row.get(name) for row in rows]) for name in names}, True
+        return _columns({name: [row.get(name) for row in rows] for name in names}, label)
+    if not rows:
+        return {}, True
     return _array_columns(np.array(rows, dtype=object))
 
 

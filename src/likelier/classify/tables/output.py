@@ -3,6 +3,7 @@
 import io
 import re
 import tempfile
+import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -96,5 +97,7 @@ def _write_sheet(
             try:
                 book.close()
             except xlsxwriter.exceptions.FileCreateError as error:
+                # Drop the half-made zip file now, or it complains when Python exits.
+                traceback.clear_frames(error.args[0].__traceback__)
                 raise error.args[0] from None
     file.write(packed.getbuffer())
