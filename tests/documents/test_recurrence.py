@@ -8,7 +8,7 @@ SENTENCES = [
     "We wrote our own {} last year.",
     "Nobody needs this {} any more.",
 ]
-TERM = "trackr"
+TERM = "brokr"
 
 
 def lines(word, count):
@@ -27,7 +27,7 @@ def test_a_term_that_recurs_in_a_document_is_a_word(found, write):
 
 
 @pytest.mark.parametrize(
-    "elsewhere", [f"class Bug{TERM.title()}:\n    {TERM}_id = {TERM}()\n", lines(TERM, 6)]
+    "elsewhere", [f"class Job{TERM.title()}:\n    {TERM}_id = {TERM}()\n", lines(TERM, 6)]
 )
 def test_the_project_is_evidence_even_when_one_file_is_named(likelier, found, write, elsewhere):
     write("pyproject.toml", "")

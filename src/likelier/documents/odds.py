@@ -30,9 +30,10 @@ MOST_CAUTION = 1e5
 PER_USE = 8.0  # each further sentence that has the word
 PER_NAME = 30.0  # each different name in code that holds it
 # People repeat a popular misspelling. Where P(meant) × P(typed | meant) is this high, as for
-# "teh", repeating is no evidence. The bound on it grows with the square of the slip's rarity.
+# "recieve", repeating is no evidence. The bound on it grows with the cube of the slip's rarity.
 POPULAR = 3e-4
-MOST_EVIDENCE = 1e6
+MOST_EVIDENCE = 1e7
+UBIQUITOUS = 3e-3  # beyond this, as for "teh", a slip is as much at home in code as anywhere
 
 
 class Scales:
@@ -53,16 +54,20 @@ class Scales:
     def _likelihood_ratio(self, word: str, meant: str, kind: str) -> float:
         caution = CAUTION[kind]
         # That a known word occurs elsewhere says nothing about whether it is right here.
-        uses, names = (1.0, 0) if word in self._corrector else self._usage.counts(word)
+        known = word in self._corrector
+        uses, names = (1.0, 0) if known else self._usage.counts(word)
         evidence = PER_USE ** max(uses - 1, 0) * PER_NAME**names
         if evidence == caution.ratio == 1:
             return 1
         prior, likelihood = self._slip(word, meant)
-        bound = max(POPULAR / (prior * likelihood), 1) ** 2
         far_fetched = min(max(EASY_SLIP / likelihood, 1) ** caution.power, MOST_CAUTION)
+        if known:
+            return float(far_fetched * caution.ratio)
+        frequency = prior * likelihood
+        least = max(caution.ratio * min(UBIQUITOUS / frequency, 1), 1)
         # Even a popular misspelling is a term if many names hold it, like `lst` or `addr`.
-        evidence = min(evidence, max(bound, names**2 / 4), MOST_EVIDENCE)
-        return float(min(caution.ratio, 2 * bound) * far_fetched * evidence)
+        most = min(max(POPULAR / frequency, 1) ** 3 * max(names**2 / 2, 1), MOST_EVIDENCE)
+        return float(far_fetched * max(least, min(caution.ratio * evidence, most)))
 
     def _slip(self, word: str, meant: str) -> tuple[float, float]:
         """P(meant) and P(typed | meant)."""
