@@ -19,52 +19,63 @@ from likelier.spelling.weights import WEIGHTS
 Weights = dict[str, float]
 # Each weight that is fitted, with its first step.
 WORD_STEPS = {
-    "prior": 0.05, "lowered_name": 0.5, "edit_scale": 0.05, "edit_base": 0.4, "sound_scale": 0.05,
-    "sound_base": 0.4, "blend": 0.1, "floor_one": 0.4, "floor_two": 0.4, "floor_far": 0.4,
-    "floor_step": 0.2, "floor_distant": 0.4,
+    "prior": 0.05, "lowered_name": 0.5, "edit_scale": 0.05, "sound_scale": 0.05,
+    "sound_base": 0.4, "blend": 0.1, "floor_two": 0.4, "floor_far": 0.4,
+    "floor_step": 0.2, "further_edit": 0.3, "length": 0.4, "listed": 0.1, "floor_distant": 0.4,
 }  # fmt: skip
 TEXT_STEPS = {
-    "context": 0.1, "unigram": 0.03, "stray_capital": 0.7, "joined": 0.7, "letter_scale": 0.04,
+    "context": 0.1, "unigram": 0.03, "letter_scale": 0.04,
     "novel": 0.8, "novel_opening": 0.8, "novel_name": 0.8, "formed": 1.0, "stem": 0.1,
-    "attested": 0.6, "typo": 0.5, "real_word": 0.6, "real_scale": 0.15, "sloppiness": 1.0,
+    "attested": 0.6, "typo": 0.5, "real_slip": 0.6, "real_scale": 0.15, "sloppiness": 1.0,
+    "classes": 0.15, "letter_cap": 0.7, "name_scale": 0.05, "far_fetched": 0.15,
+    "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6, "least_slip": 0.8, "real_mix_up": 0.6, "least_mix_up": 0.8, "least_homophone": 0.8, "brevity": 0.4, "patience": 8.0,
 }  # fmt: skip
 # What a word set counts for. Learners' essays are the most like users' text.
 WORD_SETS = {"toefl": 3.0, "twitter": 2.0, "wikipedia": 1.0, "birkbeck": 1.0, "norvig": 0.2}
 # How many fixed errors one broken word costs.
-BREAKING = {"jfleg": 3.0, "ewt": 1.0}
-BREAKING_CLEAN = 3.0
+BREAKING = {"jfleg": 2.0, "ewt": 0.5}
+BREAKING_CLEAN = 2.0
 
 
 def word_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
     """Mostly the log posterior of the intended word, which is smoother than accuracy."""
-    search, gain = bundled().search("learned", weights=weights), 0.0
+    # Every word here is a typo, so the sets say nothing of when to leave one alone.
+    search, gain = bundled().search("learned", weights=weights | {"alone": 30}), 0.0
     for name, pairs in sets.items():
         for typed, meant in pairs:
             readings = search.candidates(typed, 6, 7)
             joints = {word: math.exp(readings[0][2] - cost) for word, _, cost in readings}
             share = joints.get(meant, 0) / sum(joints.values())
             hit = readings[0][0] == meant
-            gain += WORD_SETS.get(name, 1) * (math.log(share + 0.01) + hit) / len(pairs)
+            gain += WORD_SETS.get(name, 1) * (math.log(share + 0.01) + 3 * hit) / len(pairs)
     return gain
 
 
 def text_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
-    """Errors fixed less words broken. A change that barely wins counts in part."""
+    """Errors fixed less words broken, each by the posterior of its change, which is smooth."""
     model, gain = bundled(), 0.0
-    decoder = Decoder(model.search("learned", weights=weights), model.arrays)
+    decoder = Decoder(model.search("learned", weights=weights | {"threshold": 0.05}), model.arrays)
     for name, pairs in sets.items():
         masked = spans.mask_each(typed for typed, _ in pairs)
-        for i, start, end, [(word, share), *_], wrong in decoder.decode(masked):
+        for i, start, end, readings, wrong in decoder.decode(masked):
             typed, meant = pairs[i]
             place = len(re.findall(r"\S\s", typed[:start]))
             before, after = typed.split()[place], meant.split()[place]
-            got = (typed[:start] + word + typed[end:]).split()[place]
-            sureness = max(0.0, min(1.0, math.log(share / (1 - wrong + 1e-12) + 1e-12)))
-            if before == after:
-                gain -= sureness * BREAKING.get(name, BREAKING_CLEAN)
-            elif got == after:
-                gain += sureness
+            # Squaring the posteriors brings them closer to the decision that they lead to.
+            total = (1 - wrong) ** 2 + sum(share**2 for _, share in readings)
+            for word, share in readings:
+                if before == after and not is_listed_typo(typed[start:end]):
+                    gain -= share**2 / total * BREAKING.get(name, BREAKING_CLEAN)
+                elif (typed[:start] + word + typed[end:]).split()[place] == after:
+                    gain += share**2 / total
     return gain
+
+
+def is_listed_typo(word: str) -> bool:
+    """The sets leave some misspellings unmarked, and fixing those is no fault."""
+    model = bundled()
+    entry, starts = model.lexicon.number(word), model.arrays["rival_starts"]
+    return word.islower() and entry >= model.lexicon.known and starts[entry + 1] > starts[entry]
 
 
 def climb(
@@ -72,6 +83,7 @@ def climb(
 ) -> Weights:
     best = gain(weights)
     for round_ in range(rounds):
+        before = weights
         for name, first_step in steps.items():
             for step in (first_step / (1 + round_ // 2), -first_step / (1 + round_ // 2)):
                 start = weights[name]
@@ -81,6 +93,12 @@ def climb(
                     weights, best = trial, score
                 if weights[name] != start:
                     break
+        # Weights that can only move together do so here, as in Hooke and Jeeves's method.
+        stride = {name: weights[name] - before[name] for name in steps}
+        while is_valid(trial := weights | {n: round(weights[n] + d / 2, 3) for n, d in stride.items()}):
+            if (score := gain(trial)) <= best:
+                break
+            weights, best = trial, score
     return weights
 
 
@@ -89,7 +107,7 @@ def is_valid(weights: Weights) -> bool:
     return (
         0 < weights["blend"] <= 1
         and weights["unigram"] > 0
-        and min(weights[name] for name in ("floor_step", "floor_distant", "sloppiness")) >= 0
+        and min(weights[name] for name in ("floor_step", "floor_distant", "sloppiness", "listed", "listed_doubt", "far_fetched", "renamed")) >= 0
         and 0 <= weights["floor_one"] <= weights["floor_two"] <= weights["floor_far"]
     )
 

@@ -3,10 +3,11 @@
 import argparse
 import lzma
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import sources
-from vocabulary import choose_vocabulary
+from vocabulary import choose_vocabulary, clipped_words
 
 from likelier import storage
 from likelier.spelling.model import KIND, Model
@@ -31,17 +32,20 @@ def build(held_out: set[str]) -> Model:
     letters = choose_letters(every_letter | sources.frequencies())
     errors = Errors(letters, edit_rates(letters, pairs), learn_sounds(letters, spoken, pairs), spoken)
     manuals = [_counted(sources.manual(package)) for package in sources.MANUALS]
-    vocabulary = choose_vocabulary(errors, listed, manuals)
+    vocabulary, meanings = choose_vocabulary(errors, listed, manuals)
+    # In speech transcripts "cant" is mostly "can't". The web list has no apostrophes at all.
+    clipped = clipped_words(vocabulary.known)
+    mostly_typos = {word for word, share in clipped.items() if share > 0.5}
     context = language.mix(
         [BOUNDARY, *vocabulary.known],
         [
-            (SPEECH, sources.speech()),
-            (WEB, sources.web()),
+            (SPEECH, language.without(sources.speech(), mostly_typos)),
+            (WEB, language.without(sources.web(), {word for word, share in clipped.items() if share > 0.02})),
             (GLOSSES, _smoothed(_counted(sources.glosses()))),
             (MANUALS, _smoothed(Counts.merged(manuals))),
         ],
     )
-    return assemble(vocabulary, errors, context)
+    return assemble(vocabulary, replace(errors, listed=meanings, mix_ups=sources.mix_ups()), context)
 
 
 def _lower(entry: tuple[str, int, str]) -> str:

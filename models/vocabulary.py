@@ -7,7 +7,7 @@ that would produce it.
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import sources
 
@@ -17,18 +17,23 @@ from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.tables import Pair
 
 SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
+DIALECTS = ("american", "british", "canadian", "australian", "variant_1", "variant_2")
 ERROR_RATE = 0.003  # of words in wordfreq's sources; "teh" and "becuase" give about this
 COMMON = 2e-7  # a word that SCOWL lacks must be this frequent to be suggested
 MARGIN = 30  # and this many times as frequent as its slips
 UNSEEN = 4e-9  # the frequency of a listed word that wordfreq lacks, whose rarest is 1e-8
 TECHNICAL_SHARE = 0.03  # of all text
+JARGON = 2e-6  # the frequency given to a name that is on every page of a manual
 NO_APOSTROPHE = 0.03  # how often wordfreq's sources drop one, as "dont" and "didnt" show
 NOVEL_SHARE = 0.01
 # The share of a word's uses with a capital, by the forms that SCOWL lists.
 ONLY_LOWER, BOTH_CASES, ONLY_CAPITAL, UNLISTED = 0.0, 0.25, 1.0, 0.6
 
 
-def choose_vocabulary(errors: Errors, pairs: Sequence[Pair], manuals: list[Counts]) -> Vocabulary:
+def choose_vocabulary(
+    errors: Errors, pairs: Sequence[Pair], manuals: list[Counts]
+) -> tuple[Vocabulary, dict[str, list[str]]]:
+    """The words, and the misspellings that are listed for them."""
     lower, capital, levels = _scowl_levels()
     shares = _frequencies(manuals)
     capitals = {word: _capital_share(lower.get(word, 99), capital.get(word, 99)) for word in shares | levels}
@@ -39,7 +44,8 @@ def choose_vocabulary(errors: Errors, pairs: Sequence[Pair], manuals: list[Count
         slips = NO_APOSTROPHE * shares.get(clipped[word], 0)
         shares[word] = max(shares[word] - slips, shares[word] / 30)
     typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
-    typos |= {word for word in clipped if lower.get(word, 99) > LISTED and word not in listed}
+    typos |= {word for word in clipped if word not in listed or levels[word] > SURE < lower.get(word, 0)}
+    typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
 
     # Any word can take 's, so only the possessives that people write are worth suggesting.
     listed = {w for w in listed - typos if not w.endswith("'s") or shares.get(w, 0) > COMMON / 4}
@@ -59,10 +65,30 @@ def choose_vocabulary(errors: Errors, pairs: Sequence[Pair], manuals: list[Count
         word: seen.get(word, UNSEEN if word in rare else UNSEEN / 100)
         for word in (seen.keys() | rare | foreign.keys()) - known.keys() - typos
     }
-    # A typo in English may be a word elsewhere, so it needs an entry, with no weight of its own.
-    attested |= dict.fromkeys(foreign.keys() & typos, 1e-20)
-    variants = {frozenset(pair) for pair in sources.british_and_american()}
-    return Vocabulary(known, attested, capitals, NOVEL_SHARE, foreign, variants)
+    for word, share in sources.jargon().items():
+        if word not in known and word not in typos:
+            attested[word] = attested.get(word, 0) + JARGON * share
+    variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
+    meanings: defaultdict[str, list[str]] = defaultdict(list)
+    for typed, meant in (*pairs, *clipped.items(), *_regularised(known)):
+        # A listed word that was merely too rare to be known keeps its chance of being meant.
+        if typed not in known and (typed in typos or typed not in listed):
+            meanings[typed].append(meant)
+    return Vocabulary(known, attested, capitals, NOVEL_SHARE, foreign, variants), dict(meanings)
+
+
+def clipped_words(known: Mapping[str, float]) -> dict[str, float]:
+    """The words that are also another less its apostrophe, by the share of their uses that are."""
+    slips = {word.replace("'", ""): NO_APOSTROPHE * share for word, share in known.items() if "'" in word}
+    return {word: slips[word] / (slips[word] + known[word]) for word in slips.keys() & known.keys()}
+
+
+def _regularised(known: dict[str, float]) -> Iterator[Pair]:
+    """What learners write for the irregular forms of common words: "teached", "lifes"."""
+    for form, base, part in sources.irregular_forms():
+        if known.get(base, 0) > 20 * COMMON and not form.endswith("ing"):
+            past = part == "verb" and not form.endswith("s")
+            yield (base.removesuffix("e") + "ed" if past else base + "s"), form
 
 
 def _scowl_levels() -> tuple[dict[str, int], dict[str, int], dict[str, int]]:

@@ -12,6 +12,7 @@ from likelier.spelling.batches import map_strings
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
+from likelier.spelling.weights import WEIGHTS
 
 CHANNELS = ("learned", "nearest", "flat")
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
@@ -96,7 +97,11 @@ class Corrector:
     def explain(self, word: str) -> list[Hypothesis]:
         """Bayes' rule for a word alone, likeliest reading first. The word itself may be one."""
         beam = BEAM if self._channel == "learned" else CLASSIC_BEAM
-        readings = self._search.candidates(_string(word), MAX_SUGGESTIONS + 1, beam)
+        scale = WEIGHTS["temperature"] if self._channel == "learned" else WEIGHTS["prior"]
+        readings = [
+            (text, channel / scale, cost / scale)
+            for text, channel, cost in self._search.candidates(_string(word), MAX_SUGGESTIONS + 1, beam)
+        ]
         joints = [math.exp(readings[0][2] - cost) for *_, cost in readings]
         evidence = sum(joints)
         return [

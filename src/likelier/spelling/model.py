@@ -12,7 +12,7 @@ from likelier.files import StrPath
 from likelier.spelling.kernel.channel import Channel
 from likelier.spelling.kernel.index import Index, Keys, file_words
 from likelier.spelling.kernel.lexicon import LONGEST_WORD, Alphabet, Lexicon, spell_out
-from likelier.spelling.kernel.ngrams import Ngrams
+from likelier.spelling.kernel.ngrams import CLASSES, Ngrams
 from likelier.spelling.kernel.novelty import Novelty
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.weights import WEIGHTS
@@ -73,7 +73,7 @@ class Model:
             self._personal_index(words),
             self.keys,
             self.channel,
-            Ngrams(self.lexicon, self.arrays, scalars["unigram"]),
+            Ngrams(self.lexicon, self.arrays, scalars),
             Novelty(self.lexicon, self.arrays, self.settings["novel_share"], scalars),
             scalars,
             rule,
@@ -156,7 +156,10 @@ def _fault(settings: dict[str, Any], arrays: dict[str, memoryview]) -> str | Non
         "bigram_backoffs": ("B", pairs),
         "trigram_starts": ("I", pairs + 1),
         "trigrams": ("I", None),
-        "rival_starts": ("I", known + 1),
+        "leading_classes": ("B", known),
+        "following_classes": ("B", known),
+        "class_lifts": ("B", CLASSES**2),
+        "rival_starts": ("I", size + 1),
         "rivals": ("I", None),
     }
     for key, (code, length) in shapes.items():

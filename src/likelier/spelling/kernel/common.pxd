@@ -11,6 +11,7 @@ cdef enum:
     BOUNDARY = 0  # the word that stands between sentences
     UNKNOWN = -1  # a word that the lexicon lacks
     TENTHS = 10  # a cost stored in one byte counts tenths of a nat
+    LISTED_TYPO = 45  # only the entries of listed typos have a dearer prior
     IMPOSSIBLE = 1000000  # a cost above every real one
 
 # How a word was typed. OPENING is a capital that only starts a sentence.
@@ -32,12 +33,13 @@ cdef struct Text:
 # likelier.spelling.weights says what each one means.
 cdef struct Weights:
     double prior, context, unigram
-    double edit_scale, edit_base, sound_scale, sound_base, blend
+    double edit_scale, edit_base, sound_scale, sound_base, blend, further_edit, length
     double floor_one, floor_two, floor_far, floor_step, floor_distant
     double joined, lowered_name, stray_capital
     double letter_scale, novel, novel_opening, novel_name, novel_upper, formed, stem, attested
-    double alone
-    double typo, reach, beam, real_word, real_scale, good_fit, best_fit, sloppiness, patience
+    double alone, mistaken, listed, listed_doubt, coinage, letter_cap, name_scale
+    double typo, reach, beam, real_slip, real_scale, good_fit, best_fit, sloppiness, patience
+    double far_fetched, renamed, real_apostrophe, real_homophone, real_reach, real_mix_up, least_mix_up, least_slip, least_homophone, brevity, threshold
     double foreign_start, foreign_switch, foreign_novel, foreign_slip, foreign_rare, foreign_most
 
 cdef extern from *:

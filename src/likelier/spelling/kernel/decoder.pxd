@@ -1,5 +1,4 @@
 cimport cython
-from libc.stdint cimport uint32_t
 
 from likelier.spelling.kernel.common cimport Bytes, Text, Weights
 from likelier.spelling.kernel.lattice cimport ROOM, WINDOW, Step, Token
@@ -30,9 +29,6 @@ cdef class Decoder:
     cdef Lexicon lexicon
     cdef Ngrams ngrams
     cdef Weights weights
-    cdef const uint32_t* rival_starts
-    cdef const uint32_t* rivals
-    cdef uint32_t rival_count
     cdef Bytes foreign
 
     cdef void propose(self, Token* token) noexcept nogil

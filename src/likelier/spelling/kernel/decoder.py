@@ -7,6 +7,7 @@ from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
     IMPOSSIBLE,
+    LISTED_TYPO,
     LOWER,
     TENTHS,
     UNKNOWN,
@@ -26,6 +27,8 @@ from cython.cimports.likelier.spelling.kernel.search import LEARNED, Candidate, 
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
 
 SUGGESTIONS = 5
+HOMOPHONE = cython.declare(cython.int, 20)  # as likelier.spelling.training.rivals marks one
+SHORT = cython.declare(cython.int, 5)  # letters
 
 
 @cython.cfunc
@@ -45,9 +48,6 @@ class Decoder:
     def __init__(self, search: Search, arrays: dict) -> None:
         self.search, self.reader, self.arrays = search, Reader(search), dict(arrays)
         self.lexicon, self.ngrams, self.weights = search.lexicon, search.ngrams, search.weights
-        self.rival_starts = cython.cast(cython.p_uint, address(arrays["rival_starts"]))
-        self.rivals = cython.cast(cython.p_uint, address(arrays["rivals"]))
-        self.rival_count = len(arrays["rivals"])
         self.foreign = cython.cast(Bytes, address(arrays["foreign"]))
 
     def propose(self, token: cython.pointer[Token]) -> cython.void:
@@ -59,47 +59,68 @@ class Decoder:
         limit: cython.double = min(own + self.weights.reach, IMPOSSIBLE)
         others = cython.address(token.readings[1])
         found: Shortlist = Shortlist(others, 0, ROOM - 1, limit, self.weights.beam)
-        self.search.gather(typed, cython.address(found))
+        self.search.gather(typed, token.entry, cython.address(found))
         token.count = 1 + found.count
+        if self.search.rule == LEARNED and found.count:
+            # Lists of typos hold wilder ones than running text does. And one name is no typo for
+            # another: they come in many spellings.
+            doubt: cython.double = self.weights.far_fetched * others.channel
+            if token.entry == UNKNOWN or self.lexicon.priors[token.entry] < LISTED_TYPO:
+                if typed.case != LOWER and others.word < self.lexicon.known:
+                    doubt += self.weights.renamed * self.lexicon.capitals[others.word] / 255
+                # Nearly any short string is someone's abbreviation, and is near some word.
+                doubt += self.weights.brevity * max(SHORT - typed.length, 0)
+            token.readings[0].cost -= doubt
 
     def challenge(
         self, tokens: cython.pointer[Token], i: cython.int, count: cython.int
     ) -> cython.void:
-        """Give a known word that fits its place badly the rivals that have been seen there."""
+        """Give a known word that fits its place badly the rivals that fit it better."""
         token = tokens + i
+        typed = cython.address(token.typed)
         w = cython.address(self.weights)
-        before: cython.int = tokens[i - 1].word
         after: cython.int = tokens[i + 1].word if i + 1 < count else UNKNOWN
         fit: cython.double = token.lift * (tokens[i + 1].lift if i + 1 < count else 1)
-        if fit > w.good_fit or (before == UNKNOWN and after == UNKNOWN):
+        if fit > w.good_fit or typed.case == CAPITAL:
             return
-        row: Range = clamped(self.rival_starts, token.word, self.rival_count)
-        if row.start == row.end or self.search.is_personal(token.typed.letters, token.typed.length):
+        row: Range = clamped(self.search.rival_starts, token.word, self.search.rival_count)
+        if row.start == row.end or self.search.is_personal(typed.letters, typed.length):
             return
-        token.readings[0].cost = self.search.own_cost(cython.address(token.typed), token.word)
-        limit: cython.double = token.readings[0].cost + w.best_fit - w.context * log(fit)
+        token.readings[0].cost = self.search.own_cost(typed, token.word)
+        limit: cython.double = token.readings[0].cost - w.context * log(fit)
         at: uint32_t
         for at in range(row.start, min(row.end, row.start + ROOM - 1)):
-            rival: cython.int = min(self.rivals[at] >> 8, self.lexicon.known - 1)
-            channel: cython.double = w.real_word + w.real_scale * (self.rivals[at] & 0xFF) / TENTHS
-            cost: cython.double = channel + self.search.own_cost(cython.address(token.typed), rival)
-            if (
-                cost < limit
-                and (before == UNKNOWN or self.ngrams.bigram(before, rival) >= 0)
-                and (after == UNKNOWN or self.ngrams.bigram(rival, after) >= 0)
-            ):
+            rival: cython.int = min(self.search.rivals[at] >> 8, self.lexicon.known - 1)
+            slip: cython.int = self.search.rivals[at] & 0xFF
+            if slip >= HOMOPHONE and typed.case != LOWER:
+                continue
+            channel: cython.double = w.real_slip + w.real_scale * slip / TENTHS
+            least: cython.double = w.least_slip  # however common the rival, most uses are meant
+            if slip == HOMOPHONE:
+                channel, least = w.real_homophone, w.least_homophone
+            elif slip < HOMOPHONE:
+                channel = w.real_mix_up if slip else w.real_apostrophe
+                least = w.least_mix_up if slip else -IMPOSSIBLE
+            cost: cython.double = channel + self.search.own_cost(typed, rival)
+            cost = max(cost, token.readings[0].cost + least)
+            if cost - w.best_fit > limit:
+                continue
+            history: History = token.history
+            lift: cython.double = self.ngrams.lift(cython.address(history), rival)
+            lift *= self.ngrams.lift(cython.address(history), after)
+            if cost - w.context * log(lift) < limit + w.real_reach:
                 token.readings[token.count] = Candidate(rival, 0, channel, cost)
                 token.count += 1
 
     def foreign_ratio(self, token: cython.pointer[cython.const[Token]]) -> cython.double:
         """P(token | another language) / P(token | the model's)."""
         w = cython.address(self.weights)
-        if token.typed.length < 2:
+        if token.typed.length < 2 or token.typed.case == CAPITAL:
             return 1
         evidence: cython.double = 0
-        if token.word == UNKNOWN and token.typed.case != CAPITAL:
+        if token.word == UNKNOWN:
             # An unknown word tells little if it has an obvious correction.
-            evidence = w.foreign_novel * (1 + token.typed.foreign)
+            evidence = w.foreign_novel
             evidence += w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9))
         if token.entry != UNKNOWN:
             listed: cython.double = self.lexicon.priors[token.entry]
@@ -115,8 +136,9 @@ class Decoder:
         i: cython.int
         for i in range(count):
             work.ratios[i] = self.foreign_ratio(work.tokens + i)
-            odds = work.ratios[i] * (odds + switch) / (1 + odds * switch)
-            work.native[i] = odds
+            # A word's own look is in its posteriors already, so only the others count.
+            work.native[i] = (odds + switch) / (1 + odds * switch)
+            odds = work.native[i] * work.ratios[i]
         odds = 1
         for i in range(count - 1, -1, -1):
             work.native[i] = 1 / (1 + work.native[i] * odds)
@@ -152,6 +174,7 @@ class Decoder:
         history: History = History(UNKNOWN, -1)
         i: cython.int
         for i in range(count):
+            work.tokens[i].history = history
             work.tokens[i].lift = self.ngrams.lift(cython.address(history), work.tokens[i].word)
         for i in range(1, count):
             token = work.tokens + i
@@ -184,7 +207,7 @@ class Decoder:
             count: cython.int = self.reader.read(cython.address(scanner), work.tokens)
             for i in range(count if self.decode_window(work, count) else 0):
                 token = work.tokens + i
-                if not (token.count > 1 and token.posteriors[0] <= 0.5):
+                if not (token.count > 1 and 1 - token.posteriors[0] >= self.weights.threshold):
                     continue
                 if work.count == work.room:
                     work.room = 2 * work.room + 4

@@ -12,7 +12,8 @@ cdef struct Token:
     int entry  # its number in the lexicon, if any
     int word  # what the language model sees
     bint open  # may be changed
-    double lift  # as typed, after the tokens before it as typed
+    History history  # the tokens before it, as typed
+    double lift  # as typed, after that history
     int count  # of readings. The first is the token as typed
     Candidate readings[ROOM]
     double posteriors[ROOM]

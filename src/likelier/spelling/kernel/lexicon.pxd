@@ -3,6 +3,9 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from likelier.spelling.kernel.common cimport MAX_LENGTH, Bytes, Letters, Symbol, Text
 
+cdef enum:
+    CLITICS = 7
+
 # A word as it was typed, in the model's symbols.
 cdef struct Typed:
     Symbol letters[MAX_LENGTH]
@@ -21,7 +24,7 @@ cdef class Alphabet:
     cdef Letters symbols
     cdef uint32_t characters
     cdef readonly str letters
-    cdef Symbol clitics[5][2]
+    cdef Symbol clitics[CLITICS][4]  # each ends with a 0
     cdef readonly int native, classes, apostrophe
 
     cdef Symbol symbol(self, uint32_t code) noexcept nogil

@@ -24,7 +24,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     mixed,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.lexicon import Spelling, Typed
+from cython.cimports.likelier.spelling.kernel.lexicon import CLITICS, Spelling, Typed
 
 LONGEST_WORD = MAX_LENGTH
 # The table is at most half full, where a run this long has a probability below 1e-20.
@@ -53,7 +53,7 @@ class Alphabet:
             table[ord(letter)] = symbol
         self.table = memoryview(table)
         self.symbols = cython.cast(Letters, address(self.table))
-        for i, clitic in enumerate(("s", "d", "ll", "re", "ve")):
+        for i, clitic in enumerate(("s", "d", "ll", "re", "ve", "ed", "ing")):
             for j, letter in enumerate(clitic):
                 self.clitics[i][j] = self.symbol(ord(letter))
 
@@ -96,15 +96,14 @@ class Alphabet:
     def stem_length(self, typed: cython.pointer[cython.const[Typed]]) -> cython.int:
         """A word's length without an ending that any word can take, such as 's."""
         i: cython.int
-        for i in range(5 if typed.apostrophes else 0):
-            pair: cython.bint = self.clitics[i][1] != 0
-            stem: cython.int = typed.length - 2 - pair
-            if (
-                stem > 0
-                and typed.letters[stem] == self.apostrophe
-                and typed.letters[stem + 1] == self.clitics[i][0]
-                and (not pair or typed.letters[stem + 2] == self.clitics[i][1])
-            ):
+        stem: cython.int = typed.length - 1
+        while typed.apostrophes and stem > 0 and typed.letters[stem] != self.apostrophe:
+            stem -= 1
+        for i in range(CLITICS if typed.apostrophes and stem > 0 else 0):
+            at: cython.int = stem + 1
+            while at < typed.length and typed.letters[at] == self.clitics[i][at - stem - 1]:
+                at += 1
+            if at == typed.length and self.clitics[i][at - stem - 1] == 0:
                 return stem
         return typed.length
 

@@ -18,9 +18,10 @@ cdef class Ngrams:
     cdef const uint32_t* bigrams
     cdef const uint32_t* trigram_starts
     cdef const uint32_t* trigrams
-    cdef Bytes word_backoffs, bigram_backoffs
+    cdef Bytes word_backoffs, bigram_backoffs, leading, following, class_lifts
     cdef uint32_t bigram_count, trigram_count
     cdef double unigram
+    cdef double by_class[256]
     cdef double probability[256]
 
     cdef int bigram(self, int first, int second) noexcept nogil

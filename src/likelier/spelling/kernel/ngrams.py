@@ -1,6 +1,7 @@
 """The trigram prior, in interpolated form:
 
-    P(w | u v) = mass(u v w) + backoff(u v) × (mass(v w) + backoff(v) × P(w))
+    P(w | u v) = mass(u v w) + backoff(u v) × P(w | v)
+    P(w | v) = mass(v w) + backoff(v) × lift(class of v, class of w) × P(w)
 
 Each history's followers are a sorted row of entries: the word in 24 bits, then its mass in 8.
 """
@@ -18,6 +19,9 @@ from cython.cimports.likelier.spelling.kernel.common import (
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon
 from cython.cimports.likelier.spelling.kernel.ngrams import History
+
+CLASSES = 256  # a class is one byte
+GREATEST_LIFT = 1000  # a lift between classes is stored as its share of this
 
 
 @cython.cfunc
@@ -37,8 +41,8 @@ def place(entries: cython.pointer[cython.const[uint32_t]], row: Range, word: uin
 
 
 class Ngrams:
-    def __init__(self, lexicon: Lexicon, arrays: dict, unigram: float) -> None:
-        self.arrays, self.unigram = dict(arrays), unigram
+    def __init__(self, lexicon: Lexicon, arrays: dict, weights: dict) -> None:
+        self.arrays, self.unigram = dict(arrays), weights["unigram"]
         self.priors, self.known = lexicon.priors, lexicon.known
         self.bigram_starts = cython.cast(cython.p_uint, address(arrays["bigram_starts"]))
         self.bigrams = cython.cast(cython.p_uint, address(arrays["bigrams"]))
@@ -46,10 +50,14 @@ class Ngrams:
         self.trigrams = cython.cast(cython.p_uint, address(arrays["trigrams"]))
         self.word_backoffs = cython.cast(Bytes, address(arrays["word_backoffs"]))
         self.bigram_backoffs = cython.cast(Bytes, address(arrays["bigram_backoffs"]))
+        self.leading = cython.cast(Bytes, address(arrays["leading_classes"]))
+        self.following = cython.cast(Bytes, address(arrays["following_classes"]))
+        self.class_lifts = cython.cast(Bytes, address(arrays["class_lifts"]))
         self.bigram_count, self.trigram_count = len(arrays["bigrams"]), len(arrays["trigrams"])
         cost: cython.int
         for cost in range(256):
             self.probability[cost] = exp(-cython.cast(cython.double, cost) / TENTHS)
+            self.by_class[cost] = (GREATEST_LIFT * self.probability[cost]) ** weights["classes"]
 
     def bigram(self, first: cython.int, second: cython.int) -> cython.int:
         if not (0 <= first < self.known and 0 <= second < self.known):
@@ -66,9 +74,14 @@ class Ngrams:
         pair: cython.int = self.bigram(history.word, word)
         if history.word != UNKNOWN:
             backoff = self.probability[self.word_backoffs[history.word]]
+            if 0 <= word < self.known:
+                cell: cython.int = self.leading[history.word] << 8 | self.following[word]
+                backoff *= self.by_class[self.class_lifts[cell]]
+            else:
+                backoff = 1
         if pair >= 0:
             mass = self.probability[self.bigrams[pair] & 0xFF]
-        if history.bigram >= 0:
+        if history.bigram >= 0 and 0 <= word < self.known:
             share: cython.double = self.probability[self.bigram_backoffs[history.bigram]]
             mass, backoff = mass * share, backoff * share
             if pair >= 0:

@@ -9,6 +9,7 @@ from cython.cimports.libc.math import exp, log
 from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
     IMPOSSIBLE,
+    LISTED_TYPO,
     LOWER,
     MIXED,
     OPENING,
@@ -52,10 +53,11 @@ class Novelty:
         b: cython.int = 0
         c: cython.int = 0
         cost: cython.int = 0
+        cap: cython.int = cython.cast(cython.int, TENTHS * self.weights.letter_cap)
         i: cython.int
         for i in range(typed.length + 1):
             d: cython.int = min(typed.letters[i], k - 1) if i < typed.length else 0
-            cost += self.quadgrams[((a * k + b) * k + c) * k + d]
+            cost += min(self.quadgrams[((a * k + b) * k + c) * k + d], cap)
             a, b, c = b, c, d
         return cython.cast(cython.double, cost) / TENTHS
 
@@ -80,13 +82,18 @@ class Novelty:
 
     def cost(self, typed: cython.pointer[cython.const[Typed]], word: cython.int) -> cython.double:
         """The cost of the typed word being meant as it stands. `word` is its number, if any."""
-        cost: cython.double = self.weights.letter_scale * self.letter_cost(typed)
+        cost: cython.double = self.letter_cost(typed)
+        cost *= self.weights.letter_scale if typed.case == LOWER else self.weights.name_scale
         if typed.case == LOWER:
             cost += self.weights.novel
         elif typed.case == OPENING:
             cost += self.weights.novel_opening
         else:
             cost += self.weights.novel_name if typed.case == CAPITAL else self.weights.novel_upper
+        if word != UNKNOWN and self.lexicon.priors[word] > LISTED_TYPO:
+            # A short one with a capital may well be a name.
+            doubt: cython.double = 1 if typed.case == LOWER else min(max(typed.length / 4.0 - 1, 0), 1.5)
+            return self.surprise + cost + self.weights.listed_doubt * doubt
         formed: cython.double = self.weights.formed + self.formed_cost(typed)
         cost = self.surprise + min(cost, formed + self.case_costs[typed.case][0])
         if word != UNKNOWN:

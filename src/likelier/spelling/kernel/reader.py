@@ -9,6 +9,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     OPENING,
     UNKNOWN,
     UPPER,
+    character,
 )
 from cython.cimports.likelier.spelling.kernel.lattice import WINDOW, Token
 from cython.cimports.likelier.spelling.kernel.search import AS_TYPED, Candidate, Search
@@ -28,6 +29,8 @@ from cython.cimports.likelier.spelling.kernel.tokens import (
 TITLES = ("mr", "mrs", "ms", "mx", "miss", "dr", "prof", "professor", "sir", "st", "rev", "sen")
 # Fewer words in capitals are acronyms; this many known ones, and no others, are a raised voice.
 SHOUT = cython.declare(cython.int, 2)
+# Beside a hyphen, a part this short is a prefix or a particle, and a known word has no context.
+PARTICLE = cython.declare(cython.int, 4)
 
 
 @cython.cfunc
@@ -59,6 +62,8 @@ class Reader:
                 token.entry = self.lexicon.find(typed.letters, stem)
                 if self.search.lists(typed.letters, stem):
                     return
+            elif typed.length > 4 and typed.letters[1] == self.lexicon.alphabet.apostrophe:
+                return  # an elision or a prefix, as in "d'Arcy" and "u'text'"
         if 0 <= token.entry < self.lexicon.known:
             token.word = token.entry
         token.open = typed.length > 1 and not typed.foreign and typed.case != MIXED
@@ -81,7 +86,7 @@ class Reader:
         for i in range(count):
             token = tokens + i
             if token.typed.case == UPPER:
-                token.open &= loud >= SHOUT and quiet == 0 and token.word == UNKNOWN
+                token.open &= loud >= SHOUT and quiet == 0
             elif token.typed.case == OPENING:
                 # The first of several capitals in a row opens a name as well as a sentence.
                 if i + 1 < count and tokens[i + 1].typed.case == CAPITAL:
@@ -113,6 +118,8 @@ class Reader:
                     if count == 1:
                         last.word = BOUNDARY
                 self.look_up(token)
+                if character(scanner.text, token.start - 1) == 45 or character(scanner.text, scanner.at) == 45:
+                    token.open &= token.word == UNKNOWN and token.typed.length > PARTICLE
             # A run of punctuation is one token.
             if kind <= OPAQUE or last.typed.length or (kind == STOP and last.word != BOUNDARY):
                 count += 1

@@ -51,12 +51,17 @@ cdef class Search:
     cdef Novelty novelty
     cdef Weights weights
     cdef Rule rule
+    cdef const uint32_t* rival_starts
+    cdef const uint32_t* rivals
+    cdef uint32_t rival_count
+    cdef double length_costs[MAX_LENGTH + 1]
     cdef double floors[4][2 * MAX_LENGTH + 1]
 
     cdef double channel_cost(self, Query* query, Lexicon lexicon, int word, int ring, double limit) noexcept nogil
     cdef void scan(self, Query* query, Index index, int offset, int ring, Shortlist* found) noexcept nogil
-    cdef void split(self, const Typed* typed, Shortlist* found) noexcept nogil
-    cdef void gather(self, const Typed* typed, Shortlist* found) noexcept nogil
+    cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
+    cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil
+    cdef void gather(self, const Typed* typed, int word, Shortlist* found) noexcept nogil
     cdef bint is_personal(self, Letters letters, int length) noexcept nogil
     cdef bint lists(self, Letters letters, int length) noexcept nogil
     cdef bint doubts(self, const Typed* typed, int word) noexcept nogil

@@ -11,6 +11,7 @@ from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 from cython.cimports.likelier.spelling.kernel.channel import Channel
 from cython.cimports.likelier.spelling.kernel.common import (
+    BOUNDARY,
     CAPITAL,
     IMPOSSIBLE,
     LOWER,
@@ -23,6 +24,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Letters,
     Range,
     Text,
+    address,
     bit_count,
     clamped,
     prefetch,
@@ -65,6 +67,8 @@ RULES = {"learned": LEARNED, "nearest": NEAREST, "flat": FLAT}
 NEAREST_EDIT = cython.declare(cython.double, 100)
 # The cost of an unknown word under the classic rules: it stays only if nothing else is found.
 LAST_RESORT = cython.declare(cython.double, 1000)
+FAR = cython.declare(cython.double, 6)  # a listed typo that costs more was still seen
+TYPICAL_LENGTH = 7.0
 COMMON_WORD = cython.declare(cython.double, 5)  # the prior of one word in 150, such as "a" or "I"
 
 
@@ -109,6 +113,11 @@ class Search:
         self.lexicon, self.index, self.personal, self.keys = index.lexicon, index, personal, keys
         self.channel, self.ngrams, self.novelty = channel, ngrams, novelty
         self.weights, self.rule = weights, RULES[rule]
+        self.rival_starts = cython.cast(cython.p_uint, address(index.arrays["rival_starts"]))
+        self.rivals = cython.cast(cython.p_uint, address(index.arrays["rivals"]))
+        self.rival_count = len(index.arrays["rivals"])
+        for length in range(1, MAX_LENGTH + 1):
+            self.length_costs[length] = self.weights.length * log(length / TYPICAL_LENGTH)
         ring: cython.int
         for ring in range(4):
             for edits in range(2 * MAX_LENGTH + 1):
@@ -147,6 +156,8 @@ class Search:
         by_letter: cython.double = self.channel.edit_cost(cython.address(query.seen), meant)
         if by_letter == 0:
             return IMPOSSIBLE
+        extra: cython.double = w.further_edit * min(edits - 1, 2) + self.length_costs[meant.length]
+        limit, floor = limit - extra, floor - extra
         by_letter = w.edit_base + w.edit_scale * by_letter / TENTHS
         # The sound channel can only lower the cost, and only by a share of the difference.
         worth: cython.double = min(by_letter, (limit - (1 - w.blend) * by_letter) / w.blend)
@@ -158,7 +169,7 @@ class Search:
             )
             by_sound = w.sound_base + w.sound_scale * by_sound / TENTHS
             by_letter -= w.blend * max(0, by_letter - by_sound)
-        return max(by_letter, floor)
+        return max(by_letter, floor) + extra
 
     def scan(
         self,
@@ -228,7 +239,7 @@ class Search:
                     offer(found, Candidate(number, 0, cost, cost + prior))
 
     def split(
-        self, typed: cython.pointer[cython.const[Typed]], found: cython.pointer[Shortlist]
+        self, typed: cython.pointer[cython.const[Typed]], joined: cython.double, found: cython.pointer[Shortlist]
     ) -> cython.void:
         """Offer pairs of words that have been seen together and lack only the space."""
         i: cython.int
@@ -237,29 +248,50 @@ class Search:
             if not 0 <= first < self.lexicon.known:
                 continue
             prior: cython.double = self.lexicon.priors[first]
-            if self.weights.joined + self.weights.prior * prior > found.limit:
+            if joined + self.weights.prior * prior > found.limit:
                 continue
             second: cython.int = self.lexicon.find(typed.letters + i, typed.length - i)
             if self.ngrams.bigram(first, second) < 0:
                 continue
+            # Single letters are initials and list marks more often than words.
+            if typed.length - i == 1 or (i == 1 and prior > COMMON_WORD):
+                continue
+            # Small words lose their spaces by accident; two weighty ones are joined on purpose.
+            rarity: cython.double = min(prior, self.lexicon.priors[second]) - COMMON_WORD
+            channel: cython.double = joined + self.weights.coinage * max(rarity, 0)
             history: History = History(first, -1)
             prior += self.lexicon.priors[second] - log(self.ngrams.lift(cython.address(history), second))
             prior = self.weights.prior * prior
             prior += self.novelty.case_costs[typed.case][self.lexicon.capitals[first]]
-            # Single letters are initials and list marks more often than words.
-            if typed.length - i > 1 and (i > 1 or self.lexicon.priors[first] < COMMON_WORD):
-                offer(found, Candidate(first, second, self.weights.joined, self.weights.joined + prior))
+            offer(found, Candidate(first, second, channel, channel + prior))
+
+    def recall(
+        self, query: cython.pointer[Query], word: cython.int, found: cython.pointer[Shortlist]
+    ) -> cython.void:
+        """Offer the words that this very typo was listed for: a rule as long as the word."""
+        row: Range = clamped(self.rival_starts, word, self.rival_count)
+        at: uint32_t
+        for at in range(row.start, row.end):
+            meant: cython.int = min(self.rivals[at] >> 8, self.lexicon.known - 1)
+            if meant == BOUNDARY:
+                self.split(query.typed, 0, found)
+                continue
+            channel: cython.double = self.channel_cost(query, self.lexicon, meant, 0, FAR)
+            channel = self.weights.listed * min(channel, FAR)
+            offer(found, Candidate(meant, 0, channel, channel + self.own_cost(query.typed, meant)))
 
     def gather(
-        self, typed: cython.pointer[cython.const[Typed]], found: cython.pointer[Shortlist]
+        self, typed: cython.pointer[cython.const[Typed]], word: cython.int, found: cython.pointer[Shortlist]
     ) -> cython.void:
-        """Offer everything that the typed word may be an error for."""
+        """Offer everything that the typed word may be an error for. `word` is its entry, if any."""
         query = cython.declare(Query)
         query.typed = typed
         query.outline = outline(typed.letters, typed.length)
         memset(query.visited, 0, cython.sizeof(query.visited))
         mark(cython.address(query.pattern), typed.letters, typed.length)
         self.channel.observe(typed, cython.address(query.seen))
+        if self.rule == LEARNED and word >= self.lexicon.known:
+            self.recall(cython.address(query), word, found)
         ring: cython.int
         for ring in range(ONE_EDIT, NEAR_SOUND + 1):
             self.scan(cython.address(query), self.index, 0, ring, found)
@@ -272,7 +304,7 @@ class Search:
                     found,
                 )
         if self.rule == LEARNED:
-            self.split(typed, found)
+            self.split(typed, self.weights.joined, found)
 
     def is_personal(self, letters: Letters, length: cython.int) -> cython.bint:
         words: cython.int = self.personal.lexicon.known
@@ -329,12 +361,16 @@ class Search:
             offer(found, itself)
             return LOWER
         if doubted or found.room > 1:
-            self.gather(cython.address(typed), found)
+            self.gather(cython.address(typed), word, found)
         itself.cost = self.own_cost(cython.address(typed), word)
         if self.rule == LEARNED and doubted:
-            itself.channel = self.weights.alone
-            itself.cost += itself.channel
+            itself.cost += self.weights.alone
         elif found.count and not doubted:
+            i: cython.int
+            for i in range(found.count if self.rule == LEARNED else 0):
+                found.best[i].channel += self.weights.mistaken
+                found.best[i].cost += self.weights.mistaken
+            found.limit += self.weights.mistaken
             itself.cost = min(itself.cost, found.best[0].cost)  # a known word stays
         offer(found, itself)
         return typed.case

@@ -10,6 +10,7 @@ SHORTEST_STEM = 4  # one more than the kernel accepts: a shorter one is found to
 COMMON_STEMS = 30_000
 # One word proves nothing: "tom" and "ato" are no stem and ending.
 DISCOUNT = 2.0
+CHANCE = 7.0  # times the count of the median letter
 
 
 def affix_rates(words: Sequence[str], known: int) -> tuple[Floats, Floats]:
@@ -27,5 +28,9 @@ def affix_rates(words: Sequence[str], known: int) -> tuple[Floats, Floats]:
                 counts[0, head] += 1
             if head < min(i, stems) and cut >= SHORTEST_STEM:
                 counts[1, tail] += 1
-    rates = np.maximum(counts - DISCOUNT, 0) / max(counts.sum(), 1)
+    # Any letter ends some words by chance, as "e" does in "bare".
+    letters = [i for i, word in enumerate(words) if len(word) == 1 and counts[1, i]]
+    if letters:
+        counts[1, letters] -= CHANCE * np.median(counts[1, letters])
+    rates = np.maximum(counts - DISCOUNT, 0) / max(np.maximum(counts, 0).sum(), 1)
     return rates[0], rates[1]

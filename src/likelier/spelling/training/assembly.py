@@ -15,7 +15,7 @@ from likelier.spelling.training import language
 from likelier.spelling.training.affixes import affix_rates
 from likelier.spelling.training.language import BOUNDARY, Language
 from likelier.spelling.training.letters import Letters, quadgrams
-from likelier.spelling.training.rivals import find_rivals
+from likelier.spelling.training.rivals import confusions, find_rivals, purged
 from likelier.spelling.training.sounds import Sounds, silence
 from likelier.spelling.training.tables import Floats, byte_costs, ragged
 from likelier.spelling.weights import WEIGHTS
@@ -33,7 +33,7 @@ class Vocabulary:
     capitals: Mapping[str, float]  # the share of a word's uses that have a capital; 0 if absent
     novel_share: float  # of tokens, those that are not known words
     foreign: Mapping[str, float] = field(default_factory=dict)  # in the likeliest other language
-    variants: Collection[frozenset[str]] = ()  # pairs of spellings that are both right
+    variants: Collection[str] = ()  # spellings that are right beside another, such as "colour"
     rivals: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # found anew if empty
 
 
@@ -46,6 +46,7 @@ class Errors:
     sounds: Sounds = field(default_factory=silence)
     pronunciations: Mapping[str, Sequence[str]] = field(default_factory=dict)
     listed: Mapping[str, Sequence[str]] = field(default_factory=dict)  # typos, and what they mean
+    mix_ups: Mapping[str, Collection[str]] = field(default_factory=dict)  # likewise, for real words
 
 
 def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = None) -> Model:
@@ -66,14 +67,16 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         "words": [],
     }
     shares = {**others, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}
-    grams = context or language.from_frequencies({BOUNDARY: 1})
+    confused = confusions(known, errors.pronunciations, errors.mix_ups, vocabulary.variants)
+    grams = (context or language.from_frequencies({BOUNDARY: 1})).over(known)
+    grams = purged(grams, _column(shares, known), confused)
     heads, tails = affix_rates(words, len(known))
     alphabet = Alphabet(letters.letters, letters.native, letters.classes)
     arrays: dict[str, Any] = {
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),
-        **language.pack(grams.over(known), _column(shares, known)),
+        **language.pack(grams, _column(shares, known)),
         "priors": -np.log(_column(shares, words)).astype(np.float32),
         "capitals": np.rint(255 * _column(vocabulary.capitals, words)).astype(np.uint8),
         "foreign": byte_costs(_column(vocabulary.foreign, words)),
@@ -94,9 +97,12 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         rivals = [[number[rival] << 8 | cost for rival, cost in row.items()] for row in given]
     elif context:
         draft = Model(settings, arrays)
-        rivals = find_rivals(draft, known, errors.pronunciations, vocabulary.variants)
+        rivals = find_rivals(draft, known, confused, vocabulary.variants)
     for word in words[len(known) :]:
-        rivals.append([number[meant] << 8 for meant in errors.listed.get(word, ()) if meant in number])
+        # The boundary stands for the two words that the typo runs together.
+        listed = errors.listed.get(word, ())
+        meanings = [BOUNDARY if meant.replace(" ", "") == word else meant for meant in listed]
+        rivals.append([number[meant] << 8 for meant in meanings if meant in number])
     arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
 
@@ -109,9 +115,11 @@ def slip_shares(model: Model, words: Sequence[str]) -> Floats:
     return np.array([share for _, share in likeliest_slips(model, words)])
 
 
-def likeliest_slips(model: Model, words: Sequence[str]) -> Iterator[tuple[str, float]]:
+def likeliest_slips(
+    model: Model, words: Sequence[str], **weights: float
+) -> Iterator[tuple[str, float]]:
     """For each string, that word c and that product, or "" and 0 if no word is near."""
-    search = model.search("learned", weights=WEIGHTS | {"mistaken": 0})
+    search = model.search("learned", weights=WEIGHTS | weights | {"mistaken": 0})
     priors = model.arrays["priors"]
     for word in words:
         for meant, channel, _ in search.candidates(word, 2, float("inf")):

@@ -5,11 +5,12 @@
 A history's backoff is whatever its masses leave of 1. An n-gram's key packs its words' numbers.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from likelier.spelling.training.classes import class_arrays
 from likelier.spelling.training.tables import Floats, Ints, byte_costs, looked_up, row_starts, summed
 
 BITS = 21
@@ -67,6 +68,11 @@ class Language(NamedTuple):
         unigrams = np.bincount(numbers[numbers >= 0], self.unigrams[numbers >= 0], len(words))
         levels = self.bigrams.renumbered(numbers, 2), self.trigrams.renumbered(numbers, 3)
         return type(self)(words, unigrams.astype(float), *levels)
+
+
+def without(model: Language, words: Collection[str]) -> Language:
+    """The model less every n-gram that holds one of these words."""
+    return model.over([word for word in dict.fromkeys(model.words) if word not in words])
 
 
 def pack_keys(*words: Ints) -> Ints:
@@ -136,8 +142,8 @@ def _mix_level(sources: list[tuple[Level, Level]]) -> Level:
     return Level(keys, masses / np.maximum(supports.at(keys >> BITS), 1e-300)).where(masses > 0)
 
 
-def pack(model: Language) -> dict[str, Any]:
-    """The arrays that the kernel reads, for a model over exactly the known words."""
+def pack(model: Language, shares: Floats) -> dict[str, Any]:
+    """The arrays that the kernel reads, for a model over the known words, with these shares."""
     bigrams, trigrams = model.bigrams, model.trigrams
     # The kernel reaches a triple through both of its pairs.
     tails = trigrams.keys & ((1 << 2 * BITS) - 1)
@@ -150,7 +156,7 @@ def pack(model: Language) -> dict[str, Any]:
         return byte_costs(np.maximum(1 - level.by_history().at(histories), LEAST_BACKOFF))
 
     parents = np.searchsorted(bigrams.keys, trigrams.keys >> BITS)
-    return {
+    return class_arrays(bigrams.keys >> BITS, bigrams.keys & LAST_WORD, shares) | {
         "bigram_starts": row_starts(bigrams.keys >> BITS, len(model.words)),
         "bigrams": entries(bigrams),
         "word_backoffs": backoffs(bigrams, np.arange(len(model.words))),

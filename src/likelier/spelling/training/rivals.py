@@ -7,61 +7,96 @@ from typing import Any
 import numpy as np
 
 from likelier.spelling.model import Model
-from likelier.spelling.training.tables import ragged
+from likelier.spelling.training.language import BITS, LAST_WORD, Language, Level
+from likelier.spelling.training.tables import Floats
+from likelier.spelling.weights import WEIGHTS
 
-CHALLENGED = 40_000  # the commonest words; the language model hardly knows the rest
-MEANT = 12_000  # and only these are likely enough to overturn a word
-MOST_RIVALS = 6
-NEAR = 7.0  # the dearest slip that counts, in nats
-# A rival's cost byte, in tenths of a nat: these, or a slip's own cost plus SLIP.
-APOSTROPHE, HOMOPHONE, SLIP = 0, 20, 10
-LONGEST_ENDING = 2
+MEANT = 20_000  # the commonest words; a rarer one has too little context to overturn another
+MOST_RIVALS = 7
+NEAR = 7.5  # the dearest slip that counts, in nats
+# A rival's cost byte, in tenths of a nat: one of these, or a slip's own cost plus SLIP.
+NO_APOSTROPHE, MIX_UP, HOMOPHONE, SLIP = 0, 10, 20, 10
+MOST_CONFUSIONS = 2
+CONFUSION_RATE = 0.06  # "better then" is a thirtieth as common as "better than" in transcripts
+
+
+def confusions(
+    words: Sequence[str],
+    pronunciations: Mapping[str, Sequence[str]],
+    mix_ups: Mapping[str, Collection[str]],
+    variants: Collection[str],
+) -> list[dict[int, int]]:
+    """For each word, those that sound alike, are mixed up with it or differ by an apostrophe."""
+    number = {word: i for i, word in enumerate(words)}
+    alike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    marked: defaultdict[str, list[int]] = defaultdict(list)
+    for i, word in enumerate(words):
+        if i < MEANT:
+            alike[_sound(word, pronunciations)].append(i)
+        if i < MEANT or "'" in word:
+            marked[word.replace("'", "")].append(i)
+    rows = []
+    for i, word in enumerate(words):
+        sounds = () if word in variants else alike.get(_sound(word, pronunciations), ())
+        spellings = marked.get(word.replace("'", ""), ())
+        row = dict.fromkeys(sounds, HOMOPHONE)
+        row |= dict.fromkeys(spellings, HOMOPHONE if "'" in word else NO_APOSTROPHE)
+        row |= {number[rival]: MIX_UP for rival in mix_ups.get(word, ()) if rival in number}
+        rows.append({rival: cost for rival, cost in row.items() if rival != i})
+    return rows
 
 
 def find_rivals(
-    model: Model,
-    words: Sequence[str],
-    pronunciations: Mapping[str, Sequence[str]],
-    variants: Collection[frozenset[str]],
-) -> dict[str, Any]:
-    """The arrays of rivals for the known `words`. Variants, such as British ones, are no rivals."""
-    search, priors = model.search("learned"), model.arrays["priors"]
+    model: Model, words: Sequence[str], confused: list[dict[int, int]], variants: Collection[str]
+) -> list[list[int]]:
+    """The entries for each of the known `words`: its confusions and the likeliest slips."""
+    search = model.search("learned", weights=WEIGHTS | {"mistaken": 0})
+    priors = model.arrays["priors"]
     number = {word: i for i, word in enumerate(words[:MEANT])}
-    alike: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-    for word in number:
-        alike[_sound(word, pronunciations)].append(word)
-    rows: list[list[int]] = [[] for _ in words]
-    for i, word in enumerate(words[1:CHALLENGED], 1):
+    rows: list[list[int]] = [[]]
+    for word, confusion in zip(words[1:], confused[1:], strict=True):
         costs = {
-            rival: round(10 * cost) + SLIP
-            for rival, cost, _ in search.candidates(word, 2 * MOST_RIVALS, NEAR)
-            if cost <= NEAR
-        }
-        for rival in alike[_sound(word, pronunciations)]:
-            costs[rival] = HOMOPHONE
-        for rival in costs:
-            if rival.replace("'", "") == word.replace("'", ""):
-                costs[rival] = APOSTROPHE
-        ranked = sorted(
-            (cost / 10 + priors[number[rival]], number[rival] << 8 | cost)
-            for rival, cost in costs.items()
-            if rival in number
-            and rival != word
-            and frozenset((word, rival)) not in variants
-            and not _is_grammar(word, rival, cost)
-        )
-        rows[i] = [entry for _, entry in ranked[:MOST_RIVALS]]
-    return dict(zip(("rival_starts", "rivals"), ragged(rows, np.uint32), strict=True))
+            number[rival]: max(round(10 * cost) + SLIP, HOMOPHONE + 1)
+            for rival, cost, _ in search.candidates(word, 3 * MOST_RIVALS, NEAR + 3)
+            if cost <= NEAR and rival in number and rival != word
+            if word not in variants and not _is_grammar(word, rival)
+        } | confusion
+        ranked = sorted(costs, key=lambda rival: (costs[rival] / 10 + priors[rival] / 2, rival))
+        rows.append([rival << 8 | costs[rival] for rival in ranked[:MOST_RIVALS]])
+    return rows
+
+
+def purged(model: Language, shares: Floats, confused: list[dict[int, int]]) -> Language:
+    """The model less the n-grams that its corpus's own errors explain, such as "better then"."""
+    partners = np.full((MOST_CONFUSIONS, len(confused)), -1)
+    for word, row in enumerate(confused):
+        for i, rival in enumerate(sorted(row)[:MOST_CONFUSIONS]):
+            partners[i, word] = rival
+
+    def explained(joint: Level, order: int) -> Any:
+        found = np.zeros(len(joint.keys), bool)
+        for shift in range(0, order * BITS, BITS):
+            words = joint.keys >> shift & LAST_WORD
+            for rivals in partners[:, words]:
+                at = np.flatnonzero(rivals >= 0)
+                meant = joint.at(joint.keys[at] + (rivals[at] - words[at] << shift))
+                found[at] |= joint.values[at] < CONFUSION_RATE * meant
+        return found
+
+    bigrams, trigrams = model.bigrams, model.trigrams
+    pairs = Level(bigrams.keys, shares[bigrams.keys >> BITS] * bigrams.values)
+    triples = Level(trigrams.keys, pairs.at(trigrams.keys >> BITS) * trigrams.values)
+    return model._replace(
+        bigrams=bigrams.where(~explained(pairs, 2)), trigrams=trigrams.where(~explained(triples, 3))
+    )
 
 
 def _sound(word: str, pronunciations: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
     return tuple(phone.rstrip("012") for phone in pronunciations.get(word, [word]))
 
 
-def _is_grammar(word: str, rival: str, cost: int) -> bool:
+def _is_grammar(word: str, rival: str) -> bool:
     """Whether two words differ only in their endings. Choosing between those is not spelling."""
-    if cost <= HOMOPHONE:
-        return False
-    stem = max(len(word), len(rival)) - LONGEST_ENDING
+    stem = max(len(word), len(rival)) - 1
     endings = word[-1] in "sd" or rival[-1] in "sd" or "'" in word + rival
-    return stem > 0 and endings and word[: stem + 1] == rival[: stem + 1]
+    return stem > 1 and endings and word[:stem] == rival[:stem]

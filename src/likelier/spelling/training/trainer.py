@@ -19,6 +19,7 @@ from likelier.spelling.training.base import Parts, take_apart
 from likelier.spelling.training.corpus import count_corpus
 from likelier.spelling.training.counting import Counts, check_size
 from likelier.spelling.training.edits import edit_rates
+from likelier.spelling.training.inflections import predict_forms, other_dottings
 from likelier.spelling.training.language import BOUNDARY
 from likelier.spelling.training.letters import Letters, choose_letters
 from likelier.spelling.training.lists import Frequencies, clean_pairs, read_pairs
@@ -71,21 +72,26 @@ def build(
     capitals = {**dict.fromkeys(raw, CAPITAL_SHARE), **old.capitals}
     capitals |= _capitals(counts, capitals)
     advance(1)
-    posteriors = judge_words(counts, trusted, Vocabulary(raw, {}, capitals, 1), errors)
+    beliefs = judge_words(counts, trusted, Vocabulary(raw, {}, capitals, 1), errors)
     advance(1)
 
-    mixed = with_corpus(posteriors)
+    mixed = with_corpus(beliefs)
     shares = _shares(mixed)
-    doubted = {w: p for w, p in zip(counts.words, posteriors.tolist(), strict=True) if p < KNOWN}
+    doubted = {w: p for w, p in zip(counts.words, beliefs.tolist(), strict=True) if p < KNOWN}
     known = {word: share for word, share in shares.items() if word not in doubted}
-    attested = {word: shares[word] for word, p in doubted.items() if p >= ATTESTED}
-    attested |= {word: max(share, attested.get(word, 0)) for word, share in old.attested.items()}
+    attested = dict(old.attested) if base else predict_forms(known)
+    for word, belief in doubted.items():
+        if belief >= ATTESTED:
+            attested[word] = max(attested.get(word, 0), shares[word])
+    dottings = list(other_dottings(known)) if "ё" in errors.letters.letters else []
+    attested |= {other: known[word] for word, other in dottings}
     novel = np.average([s.novel_share for s in mixed], weights=[s.weight for s in mixed])
     vocabulary = replace(
         old,
         known=known,
         attested=attested,
         capitals=capitals,
+        variants={word for pair in dottings if pair[1] in known for word in pair},
         novel_share=float(np.clip(novel, LEAST_NOVEL, MOST_NOVEL)),
     )
     listed = {word: meant for word, meant in errors.listed.items() if word not in known}
