@@ -88,19 +88,25 @@ class _Counter:
         self.forms: defaultdict[str, int] = defaultdict(count().__next__)
         self.numbers = {BOUNDARY: 0}
         self.word_of_form: list[int] = []
+        self.opens: list[bool] = []  # whether a form is a capital that opens a line or sentence
         self.uses: Floats = np.zeros(0)
         self.block: list[int] = []
         self.carried: Ints = np.array([GAP, GAP])
         self.bigrams, self.trigrams = _Tally(), _Tally()
 
     def flush(self) -> None:
-        self.word_of_form += map(self._number, list(self.forms)[len(self.word_of_form) :])
+        new = list(self.forms)[len(self.word_of_form) :]
+        self.word_of_form += map(self._number, new)
+        self.opens += (form.startswith("^") and not form.islower() for form in new)
         check_size(len(self.numbers) - 1)
         forms, self.block = np.array(self.block, np.int64), []
         uses = np.bincount(forms, minlength=len(self.forms)).astype(float)
         uses[: len(self.uses)] += self.uses
         self.uses = uses
         text = np.concatenate([self.carried, np.array(self.word_of_form, np.int64)[forms]])
+        # A line's end or a quotation mark may hide the boundary before a sentence.
+        hidden = np.array(self.opens, bool)[forms] & (text[1:-1] == GAP)
+        text = np.insert(text, np.flatnonzero(hidden) + 2, 0)
         self.carried = text[-2:]
         u, v, w = text[:-2], text[1:-1], text[2:]
         pairs = (v != GAP) & (w != GAP) & (v + w > 0)

@@ -2,29 +2,39 @@
 
 A string that was seen n times is one of two things, and Bayes' rule weighs them:
 - a slip of a commoner word, which the channel expects a certain number of times;
-- a new word. By Zipf's law, 1 in n (n + 1) of those is seen n times, and its letters must be
-  likely given the other words. That protects inflections, which share stems and endings.
+- a new word. By Zipf's law, 1 in n (n + 1) of those is seen n times, and it must either be a
+  regular form of another word or have letters that the other words make likely.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
+from unicodedata import combining, normalize
 
 import numpy as np
 
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, likeliest_slips
 from likelier.spelling.training.counting import Counts
+from likelier.spelling.training.inflections import form_rates
 from likelier.spelling.training.language import BOUNDARY
 from likelier.spelling.training.tables import Floats
 
 SMALL_CORPUS = 1000  # tokens; fewer are too few to overrule any of their own words
-COMMON = 5  # uses that let a word of the corpus be the source of slips
-ORDER = 6  # letters in the model of spellings: enough to remember a stem
+COMMON = 2  # uses that let a word of the corpus be the source of slips
+# The corrector's weights suit lists of hard misspellings. Most slips in text are one plain edit.
+SLIPS = {"edit_scale": 1.0, "edit_base": 0.0, "sound_base": 2.0, "length": 0.0, "further_edit": 3.0}
+SLIPS |= {"floor_one": 2.0, "floor_two": 8.0, "floor_far": 1e3}
+# The share of new words that follow a model of one letter, two, and so on. Six remember a stem,
+# but jargon and borrowed words obey no rules.
+ORDERS = (0.01, 0.01, 0.01, 0.02, 0.15, 0.8)
 DISCOUNT = 0.8
 UNSEEN_LETTERS = 30  # besides those of the words
 # The share of tokens that are slips is estimated by EM, from this start and within these bounds.
-ERROR_RATE, LEAST_RATE, MOST_RATE = 0.003, 0.001, 0.02
+ERROR_RATE, LEAST_RATE, MOST_RATE = 0.003, 0.001, 0.01
 ROUNDS = 8
-HABIT = 0.1  # the chance that someone who made a slip makes it again
+# A typo of a familiar word will come again, so learning it costs more than doubting a rare word.
+# The odds are divided by (1 + the familiar word's uses / FAMILIAR) to this power.
+CAUTION, FAMILIAR = 0.5, 10
+HABIT = 0.05  # the chance that someone who made a slip makes it again
 # A listed misspelling is a habit: common even in clean text, and repeated by a power law.
 LISTED_RATE, LISTED_HABIT = 0.05, 2.0
 # The chance that a typo, and a new word, has a capital that its neighbour never has.
@@ -34,49 +44,49 @@ STRAY_CAPITAL, NAME = 0.02, 0.3
 def judge_words(
     counts: Counts, trusted: Set[str], everything: Vocabulary, errors: Errors
 ) -> Floats:
-    """P(each string of a corpus is a word). `everything` has them all, and the trusted words."""
-    posteriors = np.ones(len(counts.words))
+    """The belief that each string of a corpus is a word. `everything` has them and the trusted."""
+    beliefs = np.ones(len(counts.words))
     tokens = counts.unigrams[1:].sum()
     others = sorted(trusted - {BOUNDARY})
     places = np.flatnonzero([word not in trusted for word in counts.words])
     if not len(places) or (tokens < SMALL_CORPUS and not others and not errors.listed):
-        return posteriors
+        return beliefs
     words, n = [counts.words[i] for i in places], counts.unigrams[places]
     listed = np.array([word in errors.listed for word in words])
-
-    # A slip needs a source that is surely a word, and as common as the corpus or the lists say.
-    meant = {word for typed in words for word in errors.listed.get(typed, ())}
-    sure = {word: everything.known[word] for word in others}
-    for word, count in zip(counts.words[1:], counts.unigrams[1:].tolist(), strict=True):
-        common = count >= COMMON and tokens >= SMALL_CORPUS and word not in errors.listed
-        if common or word in sure or word in meant:
-            sure[word] = max(everything.known[word], count / tokens)
+    sure = _sure_words(counts, others, everything.known, errors.listed)
     draft = assemble(replace(everything, known=sure), errors)
-    nearest, shares = zip(*likeliest_slips(draft, words), strict=True)
-    slips = tokens * np.array(shares)
+    nearest, shares = zip(*likeliest_slips(draft, words, **SLIPS), strict=True)
+    # People leave marks off. They do not add them.
+    marked = [word != near == _unmarked(word) for word, near in zip(words, nearest, strict=True)]
+    slips = np.where(marked, 0, tokens * np.array(shares))
 
-    as_word = spelling_logs([*words, *others])[: len(words)] + np.log(len(words) / (n * (n + 1)))
+    forms = form_rates({word: everything.known[word] for word in counts.words[1:]}, sure)
+    as_form = np.log([forms.get(word, 1e-300) for word in words])
+    as_new = spelling_logs([*words, *others])[: len(words)] + np.log(len(words))
+    as_word = np.maximum(as_form, as_new) - np.log(n * (n + 1))
     is_name = (counts.capital[places] > 0) & (counts.lower[places] == 0)
     is_name &= np.array([everything.capitals.get(word, 0) < NAME for word in nearest])
     as_word += is_name * np.log(NAME / STRAY_CAPITAL)
+    as_habit = np.log(np.maximum(listed * slips * LISTED_RATE, 1e-300)) - LISTED_HABIT * np.log(n)
     rate = ERROR_RATE
     for _ in range(ROUNDS):
-        habits = np.log(np.maximum(listed * slips * LISTED_RATE, 1e-300)) - LISTED_HABIT * np.log(n)
-        as_typo = np.logaddexp(_count_logs(n, rate * slips), habits)
-        posteriors[places] = np.exp(as_word - np.logaddexp(as_word, as_typo))
-        rate = np.clip((1 - posteriors[places]) @ n / tokens, LEAST_RATE, MOST_RATE)
-    return posteriors
+        log_odds = as_word - np.logaddexp(_count_logs(n, rate * slips), as_habit)
+        rate = np.clip(_probability(-log_odds) @ n / tokens, LEAST_RATE, MOST_RATE)
+    uses = tokens * np.array([sure.get(word, 0) for word in nearest])
+    beliefs[places] = _probability(log_odds - CAUTION * np.log1p(uses / FAMILIAR))
+    return beliefs
 
 
 def spelling_logs(words: Sequence[str]) -> Floats:
-    """log P(word) by its letters, under an n-gram model of all the other words."""
+    """log P(word) by its letters, under n-gram models of all the other words."""
     codes = np.frombuffer(("\0" + "\0".join(words) + "\0").encode("utf-32-le"), np.uint32)
     alphabet, letters = np.unique(codes, return_inverse=True)
     owners = np.cumsum(codes[:-1] == 0) - 1
     starts, letters = codes[:-1] == 0, letters[1:]
     probabilities = np.full(len(letters), 1 / (len(alphabet) + UNSEEN_LETTERS))
     contexts = np.zeros(len(letters), np.int64)
-    for _ in range(ORDER):
+    logs = np.full(len(words), -np.inf)
+    for share in ORDERS:
         keys, grams, times = np.unique(
             contexts * len(alphabet) + letters, return_inverse=True, return_counts=True
         )
@@ -86,7 +96,8 @@ def spelling_logs(words: Sequence[str]) -> Floats:
         seen = np.maximum(count - DISCOUNT, 0) + DISCOUNT * kinds * probabilities
         probabilities = np.where(total > 0, seen / np.maximum(total, 1), probabilities)
         contexts = np.where(starts, 0, np.roll(grams, 1) + 1)
-    return np.bincount(owners, np.log(probabilities), len(words)).astype(float)
+        logs = np.logaddexp(logs, np.log(share) + np.bincount(owners, np.log(probabilities)))
+    return logs
 
 
 def _count_logs(n: Floats, expected: Floats) -> Floats:
@@ -96,3 +107,28 @@ def _count_logs(n: Floats, expected: Floats) -> Floats:
     again = np.maximum(first, HABIT)
     logs: Floats = np.log(first) + (n - 1) * np.log(again) - np.log1p(expected)
     return logs
+
+
+def _sure_words(
+    counts: Counts,
+    trusted: Sequence[str],
+    shares: Mapping[str, float],
+    listed: Mapping[str, Sequence[str]],
+) -> dict[str, float]:
+    """The words that slips may come from, each as common as the corpus or the other sources say."""
+    tokens = counts.unigrams[1:].sum()
+    meant = [word for typed in counts.words for word in listed.get(typed, ())]
+    sure = {word: shares[word] for word in (*trusted, *meant)}
+    for word, count in zip(counts.words[1:], counts.unigrams[1:].tolist(), strict=True):
+        if word in sure or (count >= COMMON and tokens >= SMALL_CORPUS and word not in listed):
+            sure[word] = max(shares[word], count / tokens)
+    return sure
+
+
+def _unmarked(word: str) -> str:
+    return "".join(letter for letter in normalize("NFD", word) if not combining(letter))
+
+
+def _probability(log_odds: Floats) -> Floats:
+    probabilities: Floats = np.exp(-np.logaddexp(0, -log_odds))
+    return probabilities
