@@ -20,20 +20,18 @@ Weights = dict[str, float]
 # Each weight that is fitted, with its first step.
 WORD_STEPS = {
     "prior": 0.05, "lowered_name": 0.5, "edit_scale": 0.05, "sound_scale": 0.05,
-    "sound_base": 0.4, "blend": 0.1, "floor_two": 0.4, "floor_far": 0.4,
-    "floor_step": 0.2, "further_edit": 0.3, "length": 0.4, "listed": 0.1, "floor_distant": 0.4,
-}  # fmt: skip
+    "sound_base": 0.4, "blend": 0.1, "further_edit": 0.3, "length": 0.4, "listed": 0.1, }  # fmt: skip
 TEXT_STEPS = {
     "context": 0.1, "unigram": 0.03, "letter_scale": 0.04,
     "novel": 0.8, "novel_opening": 0.8, "novel_name": 0.8, "formed": 1.0, "stem": 0.1,
     "attested": 0.6, "typo": 0.5, "real_slip": 0.6, "real_scale": 0.15, "sloppiness": 1.0,
     "classes": 0.15, "letter_cap": 0.7, "name_scale": 0.05, "far_fetched": 0.15,
-    "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6, "least_slip": 0.8, "real_mix_up": 0.6, "least_mix_up": 0.8, "least_homophone": 0.8, "brevity": 0.4, "patience": 8.0,
+    "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6, "least_slip": 0.8, "real_mix_up": 0.6, "least_mix_up": 0.8, "least_homophone": 0.8, "brevity": 0.4,
 }  # fmt: skip
 # What a word set counts for. Learners' essays are the most like users' text.
 WORD_SETS = {"toefl": 3.0, "twitter": 2.0, "wikipedia": 1.0, "birkbeck": 1.0, "norvig": 0.2}
 # How many fixed errors one broken word costs.
-BREAKING = {"jfleg": 2.0, "ewt": 0.5}
+BREAKING = {"jfleg": 3.0, "ewt": 0.5}
 BREAKING_CLEAN = 2.0
 
 
@@ -95,7 +93,9 @@ def climb(
                     break
         # Weights that can only move together do so here, as in Hooke and Jeeves's method.
         stride = {name: weights[name] - before[name] for name in steps}
-        while is_valid(trial := weights | {n: round(weights[n] + d / 2, 3) for n, d in stride.items()}):
+        while is_valid(
+            trial := weights | {n: round(weights[n] + d / 2, 3) for n, d in stride.items()}
+        ):
             if (score := gain(trial)) <= best:
                 break
             weights, best = trial, score
@@ -103,13 +103,8 @@ def climb(
 
 
 def is_valid(weights: Weights) -> bool:
-    """The search's bounds hold only while more edits cost more."""
-    return (
-        0 < weights["blend"] <= 1
-        and weights["unigram"] > 0
-        and min(weights[name] for name in ("floor_step", "floor_distant", "sloppiness", "listed", "listed_doubt", "far_fetched", "renamed")) >= 0
-        and 0 <= weights["floor_one"] <= weights["floor_two"] <= weights["floor_far"]
-    )
+    positive = ("unigram", "blend", "listed", "sloppiness", "far_fetched", "renamed", "brevity")
+    return weights["blend"] <= 1 and min(weights[name] for name in positive) > 0
 
 
 def main() -> None:

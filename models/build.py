@@ -28,9 +28,13 @@ def build(held_out: set[str]) -> Model:
     listed = [(typed, meant) for typed, meant in sources.typo_pairs() if typed not in held_out]
     pairs = [pair for pair in listed if sources.WORD.fullmatch(pair[1])]
     spoken = sources.pronunciations()
-    every_letter = dict.fromkeys([*sources.foreign_frequencies(), *map(_lower, sources.scowl())], 0.0)
+    every_letter = dict.fromkeys(
+        [*sources.foreign_frequencies(), *map(_lower, sources.scowl())], 0.0
+    )
     letters = choose_letters(every_letter | sources.frequencies())
-    errors = Errors(letters, edit_rates(letters, pairs), learn_sounds(letters, spoken, pairs), spoken)
+    errors = Errors(
+        letters, edit_rates(letters, pairs), learn_sounds(letters, spoken, pairs), spoken
+    )
     manuals = [_counted(sources.manual(package)) for package in sources.MANUALS]
     vocabulary, meanings = choose_vocabulary(errors, listed, manuals)
     # In speech transcripts "cant" is mostly "can't". The web list has no apostrophes at all.
@@ -40,12 +44,19 @@ def build(held_out: set[str]) -> Model:
         [BOUNDARY, *vocabulary.known],
         [
             (SPEECH, language.without(sources.speech(), mostly_typos)),
-            (WEB, language.without(sources.web(), {word for word, share in clipped.items() if share > 0.02})),
+            (
+                WEB,
+                language.without(
+                    sources.web(), {word for word, share in clipped.items() if share > 0.02}
+                ),
+            ),
             (GLOSSES, _smoothed(_counted(sources.glosses()))),
             (MANUALS, _smoothed(Counts.merged(manuals))),
         ],
     )
-    return assemble(vocabulary, replace(errors, listed=meanings, mix_ups=sources.mix_ups()), context)
+    return assemble(
+        vocabulary, replace(errors, listed=meanings, mix_ups=sources.mix_ups()), context
+    )
 
 
 def _lower(entry: tuple[str, int, str]) -> str:

@@ -41,7 +41,9 @@ def debian(package: str) -> Path:
     folder = DOWNLOADS / package
     if not (folder / "usr").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["apt-get", "download", f"{package}={DEBIAN[package]}"], cwd=folder, check=True)
+        subprocess.run(
+            ["apt-get", "download", f"{package}={DEBIAN[package]}"], cwd=folder, check=True
+        )
         subprocess.run(["dpkg-deb", "-x", next(folder.glob("*.deb")), folder], check=True)
     return folder
 
@@ -103,7 +105,10 @@ def web() -> Language:
     """symspellpy's word pairs. Only the commonest are listed, so the rest of the mass backs off."""
 
     def rows(name: str) -> list[list[str]]:
-        return [line.split() for line in (files("symspellpy") / name).read_text("utf-8-sig").splitlines()]
+        return [
+            line.split()
+            for line in (files("symspellpy") / name).read_text("utf-8-sig").splitlines()
+        ]
 
     pairs = rows("frequency_bigramdictionary_en_243_342.txt")
     singles = {word: float(count) for word, count in rows("frequency_dictionary_en_82_765.txt")}
@@ -143,7 +148,9 @@ def manual(package: str) -> Iterator[str]:
 def irregular_forms() -> Iterator[tuple[str, str, str]]:
     """WordNet's irregular forms, each with its base and "noun" or "verb"."""
     for part in "noun", "verb":
-        for line in (debian("wordnet-base") / f"usr/share/wordnet/{part}.exc").read_text().splitlines():
+        for line in (
+            (debian("wordnet-base") / f"usr/share/wordnet/{part}.exc").read_text().splitlines()
+        ):
             form, base, *_ = line.split()
             yield form, base, part
 

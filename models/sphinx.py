@@ -27,7 +27,9 @@ def read_sphinx(path: Path) -> Language:
     quanta = np.frombuffer(data, "<f4", 3 << QUANTUM_BITS, at)
     pair_shares, pair_backoffs, triple_shares = LOG_BASE ** quanta.reshape(3, -1).astype(float)
     at += quanta.nbytes
-    unigrams = np.frombuffer(data, [("p", "<f4"), ("backoff", "<f4"), ("next", "<u4")], size + 1, at)
+    unigrams = np.frombuffer(
+        data, [("p", "<f4"), ("backoff", "<f4"), ("next", "<u4")], size + 1, at
+    )
     at += unigrams.nbytes
     word_bits = size.bit_length()
     (first, backoff, share, children), at = _records(

@@ -36,15 +36,21 @@ def choose_vocabulary(
     """The words, and the misspellings that are listed for them."""
     lower, capital, levels = _scowl_levels()
     shares = _frequencies(manuals)
-    capitals = {word: _capital_share(lower.get(word, 99), capital.get(word, 99)) for word in shares | levels}
+    capitals = {
+        word: _capital_share(lower.get(word, 99), capital.get(word, 99)) for word in shares | levels
+    }
     listed = {word for word, level in levels.items() if level <= LISTED}
     contractions = {word for word in listed if "'" in word and levels[word] <= SURE}
-    clipped = {word.replace("'", ""): word for word in contractions if not _is_possessive(word, shares)}
+    clipped = {
+        word.replace("'", ""): word for word in contractions if not _is_possessive(word, shares)
+    }
     for word in clipped.keys() & listed & shares.keys():  # "cant" is mostly "can't"
         slips = NO_APOSTROPHE * shares.get(clipped[word], 0)
         shares[word] = max(shares[word] - slips, shares[word] / 30)
     typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
-    typos |= {word for word in clipped if word not in listed or levels[word] > SURE < lower.get(word, 0)}
+    typos |= {
+        word for word in clipped if word not in listed or levels[word] > SURE < lower.get(word, 0)
+    }
     typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
 
     # Any word can take 's, so only the possessives that people write are worth suggesting.
@@ -79,7 +85,9 @@ def choose_vocabulary(
 
 def clipped_words(known: Mapping[str, float]) -> dict[str, float]:
     """The words that are also another less its apostrophe, by the share of their uses that are."""
-    slips = {word.replace("'", ""): NO_APOSTROPHE * share for word, share in known.items() if "'" in word}
+    slips = {
+        word.replace("'", ""): NO_APOSTROPHE * share for word, share in known.items() if "'" in word
+    }
     return {word: slips[word] / (slips[word] + known[word]) for word in slips.keys() & known.keys()}
 
 

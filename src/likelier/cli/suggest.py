@@ -35,7 +35,11 @@ def command(
     corrector = load_corrector(model, channel, words)
     if as_json:
         answers = [
-            {"word": word, "known": word in corrector, "suggestions": _rows(corrector, word, n, explain)}
+            {
+                "word": word,
+                "known": word in corrector,
+                "suggestions": _rows(corrector, word, n, explain),
+            }
             for word in typed
         ]
         click.echo(json.dumps(answers, indent=2))
@@ -52,7 +56,9 @@ def command(
 def _rows(corrector: Corrector, word: str, n: int, explain: bool) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = [found._asdict() for found in corrector.suggest(word, n)]
     if explain:
-        hypotheses = {hypothesis.word: hypothesis._asdict() for hypothesis in corrector.explain(word)}
+        hypotheses = {
+            hypothesis.word: hypothesis._asdict() for hypothesis in corrector.explain(word)
+        }
         rows = [row | hypotheses[str(row["word"])] for row in rows]
     return rows
 

@@ -100,7 +100,9 @@ class Corrector:
         scale = WEIGHTS["temperature"] if self._channel == "learned" else WEIGHTS["prior"]
         readings = [
             (text, channel / scale, cost / scale)
-            for text, channel, cost in self._search.candidates(_string(word), MAX_SUGGESTIONS + 1, beam)
+            for text, channel, cost in self._search.candidates(
+                _string(word), MAX_SUGGESTIONS + 1, beam
+            )
         ]
         joints = [math.exp(readings[0][2] - cost) for *_, cost in readings]
         evidence = sum(joints)

@@ -10,6 +10,7 @@ from likelier import storage
 from likelier.errors import ModelError
 from likelier.files import StrPath
 from likelier.spelling.kernel.channel import Channel
+from likelier.spelling.kernel.finder import Finder
 from likelier.spelling.kernel.index import Index, Keys, file_words
 from likelier.spelling.kernel.lexicon import LONGEST_WORD, Alphabet, Lexicon, spell_out
 from likelier.spelling.kernel.ngrams import CLASSES, Ngrams
@@ -68,7 +69,7 @@ class Model:
     ) -> Search:
         """A search over the model's words and some personal ones, given in lower case."""
         scalars = dict(weights)
-        return Search(
+        finder = Finder(
             Index(self.lexicon, self.arrays),
             self._personal_index(words),
             self.keys,
@@ -78,6 +79,7 @@ class Model:
             scalars,
             rule,
         )
+        return Search(finder)
 
     def _personal_index(self, words: Iterable[str]) -> Index:
         # A word with a letter outside the alphabet is never changed, and cannot be suggested.

@@ -5,7 +5,7 @@ benchmarks/tune.py fits them, and docs/benchmarks.md says on what.
 
 WEIGHTS: dict[str, float] = {
     # The prior.
-    "prior": 0.9,  # power on P(word): rare words are misspelled more often than common ones
+    "prior": 0.85,  # power on P(word): rare words are misspelled more often than common ones
     "context": 1.0,  # power on P(word | the two before) / P(word)
     "unigram": 0.01,  # share of the probability that ignores context
     "classes": 1.025,  # power on the lift between two words' classes
@@ -17,13 +17,14 @@ WEIGHTS: dict[str, float] = {
     "sound_scale": 0.725,  # and likewise by sounds
     "sound_base": -1.2,
     "blend": 0.6,  # how far a cheaper cost by sounds pulls down the cost by letters
-    "further_edit": 0.9,  # added for a second edit, and again for a third
+    "further_edit": 0.6,  # added for a second edit, and again for a third
     "length": 0.6,  # power on 1 / length: a short word has fewer ways to go wrong
     "floor_one": 1.0,  # the least that one edit costs
-    "floor_two": 2.4,
-    "floor_far": 4.6,  # three edits
+    "floor_two": 4.0,
+    "floor_far": 6.0,  # three edits
     "floor_step": 1.6,  # each further one
-    "floor_distant": 1.5,  # added when even the consonants differ
+    "floor_distant": 2.0,  # added when even the consonants differ
+    "floor_letter": 1.2,  # and for each typed letter that the word does not have
     "joined": 4.5,  # a missing space
     "coinage": 1.5,  # and more, by how rare the commoner of the two words is
     "listed": 0.45,  # power on the likelihood of a typo that the training pairs list for this word
@@ -33,36 +34,36 @@ WEIGHTS: dict[str, float] = {
     "listed_doubt": 3.0,  # when it is a listed typo
     "letter_cap": 4.25,  # the most that one letter costs: jargon obeys no spelling rules
     "name_scale": 0.75,  # power on the probability of its letters, with a capital
-    "letter_scale": 0.74,  # and in lower case
+    "letter_scale": 0.73,  # and in lower case
     "novel": 3.2,  # in lower case
-    "novel_opening": -2.0,  # with a capital that opens a sentence
-    "novel_name": -1.6,  # with a capital elsewhere
+    "novel_opening": -2.2,  # with a capital that opens a sentence
+    "novel_name": -2.4,  # with a capital elsewhere
     "novel_upper": -3.0,  # in capitals
-    "formed": 4.5,  # made of a known stem and an affix
-    "stem": 0.6,  # power on that stem's probability
-    "attested": 0.4,  # seen in training, but too rarely to be known
-    "alone": 8.0,  # asked about on its own, which suggests that it is wrong
+    "formed": 4.75,  # made of a known stem and an affix
+    "stem": 0.55,  # power on that stem's probability
+    "attested": 1.3,  # seen in training, but too rarely to be known
+    "alone": 5.0,  # asked about on its own, which suggests that it is wrong
     # Running text.
     "threshold": 0.5,  # the probability of being wrong at which a word is reported
     "typo": 3.0,  # a word being misspelled at all
     "far_fetched": 0.3,  # and more, in proportion to the channel's cost
-    "renamed": 2.0,  # and more, if one name would become another
-    "brevity": 2.1,  # and more, for each letter under five
+    "renamed": 3.5,  # and more, if one name would become another
+    "brevity": 1.4,  # and more, for each letter under five
     "reach": 4.0,  # how far behind the word as typed a reading may start
     "beam": 7.0,  # and how far behind the best reading
     # A known word typed for a rival.
     "real_apostrophe": 4.4,  # that has an apostrophe
-    "real_mix_up": 4.0,  # that writers are known to confuse with it
-    "real_homophone": 6.5,  # that sounds the same
-    "real_slip": 5.5,  # by a slip, which costs this + real_scale × the channel's cost
-    "real_scale": 0.9,
-    "least_homophone": 6.4,  # the least that a rival starts behind the word
-    "least_mix_up": 2.0,
-    "least_slip": 5.4,
+    "real_mix_up": 4.15,  # that writers are known to confuse with it
+    "real_homophone": 6.35,  # that sounds the same
+    "real_slip": 4.45,  # by a slip, which costs this + real_scale × the channel's cost
+    "real_scale": 1.538,
+    "least_homophone": 8.4,  # the least that a rival starts behind the word
+    "least_mix_up": 5.2,
+    "least_slip": 5.0,
     "real_reach": 3.0,  # how far behind a rival may be before the last word of context is read
     "good_fit": 1000.0,  # a known word whose lifts multiply to more than this is not challenged
     "best_fit": 14.0,  # the most that context is expected to give a rival
-    "sloppiness": 6.0,  # how much each other error in a line raises the odds of one more
+    "sloppiness": 2.0,  # how much each other error in a line raises the odds of one more
     "patience": 40.0,  # the tokens without an error that halve those odds
     # Other languages.
     "foreign_start": 5.0,  # a line being in another language

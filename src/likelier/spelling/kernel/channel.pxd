@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
 from likelier.spelling.kernel.common cimport MAX_LENGTH, Bytes, Letters
-from likelier.spelling.kernel.lexicon cimport Lexicon, Spelling, Typed
+from likelier.spelling.kernel.lexicon cimport Spelling, Typed
 
 cdef enum:
     MAX_GRAPHEME = 4  # letters that spell one sound, as in "eigh"

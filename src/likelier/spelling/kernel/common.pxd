@@ -34,7 +34,7 @@ cdef struct Text:
 cdef struct Weights:
     double prior, context, unigram
     double edit_scale, edit_base, sound_scale, sound_base, blend, further_edit, length
-    double floor_one, floor_two, floor_far, floor_step, floor_distant
+    double floor_one, floor_two, floor_far, floor_step, floor_distant, floor_letter
     double joined, lowered_name, stray_capital
     double letter_scale, novel, novel_opening, novel_name, novel_upper, formed, stem, attested
     double alone, mistaken, listed, listed_doubt, coinage, letter_cap, name_scale

@@ -1,7 +1,8 @@
 cimport cython
 
 from likelier.spelling.kernel.common cimport Bytes, Text, Weights
-from likelier.spelling.kernel.lattice cimport ROOM, WINDOW, Step, Token
+from likelier.spelling.kernel.finder cimport Finder
+from likelier.spelling.kernel.lattice cimport WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport Ngrams
 from likelier.spelling.kernel.reader cimport Reader
@@ -25,6 +26,7 @@ cdef struct Workspace:
 cdef class Decoder:
     cdef object arrays
     cdef Search search
+    cdef Finder finder
     cdef Reader reader
     cdef Lexicon lexicon
     cdef Ngrams ngrams

@@ -20,10 +20,12 @@ from cython.cimports.likelier.spelling.kernel.common import (
     text_of,
 )
 from cython.cimports.likelier.spelling.kernel.decoder import Verdict, Workspace
+from cython.cimports.likelier.spelling.kernel.finder import LEARNED
 from cython.cimports.likelier.spelling.kernel.lattice import ROOM, Token, marginalise
 from cython.cimports.likelier.spelling.kernel.ngrams import History
 from cython.cimports.likelier.spelling.kernel.reader import Reader
-from cython.cimports.likelier.spelling.kernel.search import LEARNED, Candidate, Search, Shortlist
+from cython.cimports.likelier.spelling.kernel.search import Search
+from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
 
 SUGGESTIONS = 5
@@ -47,7 +49,8 @@ def is_curly(text: cython.pointer[cython.const[Text]], at: Range) -> cython.bint
 class Decoder:
     def __init__(self, search: Search, arrays: dict) -> None:
         self.search, self.reader, self.arrays = search, Reader(search), dict(arrays)
-        self.lexicon, self.ngrams, self.weights = search.lexicon, search.ngrams, search.weights
+        self.finder, self.lexicon, self.weights = search.finder, search.lexicon, search.weights
+        self.ngrams = self.finder.ngrams
         self.foreign = cython.cast(Bytes, address(arrays["foreign"]))
 
     def propose(self, token: cython.pointer[Token]) -> cython.void:
@@ -59,7 +62,7 @@ class Decoder:
         limit: cython.double = min(own + self.weights.reach, IMPOSSIBLE)
         others = cython.address(token.readings[1])
         found: Shortlist = Shortlist(others, 0, ROOM - 1, limit, self.weights.beam)
-        self.search.gather(typed, token.entry, cython.address(found))
+        self.finder.gather(typed, token.entry, cython.address(found))
         token.count = 1 + found.count
         if self.search.rule == LEARNED and found.count:
             # Lists of typos hold wilder ones than running text does. And one name is no typo for
@@ -83,15 +86,15 @@ class Decoder:
         fit: cython.double = token.lift * (tokens[i + 1].lift if i + 1 < count else 1)
         if fit > w.good_fit or typed.case == CAPITAL:
             return
-        row: Range = clamped(self.search.rival_starts, token.word, self.search.rival_count)
+        row: Range = clamped(self.finder.rival_starts, token.word, self.finder.rival_count)
         if row.start == row.end or self.search.is_personal(typed.letters, typed.length):
             return
         token.readings[0].cost = self.search.own_cost(typed, token.word)
         limit: cython.double = token.readings[0].cost - w.context * log(fit)
         at: uint32_t
         for at in range(row.start, min(row.end, row.start + ROOM - 1)):
-            rival: cython.int = min(self.search.rivals[at] >> 8, self.lexicon.known - 1)
-            slip: cython.int = self.search.rivals[at] & 0xFF
+            rival: cython.int = min(self.finder.rivals[at] >> 8, self.lexicon.known - 1)
+            slip: cython.int = self.finder.rivals[at] & 0xFF
             if slip >= HOMOPHONE and typed.case != LOWER:
                 continue
             channel: cython.double = w.real_slip + w.real_scale * slip / TENTHS
@@ -124,7 +127,9 @@ class Decoder:
             evidence += w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9))
         if token.entry != UNKNOWN:
             listed: cython.double = self.lexicon.priors[token.entry]
-            listed -= min(cython.cast(cython.double, self.foreign[token.entry]) / TENTHS, w.foreign_rare)
+            listed -= min(
+                cython.cast(cython.double, self.foreign[token.entry]) / TENTHS, w.foreign_rare
+            )
             if token.word != UNKNOWN or self.foreign[token.entry] < 255:
                 evidence = max(-w.foreign_most, min(listed, w.foreign_most))
         return exp(evidence if token.typed.case == LOWER else evidence / 2)
@@ -224,7 +229,6 @@ class Decoder:
 
     def finding(self, verdict: cython.pointer[cython.const[Verdict]]) -> tuple:
         token = cython.address(verdict.token)
-        c: cython.int
         order = sorted([(-token.posteriors[c], c) for c in range(1, token.count)])
         readings = [
             (self.search.text(token.readings + c, token.typed.case, verdict.curly), -negated)

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from likelier.spelling.kernel.common cimport MAX_LENGTH, Bytes, Letters
+from likelier.spelling.kernel.common cimport Bytes, Letters
 from likelier.spelling.kernel.lexicon cimport Lexicon
 
 cdef enum:

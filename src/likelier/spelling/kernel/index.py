@@ -22,13 +22,11 @@ from cython.cimports.likelier.spelling.kernel.index import (
     ONE_EDIT,
     SAME_SOUND,
     TWO_EDITS,
-    WORD_MASK,
     bucket_of,
     tag_of,
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon, Spelling
 
-MOST_KNOWN = WORD_MASK
 # Keys are up to seven symbols of a byte each. The eighth byte names the kind of key.
 PREFIX = cython.declare(cython.int, 7)
 DELETES = cython.declare(uint64_t, 1)

@@ -1,6 +1,6 @@
 from likelier.spelling.kernel.lexicon cimport Typed
 from likelier.spelling.kernel.ngrams cimport History, Ngrams
-from likelier.spelling.kernel.search cimport Candidate
+from likelier.spelling.kernel.shortlist cimport Candidate
 
 cdef enum:
     ROOM = 8  # readings of one token

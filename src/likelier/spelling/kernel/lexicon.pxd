@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from likelier.spelling.kernel.common cimport MAX_LENGTH, Bytes, Letters, Symbol, Text
 
@@ -47,6 +47,7 @@ cdef class Lexicon:
 
     cdef Spelling spelling(self, int word) noexcept nogil
     cdef Spelling pronunciation(self, int word) noexcept nogil
+    cdef uint32_t slot(self, uint64_t code) noexcept nogil
     cdef int find(self, Letters letters, int length) noexcept nogil
     cpdef str text(self, int word)
 

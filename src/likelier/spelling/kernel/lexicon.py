@@ -135,9 +135,12 @@ class Lexicon:
         row = clamped(self.unit_starts, word, self.unit_count)
         return Spelling(self.units + row.start, min(row.end - row.start, MAX_LENGTH))
 
+    def slot(self, code: uint64_t) -> uint32_t:
+        return ((code >> 32) * self.slot_count) >> 32
+
     def find(self, letters: Letters, length: cython.int) -> cython.int:
         code: uint64_t = digest(letters, length)
-        slot: uint32_t = ((code >> 32) * self.slot_count) >> 32
+        slot: uint32_t = self.slot(code)
         for _ in range(MAX_PROBES):
             entry: uint32_t = self.slots[slot]
             word: cython.int = entry & WORD_BITS

@@ -1,8 +1,7 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from likelier.spelling.kernel.common cimport Bytes, Range
-from likelier.spelling.kernel.lexicon cimport Lexicon
+from likelier.spelling.kernel.common cimport Bytes
 
 # The last word, and where the pair that it ends is stored (-1 if nowhere).
 cdef struct History:

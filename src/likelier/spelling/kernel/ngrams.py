@@ -27,7 +27,9 @@ GREATEST_LIFT = 1000  # a lift between classes is stored as its share of this
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def place(entries: cython.pointer[cython.const[uint32_t]], row: Range, word: uint32_t) -> cython.int:
+def place(
+    entries: cython.pointer[cython.const[uint32_t]], row: Range, word: uint32_t
+) -> cython.int:
     """Where a row holds the word, or -1. Numbers are distinct, so word w is in the first w + 1."""
     at: uint32_t = row.start
     size: uint32_t = min(row.end - row.start, word + 1)

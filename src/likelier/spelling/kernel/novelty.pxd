@@ -15,4 +15,4 @@ cdef class Novelty:
 
     cdef double letter_cost(self, const Typed* typed) noexcept nogil
     cdef double formed_cost(self, const Typed* typed) noexcept nogil
-    cdef double cost(self, const Typed* typed, int word) noexcept nogil
+    cdef double cost(self, const Typed* typed, int word, double limit) noexcept nogil

@@ -80,8 +80,13 @@ class Novelty:
                 best = min(best, stem + cython.cast(cython.double, self.heads[head]) / TENTHS)
         return best
 
-    def cost(self, typed: cython.pointer[cython.const[Typed]], word: cython.int) -> cython.double:
-        """The cost of the typed word being meant as it stands. `word` is its number, if any."""
+    def cost(
+        self, typed: cython.pointer[cython.const[Typed]], word: cython.int, limit: cython.double
+    ) -> cython.double:
+        """The cost of the typed word being meant as it stands, exact up to `limit`.
+
+        `word` is its entry in the lexicon, if any.
+        """
         cost: cython.double = self.letter_cost(typed)
         cost *= self.weights.letter_scale if typed.case == LOWER else self.weights.name_scale
         if typed.case == LOWER:
@@ -92,9 +97,12 @@ class Novelty:
             cost += self.weights.novel_name if typed.case == CAPITAL else self.weights.novel_upper
         if word != UNKNOWN and self.lexicon.priors[word] > LISTED_TYPO:
             # A short one with a capital may well be a name.
-            doubt: cython.double = 1 if typed.case == LOWER else min(max(typed.length / 4.0 - 1, 0), 1.5)
+            doubt: cython.double = (
+                1 if typed.case == LOWER else min(max(typed.length / 4.0 - 1, 0), 1.5)
+            )
             return self.surprise + cost + self.weights.listed_doubt * doubt
-        formed: cython.double = self.weights.formed + self.formed_cost(typed)
+        formed: cython.double = self.weights.formed
+        formed += self.formed_cost(typed) if self.surprise + formed <= limit else IMPOSSIBLE
         cost = self.surprise + min(cost, formed + self.case_costs[typed.case][0])
         if word != UNKNOWN:
             seen: cython.double = self.weights.prior * self.lexicon.priors[word]

@@ -12,7 +12,8 @@ from cython.cimports.likelier.spelling.kernel.common import (
     character,
 )
 from cython.cimports.likelier.spelling.kernel.lattice import WINDOW, Token
-from cython.cimports.likelier.spelling.kernel.search import AS_TYPED, Candidate, Search
+from cython.cimports.likelier.spelling.kernel.search import Search
+from cython.cimports.likelier.spelling.kernel.shortlist import AS_TYPED, Candidate
 from cython.cimports.likelier.spelling.kernel.tokens import (
     LEAD,
     LINE,
@@ -87,10 +88,9 @@ class Reader:
             token = tokens + i
             if token.typed.case == UPPER:
                 token.open &= loud >= SHOUT and quiet == 0
-            elif token.typed.case == OPENING:
+            elif token.typed.case == OPENING and i + 1 < count and tokens[i + 1].typed.length > 1:
                 # The first of several capitals in a row opens a name as well as a sentence.
-                if i + 1 < count and tokens[i + 1].typed.case == CAPITAL:
-                    token.typed.case = CAPITAL if tokens[i + 1].typed.length > 1 else OPENING
+                token.typed.case = CAPITAL if tokens[i + 1].typed.case == CAPITAL else OPENING
             if token.typed.case in (OPENING, CAPITAL) and i:
                 dotted: cython.int = i > 1 and tokens[i - 1].word == BOUNDARY
                 before = cython.address(tokens[i - 1 - dotted])
@@ -118,7 +118,10 @@ class Reader:
                     if count == 1:
                         last.word = BOUNDARY
                 self.look_up(token)
-                if character(scanner.text, token.start - 1) == 45 or character(scanner.text, scanner.at) == 45:
+                if (
+                    character(scanner.text, token.start - 1) == 45
+                    or character(scanner.text, scanner.at) == 45
+                ):
                     token.open &= token.word == UNKNOWN and token.typed.length > PARTICLE
             # A run of punctuation is one token.
             if kind <= OPAQUE or last.typed.length or (kind == STOP and last.word != BOUNDARY):

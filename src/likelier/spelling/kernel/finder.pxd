@@ -1,0 +1,50 @@
+cimport cython
+from libc.stdint cimport uint32_t
+
+from likelier.spelling.kernel.channel cimport Channel, Observation
+from likelier.spelling.kernel.common cimport MAX_LENGTH, Weights
+from likelier.spelling.kernel.distance cimport Pattern
+from likelier.spelling.kernel.index cimport Index, Keys
+from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
+from likelier.spelling.kernel.ngrams cimport Ngrams
+from likelier.spelling.kernel.novelty cimport Novelty
+from likelier.spelling.kernel.shortlist cimport Shortlist
+
+cdef enum:
+    VISITS = 256
+
+cdef enum Rule:
+    LEARNED, NEAREST, FLAT
+
+cdef struct Query:
+    const Typed* typed
+    Observation seen
+    Pattern pattern
+    uint32_t outline
+    int visited[VISITS]
+
+@cython.final
+cdef class Finder:
+    cdef Lexicon lexicon
+    cdef Index index, personal
+    cdef Keys keys
+    cdef Channel channel
+    cdef Ngrams ngrams
+    cdef Novelty novelty
+    cdef Weights weights
+    cdef Rule rule
+    cdef const uint32_t* rival_starts
+    cdef const uint32_t* rivals
+    cdef uint32_t rival_count
+    cdef double length_costs[MAX_LENGTH + 1]
+    cdef double floors[4][2 * MAX_LENGTH + 1]
+
+    cdef double prior_cost(self, const Typed* typed, Lexicon lexicon, int word) noexcept nogil
+    cdef double channel_cost(self, Query* query, Lexicon lexicon, int word, int ring, double surcharge, double limit) noexcept nogil
+    cdef bint is_promising(self, Index index, int length, int ring, double limit) noexcept nogil
+    cdef void consider(self, Query* query, Index index, int word, int ring, Shortlist* found) noexcept nogil
+    cdef void scan(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
+    cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
+    cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil
+    cdef void gather(self, const Typed* typed, int word, Shortlist* found) noexcept nogil
+    cdef void anticipate(self, const Typed* typed) noexcept nogil

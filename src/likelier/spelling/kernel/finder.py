@@ -1,0 +1,293 @@
+"""The words c with the highest P(c) × P(typed | c), out of context.
+
+A channel cost never falls below a floor that grows with the number of edits. That makes the floor
+plus the prior a true bound, so most of the index is never read, and nothing is lost by it.
+"""
+
+import cython
+from cython.cimports.libc.math import log
+from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.string import memset
+from cython.cimports.likelier.spelling.kernel.channel import Channel
+from cython.cimports.likelier.spelling.kernel.common import (
+    BOUNDARY,
+    IMPOSSIBLE,
+    MAX_LENGTH,
+    TENTHS,
+    Range,
+    address,
+    bit_count,
+    clamped,
+    prefetch,
+)
+from cython.cimports.likelier.spelling.kernel.distance import (
+    alignment_distance,
+    damerau_distance,
+    mark,
+)
+from cython.cimports.likelier.spelling.kernel.finder import FLAT, LEARNED, NEAREST, VISITS, Query
+from cython.cimports.likelier.spelling.kernel.index import (
+    MAX_KEYS,
+    NEAR_SOUND,
+    ONE_EDIT,
+    WORD_MASK,
+    Index,
+    Keys,
+    bucket_of,
+    outline,
+    tag_of,
+)
+from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon, Spelling, Typed, digest
+from cython.cimports.likelier.spelling.kernel.ngrams import History, Ngrams
+from cython.cimports.likelier.spelling.kernel.novelty import Novelty
+from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist, offer
+
+RULES = {"learned": LEARNED, "nearest": NEAREST, "flat": FLAT}
+# Under the nearest rule an edit outweighs any difference between priors.
+NEAREST_EDIT = cython.declare(cython.double, 100)
+FAR = cython.declare(cython.double, 6)  # a listed typo that costs more was still seen
+TYPICAL_LENGTH = 7.0
+COMMON_WORD = cython.declare(cython.double, 5)  # the prior of one word in 150, such as "a" or "I"
+
+
+class Finder:
+    def __init__(
+        self,
+        index: Index,
+        personal: Index,
+        keys: Keys,
+        channel: Channel,
+        ngrams: Ngrams,
+        novelty: Novelty,
+        weights: dict,
+        rule: str,
+    ) -> None:
+        self.lexicon, self.index, self.personal, self.keys = index.lexicon, index, personal, keys
+        self.channel, self.ngrams, self.novelty = channel, ngrams, novelty
+        self.weights, self.rule = weights, RULES[rule]
+        self.rival_starts = cython.cast(cython.p_uint, address(index.arrays["rival_starts"]))
+        self.rivals = cython.cast(cython.p_uint, address(index.arrays["rivals"]))
+        self.rival_count = len(index.arrays["rivals"])
+        for length in range(1, MAX_LENGTH + 1):
+            self.length_costs[length] = self.weights.length * log(length / TYPICAL_LENGTH)
+        ring: cython.int
+        for ring in range(4):
+            for edits in range(2 * MAX_LENGTH + 1):
+                # A ring holds only what the rings inside it missed.
+                fewest = max(edits, min(ring + 1, 3))
+                if self.rule == NEAREST:
+                    floor = NEAREST_EDIT * fewest if fewest <= 2 else IMPOSSIBLE
+                elif self.rule == FLAT:
+                    floor = 0 if fewest <= 1 else IMPOSSIBLE
+                elif fewest <= 2:
+                    floor = self.weights.floor_one if fewest == 1 else self.weights.floor_two
+                else:
+                    floor = self.weights.floor_far + self.weights.floor_step * (fewest - 3)
+                    floor += self.weights.floor_distant * (ring == NEAR_SOUND)
+                self.floors[ring][edits] = floor
+
+    def prior_cost(
+        self, typed: cython.pointer[cython.const[Typed]], lexicon: Lexicon, word: cython.int
+    ) -> cython.double:
+        """A known word's cost, in the case that was typed."""
+        cost: cython.double = self.weights.prior * lexicon.priors[word]
+        if self.rule == LEARNED:
+            cost += self.novelty.case_costs[typed.case][lexicon.capitals[word]]
+        return cost
+
+    def channel_cost(
+        self,
+        query: cython.pointer[Query],
+        lexicon: Lexicon,
+        word: cython.int,
+        ring: cython.int,
+        surcharge: cython.double,
+        limit: cython.double,
+    ) -> cython.double:
+        """-log P(typed | word), or IMPOSSIBLE if it is sure to be past the limit."""
+        meant: Spelling = lexicon.spelling(word)
+        edits: cython.int
+        if self.rule != LEARNED:
+            edits = damerau_distance(meant, Spelling(query.seen.letters, query.seen.length))
+            return self.floors[0][edits] if edits else IMPOSSIBLE
+        edits = alignment_distance(cython.address(query.pattern), meant)
+        floor: cython.double = self.floors[ring][edits] + surcharge
+        if floor > limit:
+            return IMPOSSIBLE
+        w = cython.address(self.weights)
+        by_letter: cython.double = self.channel.edit_cost(cython.address(query.seen), meant)
+        if by_letter == 0:
+            return IMPOSSIBLE
+        extra: cython.double = w.further_edit * min(edits - 1, 2) + self.length_costs[meant.length]
+        limit, floor = limit - extra, floor - extra
+        by_letter = w.edit_base + w.edit_scale * by_letter / TENTHS
+        # The sound channel can only lower the cost, and only by a share of the difference.
+        worth: cython.double = min(by_letter, (limit - (1 - w.blend) * by_letter) / w.blend)
+        if worth > w.sound_base and by_letter > floor:
+            by_sound: cython.double = self.channel.sound_cost(
+                cython.address(query.seen),
+                lexicon.pronunciation(word),
+                cython.cast(cython.int, (worth - w.sound_base) / w.sound_scale * TENTHS) + 1,
+            )
+            by_sound = w.sound_base + w.sound_scale * by_sound / TENTHS
+            by_letter -= w.blend * max(0, by_letter - by_sound)
+        return max(by_letter, floor) + extra
+
+    def is_promising(
+        self, index: Index, length: cython.int, ring: cython.int, limit: cython.double
+    ) -> cython.bint:
+        """Whether the likeliest word of any length could be wanted, if it were in this ring."""
+        i: cython.int
+        for i in range(1, MAX_LENGTH + 1):
+            floor: cython.double = self.floors[ring][max(i - length, length - i)]
+            if floor + self.weights.prior * index.best_priors[i] <= limit:
+                return True
+            if i > length and floor > limit:
+                break
+        return False
+
+    def consider(
+        self,
+        query: cython.pointer[Query],
+        index: Index,
+        word: cython.int,
+        ring: cython.int,
+        found: cython.pointer[Shortlist],
+    ) -> cython.void:
+        """Offer a word, unless ever tighter bounds rule it out first."""
+        # A letter that only one word has, or a difference in length, takes an edit.
+        shape: uint32_t = index.outlines[word]
+        longer: cython.int = cython.cast(cython.int, shape & 63) - query.typed.length
+        strange: cython.int = bit_count((query.outline & ~shape) >> 6)
+        lacking: cython.int = bit_count((shape & ~query.outline) >> 6)
+        edits: cython.int = max(strange + max(longer, 0), lacking + max(-longer, 0))
+        surcharge: cython.double = self.weights.floor_letter * strange * (self.rule == LEARNED)
+        floor: cython.double = self.floors[ring][edits] + surcharge
+        if floor + self.weights.prior * index.lexicon.priors[word] > found.limit:
+            return
+        number: cython.int = word if index is self.index else self.lexicon.size + word
+        if query.visited[number % VISITS] == number:
+            return
+        query.visited[number % VISITS] = number
+        if number != word:
+            personal: Spelling = index.lexicon.spelling(word)
+            if 0 <= self.lexicon.find(personal.letters, personal.length) < self.lexicon.known:
+                return  # the model's own index has it
+        prior: cython.double = self.prior_cost(query.typed, index.lexicon, word)
+        limit: cython.double = found.limit - prior
+        cost: cython.double = self.channel_cost(query, index.lexicon, word, ring, surcharge, limit)
+        if cost < IMPOSSIBLE:
+            offer(found, Candidate(number, 0, cost, cost + prior))
+
+    def scan(
+        self,
+        query: cython.pointer[Query],
+        index: Index,
+        ring: cython.int,
+        found: cython.pointer[Shortlist],
+    ) -> cython.void:
+        """Offer the words of one ring."""
+        if not self.is_promising(index, query.typed.length, ring, found.limit):
+            return
+        keys = cython.declare(uint64_t[MAX_KEYS])
+        rows = cython.declare(Range[MAX_KEYS])
+        count: cython.int = self.keys.probes(query.typed.letters, query.typed.length, ring, keys)
+        known: uint32_t = index.lexicon.known
+        priors = index.lexicon.priors
+        word: uint32_t
+        at: uint32_t
+        i: cython.int
+        # Everything is asked for before anything is read, so that the cache misses overlap.
+        for i in range(count):
+            bucket: uint32_t = bucket_of(keys[i], index.bucket_count)
+            rows[i] = clamped(index.starts, bucket, index.entry_count)
+            prefetch(index.entries + rows[i].start)
+        for i in range(count):
+            if rows[i].start < rows[i].end:
+                word = min(index.entries[rows[i].start] & WORD_MASK, known - 1)
+                prefetch(priors + word)
+                prefetch(index.outlines + word)
+        for i in range(count):
+            for at in range(rows[i].start, rows[i].end):
+                word = index.entries[at] ^ tag_of(keys[i])
+                if word < known:  # otherwise it is filed under another key
+                    if self.floors[ring][0] + self.weights.prior * priors[word] > found.limit:
+                        break
+                    self.consider(query, index, word, ring, found)
+
+    def split(
+        self,
+        typed: cython.pointer[cython.const[Typed]],
+        joined: cython.double,
+        found: cython.pointer[Shortlist],
+    ) -> cython.void:
+        """Offer pairs of words that have been seen together and lack only the space."""
+        scale: cython.double = self.weights.prior
+        priors, best_priors = self.lexicon.priors, self.index.best_priors
+        i: cython.int
+        # A single letter is an initial or a list mark more often than a word, except "a" and "I".
+        for i in range(1, typed.length - 1):
+            if joined + scale * max(best_priors[i], best_priors[typed.length - i]) > found.limit:
+                continue
+            first: cython.int = self.lexicon.find(typed.letters, i)
+            if not 0 <= first < self.lexicon.known or (i == 1 and priors[first] > COMMON_WORD):
+                continue
+            second: cython.int = self.lexicon.find(typed.letters + i, typed.length - i)
+            if self.ngrams.bigram(first, second) < 0:
+                continue
+            # Small words lose their spaces by accident; two weighty ones are joined on purpose.
+            rarity: cython.double = min(priors[first], priors[second]) - COMMON_WORD
+            channel: cython.double = joined + self.weights.coinage * max(rarity, 0)
+            history: History = History(first, -1)
+            lift: cython.double = self.ngrams.lift(cython.address(history), second)
+            # A pair is no likelier than its rarer word.
+            more: cython.double = max(priors[second] - log(lift), priors[second] - priors[first], 0)
+            prior: cython.double = self.prior_cost(typed, self.lexicon, first) + scale * more
+            offer(found, Candidate(first, second, channel, channel + prior))
+
+    def recall(
+        self, query: cython.pointer[Query], word: cython.int, found: cython.pointer[Shortlist]
+    ) -> cython.void:
+        """Offer the words that this very typo was listed for: a rule as long as the word."""
+        row: Range = clamped(self.rival_starts, word, self.rival_count)
+        at: uint32_t
+        for at in range(row.start, row.end):
+            meant: cython.int = min(self.rivals[at] >> 8, self.lexicon.known - 1)
+            if meant == BOUNDARY:
+                self.split(query.typed, 0, found)
+                continue
+            channel: cython.double = self.channel_cost(query, self.lexicon, meant, ONE_EDIT, 0, FAR)
+            channel = self.weights.listed * min(channel, FAR)
+            prior: cython.double = self.prior_cost(query.typed, self.lexicon, meant)
+            offer(found, Candidate(meant, 0, channel, channel + prior))
+
+    def gather(
+        self,
+        typed: cython.pointer[cython.const[Typed]],
+        word: cython.int,
+        found: cython.pointer[Shortlist],
+    ) -> cython.void:
+        """Offer everything that the typed word may be an error for. `word` is its entry, if any."""
+        query = cython.declare(Query)
+        query.typed = typed
+        query.outline = outline(typed.letters, typed.length)
+        memset(query.visited, 0, cython.sizeof(query.visited))
+        mark(cython.address(query.pattern), typed.letters, typed.length)
+        self.channel.observe(typed, cython.address(query.seen))
+        if self.rule == LEARNED and word >= self.lexicon.known:
+            self.recall(cython.address(query), word, found)
+        ring: cython.int
+        for ring in range(ONE_EDIT, NEAR_SOUND + 1):
+            self.scan(cython.address(query), self.index, ring, found)
+            if self.personal.lexicon.known > 1:
+                self.scan(cython.address(query), self.personal, ring, found)
+        if self.rule == LEARNED:
+            self.split(typed, self.weights.joined, found)
+
+    def anticipate(self, typed: cython.pointer[cython.const[Typed]]) -> cython.void:
+        """Ask for the memory that a word's search starts with, while another is being searched."""
+        keys = cython.declare(uint64_t[MAX_KEYS])
+        prefetch(self.lexicon.slots + self.lexicon.slot(digest(typed.letters, typed.length)))
+        i: cython.int
+        for i in range(self.keys.probes(typed.letters, typed.length, ONE_EDIT, keys)):
+            prefetch(self.index.starts + bucket_of(keys[i], self.index.bucket_count))
