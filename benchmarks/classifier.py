@@ -1,10 +1,14 @@
 """Time `likelier classify train` beside scikit-learn, as whole processes from CSV to model.
 
 Usage: python benchmarks/classifier.py [--rows 500000] [--repeats 3] [--messages CSV]
+       python benchmarks/classifier.py --score TABLE.csv=LABEL...
 
 The messages are made up from a seed: 16 words on average, drawn by Zipf's law from 50,000, so
 that most pairs of words are new, as in real text. With --messages, the rows of a CSV file with
 `label` and `text` columns are drawn again and again instead.
+
+--score measures quality, not speed. Every fifth row is a test row. It also trains on a random
+tenth of the other rows, updates with the rest, and scores that.
 """
 
 import argparse
@@ -69,6 +73,15 @@ def write_messages(path: Path, rows: int, real: Path | None) -> None:
             table.write_csv(file, include_header=not start)
 
 
+def write_line(messages: Path, path: Path, megabytes: int) -> None:
+    """A table whose first text is the messages' file, run together into one line."""
+    with messages.open(encoding="utf-8") as source, path.open("w", encoding="utf-8") as file:
+        file.write("label,text\nham,")
+        for _ in range(megabytes):
+            file.write(source.read(10**6).translate(str.maketrans('\n,"', "   ")))
+        file.write("\nspam,a second text\n")
+
+
 def run(command: list[str]) -> Cost:
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
@@ -88,12 +101,37 @@ def measure(commands: dict[str, list[str]], repeats: int) -> dict[str, Cost]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=500_000)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--messages", type=Path)
-    arguments = parser.parse_args()
+def print_quality(tables: list[str]) -> None:
+    import numpy as np
+    import polars as pl
+
+    from likelier import NaiveBayes
+
+    def figures(model: NaiveBayes, test: pl.DataFrame, label: str) -> str:
+        probabilities = model.predict_proba(test)
+        actual = model.classes_ == test[label].to_numpy()[:, None]
+        confidence = probabilities.max(axis=1)
+        hits = actual[np.arange(len(test)), probabilities.argmax(axis=1)]
+        loss = -np.log((probabilities * actual).sum(axis=1).clip(1e-15)).mean()
+        gaps = np.bincount(np.minimum(10 * confidence, 9).astype(int), hits - confidence)
+        return f"{100 * hits.mean():.1f} / {loss:.3f} / {np.abs(gaps).sum() / len(test):.3f}"
+
+    print("| table | `--plain` | default | default, tuned on a tenth and then updated |")
+    print("|---" * 4 + "|")
+    for path, _, label in (table.rpartition("=") for table in tables):
+        rows = pl.read_csv(path, infer_schema=False)
+        tested = np.arange(len(rows)) % 5 == 4
+        train, test = rows.filter(~tested), rows.filter(tested)
+        first = np.random.default_rng(0).permutation(len(train)) % 10 == 0
+        models = [
+            NaiveBayes(plain=True).fit(train, label),
+            NaiveBayes().fit(train, label),
+            NaiveBayes().fit(train.filter(first), label).partial_fit(train.filter(~first), label),
+        ]
+        print(f"| {Path(path).stem} |", " | ".join(figures(m, test, label) for m in models), "|")
+
+
+def print_speed(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         data, model = Path(folder, "messages.csv"), str(Path(folder, "model"))
         train = [sys.executable, "-m", "likelier", "classify", "train", str(data)]
@@ -108,6 +146,10 @@ def main() -> None:
                     write_messages, data, scale * arguments.rows, arguments.messages
                 ).result()
             costs.append(measure(commands, arguments.repeats if scale == 1 else 1))
+        lines = {}
+        for megabytes in (10, 100):
+            write_line(data, Path(folder, "line.csv"), megabytes)
+            lines[megabytes] = run([part.replace("messages.csv", "line.csv") for part in train])
     small, large = costs
     baseline = small[next(iter(peer))]
     print(
@@ -123,6 +165,22 @@ def main() -> None:
             f"| {name} | {cost.seconds:.1f} | {cost.cpu_seconds:.1f} "
             f"| {baseline.seconds / cost.seconds:.1f}× | {cost.megabytes:.0f} | {growth} |"
         )
+    print()
+    for megabytes, cost in lines.items():
+        print(f"One text of {megabytes} MB: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=500_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--messages", type=Path)
+    parser.add_argument("--score", nargs="+", metavar="TABLE.csv=LABEL")
+    arguments = parser.parse_args()
+    if arguments.score:
+        print_quality(arguments.score)
+    else:
+        print_speed(arguments)
 
 
 if __name__ == "__main__":

@@ -103,6 +103,23 @@ def test_it_stays_calibrated_after_ten_times_the_data():
     assert calibration_error(model, TEST) < 0.06
 
 
+def test_a_few_rows_with_no_errors_do_not_make_it_certain():
+    model = NaiveBayes().fit(["buy cheap pills now", "see you at lunch"] * 15, [1, 0] * 15)
+    assert 0.9 < model.predict_proba(["buy cheap pills now"])[0, 1] < 0.999
+
+
+def test_a_category_is_the_same_in_any_case_unless_it_is_a_short_code():
+    model = NaiveBayes(plain=True).fit({"c": ["Red", "Blue", "m", "M"]}, [0, 1, 0, 1])
+    assert model.predict({"c": ["BLUE", "ｂｌｕｅ", "M", "m"]}).tolist() == [1, 1, 1, 0]
+    assert model.explain({"c": "BLUE"})[0].evidence[0].value == "BLUE"
+
+
+@pytest.mark.parametrize("cells", [[-999.0], ["-999"], ["-999.0", "1,5"]])
+def test_a_number_can_mark_a_missing_cell(cells):
+    model = NaiveBayes(plain=True, missing=["-999"]).fit(TRAIN["size", "label"], "label")
+    assert model.explain({"size": cells})[0].evidence == [("size", "(missing)", 0)]
+
+
 def test_labels_that_nothing_predicts_give_the_prior():
     noise = TRAIN.with_columns(pl.col("label").shuffle(seed=1))
     assert NaiveBayes().fit(noise, "label").predict_proba(TEST).max() < 0.5

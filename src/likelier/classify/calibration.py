@@ -42,13 +42,16 @@ def gain(evidence: Floats, prior: Floats, classes: Ints) -> float:
 def calibrate(evidence: Floats, prior: Floats, classes: Ints) -> tuple[Floats, Floats]:
     """Weights of at least 0 and offsets, for evidence that is factors by classes by rows."""
     n_factors, n_classes, n_rows = evidence.shape
-    truth = (classes, np.arange(n_rows))
+    # Laplace's rule of succession, as Platt (1999) uses it: n right answers in n rows show that
+    # errors are rarer than about 1 in n, not that there are none.
+    doubt = 1 / (n_rows + n_classes)
+    targets = np.full((n_classes, n_rows), doubt / n_classes)
+    targets[classes, np.arange(n_rows)] += 1 - doubt
 
     def loss(point: Floats) -> tuple[float, Floats]:
         weights, offsets = point[:n_factors], point[n_factors:]
         logs = log_softmax(np.einsum("f,fcr->cr", weights, evidence) + prior + offsets[:, None])
-        errors = np.exp(logs)
-        errors[truth] -= 1
+        errors = np.exp(logs) - targets
         apart, excess = weights - weights.mean(), weights.mean() - 1
         penalty = (
             WEIGHT_PRECISION * (apart**2).sum()
@@ -60,7 +63,7 @@ def calibrate(evidence: Floats, prior: Floats, classes: Ints) -> tuple[Floats, F
             np.einsum("fcr,cr->f", evidence, errors) + pull,
             errors.sum(axis=1) + OFFSET_PRECISION * offsets,
         ]
-        return penalty / 2 - logs[truth].sum(), np.concatenate(slopes)
+        return penalty / 2 - np.einsum("cr,cr->", targets, logs), np.concatenate(slopes)
 
     curvatures = np.concatenate(
         [

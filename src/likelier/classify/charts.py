@@ -22,9 +22,9 @@ COLOUR = "#1f5fa8"
 def plot(evaluation: Evaluation, path: StrPath) -> None:
     """Draw an evaluation into an image file."""
     side = 5 + 0.09 * min(len(evaluation.classes), NAMED_CLASSES)
-    with warnings.catch_warnings(), drawing(path, (side + 6, side)) as figure:
+    with warnings.catch_warnings(), drawing(path, (side + 6.5, side)) as figure:
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        left, right = figure.subplots(1, 2, width_ratios=[side, 5])
+        left, right = figure.subplots(1, 2, width_ratios=[side, 5], gridspec_kw={"wspace": 0.06})
         _matrix(left, evaluation)
         _reliability(right, evaluation)
 
@@ -32,7 +32,7 @@ def plot(evaluation: Evaluation, path: StrPath) -> None:
 def _matrix(axes: "Axes", evaluation: Evaluation) -> None:
     matrix, classes = evaluation.matrix(), evaluation.classes
     shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
-    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     axes.figure.colorbar(image, shrink=0.6, label="Share of the actual class")
     axes.set(xlabel="Predicted class", ylabel="Actual class")
     axes.set_title(f"Confusion matrix: accuracy {evaluation.accuracy:.1%}")

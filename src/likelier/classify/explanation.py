@@ -54,6 +54,8 @@ def explain(model: Model, row: Batch, labels: Sequence[Any], against: Any = None
     for column in model.settings.used:
         cells = read_column(row, column, model.settings.missing)
         weights = _weights(model, column, cells, best, rival)
+        if column.kind == "categorical" and cells[0] is not None:  # show it as it was written
+            weights = {row.texts(column.name, ())[0]: weights[cells[0]]}
         evidence += [Evidence(column.name, value, weight) for value, weight in weights.items()]
     prior = model.prior()[:, 0]
     has_joint = model.settings.plain and all(c.kind != "complement" for c in model.settings.used)

@@ -13,7 +13,8 @@ from likelier.classify.tally import Tally
 # A class's deviation is at least this share of its own column's, so that no other column, such
 # as a timestamp, affects it. Its square is scikit-learn's var_smoothing.
 LEAST_DEVIATION = 1e-9**0.5
-FARTHEST = 1e50  # deviations; tuning takes its fourth power, which must not overflow
+FARTHEST = 1e100  # deviations; the square must not overflow
+MOST_EVIDENCE = 20.0  # nats from one number when tuned: real tails are heavier than a Gaussian's
 LEAST_FOCUS = 0.05  # what is left of a word that all classes use alike
 
 
@@ -116,6 +117,8 @@ class Likelihood:
         with np.errstate(over="ignore"):
             z = np.minimum(np.abs(numbers - means) / whole.deviation / ratios, FARTHEST)
         logs = -0.5 * (z**2 + np.log(2 * np.pi)) - np.log(ratios) - np.log(whole.deviation)
+        if not self.plain:
+            logs = np.maximum(logs - logs.max(axis=0), -MOST_EVIDENCE)
         return Terms(logs, np.ones(len(numbers)))
 
 

@@ -10,12 +10,12 @@ from likelier.classify.arrays import Floats, log_softmax
 from likelier.classify.counts import Counts
 from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
-from likelier.classify.settings import Column, Factor, Settings
+from likelier.classify.settings import TEXT, Column, Factor, Settings
 from likelier.classify.tables.batch import Batch
 from likelier.classify.threads import in_threads
 from likelier.errors import LikelierError
 
-MOST_WORK = 40_000_000  # bytes of input × classes scored at once, which bounds memory
+MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,8 @@ class Model:
     def log_posteriors(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Floats]]:
         """log P(class | row), for a part of a batch at a time."""
         size = MOST_WORK // len(self.counts.classes)
-        parts = (part for batch in batches for part in batch.split(size))
+        texts = [column.name for column in self.settings.used if column.kind in TEXT]
+        parts = (part for batch in batches for part in batch.split(size, texts))
         return in_threads(lambda part: (part, log_softmax(self.scores(part))), parts)
 
     def merge(self, other: "Model", names: str = "The models") -> "Model":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Real
 
 from likelier.dialect import column_key
@@ -51,7 +52,7 @@ class Settings:
     offsets: Mapping[str, float] = field(default_factory=dict)  # calibration, by class
     tuned_on: int = 0  # held-out rows
 
-    @property
+    @cached_property
     def used(self) -> list[Column]:
         return [column for column in self.columns if column.kind != "ignored"]
 

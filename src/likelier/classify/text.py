@@ -14,6 +14,7 @@ PLAIN_WORD = rf"[{UNSPACED}&&[\p{{L}}\p{{N}}]]|[[\p{{L}}\p{{N}}_]--{UNSPACED}]{{
 # Any word, and any other character: "£" and "!" are evidence too.
 WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+|\S"
 RUNS = {"pairs": 2, "triples": 3}
+LONGEST_WORD = 100  # characters that count; anything longer is data, and costly to cut up
 PIECE = 4  # characters, counting a mark at each end of the word
 # Runs and pieces are hashed to this many bits, so that memory stops growing with the rows.
 HASH_BITS = 20
@@ -30,7 +31,8 @@ class Tokens:
         if not plain:
             chunks = chunks.str.normalize("NFKC").str.replace_all("’", "'", literal=True)
         found = chunks.str.to_lowercase().str.extract_all(PLAIN_WORD if plain else WORD)
-        keys, self.words = factorise(found.explode().drop_nulls())
+        words = found.explode().drop_nulls()
+        keys, self.words = factorise(words if plain else words.str.head(LONGEST_WORD))
         sizes = _lengths(found)
         lengths = sizes.take(chunk_of)
         self.n_texts = len(texts)

@@ -26,6 +26,7 @@ LEAST_ROWS = 20  # with fewer, held-out scores are noise and the untuned setting
 SELECTION_ROWS = 200  # with fewer, a useful column may well show no gain
 MOST_SCORES = 20_000_000  # rows × classes × factors held in memory
 MOST_WORK = 100_000_000  # bytes of the sample × classes
+SEARCHED_COLUMNS = 200  # among more, no one column's smoothing is worth a search
 MARGIN = 1.0  # nats that a change of smoothing, or keeping a factor, must gain
 PRESENCE_MARGIN = 10.0  # that a cell is missing counts only on strong evidence
 DECIMALS = 6
@@ -70,6 +71,8 @@ def tune(
         cells = sample.read(partial(read_column, column=column, missing=settings.missing))
         for factor, held_out in _held_out(column, cells, counts, folds):
             search = dict(SEARCHES[held_out[0].kind])
+            if len(settings.used) > SEARCHED_COLUMNS and column.kind not in TEXT:
+                search = {name: values[:1] for name, values in search.items()}
             if options.alpha is not None:
                 del search["alpha"]
             key = column.name, factor.view
@@ -117,6 +120,7 @@ def _folds(settings: Settings, counts: Counts, sample: Sample) -> Folds:
     rows = np.flatnonzero(affordable & (counts.class_rows[classes] > 1))
     rows = rows[np.lexsort((sample.lots[rows], classes[rows]))]
     number = max(math.ceil(FOLDS * len(rows) / counts.class_rows.sum()), 1)
+    number = max(number, min(len(place) // 100, FOLDS))  # a fold's words × classes must fit too
     dealt = [rows[fold::number] for fold in range(number)]
     return Folds(dealt, [classes[each] for each in dealt])
 
@@ -152,7 +156,7 @@ def _smooth(
     best = attempt(factor, **{name: values[0] for name, values in search.items()})
     for name, values in search.items():
         trials = (attempt(best[1], **{name: value}) for value in values[1:])
-        rival = max(trials, key=lambda trial: trial[0])
+        rival = max(trials, key=lambda trial: trial[0], default=best)
         if rival[0] > best[0] + MARGIN:
             best = rival
     return best

@@ -200,12 +200,12 @@ def evaluate(
     if not result.rows:
         raise LikelierError(f"{table.name} has no rows with a label.")
     shared.report_left_out(result.unlabelled, result.empty if len(paths) == 1 else 0)
+    if plot:
+        charts.plot(result, plot)
     if as_json:
         _print([json.dumps(reports.evaluation_record(result), ensure_ascii=False)])
     else:
         _print(reports.evaluation_lines(result))
-    if plot:
-        charts.plot(result, plot)
 
 
 def _counted_like(

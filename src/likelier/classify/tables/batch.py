@@ -5,9 +5,9 @@ import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -18,6 +18,7 @@ from likelier.classify.limits import check_limit
 from likelier.classify.tables.notation import (
     AMBIGUOUS,
     NO_NUMBER,
+    SHEET_ERRORS,
     Ambiguous,
     Notation,
     parse_number,
@@ -27,6 +28,7 @@ from likelier.errors import LikelierError
 
 BATCH_BYTES = 3 * 2**20
 BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
+CODE_LENGTH = 2  # case tells codes this short apart, as with "m" and "M", or "AA" and "Aa"
 _WHOLE = re.compile(r"(-?\d+)\.0+")
 _DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)")
 
@@ -110,15 +112,16 @@ class Batch:
     def slice(self, start: int, stop: int) -> "Batch":
         return Batch(self.frame[start:stop], self.rows[start:stop], self.origin)
 
-    def split(self, size: int) -> Iterator["Batch"]:
-        """Consecutive parts of about `size` bytes."""
-        starts = run_starts(np.cumsum(self.sizes()) // size).tolist()
+    def split(self, size: int, names: Iterable[str] | None = None) -> Iterator["Batch"]:
+        """Consecutive parts of about `size` bytes, in all columns or in those named."""
+        starts = run_starts(np.cumsum(self.sizes(names)) // size).tolist()
         return map(self.slice, starts, [*starts[1:], len(self)])
 
-    def sizes(self) -> Ints:
-        """About how many bytes each row holds."""
-        sizes = np.full(len(self), 8 * self.frame.width)
-        for cells in self.frame:
+    def sizes(self, names: Iterable[str] | None = None) -> Ints:
+        """About how many bytes each row holds, in all columns or in those named."""
+        columns = list(self.frame if names is None else map(self._cells, names))
+        sizes = np.full(len(self), 8 * max(len(columns), 1))
+        for cells in columns:
             if cells.dtype == pl.String:
                 sizes += cells.str.len_bytes().fill_null(0).to_numpy()
         return sizes
@@ -145,7 +148,7 @@ class Batch:
         return "int" if dtype.is_integer() else "float" if dtype.is_float() else "str"
 
     def categories(self, name: str, missing: Collection[str]) -> pl.Series:
-        """Strings that stay the same when a spreadsheet or pandas saves the table again."""
+        """Strings that stay the same when the table is typed or saved another way."""
         places, distinct = factorise(as_strings(self._cells(name)))
         comma = self._notation(name).point == ","
         tidy = [_category(cell.strip(), missing, comma) for cell in distinct]
@@ -157,10 +160,15 @@ class Batch:
     def numbers(self, name: str, missing: Collection[str], *, strict: bool = True) -> pl.Series:
         """Floats, and null for a missing or infinite one. Other cells raise, or else give NaN."""
         cells = self._cells(name)
-        if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
-            values = cells.cast(pl.Float64).to_numpy()
-            return pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True)
-        cells, notation = self.texts(name, missing), self._notation(name)
+        notation = self._notation(name)
+        typed = cells.dtype.is_numeric() or cells.dtype == pl.Boolean
+        if typed or (cells.dtype == pl.String and notation.point == "."):
+            floats = cells.cast(pl.Float64, strict=False)
+            if floats.null_count() == cells.null_count():  # the usual case: nothing to clean
+                values = floats.to_numpy()
+                present = np.isfinite(values) & ~np.isin(values, _numeric_marks(tuple(missing)))
+                return pl.Series(np.where(present, values, np.nan), nan_to_null=True)
+        cells = self.texts(name, missing)
         parsed = cells.cast(pl.Float64, strict=False)
         hard = parsed.is_null() & cells.is_not_null()
         if notation.point == ",":
@@ -171,26 +179,23 @@ class Batch:
             places, distinct = factorise(cells.gather(at))
             read = [self._number(cell, cells, notation, strict) for cell in distinct]
             values[at] = np.array(read)[places]
-        return pl.Series(values).scatter(np.flatnonzero(np.isinf(values)), None)
+        absent = np.isinf(values) | np.isin(values, _numeric_marks(tuple(missing)))
+        return pl.Series(values).scatter(np.flatnonzero(absent), None)
 
     def _number(self, cell: str, cells: pl.Series, notation: Notation, strict: bool) -> float:
-        if cell.lower() in NO_NUMBER:
+        if cell.lower() in NO_NUMBER or cell in SHEET_ERRORS:
             return math.inf
         try:
-            number = parse_number(cell, notation)
-        except Ambiguous:
-            number, fault = (
-                0.0,
-                "could have a decimal or a thousands mark. Say which with --decimal",
-            )
-        else:
-            if number is not None:
-                return number
+            if (number := parse_number(cell, notation)) is not None or not strict:
+                return math.nan if number is None else number
             fault = (
-                "is not a number. Correct it, or train with the column's kind set to categorical"
+                "is not a number. Correct it, or train with it marked as missing (--missing) "
+                "or with the column as categorical (--kind)"
             )
-        if not strict:
-            return math.nan if number is None else number
+        except Ambiguous:
+            if not strict:
+                return 0.0  # it is a number, which is all that is asked
+            fault = "could have a decimal or a thousands mark. Name the decimal one with --decimal"
         place = self.place(int((cells == cell).arg_true()[0]))
         raise LikelierError(f"{place}: {cell[:60]!r} in column {cells.name!r} {fault}.")
 
@@ -240,13 +245,18 @@ def typed_labels(classes: Sequence[str], types: Collection[str]) -> list[Any]:
     return list(map(float, classes)) if set(types) <= {"int", "float"} else list(classes)
 
 
+@cache
+def _numeric_marks(missing: tuple[str, ...]) -> list[float]:
+    """The marks for missing cells that are numbers, such as -999."""
+    return pl.Series(missing, dtype=pl.String).cast(pl.Float64, strict=False).drop_nulls().to_list()
+
+
 def _category(cell: str, missing: Collection[str], decimal_comma: bool) -> str | None:
     if not cell or cell in missing:
         return None
-    if cell.lower() in ("true", "false"):
-        return cell.lower()
+    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
     if decimal_comma and (match := _DECIMAL_COMMA.fullmatch(cell)):
         cell = f"{match[1]}.{match[2]}"
     if match := _WHOLE.fullmatch(cell):
         return match[1]
-    return " ".join(unicodedata.normalize("NFC", cell).split())
+    return cell.casefold() if len(cell) > CODE_LENGTH else cell

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 # "1,234" and "1.234" are either a thousand and more, or one and a bit.
 AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 # In a column of numbers these too mean that there is none.
 NO_NUMBER = {"-", "--", "–", "—", ".", "na", "n/a", "n.a.", "none", "null", "unknown", "missing"}
+SHEET_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _AMBIGUOUS = re.compile(AMBIGUOUS)
-_DRESSING = re.compile(r"^([-+]?)[$€£¥￥]?\s*(.*?)\s*[$€£¥￥%]?$", re.DOTALL)
+_DRESSING = re.compile(r"^([-+]?)[$€£¥]?\s*(.*?)\s*[$€£¥%]?$", re.DOTALL)
 _FORMS = {
     point: re.compile(
         rf"[-+]?(?=\{point}?\d)(\d*|[1-9]\d{{0,2}}([{group}'’\s]\d{{2,3}})*[{group}'’\s]\d{{3}})"
@@ -58,5 +60,5 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def _undressed(cell: str) -> str:
-    match = len(cell) <= _LONGEST and _DRESSING.match(cell.replace("−", "-"))
+    match = len(cell) <= _LONGEST and _DRESSING.match(normalize("NFKC", cell).replace("−", "-"))
     return match[1] + match[2] if match else ""
