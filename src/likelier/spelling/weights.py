@@ -60,6 +60,7 @@ WEIGHTS: dict[str, float] = {
     "least_homophone": 8.4,  # the least that a rival starts behind the word
     "least_mix_up": 5.2,
     "least_slip": 5.0,
+    "careful": 2.0,  # added after a sentence's capital, which such writers often skip too
     "real_reach": 3.0,  # how far behind a rival may be before the last word of context is read
     "good_fit": 1000.0,  # a known word whose lifts multiply to more than this is not challenged
     "best_fit": 14.0,  # the most that context is expected to give a rival

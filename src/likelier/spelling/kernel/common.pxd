@@ -10,6 +10,7 @@ cdef enum:
     MAX_LENGTH = 48  # letters in a word; the longest in English dictionaries has 45
     BOUNDARY = 0  # the word that stands between sentences
     UNKNOWN = -1  # a word that the lexicon lacks
+    NOVEL = -3  # such a word in text, which the language model treats as a rare one
     TENTHS = 10  # a cost stored in one byte counts tenths of a nat
     LISTED_TYPO = 45  # only the entries of listed typos have a dearer prior
     IMPOSSIBLE = 1000000  # a cost above every real one
@@ -39,7 +40,7 @@ cdef struct Weights:
     double letter_scale, novel, novel_opening, novel_name, novel_upper, formed, stem, attested
     double alone, mistaken, listed, listed_doubt, coinage, letter_cap, name_scale
     double typo, reach, beam, real_slip, real_scale, good_fit, best_fit, sloppiness, patience
-    double far_fetched, renamed, real_apostrophe, real_homophone, real_reach, real_mix_up, least_mix_up, least_slip, least_homophone, brevity, threshold
+    double far_fetched, renamed, real_apostrophe, real_homophone, real_reach, real_mix_up, least_mix_up, careful, least_slip, least_homophone, brevity, threshold
     double foreign_start, foreign_switch, foreign_novel, foreign_slip, foreign_rare, foreign_most
 
 cdef extern from *:

@@ -9,6 +9,8 @@ from cython.cimports.likelier.spelling.kernel.common import (
     IMPOSSIBLE,
     LISTED_TYPO,
     LOWER,
+    NOVEL,
+    OPENING,
     TENTHS,
     UNKNOWN,
     Bytes,
@@ -105,7 +107,7 @@ class Decoder:
                 channel = w.real_mix_up if slip else w.real_apostrophe
                 least = w.least_mix_up if slip else -IMPOSSIBLE
             cost: cython.double = channel + self.search.own_cost(typed, rival)
-            cost = max(cost, token.readings[0].cost + least)
+            cost = max(cost, token.readings[0].cost + least) + w.careful * (typed.case == OPENING)
             if cost - w.best_fit > limit:
                 continue
             history: History = token.history
@@ -121,7 +123,7 @@ class Decoder:
         if token.typed.length < 2 or token.typed.case == CAPITAL:
             return 1
         evidence: cython.double = 0
-        if token.word == UNKNOWN:
+        if token.word == NOVEL:
             # An unknown word tells little if it has an obvious correction.
             evidence = w.foreign_novel
             evidence += w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9))
@@ -130,7 +132,7 @@ class Decoder:
             listed -= min(
                 cython.cast(cython.double, self.foreign[token.entry]) / TENTHS, w.foreign_rare
             )
-            if token.word != UNKNOWN or self.foreign[token.entry] < 255:
+            if token.word != NOVEL or self.foreign[token.entry] < 255:
                 evidence = max(-w.foreign_most, min(listed, w.foreign_most))
         return exp(evidence if token.typed.case == LOWER else evidence / 2)
 
@@ -185,7 +187,7 @@ class Decoder:
             token = work.tokens + i
             if not token.open:
                 continue
-            if learned and token.word != UNKNOWN:
+            if learned and token.word != NOVEL:
                 self.challenge(work.tokens, i, count)
             elif self.search.doubts(cython.address(token.typed), token.entry):
                 self.propose(token)
@@ -231,7 +233,7 @@ class Decoder:
         token = cython.address(verdict.token)
         order = sorted([(-token.posteriors[c], c) for c in range(1, token.count)])
         readings = [
-            (self.search.text(token.readings + c, token.typed.case, verdict.curly), -negated)
+            (self.search.text(token.readings + cython.cast(cython.int, c), token.typed.case, verdict.curly), -negated)
             for negated, c in order[:SUGGESTIONS]
         ]
         return verdict.text, token.start, token.end, readings, 1 - token.posteriors[0]

@@ -10,6 +10,7 @@ import cython
 from cython.cimports.libc.math import exp, expf
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.likelier.spelling.kernel.common import (
+    NOVEL,
     TENTHS,
     UNKNOWN,
     Bytes,
@@ -74,16 +75,17 @@ class Ngrams:
         mass: cython.double = 0
         backoff: cython.double = 1
         pair: cython.int = self.bigram(history.word, word)
-        if history.word != UNKNOWN:
-            backoff = self.probability[self.word_backoffs[history.word]]
-            if 0 <= word < self.known:
-                cell: cython.int = self.leading[history.word] << 8 | self.following[word]
-                backoff *= self.by_class[self.class_lifts[cell]]
-            else:
-                backoff = 1
+        known: cython.bint = 0 <= word < self.known
+        if history.word != UNKNOWN and (known or word == NOVEL):
+            # Class 0 holds the rarest words.
+            cell: cython.int = self.following[word] if known else 0
+            if history.word != NOVEL:
+                cell |= self.leading[history.word] << 8
+                backoff = self.probability[self.word_backoffs[history.word]]
+            backoff *= self.by_class[self.class_lifts[cell]]
         if pair >= 0:
             mass = self.probability[self.bigrams[pair] & 0xFF]
-        if history.bigram >= 0 and 0 <= word < self.known:
+        if history.bigram >= 0 and (known or word == NOVEL):
             share: cython.double = self.probability[self.bigram_backoffs[history.bigram]]
             mass, backoff = mass * share, backoff * share
             if pair >= 0:
@@ -91,7 +93,7 @@ class Ngrams:
                 triple: cython.int = place(self.trigrams, row, word)
                 if triple >= 0:
                     mass += self.probability[self.trigrams[triple] & 0xFF]
-        history.word = word if 0 <= word < self.known else UNKNOWN
+        history.word = word if known or word == NOVEL else UNKNOWN
         history.bigram = pair
         if pair >= 0:
             backoff += mass * expf(self.priors[word])

@@ -6,6 +6,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
     LOWER,
     MIXED,
+    NOVEL,
     OPENING,
     UNKNOWN,
     UPPER,
@@ -54,7 +55,7 @@ class Reader:
 
     def look_up(self, token: cython.pointer[Token]) -> cython.void:
         typed = cython.address(token.typed)
-        token.entry = self.lexicon.find(typed.letters, typed.length)
+        token.word, token.entry = NOVEL, self.lexicon.find(typed.letters, typed.length)
         if not 0 <= token.entry < self.lexicon.known:
             stem: cython.int = self.lexicon.alphabet.stem_length(typed)
             if stem < typed.length and not self.search.lists(typed.letters, typed.length):
@@ -82,7 +83,7 @@ class Reader:
         i: cython.int
         for i in range(count):
             if tokens[i].typed.length > 1:
-                loud += tokens[i].typed.case == UPPER and tokens[i].word != UNKNOWN
+                loud += tokens[i].typed.case == UPPER and tokens[i].word != NOVEL
                 quiet += tokens[i].typed.case != UPPER
         for i in range(count):
             token = tokens + i
@@ -122,7 +123,7 @@ class Reader:
                     character(scanner.text, token.start - 1) == 45
                     or character(scanner.text, scanner.at) == 45
                 ):
-                    token.open &= token.word == UNKNOWN and token.typed.length > PARTICLE
+                    token.open &= token.word == NOVEL and token.typed.length > PARTICLE
             # A run of punctuation is one token.
             if kind <= OPAQUE or last.typed.length or (kind == STOP and last.word != BOUNDARY):
                 count += 1

@@ -157,6 +157,9 @@ def finish_word(scanner: cython.pointer[Scanner]) -> Kind:
         return OPAQUE  # half a word, as in "pre- and post-war"
     if is_apostrophe(c) and character(text, at - 1) == 110 and character(text, at - 2) == 105:
         return OPAQUE  # a dropped g, as in "goin'"
+    first: cython.Py_ssize_t = scanner.start
+    if is_apostrophe(character(text, first - 1)) and character(text, first) | 32 == 116:
+        return OPAQUE if character(text, first + 1) in (105, 119) else WORD  # "'tis", "'twere"
     return WORD
 
 
