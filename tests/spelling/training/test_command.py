@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -158,7 +159,7 @@ def test_an_unwritable_output_is_refused_before_the_work(folder, monkeypatch, ou
     really_open = os.open
 
     def open_as_a_user(path, *rest, **options):  # root would ignore the folder's mode
-        if "locked" in str(path).split(os.sep):
+        if "locked" in Path(path).parts:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
         return really_open(path, *rest, **options)
 

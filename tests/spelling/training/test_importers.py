@@ -127,7 +127,7 @@ def test_arpa_words_that_differ_only_in_case_are_averaged(saved):
 
 def test_an_arpa_file_alone_is_enough(saved):
     corrector = Corrector.train(arpa=saved(ARPA))
-    assert corrector.fix("Teh cta.") == "The cat."
+    assert corrector.correct_many(["teh", "cta", "cot"]) == ["the", "cat", "cot"]
     assert "unk" not in corrector
 
 

@@ -1,4 +1,4 @@
-"""The language model, letters, edits, sounds, classes and inflections, on examples small enough to check."""
+"""The parts of a model, on examples small enough to check by hand."""
 
 from itertools import product
 
@@ -164,7 +164,7 @@ def test_the_dots_of_yo_are_optional():
 
 
 def test_a_spelling_is_judged_without_its_own_evidence():
-    # Alone, each of its two letters and its end is one of 3 + 30 symbols, less what the others took.
+    # Each of two letters and an end is one of 3 + 30 symbols, in the 0.8 that the others leave.
     assert spelling_logs(["ab"])[0] == approx(3 * np.log(0.8 / 33))
     logs = spelling_logs(["walking", "talking", "talked", "walked", "walkde"])
     assert logs[3] > logs[4] + 5

@@ -108,8 +108,8 @@ def test_rare_and_unseen_inflections_are_left_alone(stems, endings, typo):
 
 
 def test_context_chooses_between_words():
-    corrector = Corrector.train(["The black cat sat down.", "A deep cut bled."] * 20)
-    assert corrector.fix("The black cxt. A deep cxt.") == "The black cat. A deep cut."
+    corrector = Corrector.train(["The black kitten sat down.", "A woollen mitten fell."] * 20)
+    assert corrector.fix("black itten, woollen itten") == "black kitten, woollen mitten"
 
 
 def test_pairs_teach_the_channel():
@@ -176,7 +176,7 @@ def test_a_model_taken_apart_goes_back_together():
 
 def test_a_base_keeps_its_words_and_may_gain_letters(tmp_path):
     Corrector.train(TOY).with_words(["kubectl"]).save(tmp_path / "base")
-    corrector = Corrector.train(["The smörgåsbord is here."], base=tmp_path / "base")
+    corrector = Corrector.train(["The smörgåsbord is here."] * 50, base=tmp_path / "base")
     assert corrector.correct_many(["lazzy", "kubctl", "smörgsåbord"]) == [
         "lazy",
         "kubectl",

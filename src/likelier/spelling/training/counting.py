@@ -50,12 +50,12 @@ def count_texts(texts: Iterable[Iterable[str]]) -> Counts:
     """Count texts, each given in chunks that may be cut anywhere. Code and markup are skipped."""
     counter = _Counter()
     for chunks in texts:
-        counter.block.append(counter.forms["."])
-        for _, masked in spans.pieces(chunks):
+        for i, (_, masked) in enumerate(spans.pieces(chunks)):
+            if i == 0:
+                counter.block += counter.forms[""], counter.forms["."]
             counter.block += map(counter.forms.__getitem__, tokens.split(masked))
             if len(counter.block) >= BLOCK:
                 counter.flush()
-        counter.block.append(counter.forms[""])
     counter.flush()
     return counter.counts()
 
@@ -64,7 +64,7 @@ class _Tally:
     """Sums levels, merging those of like size so that the work stays close to linear."""
 
     def __init__(self) -> None:
-        self.levels = [Level.of()]
+        self.levels: list[Level] = []
 
     def add(self, level: Level) -> None:
         self.levels.append(level)
@@ -72,9 +72,10 @@ class _Tally:
             self._merge()
 
     def total(self) -> Level:
+        """The sum, which the tally then no longer holds."""
         while len(self.levels) > 1:
             self._merge()
-        return self.levels[0]
+        return self.levels.pop() if self.levels else Level.of()
 
     def _merge(self) -> None:
         a, b = self.levels.pop(), self.levels.pop()

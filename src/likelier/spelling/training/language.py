@@ -50,7 +50,8 @@ class Level(NamedTuple):
             words = numbers[(self.keys >> shift) & LAST_WORD]
             kept &= words >= 0
             keys |= words << shift
-        return self.of(keys[kept], self.values[kept])
+        del words
+        return self.of(keys, self.values) if kept.all() else self.of(keys[kept], self.values[kept])
 
 
 class Language(NamedTuple):

@@ -35,8 +35,8 @@ def read_chunks(
     blocks = _blocks(path, advance)
     head = next(blocks, b"")
     codec = detect_codec(head, encoding)
-    # Binary data can pass for UTF-16.
-    if codec is None or ("16" in codec.name and "\0" in head.decode(codec.name, "ignore")):
+    # Binary data can pass for any encoding. As in Git, an early NUL gives it away.
+    if codec is None or "\0" in head[:8000].decode(codec.name, "replace"):
         raise BinaryFileError(f"{path} is not a text file.")
     remedy = "Name its encoding with --encoding, or convert it to UTF-8."
     if not encoding and codec.name == "cp1252" and _high(head) > ACCENTED_SHARE * len(head) + 10:

@@ -55,11 +55,12 @@ def find_rivals(
     number = {word: i for i, word in enumerate(words[:MEANT])}
     rows: list[list[int]] = [[]]
     for word, confusion in zip(words[1:], confused[1:], strict=True):
+        near = [] if word in variants else search.candidates(word, 3 * MOST_RIVALS, NEAR + 3)
         costs = {
             number[rival]: max(round(10 * cost) + SLIP, HOMOPHONE + 1)
-            for rival, cost, _ in search.candidates(word, 3 * MOST_RIVALS, NEAR + 3)
+            for rival, cost, _ in near
             if cost <= NEAR and rival in number and rival != word
-            if word not in variants and not _is_grammar(word, rival)
+            if not _is_grammar(word, rival)
         } | confusion
         ranked = sorted(costs, key=lambda rival: (costs[rival] / 10 + priors[rival] / 2, rival))
         rows.append([rival << 8 | costs[rival] for rival in ranked[:MOST_RIVALS]])

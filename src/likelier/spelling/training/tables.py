@@ -33,8 +33,12 @@ def summed(keys: Iterable[Ints], values: Iterable[Floats]) -> tuple[Ints, Floats
     joined = np.concatenate(list(keys))
     order = np.argsort(joined, kind="stable")
     joined = joined[order]
-    firsts = np.flatnonzero(np.diff(joined, prepend=-1))
-    return joined[firsts], np.add.reduceat(np.concatenate(list(values))[order], firsts)
+    ordered = np.concatenate(list(values))[order]
+    del order  # these arrays set the peak memory of training
+    is_first = np.ones(len(joined), bool)
+    is_first[1:] = joined[1:] != joined[:-1]
+    joined = joined[is_first]
+    return joined, np.add.reduceat(ordered, np.flatnonzero(is_first))
 
 
 def looked_up(keys: Ints, values: Floats, wanted: Ints) -> Floats:

@@ -19,7 +19,7 @@ from likelier.spelling.training.base import Parts, take_apart
 from likelier.spelling.training.corpus import count_corpus
 from likelier.spelling.training.counting import Counts, check_size
 from likelier.spelling.training.edits import edit_rates
-from likelier.spelling.training.inflections import predict_forms, other_dottings
+from likelier.spelling.training.inflections import other_dottings, predict_forms
 from likelier.spelling.training.language import BOUNDARY
 from likelier.spelling.training.letters import Letters, choose_letters
 from likelier.spelling.training.lists import Frequencies, clean_pairs, read_pairs
@@ -31,6 +31,7 @@ KNOWN, ATTESTED = 0.5, 0.001  # the least P(word) for a string to be known, and 
 LEAST_NOVEL, MOST_NOVEL = 0.001, 0.5
 RAREST = 1e-15  # a share; the kernel takes far rarer words for listed typos
 CAPITAL_SHARE, CAPITAL_USES = 0.25, 1.0  # the beta prior on a word's share of capitals
+CHALLENGED = 10_000
 STEPS = 4
 
 
@@ -85,13 +86,15 @@ def build(
             attested[word] = max(attested.get(word, 0), shares[word])
     dottings = list(other_dottings(known)) if "ё" in errors.letters.letters else []
     attested |= {other: known[word] for word, other in dottings}
+    # Too little is known of a rare word's contexts to say that a neighbour was meant.
+    rare = sorted(known, key=known.__getitem__, reverse=True)[CHALLENGED:]
     novel = np.average([s.novel_share for s in mixed], weights=[s.weight for s in mixed])
     vocabulary = replace(
         old,
         known=known,
         attested=attested,
         capitals=capitals,
-        variants={word for pair in dottings if pair[1] in known for word in pair},
+        variants={*rare, *(word for pair in dottings if pair[1] in known for word in pair)},
         novel_share=float(np.clip(novel, LEAST_NOVEL, MOST_NOVEL)),
     )
     listed = {word: meant for word, meant in errors.listed.items() if word not in known}

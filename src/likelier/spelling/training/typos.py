@@ -117,7 +117,7 @@ def _sure_words(
 ) -> dict[str, float]:
     """The words that slips may come from, each as common as the corpus or the other sources say."""
     tokens = counts.unigrams[1:].sum()
-    meant = [word for typed in counts.words for word in listed.get(typed, ())]
+    meant = [word for typed in counts.words for word in listed.get(typed, ()) if word]
     sure = {word: shares[word] for word in (*trusted, *meant)}
     for word, count in zip(counts.words[1:], counts.unigrams[1:].tolist(), strict=True):
         if word in sure or (count >= COMMON and tokens >= SMALL_CORPUS and word not in listed):
