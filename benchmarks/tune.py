@@ -26,7 +26,7 @@ TEXT_STEPS = {
     "novel": 0.8, "novel_opening": 0.8, "novel_name": 0.8, "formed": 1.0, "stem": 0.1,
     "attested": 0.6, "typo": 0.5, "real_slip": 0.6, "real_scale": 0.15, "sloppiness": 1.0,
     "classes": 0.15, "letter_cap": 0.7, "name_scale": 0.05, "far_fetched": 0.15,
-    "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6, "least_slip": 0.8, "real_mix_up": 0.6, "least_mix_up": 0.8, "least_homophone": 0.8, "brevity": 0.4,
+    "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6, "real_mix_up": 0.6, "least_mix_up": 0.8, "least_homophone": 0.8, "brevity": 0.4,
 }  # fmt: skip
 # What a word set counts for. Learners' essays are the most like users' text.
 WORD_SETS = {"toefl": 3.0, "twitter": 2.0, "wikipedia": 1.0, "birkbeck": 1.0, "norvig": 0.2}
@@ -38,7 +38,10 @@ BREAKING_CLEAN = 2.0
 def word_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
     """Mostly the log posterior of the intended word, which is smoother than accuracy."""
     # Every word here is a typo, so the sets say nothing of when to leave one alone.
-    search, gain = bundled().search("learned", weights=weights | {"alone": 30}), 0.0
+    search, gain = (
+        bundled().search("learned", weights=weights | {"alone": 30, "intolerance": 0}),
+        0.0,
+    )
     for name, pairs in sets.items():
         for typed, meant in pairs:
             readings = search.candidates(typed, 6, 7)

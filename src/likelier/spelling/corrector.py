@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
+from unicodedata import normalize
 
 from likelier.errors import LikelierError
 from likelier.files import StrPath
@@ -77,7 +78,9 @@ class Corrector:
         return type(self)(self._model, self._channel, self._words | folded | parts)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and (_folded(word) in self._words or self._search.knows(word))
+        if not isinstance(word, str):
+            return False
+        return _folded(word) in self._words or self._search.knows(normalize("NFC", _string(word)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._model, self._channel, sorted(self._words))
@@ -118,7 +121,7 @@ class Corrector:
         ]
 
     def suggest(self, word: str, n: int = 5) -> list[Suggestion]:
-        """Up to `n` readings of a word with their posteriors, starting with what `correct` gives."""
+        """Up to `n` readings of a word with their posteriors. The first is what `correct` gives."""
         if not 0 <= n <= MAX_SUGGESTIONS:
             raise LikelierError(f"n must be between 0 and {MAX_SUGGESTIONS}, not {n}.")
         rows = [row for i, row in enumerate(self.explain(word)) if row.known or i == 0]
@@ -171,7 +174,7 @@ def _check_channel(channel: str) -> None:
 
 
 def _folded(word: str) -> str:
-    return word.lower().replace("’", "'")
+    return normalize("NFC", word).lower().replace("’", "'")
 
 
 def _string(text: str) -> str:

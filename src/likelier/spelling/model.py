@@ -16,7 +16,7 @@ from likelier.spelling.kernel.lexicon import LONGEST_WORD, Alphabet, Lexicon, sp
 from likelier.spelling.kernel.ngrams import CLASSES, Ngrams
 from likelier.spelling.kernel.novelty import Novelty
 from likelier.spelling.kernel.search import Search
-from likelier.spelling.weights import WEIGHTS
+from likelier.spelling.weights import FROM_SCRATCH, WEIGHTS
 
 KIND = "spelling"
 BUNDLED = Path(__file__).with_name("en.likelier")
@@ -65,10 +65,11 @@ class Model:
         return _from_bytes, (storage.dumps(KIND, self.settings, self.arrays),)
 
     def search(
-        self, rule: str, words: Iterable[str] = (), weights: Mapping[str, float] = WEIGHTS
+        self, rule: str, words: Iterable[str] = (), weights: Mapping[str, float] | None = None
     ) -> Search:
         """A search over the model's words and some personal ones, given in lower case."""
-        scalars = dict(weights)
+        # Only the bundled model, and those adapted from it, have sounds.
+        scalars = dict(weights or (WEIGHTS if self.arrays["unit_sounds"] else FROM_SCRATCH))
         finder = Finder(
             Index(self.lexicon, self.arrays),
             self._personal_index(words),

@@ -5,12 +5,12 @@ from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.likelier.spelling.kernel.common import (
+    BOUNDARY,
     CAPITAL,
     IMPOSSIBLE,
     LISTED_TYPO,
     LOWER,
     NOVEL,
-    OPENING,
     TENTHS,
     UNKNOWN,
     Bytes,
@@ -84,6 +84,7 @@ class Decoder:
         token = tokens + i
         typed = cython.address(token.typed)
         w = cython.address(self.weights)
+        before: cython.int = tokens[i - 1].word
         after: cython.int = tokens[i + 1].word if i + 1 < count else UNKNOWN
         fit: cython.double = token.lift * (tokens[i + 1].lift if i + 1 < count else 1)
         if fit > w.good_fit or typed.case == CAPITAL:
@@ -107,11 +108,14 @@ class Decoder:
                 channel = w.real_mix_up if slip else w.real_apostrophe
                 least = w.least_mix_up if slip else -IMPOSSIBLE
             cost: cython.double = channel + self.search.own_cost(typed, rival)
-            cost = max(cost, token.readings[0].cost + least) + w.careful * (typed.case == OPENING)
+            cost = max(cost, token.readings[0].cost + least)
             if cost - w.best_fit > limit:
                 continue
             history: History = token.history
             lift: cython.double = self.ngrams.lift(cython.address(history), rival)
+            if before == BOUNDARY:
+                # Which words open sentences is a matter of genre: speech has few with "Its".
+                cost += w.context * max(log(lift / token.lift), 0)
             lift *= self.ngrams.lift(cython.address(history), after)
             if cost - w.context * log(lift) < limit + w.real_reach:
                 token.readings[token.count] = Candidate(rival, 0, channel, cost)
@@ -233,7 +237,12 @@ class Decoder:
         token = cython.address(verdict.token)
         order = sorted([(-token.posteriors[c], c) for c in range(1, token.count)])
         readings = [
-            (self.search.text(token.readings + cython.cast(cython.int, c), token.typed.case, verdict.curly), -negated)
+            (
+                self.search.text(
+                    token.readings + cython.cast(cython.int, c), token.typed.case, verdict.curly
+                ),
+                -negated,
+            )
             for negated, c in order[:SUGGESTIONS]
         ]
         return verdict.text, token.start, token.end, readings, 1 - token.posteriors[0]

@@ -47,7 +47,7 @@ RULES = {"learned": LEARNED, "nearest": NEAREST, "flat": FLAT}
 NEAREST_EDIT = cython.declare(cython.double, 100)
 FAR = cython.declare(cython.double, 6)  # a listed typo that costs more was still seen
 TYPICAL_LENGTH = 7.0
-COMMON_WORD = cython.declare(cython.double, 5)  # the prior of one word in 150, such as "a" or "I"
+COMMON_WORD = cython.declare(cython.double, 6.5)  # the prior of one word in 700, such as "how"
 
 
 class Finder:

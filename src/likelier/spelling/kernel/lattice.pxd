@@ -24,4 +24,6 @@ cdef struct Step:
     History histories[ROOM][ROOM]
     float factors[ROOM * ROOM * ROOM]
 
+ctypedef double Backward[2][ROOM][ROOM]  # likewise for the backward pass, at two tokens in turn
+
 cdef void marginalise(Ngrams ngrams, double context, Token* tokens, int count, Step* steps) noexcept nogil

@@ -7,7 +7,7 @@ in a row that have one reading each cut a trigram lattice, so only short stretch
 import cython
 from cython.cimports.libc.math import exp, pow
 from cython.cimports.likelier.spelling.kernel.common import UNKNOWN
-from cython.cimports.likelier.spelling.kernel.lattice import ROOM, Step, Token
+from cython.cimports.likelier.spelling.kernel.lattice import Backward, Step, Token
 from cython.cimports.likelier.spelling.kernel.ngrams import History, Ngrams
 
 
@@ -66,7 +66,7 @@ def step_forward(
 def walk_back(
     tokens: cython.pointer[Token], first: cython.int, end: cython.int, steps: cython.pointer[Step]
 ) -> cython.void:
-    backward = cython.declare(cython.double[2][ROOM][ROOM])
+    backward = cython.declare(Backward)
     a: cython.int
     b: cython.int
     c: cython.int

@@ -46,6 +46,8 @@ class Alphabet:
         for letter, symbol in list(symbols.items()):
             if len(letter.upper()) == 1:
                 symbols.setdefault(letter.upper(), symbol)
+        if "ı" in symbols and "i" in symbols:  # Turkish, whose i keeps its dot as a capital
+            symbols["İ"] = symbols["i"]
         self.apostrophe = symbols["’"] = symbols.get("'", len(letters) + 1)
         self.characters = ord(max(symbols)) + 1
         table = array("H", [len(letters) + 1]) * self.characters

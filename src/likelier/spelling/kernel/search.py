@@ -86,7 +86,11 @@ class Search:
         if doubted or found.room > 1:
             self.finder.gather(cython.address(typed), word, found)
         if self.rule == LEARNED and doubted:
-            itself.cost = self.weights.alone
+            itself.cost = self.weights.alone if typed.case == LOWER else self.weights.alone_name
+            if found.count:
+                # Past some cost for each letter, a reading has little left of what was typed.
+                tolerance: cython.double = self.weights.tolerance * (typed.length + 3)
+                itself.cost -= self.weights.intolerance * max(found.best[0].channel - tolerance, 0)
             itself.cost += self.finder.novelty.cost(
                 cython.address(typed), word, found.limit - itself.cost
             )
