@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN = .venv/bin
+# A stale compiled kernel would shadow its edited source, so any change to it installs again.
+BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
+	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
+
+.PHONY: demo test model clean
+
+demo: .venv/base.stamp
+	@cat examples/letter.txt
+	@echo
+	@$(BIN)/likelier fix < examples/letter.txt
+
+test: .venv/test.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/likelier check .
+	$(BIN)/pytest
+
+# Needs Debian 12's apt-get and dpkg-deb, to fetch and unpack packages. It installs none.
+model: .venv/base.stamp
+	$(BIN)/pip install --quiet --requirement models/requirements.txt
+	$(BIN)/python models/build.py models/en.likelier.xz
+
+clean:
+	rm -rf .venv build dist src/*.egg-info src/likelier/spelling/en.likelier
+	rm -f src/likelier/spelling/kernel/*.so
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/base.stamp: $(BUILT_FROM) | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/test.stamp: $(BUILT_FROM) | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test]'
+	@touch $@ .venv/base.stamp
