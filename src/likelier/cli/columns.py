@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +17,7 @@ from likelier.documents.walk import absolute
 from likelier.errors import LikelierError
 from likelier.files import replacing
 from likelier.progress import progress
+from likelier.spelling import Corrector
 
 
 class Unchanged(Exception):
@@ -33,7 +34,7 @@ class Columns:
 
     def copy(self, path: Path, sink: BinaryIO, *, preview: bool = False) -> int:
         """Write the fixed table to `sink`, and count the cells that changed."""
-        corrector = self.run.corrector_for(find_settings(absolute(path).parent))
+        corrector = self._corrector(path)
         changed = 0
 
         def on_rows(rows: int, changes: list[Change]) -> None:
@@ -60,15 +61,53 @@ class Columns:
         with Path(os.devnull).open("wb") as nowhere:
             self.copy(path, nowhere, preview=True)
 
-    def rewrite(self, path: Path) -> None:
-        """Replace the table in one step, unless someone else has changed it meanwhile."""
-        require_writable(path)
-        before = path.stat()
-        with suppress(Unchanged):
-            with replacing(path) as sink:
-                if not (changed := self.copy(path, sink)):
-                    raise Unchanged
-                after = path.stat()
-                if (after.st_mtime_ns, after.st_size) != (before.st_mtime_ns, before.st_size):
-                    raise LikelierError(f"{path} changed while it was being fixed.")
-            self.run.tell(f"Fixed {count(changed, 'cell')} in {path}.")
+    def write_all(self, targets: Mapping[Path, Path], scheduler: str | None) -> None:
+        """Write each table, fixed, to its target."""
+        with self._copier(targets, scheduler) as copy:
+            for path, target in targets.items():
+                with self.run.surviving(), replacing(target) as sink:
+                    copy(path, sink)
+
+    def rewrite_all(self, paths: Sequence[Path], scheduler: str | None) -> None:
+        """Replace each table in one step, unless someone else has changed it meanwhile."""
+        # A file that is named twice is fixed once.
+        versions = {path: _version(path) for path in {p.resolve(): p for p in paths}.values()}
+        with self._copier({path: path for path in versions}, scheduler) as copy:
+            for path, version in versions.items():
+                with self.run.surviving(), suppress(Unchanged):
+                    require_writable(path)
+                    with replacing(path) as sink:
+                        if not (changed := copy(path, sink)):
+                            raise Unchanged
+                        if _version(path) != version:
+                            raise LikelierError(f"{path} changed while it was being fixed.")
+                    self.run.tell(f"Fixed {count(changed, 'cell')} in {path}.")
+
+    def _copier(
+        self, targets: Mapping[Path, Path], scheduler: str | None
+    ) -> AbstractContextManager[Callable[[Path, BinaryIO], int]]:
+        if scheduler is None:
+            return nullcontext(self.copy)
+        from likelier.documents.tables.distributed import fixing_on_cluster
+
+        return fixing_on_cluster(scheduler, targets, self._corrector, self.names, self.encoding)
+
+    def _corrector(self, path: Path) -> Corrector:
+        return self.run.corrector_for(find_settings(absolute(path).parent))
+
+
+def into_folder(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
+    """For each table, a file of its name in `folder`, which is made if need be."""
+    named: dict[str, Path] = {}
+    for path in paths:
+        if (other := named.setdefault(path.name, path)) != path:
+            raise LikelierError(f"{other} and {path} would both become {folder / path.name}.")
+    if folder.is_file():
+        raise LikelierError(f"{folder} is a file. Several tables need a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    return {path: folder / name for name, path in named.items()}
+
+
+def _version(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size

@@ -1,7 +1,7 @@
 """likelier fix"""
 
+import os
 import sys
-from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -28,8 +28,8 @@ from likelier.files import replacing
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the result to this file.",
+    metavar="PATH",
+    help="Write the result to this file, or each table to this folder.",
 )
 @click.option(
     "--column",
@@ -38,6 +38,7 @@ from likelier.files import replacing
     multiple=True,
     help="Fix this column of a CSV, JSON Lines or Parquet table. Repeatable.",
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
 @corrector_options
 @file_options
 def command(
@@ -45,8 +46,9 @@ def command(
     write: bool,
     diff: bool,
     interactive: bool,
-    output: Path | None,
+    output: str | None,
     columns: tuple[str, ...],
+    scheduler: str | None,
     model: str | None,
     channel: str | None,
     words: tuple[Path, ...],
@@ -62,23 +64,43 @@ def command(
     write = write or interactive
     printing = not write and not diff
     folder = next(filter(Path.is_dir, paths), None)
+    target = Path(output) if output and output != "-" else None
+    several = bool(columns) and len(paths) > 1
+    to_folder = target and (several or target.is_dir() or str(output).endswith(("/", os.sep)))
+    distributed = scheduler is not None
     for wrong, message in [
         (write + diff + bool(output) > 1, "Choose one of -w (or -i), --diff and -o."),
         (write and STDIN in paths, "-w and -i rewrite files, so name at least one, and not -."),
         (columns and interactive, "-i does not work on tables. Preview with --diff."),
         (columns and folder, f"{folder} is a folder. --column takes table files."),
-        (columns and printing and len(paths) > 1, "Several tables need -w or --diff."),
+        (several and printing and not target, "Several tables need -w, --diff or -o FOLDER."),
+        (to_folder and not columns, f"{output} is a folder. Give -o a file, or use -w."),
+        (distributed and not columns, "--scheduler fixes tables. Give a --column."),
+        (distributed and not (write or target), "--scheduler needs -w or -o."),
+        ((distributed or to_folder) and STDIN in paths, "Name the tables' files, and not -."),
         (printing and folder, f"{folder} is a folder. Use --diff to preview, or -w to rewrite."),
     ]:
         if wrong:
             raise click.UsageError(message)
 
     run = Run(model, channel, words)
-    to_file = output and output != STDIN
-    with replacing(output) if output and to_file else nullcontext(sys.stdout.buffer) as sink:
-        if columns:
-            _fix_tables(run, paths, columns, encoding, sink, write=write, diff=diff)
-        elif printing and paths == (STDIN,):
+    if columns:
+        from likelier.cli.columns import Columns, into_folder
+
+        tables = Columns(run, columns, encoding)
+        if write:
+            tables.rewrite_all(paths, scheduler)
+        elif target:
+            targets = into_folder(paths, target) if to_folder else {paths[0]: target}
+            tables.write_all(targets, scheduler)
+        elif diff:
+            for path in paths:
+                tables.preview(path)
+        else:
+            tables.copy(paths[0], sys.stdout.buffer)
+        sys.exit(2 if run.failed else 0)
+    with replacing(target) if target else nullcontext(sys.stdout.buffer) as sink:
+        if printing and paths == (STDIN,):
             with opened(STDIN) as source:
                 fix_bytes(load_corrector(model, channel, words), source, sink, encoding)
         else:
@@ -92,29 +114,6 @@ def command(
                     _print(review, sink, diff=diff)
         if run.failed:
             sys.exit(2)  # inside the block, so that -o keeps its old file
-
-
-def _fix_tables(
-    run: Run,
-    paths: Sequence[Path],
-    columns: Sequence[str],
-    encoding: str | None,
-    sink: BinaryIO,
-    *,
-    write: bool,
-    diff: bool,
-) -> None:
-    from likelier.cli.columns import Columns
-
-    tables = Columns(run, columns, encoding)
-    for path in paths:
-        if write:
-            with run.surviving():
-                tables.rewrite(path)
-        elif diff:
-            tables.preview(path)
-        else:
-            tables.copy(path, sink)
 
 
 def _usable(run: Run, review: Review, *, printing: bool, asking: bool) -> bool:

@@ -3,13 +3,21 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
 
 # Characters in a batch: some milliseconds of work, beside which handing it to a thread is nothing.
-BATCH = 1 << 15
+BATCH = 1 << 16
+MOST_ROWS = 1 << 14  # in a batch, however short they are
+# Ctrl-C waits for the threads, so none is given a text that takes over a moment.
+LONGEST_IN_BATCH = 1 << 20
+
+
+class _Batch(NamedTuple):
+    places: range | list[int]
+    strings: tuple[str, ...]
 
 
 def cores() -> int:
@@ -18,25 +26,29 @@ def cores() -> int:
 
 
 def map_strings(
-    function: Callable[[tuple[str, ...]], list[str]], values: Iterable[Any], threads: int | None
+    function: Callable[[tuple[str, ...]], list[str]],
+    values: Iterable[Any],
+    threads: int | None,
+    when_long: Callable[[str], str],
 ) -> list[Any]:
-    """`function` of the strings among `values`, in batches, with the missing values in place."""
-    if isinstance(values, str | bytes):
-        raise TypeError("Expected several strings, not one. Put it in a list.")
+    """`function` of the strings among `values`, in batches, with the missing values in place.
+
+    A string too long for a batch goes to `when_long` instead, on the calling thread.
+    """
     if threads is not None and threads < 1:
         raise LikelierError(f"threads must be at least 1, not {threads}.")
-    # A dataframe column hands over its values far faster at once than one by one.
-    results = values.to_list() if hasattr(values, "to_list") else list(values)
-    places = None
-    strings = results
-    if set(map(type, results)) - {str}:
-        places = [i for i, value in enumerate(results) if is_text(value, i)]
-        strings = [str.__str__(results[i]) for i in places]
-    done = list(chain.from_iterable(ordered_map(function, _batches(strings), threads)))
-    if places is None:
-        return done
-    for i, text in zip(places, done, strict=True):
-        results[i] = text
+    results = _as_list(values)
+
+    def run(batch: _Batch) -> tuple[_Batch, list[str]]:
+        return batch, function(batch.strings)
+
+    # Only one batch is prepared at a time, so the threads are busy from the start.
+    for batch, done in ordered_map(run, _batches(results, when_long), threads):
+        if isinstance(batch.places, range):
+            results[batch.places.start : batch.places.stop] = done
+        else:
+            for place, text in zip(batch.places, done, strict=True):
+                results[place] = text
     return results
 
 
@@ -46,33 +58,69 @@ def ordered_map(
     """`map` on threads, with only a few jobs in hand at a time."""
     jobs = iter(jobs)
     threads = threads or cores()
-    first = [job for _, job in zip(range(2), jobs, strict=False)]
+    first = list(islice(jobs, 2))
     if threads == 1 or len(first) < 2:
         yield from map(function, chain(first, jobs))
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Any]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    running: deque[Future[Any]] = deque()
+    try:
         for job in chain(first, jobs):
             running.append(pool.submit(function, job))
             if len(running) > 4 * threads:
                 yield running.popleft().result()
         for future in running:
             yield future.result()
-
-
-def _batches(strings: list[str]) -> Iterator[tuple[str, ...]]:
-    size = max(1, BATCH * len(strings) // max(sum(map(len, strings)), 1))
-    return (tuple(strings[at : at + size]) for at in range(0, len(strings), size))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def is_text(value: object, place: int) -> bool:
     """True for a string and False for a missing value. Anything else is an error."""
     if isinstance(value, str):
         return True
-    # NaN differs from itself, and pandas' NA answers any comparison with itself.
-    differs: object = value != value
-    if value is None or differs is value or bool(differs):
+    if value is None:
+        return False
+    # NaN and NaT differ from themselves. pandas' NA and NumPy's `masked` answer with themselves.
+    differs: Any = value != value
+    if differs is value and type(value).__name__ != "bool":
+        return False
+    if getattr(differs, "ndim", 0) == 0 and not isinstance(differs, Iterable) and differs:
         return False
     raise TypeError(f"Item {place} is {type(value).__name__}, not a string or a missing value.")
+
+
+def _as_list(values: Any) -> list[Any]:
+    if isinstance(values, str | bytes):
+        raise TypeError("Expected several strings, not one. Put it in a list.")
+    # Iterating over a table would give its columns, or their names.
+    if len(getattr(values, "shape", [0])) != 1:
+        raise TypeError("Expected one column of strings. Of a table, pass one column.")
+    # Arrow, Polars, pandas and NumPy hand over their values far faster at once than one by one.
+    for method in ("to_pylist", "to_list", "tolist"):
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    return list(values)
+
+
+def _batches(values: list[Any], when_long: Callable[[str], str]) -> Iterator[_Batch]:
+    """Batches of about BATCH characters. A long string is replaced in `values` instead."""
+    start, count = 0, 64
+    while start < len(values):
+        places: range | list[int] = range(start, min(start + count, len(values)))
+        strings = values[start : start + count]
+        if set(map(type, strings)) != {str}:
+            places = [i for i in places if type(values[i]) is str or is_text(values[i], i)]
+            strings = [str.__str__(values[i]) for i in places]  # the kernel takes no subclass
+        size = sum(map(len, strings))
+        # The rows just seen are the best guess at the length of the next ones.
+        fitting = max(1, min(count * BATCH // max(size, 1), MOST_ROWS))
+        if size <= 2 * BATCH or count == 1:
+            start += count
+            if size > LONGEST_IN_BATCH:
+                values[places[0]] = when_long(strings[0])
+            elif strings:
+                yield _Batch(places, tuple(strings))
+        count = min(fitting, 4 * count)

@@ -3,13 +3,15 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from typing import Any, Self, overload
 from unicodedata import normalize
 
+from likelier.cluster import is_dask_collection
 from likelier.errors import LikelierError
 from likelier.files import StrPath
 from likelier.spelling import spans
-from likelier.spelling.batches import map_strings
+from likelier.spelling.batches import map_strings, ordered_map
+from likelier.spelling.distributed import Partitioned, map_collection
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
@@ -93,9 +95,18 @@ class Corrector:
         """The likeliest reading of a word, without context. A known word stays."""
         return self._search.best((_string(word),))[0]
 
-    def correct_many(self, words: Iterable[Any], *, threads: int | None = None) -> list[Any]:
-        """`correct` for each string, on all cores unless told. Missing values stay."""
-        return map_strings(self._search.best, words, threads)
+    @overload
+    def correct_many(self, words: Partitioned, *, threads: int | None = None) -> Any: ...
+    @overload
+    def correct_many(self, words: Iterable[Any], *, threads: int | None = None) -> list[Any]: ...
+    def correct_many(self, words: Any, *, threads: int | None = None) -> Any:
+        """`correct` for each string, on all cores unless told. Missing values stay.
+
+        A Dask series or bag gives a lazy one. Anything else gives a list.
+        """
+        if is_dask_collection(words):
+            return map_collection(Corrector.correct_many, self, words, threads)
+        return map_strings(self._search.best, words, threads, self.correct)
 
     def explain(self, word: str) -> list[Hypothesis]:
         """Bayes' rule for a word alone, likeliest reading first. The word itself may be one."""
@@ -144,12 +155,28 @@ class Corrector:
 
     def fix_stream(self, chunks: Iterable[str]) -> Iterator[str]:
         """`fix` for a text that arrives in chunks, cut anywhere, in flat memory."""
-        for piece, masked in spans.pieces(chunks):
-            yield corrected(piece, self._findings((masked,)).get(0, []))
+        return map(self._fix_piece, spans.pieces(chunks))
 
-    def fix_many(self, texts: Iterable[Any], *, threads: int | None = None) -> list[Any]:
-        """`fix` for each string, on all cores unless told. Missing values stay."""
-        return map_strings(self._fix_batch, texts, threads)
+    @overload
+    def fix_many(self, texts: Partitioned, *, threads: int | None = None) -> Any: ...
+    @overload
+    def fix_many(self, texts: Iterable[Any], *, threads: int | None = None) -> list[Any]: ...
+    def fix_many(self, texts: Any, *, threads: int | None = None) -> Any:
+        """`fix` for each string, on all cores unless told. Missing values stay.
+
+        A Dask series or bag gives a lazy one. Anything else gives a list.
+        """
+        if is_dask_collection(texts):
+            return map_collection(Corrector.fix_many, self, texts, threads)
+
+        def fix_long(text: str) -> str:
+            return "".join(ordered_map(self._fix_piece, spans.pieces([text]), threads))
+
+        return map_strings(self._fix_batch, texts, threads, fix_long)
+
+    def _fix_piece(self, piece: tuple[str, str]) -> str:
+        text, masked = piece
+        return corrected(text, self._findings((masked,)).get(0, []))
 
     def _fix_batch(self, texts: tuple[str, ...]) -> list[str]:
         if max(map(len, texts)) > spans.PIECE:

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 FILLER = "\ufffc"  # stands in a sentence as an unknown word
 LONGEST_SPAN = 2000  # bounds the work that an opening mark with no closing one can cause
 PIECE = 1 << 16  # characters decoded together; only a longer line is ever cut
-MARGIN = 4 * LONGEST_SPAN
+MARGIN = 4 * LONGEST_SPAN  # characters that a cut looks ahead
+BEHIND = 2  # and that a rule looks back
 
 _RULES = {
     # These open a block, which runs until its closer.
@@ -35,31 +36,25 @@ _SPACE = re.compile(r"(?=\s)")
 Closer = re.Pattern[str] | None
 
 
-def mask(text: str, closer: Closer = None) -> tuple[str, Closer]:
-    """The text with its protected spans filled in, and what will close a block left open.
+def mask(
+    text: str, closer: Closer = None, start: int = 0, stop: int | None = None
+) -> tuple[str, Closer]:
+    """`text[start:stop]` with its protected spans filled in, and what will close a block left open.
 
-    `closer` is what the text before this one left open.
+    `closer` is what was open at `start`. The mask runs on to the end of a mark that `stop` cuts.
     """
     if not closer and not _SIGN.search(text):
-        return text, None
-    parts, at = [], 0
-    while True:
+        return text[start:stop], None
+    stop = len(text) if stop is None else stop
+    parts, at = [], start
+    while (found := (closer or _SPAN).search(text, at)) and found.start() < stop:
         if closer:
-            close = closer.search(text, at)
-            end = close.end() if close else len(text)
-            parts.append(_fill(text[at:end], FILLER))
-            at = end
-            if not close:
-                break
-        span = _SPAN.search(text, at)
-        if not span:
-            closer = None
-            break
-        parts += text[at : span.start()], _fill(span[0], _filler(span))
-        at, closer = span.end(), _closer(span)
-        if at == len(text):
-            break
-    return "".join(parts) + text[at:], closer
+            parts.append(_fill(text[at : found.end()], FILLER))
+        else:
+            parts += text[at : found.start()], _fill(found[0], _filler(found))
+        at, closer = found.end(), None if closer else _closer(found)
+    parts.append(_fill(text[at:stop], FILLER) if closer else text[at:stop])
+    return "".join(parts), closer
 
 
 def mask_each(texts: Iterable[str]) -> tuple[str, ...]:
@@ -90,37 +85,33 @@ def _closer(span: re.Match[str]) -> Closer:
 def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
     """A text in bounded pieces, each with its mask. Where the chunks were cut makes no difference.
 
-    A line is given as soon as it is complete.
+    A line that fits in a piece is given as soon as it is complete.
     """
-    buffer, closer = "", None
+    buffer, at, closer = "", 0, None
     for chunk in chunks:
         buffer += chunk
-        at = 0
         while "\n" in chunk or len(buffer) - at >= PIECE + MARGIN:
-            end = buffer.rfind("\n", at, at + PIECE) + 1
-            inside_word = False
-            if not end:
-                if len(buffer) - at < PIECE + MARGIN:
-                    break
-                ahead = mask(buffer[at : at + PIECE + MARGIN], closer)[0]
-                cut = _last_gap(ahead)
-                end, inside_word = at + (cut or PIECE), not cut
-            piece = buffer[at:end]
-            masked, closer = mask(piece, closer)
-            yield piece, masked
-            if inside_word:
-                closer = closer or _SPACE
-            at = end
-        buffer = buffer[at:]
-    if buffer:
-        yield buffer, mask(buffer, closer)[0]
+            start = min(at, BEHIND)
+            if end := buffer.rfind("\n", at, at + PIECE) + 1:
+                masked, closer = mask(buffer[at - start : end], closer, start)
+            elif len(buffer) - at >= PIECE + MARGIN:
+                masked, closer = _cut(buffer[at - start : at + PIECE + MARGIN], closer, start)
+            else:
+                break
+            yield buffer[at : at + len(masked)], masked
+            at += len(masked)
+        if at > BEHIND:
+            buffer, at = buffer[at - BEHIND :], BEHIND
+    if at < len(buffer):
+        yield buffer[at:], mask(buffer, closer, at)[0]
 
 
-def _last_gap(masked: str) -> int:
-    """The last place where a long line can be cut outside any span or word, or 0."""
+def _cut(line: str, closer: Closer, start: int) -> tuple[str, Closer]:
+    """`mask` for the next piece of a long line. It ends between sentences, or else words."""
+    ahead = mask(line, closer, start)[0]
     for gap in (". ", "\r", " ", "\t"):
-        at = masked.rfind(gap, PIECE // 2, PIECE)
-        # A masked tag is spaces too. Its first is a safe place; the rest are inside it.
+        at = ahead.rfind(gap, PIECE // 2, PIECE)
         if at > 0:
-            return at + 1 if gap == ". " else len(masked[:at].rstrip(" "))
-    return 0
+            return mask(line, closer, start, start + at + len(gap))
+    masked, closer = mask(line, closer, start, start + PIECE)
+    return masked, closer or _SPACE  # the rest of a word that was cut is no word
