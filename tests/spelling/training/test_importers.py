@@ -97,6 +97,10 @@ def test_frequencies(saved, text, save):
     assert frequencies(saved(save(text))).words == {"the": 1200, "café": 30}
 
 
+def test_counts_may_be_decimals(saved):
+    assert frequencies(saved("the 1.200\ncat 0.5\n")).words == {"the": 1.2, "cat": 0.5}
+
+
 def test_a_list_with_no_counts_gives_each_word_one(saved):
     assert frequencies(saved("cat\ne-mail\n")).words == {"cat": 1, "e": 1, "mail": 1}
 
@@ -141,6 +145,8 @@ def test_an_arpa_file_alone_is_enough(saved):
         (frequencies, "", "lists no words"),
         (frequencies, "the 12\ncat many\n", "line 2: expected a word and a count"),
         (frequencies, "the 12\ncat -3\n", "line 2"),
+        (frequencies, "the;1.200\ncat;3\n", "line 1: expected a count without a point"),
+        (frequencies, "the;12\ncat;1,5\n", "line 2"),
         (frequencies, "the 12\ncat 1e999\n", "line 2"),
         (frequencies, "12 the\n3 cat\n", "expected a word and a count"),
         (frequencies, "the 12\n" * 50 + "\x1b[2J\n", r"found '\\x1b\[2J'"),

@@ -196,6 +196,6 @@ def test_a_base_learns_the_terms_of_a_domain_but_not_its_typos(adapted):
 
 
 def test_a_base_keeps_its_sounds_rivals_and_sense_of_other_languages(adapted):
-    assert adapted.correct_many(["nolij", "enuf"]) == ["knowledge", "enough"]
+    assert adapted.correct_many(["fonetik", "enuf", "alot"]) == ["phonetic", "enough", "a lot"]
     assert adapted.fix("This is better then that.") == "This is better than that."
     assert adapted.check("Nous avons une maison dans la ville avec les enfants.") == []

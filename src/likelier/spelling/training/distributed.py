@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from dask.delayed import delayed
-from distributed import as_completed
 
 from likelier.errors import LikelierError
 from likelier.progress import progress
@@ -30,6 +29,8 @@ def count_collection(texts: Any) -> Counts:
 
 def count_on_cluster(files: Sequence[File], client: Any, show: bool) -> Counts:
     """Count files, which every worker must find at the same absolute paths."""
+    from distributed import as_completed  # collections need only Dask itself
+
     room = min(sum(file.size for file in files) / FEWEST_PARTITIONS, PARTITION_BYTES)
     groups: list[list[File]] = [[]]
     filled = 0

@@ -20,9 +20,11 @@ MOST_PAIRS = 2_000_000
 _ARROW = re.compile(r"-+>|→|=>")
 # A count may be written in groups, as spreadsheets do: 1,234,567.
 _ENTRY = re.compile(
-    r"""(?P<words>.*?[^\s,;])[\s,;]+"?(?:(?P<grouped>\d{1,3}(?:[,'\xa0\u202f ]\d{3})+)"""
+    r"""(?P<words>.*?[^\s,;])[\s,;]+"?(?:(?P<grouped>\d{1,3}(?:[,'\xa0\u202f]\d{3})+)"""
     r"""|(?P<plain>[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?))"?"""
 )
+_POINTS = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # 1.200 may be a decimal or a thousand
+_EXTRA_FIELD = re.compile(r"[^\W\d]\"?[,;]+\"?\d[\d.]*\"?$")
 LONGEST_ENTRY = 200  # characters; a longer line holds no word and its count
 _PAIR_HEADERS = {"typo", "typed", "misspelling", "misspelled", "wrong", "error", "incorrect"}
 
@@ -66,7 +68,7 @@ class Frequencies:
             for entry, count in _entries(path, numbered_lines(path, chain([head], chunks))):
                 own.add(entry, count)
         if not own.words and not own.pairs:
-            raise LikelierError(f"{path} lists no words.")
+            raise LikelierError(f"{path} lists no words. Each line must be a word and its count.")
         for word, count in own.words.items():
             self.words[word] += count
         for pair, count in own.pairs.items():
@@ -85,7 +87,7 @@ def read_pairs(path: Path) -> list[Pair]:
         else:
             separator = next((mark for mark in "\t;," if mark in line), None)
             fields = [field.strip('" ') for field in line.split(separator)]
-            if not any(fields):
+            if not (fields := [field for field in fields if field]):
                 continue
             if separator is None and len(fields) != 2:
                 fields = []
@@ -118,7 +120,8 @@ def _entries(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[str
     """A list with no counts at all gives each word 1. Otherwise only a heading may lack one."""
     expected = f"a word and a count from 0 to {LARGEST_COUNT:.0e}"
     bare: list[tuple[int, str]] = []
-    counted = False
+    counted = has_decimals = False
+    unclear = None
     for number, line in _uncommented(lines):
         if not (line := line.strip(",; \t")):
             continue
@@ -132,10 +135,17 @@ def _entries(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[str
         if not counted and len(bare) > 1:
             raise bad_line(path, *bare[1], expected)
         counted = True
-        count = float(match["plain"] or re.sub(r"\D", "", match["grouped"]))
-        if not _is_count(count) or len(match["words"].split()) > 2:
+        entry, plain = match["words"], match["plain"] or ""
+        count = float(plain or re.sub(r"\D", "", match["grouped"]))
+        if not _is_count(count) or len(entry.split()) > 2 or _EXTRA_FIELD.search(entry):
             raise bad_line(path, number, line, expected)
-        yield match["words"].strip('"'), count
+        if _POINTS.fullmatch(plain):
+            unclear = unclear or (number, line)
+        else:
+            has_decimals |= "." in plain
+        yield entry.strip('"'), count
+    if unclear and not has_decimals:
+        raise bad_line(path, *unclear, "a count without a point, which may mark thousands")
     for number, line in [] if counted else bare:
         if len(line.split()) > 1:
             raise bad_line(path, number, line, expected)
