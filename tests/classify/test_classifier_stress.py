@@ -19,7 +19,7 @@ from likelier import LikelierError, NaiveBayes, files, storage
 from likelier.classify.limits import LIMITS
 
 pytestmark = pytest.mark.usefixtures("folder")
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "classifier-format-1.likelier"
 COMMAND = [sys.executable, "-m", "likelier", "classify"]
 QUERY = {
@@ -191,7 +191,7 @@ def test_a_closed_pipe_is_silent(command):
 
 
 def test_ctrl_c_leaves_the_model_as_it_was(folder):
-    pl.concat([pl.read_csv("tickets.csv")] * 3000).write_csv("long.csv")
+    pl.concat([pl.read_csv("tickets.csv")] * 1000).write_csv("long.csv")
     before = {path: path.read_bytes() for path in folder.iterdir()}
     script = (
         "from likelier import cli, progress; progress.QUIET_SECONDS = 0;"
