@@ -76,6 +76,11 @@ def test_the_alphabet_comes_from_the_corpus(text, typos, words):
     assert corrector.fix(text) == text
 
 
+def test_a_word_is_known_however_it_is_written():
+    corrector = Corrector.train(["İstanbul ılık. Der Bär."])
+    assert "İstanbul" in corrector and "Ba\u0308r" in corrector
+
+
 def test_russian_may_be_written_with_or_without_dots():
     corrector = Corrector.train(["Ёжик живёт в лесу, где еще темно."] * 3)
     assert corrector.check("Ежик живет в лесу, где ещё темно.") == []
