@@ -37,7 +37,7 @@ def calibration_error(hits: Sequence[bool], probabilities: Sequence[float]) -> f
 
 
 def fixed_and_broken(pairs: Pairs, outputs: Sequence[str]) -> tuple[float, float]:
-    """The percentages of wrong tokens put right and of right tokens spoiled. Spaces split tokens."""
+    """The percentages of wrong tokens put right and of right ones spoiled. Spaces split them."""
     wrong = right = fixed = broken = 0
     for (typed, meant), output in zip(pairs, outputs, strict=True):
         intended = meant.split()

@@ -5,6 +5,7 @@ It sees only the even-numbered lines of each set, so the odd ones show whether t
 
 import argparse
 import math
+import random
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -20,19 +21,23 @@ Weights = dict[str, float]
 # Each weight that is fitted, with its first step.
 WORD_STEPS = {
     "prior": 0.05, "lowered_name": 0.5, "edit_scale": 0.05, "sound_scale": 0.05,
-    "sound_base": 0.4, "blend": 0.1, "further_edit": 0.3, "length": 0.4, "listed": 0.1, }  # fmt: skip
+    "sound_base": 0.4, "blend": 0.1, "further_edit": 0.3, "length": 0.4, "listed": 0.1,
+}  # fmt: skip
 TEXT_STEPS = {
-    "context": 0.1, "unigram": 0.03, "letter_scale": 0.04,
-    "novel": 0.8, "novel_opening": 0.8, "novel_name": 0.8, "formed": 1.0, "stem": 0.1,
-    "attested": 0.6, "typo": 0.5, "real_slip": 0.6, "real_scale": 0.15, "sloppiness": 1.0,
-    "classes": 0.15, "letter_cap": 0.7, "name_scale": 0.05, "far_fetched": 0.15,
-    "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6, "real_mix_up": 0.6, "least_mix_up": 0.8, "least_homophone": 0.8, "brevity": 0.4,
+    "context": 0.1, "unigram": 0.03, "letter_scale": 0.04, "novel": 0.8, "novel_opening": 0.8,
+    "novel_name": 0.8, "formed": 1.0, "stem": 0.1, "attested": 0.6, "typo": 0.5, "real_slip": 0.6,
+    "real_scale": 0.15, "classes": 0.15, "letter_cap": 0.7, "name_scale": 0.05,
+    "far_fetched": 0.15, "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6,
+    "real_mix_up": 0.6, "least_mix_up": 0.8, "brevity": 0.4,
 }  # fmt: skip
 # What a word set counts for. Learners' essays are the most like users' text.
 WORD_SETS = {"toefl": 3.0, "twitter": 2.0, "wikipedia": 1.0, "birkbeck": 1.0, "norvig": 0.2}
 # How many fixed errors one broken word costs.
 BREAKING = {"jfleg": 3.0, "ewt": 0.5}
 BREAKING_CLEAN = 2.0
+# The sets hold few slips of the finger, so some are planted. Fixing one counts for this much.
+PLANTED = 0.25
+KEYS = "qwertyuiop asdfghjkl zxcvbnm"
 
 
 def word_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
@@ -65,11 +70,28 @@ def text_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
             # Squaring the posteriors brings them closer to the decision that they lead to.
             total = (1 - wrong) ** 2 + sum(share**2 for _, share in readings)
             for word, share in readings:
-                if before == after and not is_listed_typo(typed[start:end]):
-                    gain -= share**2 / total * BREAKING.get(name, BREAKING_CLEAN)
+                if before == after:
+                    is_fault = name != "planted" and not is_listed_typo(typed[start:end])
+                    gain -= is_fault * share**2 / total * BREAKING.get(name, BREAKING_CLEAN)
                 elif (typed[:start] + word + typed[end:]).split()[place] == after:
-                    gain += share**2 / total
+                    gain += share**2 / total * (PLANTED if name == "planted" else 1)
     return gain
+
+
+def planted(pairs: Pairs) -> Pairs:
+    """The intended lines, each with a slip in one word that is no name."""
+    rng, slipped = random.Random(0), []
+    for _, meant in pairs:
+        if words := list(re.finditer(r"^[A-Z][a-z]{2,}(?= [a-z])|(?<= )[a-z]{3,}(?= )", meant)):
+            word = rng.choice([words[0], *words])
+            at = rng.randrange(word.start() + 1, word.end() - 1)
+            a, b = meant[at : at + 2]
+            key = KEYS.index(a)
+            near = rng.choice(KEYS[max(key - 1, 0) : key + 2].replace(" ", "").replace(a, ""))
+            slip = rng.choice([b, b + a, near + b, a + near + b])
+            if meant[:at] + slip != meant[: at + 2]:
+                slipped.append((meant[:at] + slip + meant[at + 2 :], meant))
+    return slipped
 
 
 def is_listed_typo(word: str) -> bool:
@@ -106,7 +128,7 @@ def climb(
 
 
 def is_valid(weights: Weights) -> bool:
-    positive = ("unigram", "blend", "listed", "sloppiness", "far_fetched", "renamed", "brevity")
+    positive = ("unigram", "blend", "listed", "far_fetched", "renamed", "brevity")
     return weights["blend"] <= 1 and min(weights[name] for name in positive) > 0
 
 
@@ -120,6 +142,8 @@ def main() -> None:
     for part, steps, gain in ("words", WORD_STEPS, word_gain), ("sentences", TEXT_STEPS, text_gain):
         if options.only in (None, part):
             sets = {name: pairs[::2] for name, pairs in read_sets(options.data / part).items()}
+            if part == "sentences":
+                sets["planted"] = planted(sets["ewt"][::2])
             weights = climb(weights, steps, lambda w: gain(w, sets), options.rounds)  # noqa: B023
     for name, value in weights.items():
         if value != WEIGHTS[name]:

@@ -29,7 +29,14 @@ MANUALS = {
     "python-sqlalchemy-doc": "1.4.46+ds1-1",
     "rust-doc": "1.63.0+dfsg1-2",
 }
-DEBIAN = {"scowl": "2020.12.07-2", "wordnet-base": "1:3.0-37", "manpages-dev": "6.03-2", **MANUALS}
+DEBIAN = {
+    "scowl": "2020.12.07-2",
+    "wordnet-base": "1:3.0-37",
+    "manpages": "6.03-2",
+    "manpages-dev": "6.03-2",
+    "hunspell-en-us": "1:2020.12.07-2",
+    **MANUALS,
+}
 # wordfreq's languages in the Latin script.
 LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi"
 FOREIGN_WORDS = 3000  # of each: about four in five words of its text
@@ -86,11 +93,18 @@ def mix_ups() -> dict[str, set[str]]:
     """Real words, and the others that they are often typed for."""
     lines = Path(__file__).with_name("confusions.txt").read_text("utf-8").splitlines()
     sets = [line.split() for line in lines if not line.startswith("#")]
-    pairs = [pair for words in sets for pair in permutations(words, 2)]
     meanings: dict[str, set[str]] = {}
-    for typed, meant in pairs + typo_pairs("dictionary_rare.txt"):
+    for typed, meant in (pair for words in sets for pair in permutations(words, 2)):
         meanings.setdefault(typed, set()).add(meant)
     return meanings
+
+
+def slurs() -> set[str]:
+    """The words that Hunspell's dictionary never suggests, but for mere swearing."""
+    entries = (debian("hunspell-en-us") / "usr/share/hunspell/en_US.dic").read_text("utf-8").split()
+    stems = [entry.partition("/")[0] for entry in entries if entry.endswith("!")]
+    stems = [stem for stem in stems if not re.search("fuck|shit|ass", stem)]
+    return {stem + ending for stem in stems for ending in ("", "s", "'s")}
 
 
 def pronunciations() -> dict[str, list[str]]:
@@ -156,9 +170,9 @@ def irregular_forms() -> Iterator[tuple[str, str, str]]:
 
 
 def jargon() -> dict[str, float]:
-    """The lower-case names in manuals, code and all, by the share of a manual's pages they are on."""
+    """The lower-case names in manuals, code and all, by the share of pages that use them."""
     shares: dict[str, float] = {}
-    for package in (*MANUALS, "manpages-dev"):
+    for package in (*MANUALS, "manpages", "manpages-dev"):
         paths = [*debian(package).rglob("*.html"), *debian(package).glob("usr/share/man/*/*.gz")]
         pages: Counter[str] = Counter()
         for path in filter(Path.is_file, paths):

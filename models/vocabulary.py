@@ -20,7 +20,7 @@ SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
 DIALECTS = ("american", "british", "canadian", "australian", "variant_1", "variant_2")
 ERROR_RATE = 0.003  # of words in wordfreq's sources; "teh" and "becuase" give about this
 COMMON = 2e-7  # a word that SCOWL lacks must be this frequent to be suggested
-MARGIN = 30  # and this many times as frequent as its slips
+MARGIN = 300  # and this many times as frequent as its slips
 UNSEEN = 4e-9  # the frequency of a listed word that wordfreq lacks, whose rarest is 1e-8
 TECHNICAL_SHARE = 0.03  # of all text
 JARGON = 2e-6  # the frequency given to a name that is on every page of a manual
@@ -75,12 +75,16 @@ def choose_vocabulary(
         if word not in known and word not in typos:
             attested[word] = attested.get(word, 0) + JARGON * share
     variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
+    variants |= {typed for typed, _ in sources.typo_pairs("dictionary_informal.txt")}  # "thru"
     meanings: defaultdict[str, list[str]] = defaultdict(list)
     for typed, meant in (*pairs, *clipped.items(), *_regularised(known)):
         # A listed word that was merely too rare to be known keeps its chance of being meant.
         if typed not in known and (typed in typos or typed not in listed):
             meanings[typed].append(meant)
-    return Vocabulary(known, attested, capitals, NOVEL_SHARE, foreign, variants), dict(meanings)
+    vocabulary = Vocabulary(
+        known, attested, capitals, NOVEL_SHARE, foreign, variants, taboo=sources.slurs()
+    )
+    return vocabulary, dict(meanings)
 
 
 def clipped_words(known: Mapping[str, float]) -> dict[str, float]:

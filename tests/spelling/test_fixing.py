@@ -60,6 +60,7 @@ def test_fixes(typed, meant):
         "They travelled ten kilometres and realised that the colour was grey.",
         "We pre-screened them on Thu, 11 May, in Sao Paulo.",
         "'Tis the season, and we're goin' home.",
+        "We have brunch Monday thru Friday.",
         "Its modular design is sound.",
         "Thanks, Dr Wich and J. Teh.",
         "caf\udce9 au lait",
@@ -93,8 +94,20 @@ def test_classic_channels_fix_text():
 
 
 fragments = st.sampled_from(
-    ["teh", "Recieve", "alot", "dont", "the", "door", " ", " ", " ", "\n", "\r\n", "`", "```", "."]
-    + ["'", "’", "-", "<b>", "<pre>", "</pre>", "](", ")", "é", "\0", "\ud800", "😀", "1", "_"]
+    [
+        "teh",
+        "Recieve",
+        "alot",
+        "dont",
+        "door",
+        "\r\n",
+        "```",
+        "<b>",
+        "<pre>",
+        "</pre>",
+        "](",
+        *"    \n`.'’-)é\0\ud800😀1_",
+    ]
 )
 texts = st.text(st.characters()) | st.lists(fragments, max_size=60).map("".join)
 

@@ -86,11 +86,10 @@ def test_decoding_sums_over_every_path(reference, line):
         "intolerance",
         "far_fetched",
         "brevity",
-        "sloppiness",
         "good_fit",
         "threshold",
     ]
-    huge = ["reach", "beam", "patience", "joined"]
+    huge = ["reach", "beam", "joined"]
     weights = WEIGHTS | dict.fromkeys(zero, 0) | dict.fromkeys(huge, 1e12)
     weights |= {"foreign_start": 500, "foreign_switch": 500}
     search = bundled().search("learned", weights=weights)

@@ -40,6 +40,11 @@ def test_keeps(en, word):
     assert en.correct(word) == en.suggest(word)[0].word == word
 
 
+def test_a_typo_never_becomes_a_slur(en):
+    assert "kraut" in en
+    assert "kraut" not in dict(en.suggest("krautt", n=100))
+
+
 def test_membership(en):
     assert [word in en for word in ["door", "DOOR", "don’t", "teh", "", 1]] == [1, 1, 1, 0, 0, 0]
 

@@ -43,7 +43,8 @@ class Finding(NamedTuple):
 
 def corrected(text: str, findings: Iterable[Finding]) -> str:
     """The text with the corrections of its findings, which are in order of position."""
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for finding in findings:
         if correction := finding.correction:
             parts += text[at : finding.start], correction

@@ -6,9 +6,9 @@ benchmarks/tune.py fits them, and docs/benchmarks.md says on what.
 WEIGHTS: dict[str, float] = {
     # The prior.
     "prior": 0.85,  # power on P(word): rare words are misspelled more often than common ones
-    "context": 1.05,  # power on P(word | the two before) / P(word)
+    "context": 0.95,  # power on P(word | the two before) / P(word)
     "unigram": 0.01,  # share of the probability that ignores context
-    "classes": 0.95,  # power on the lift between two words' classes
+    "classes": 1.025,  # power on the lift between two words' classes
     "lowered_name": 1.75,  # a name typed without its capital
     "stray_capital": 3.0,  # a capital on a common word in mid-sentence
     # The channel, given that the word is misspelled.
@@ -32,14 +32,14 @@ WEIGHTS: dict[str, float] = {
     "mistaken": 3.0,  # a known word, asked about on its own, being a typo
     # A word that the model does not know.
     "listed_doubt": 3.0,  # when it is a listed typo
-    "letter_cap": 3.9,  # the most that one letter costs: jargon obeys no spelling rules
+    "letter_cap": 4.25,  # the most that one letter costs: jargon obeys no spelling rules
     "name_scale": 0.8,  # power on the probability of its letters, with a capital
-    "letter_scale": 0.73,  # and in lower case
+    "letter_scale": 0.75,  # and in lower case
     "novel": 3.2,  # in lower case
-    "novel_opening": -3.8,  # with a capital that opens a sentence
-    "novel_name": -2.8,  # with a capital elsewhere
+    "novel_opening": 1.0,  # with a capital that opens a sentence
+    "novel_name": -3.2,  # with a capital elsewhere
     "novel_upper": -3.0,  # in capitals
-    "formed": 2.25,  # made of a known stem and an affix
+    "formed": 2.75,  # made of a known stem and an affix
     "stem": 0.45,  # power on that stem's probability
     "attested": 0.7,  # seen in training, but too rarely to be known
     "alone": 5.0,  # asked about on its own, which suggests that it is wrong
@@ -48,26 +48,24 @@ WEIGHTS: dict[str, float] = {
     "intolerance": 2.0,  # how much each nat beyond that favours the word as typed
     # Running text.
     "threshold": 0.5,  # the probability of being wrong at which a word is reported
-    "typo": 3.0,  # a word being misspelled at all
-    "far_fetched": 0.3,  # and more, in proportion to the channel's cost
-    "renamed": 5.5,  # and more, if one name would become another
-    "brevity": 2.0,  # and more, for each letter under five
+    "typo": 3.3,  # a word being misspelled at all
+    "far_fetched": 0.375,  # and more, in proportion to the channel's cost
+    "renamed": 4.5,  # and more, if one name would become another
+    "brevity": 0.8,  # and more, for each letter under five
     "reach": 4.0,  # how far behind the word as typed a reading may start
     "beam": 7.0,  # and how far behind the best reading
     # A known word typed for a rival.
-    "real_apostrophe": 4.4,  # that has an apostrophe
-    "real_mix_up": 4.15,  # that writers are known to confuse with it
-    "real_homophone": 6.35,  # that sounds the same
-    "real_slip": 3.85,  # by a slip, which costs this + real_scale × the channel's cost
+    "real_apostrophe": 4.7,  # that has an apostrophe
+    "real_mix_up": 4.45,  # that writers are known to confuse with it
+    "real_homophone": 6.95,  # that sounds the same
+    "real_slip": 3.25,  # by a slip, which costs this + real_scale × the channel's cost
     "real_scale": 1.613,
-    "least_homophone": 8.4,  # the least that a rival starts behind the word
+    "least_homophone": 7.5,  # the least that a rival starts behind the word
     "least_mix_up": 4.4,
     "least_slip": 5.0,
     "real_reach": 3.0,  # how far behind a rival may be before the last word of context is read
     "good_fit": 1000.0,  # a known word whose lifts multiply to more than this is not challenged
     "best_fit": 14.0,  # the most that context is expected to give a rival
-    "sloppiness": 0.5,  # how much each other error in a line raises the odds of one more
-    "patience": 40.0,  # the tokens without an error that halve those odds
     # Other languages.
     "foreign_start": 5.0,  # a line being in another language
     "foreign_switch": 7.0,  # the language changing between two words

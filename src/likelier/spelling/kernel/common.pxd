@@ -39,7 +39,7 @@ cdef struct Weights:
     double joined, lowered_name, stray_capital
     double letter_scale, novel, novel_opening, novel_name, novel_upper, formed, stem, attested
     double alone, alone_name, tolerance, intolerance, mistaken, listed, listed_doubt, coinage, letter_cap, name_scale
-    double typo, reach, beam, real_slip, real_scale, good_fit, best_fit, sloppiness, patience
+    double typo, reach, beam, real_slip, real_scale, good_fit, best_fit
     double far_fetched, renamed, real_apostrophe, real_homophone, real_reach, real_mix_up, least_mix_up, least_slip, least_homophone, brevity, threshold
     double foreign_start, foreign_switch, foreign_novel, foreign_slip, foreign_rare, foreign_most
 

@@ -17,7 +17,7 @@ cdef struct Verdict:
 cdef struct Workspace:
     Token tokens[WINDOW]
     Step steps[WINDOW + 1]
-    double native[WINDOW]  # the probability that a token is in the model's language
+    double odds[WINDOW]  # that a token is in another language, given those before it
     double ratios[WINDOW]
     Verdict* verdicts
     Py_ssize_t count, room
@@ -36,8 +36,7 @@ cdef class Decoder:
     cdef void propose(self, Token* token) noexcept nogil
     cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
     cdef double foreign_ratio(self, const Token* token) noexcept nogil
-    cdef void identify_language(self, Workspace* work, int count) noexcept nogil
-    cdef void weigh_line(self, Workspace* work, int count) noexcept nogil
+    cdef void spare_other_languages(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_window(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
     cdef tuple finding(self, const Verdict* verdict)

@@ -140,44 +140,31 @@ class Decoder:
                 evidence = max(-w.foreign_most, min(listed, w.foreign_most))
         return exp(evidence if token.typed.case == LOWER else evidence / 2)
 
-    def identify_language(self, work: cython.pointer[Workspace], count: cython.int) -> cython.void:
-        """Forward-backward again, over two states: the model's language and any other."""
+    def spare_other_languages(
+        self, work: cython.pointer[Workspace], count: cython.int
+    ) -> cython.void:
+        """Favour a word as typed as far as its neighbours are in another language.
+
+        This is forward-backward again, over two states: the model's language and any other.
+        """
         switch: cython.double = exp(-self.weights.foreign_switch)
         odds: cython.double = exp(-self.weights.foreign_start)
         i: cython.int
+        c: cython.int
         for i in range(count):
             work.ratios[i] = self.foreign_ratio(work.tokens + i)
             # A word's own look is in its posteriors already, so only the others count.
-            work.native[i] = (odds + switch) / (1 + odds * switch)
-            odds = work.native[i] * work.ratios[i]
+            work.odds[i] = (odds + switch) / (1 + odds * switch)
+            odds = work.odds[i] * work.ratios[i]
         odds = 1
         for i in range(count - 1, -1, -1):
-            work.native[i] = 1 / (1 + work.native[i] * odds)
+            native: cython.double = 1 / (1 + work.odds[i] * odds)
+            token = work.tokens + i
+            for c in range(token.count):
+                token.posteriors[c] *= native
+            token.posteriors[0] += 1 - native
             odds *= work.ratios[i]
             odds = (odds + switch) / (1 + odds * switch)
-
-    def weigh_line(self, work: cython.pointer[Workspace], count: cython.int) -> cython.void:
-        """Update each token's odds by what the rest of the line says of its writer and language.
-
-        The rate of errors has a gamma prior, so each one elsewhere makes this one likelier.
-        """
-        errors: cython.double = 0
-        i: cython.int
-        c: cython.int
-        for i in range(count):
-            errors += 1 - work.tokens[i].posteriors[0]
-        self.identify_language(work, count)
-        for i in range(count):
-            token = work.tokens + i
-            if token.count == 1:
-                continue
-            wrong: cython.double = 1 - token.posteriors[0]
-            rate: cython.double = 1 + self.weights.sloppiness * max(errors - wrong, 0)
-            rate /= 1 + count / self.weights.patience
-            share: cython.double = work.native[i] / (token.posteriors[0] + rate * wrong)
-            token.posteriors[0] = share * token.posteriors[0] + (1 - work.native[i])
-            for c in range(1, token.count):
-                token.posteriors[c] *= share * rate
 
     def decode_window(self, work: cython.pointer[Workspace], count: cython.int) -> cython.bint:
         """Set the tokens' posteriors. Returns whether any token is in doubt."""
@@ -201,7 +188,7 @@ class Decoder:
         for i in range(count):
             doubt |= work.tokens[i].posteriors[0] < 0.99
         if doubt and learned:
-            self.weigh_line(work, count)
+            self.spare_other_languages(work, count)
         return doubt
 
     def decode_text(

@@ -23,6 +23,7 @@ from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon, Typed
 
 # A shorter stem turns up inside too many words by chance.
 SHORTEST_STEM = cython.declare(cython.int, 3)
+RAREST_STEM = cython.declare(cython.double, 17.5)  # a prior of one word in forty million
 
 
 class Novelty:
@@ -62,7 +63,7 @@ class Novelty:
         return cython.cast(cython.double, cost) / TENTHS
 
     def formed_cost(self, typed: cython.pointer[cython.const[Typed]]) -> cython.double:
-        """The best reading as a known stem with something that often joins stems."""
+        """The best reading as a stem with something that often joins stems."""
         best: cython.double = IMPOSSIBLE
         i: cython.int
         for i in range(1, typed.length):
@@ -72,10 +73,10 @@ class Novelty:
             tail: cython.int = self.lexicon.find(typed.letters + i, typed.length - i)
             if tail == UNKNOWN:
                 continue
-            if head < self.lexicon.known and i >= SHORTEST_STEM:
+            if self.lexicon.priors[head] < RAREST_STEM and i >= SHORTEST_STEM:
                 stem: cython.double = self.weights.stem * self.lexicon.priors[head]
                 best = min(best, stem + cython.cast(cython.double, self.tails[tail]) / TENTHS)
-            if tail < self.lexicon.known and typed.length - i >= SHORTEST_STEM:
+            if self.lexicon.priors[tail] < RAREST_STEM and typed.length - i >= SHORTEST_STEM:
                 stem = self.weights.stem * self.lexicon.priors[tail]
                 best = min(best, stem + cython.cast(cython.double, self.heads[head]) / TENTHS)
         return best

@@ -70,7 +70,7 @@ class Search:
     def rank(
         self, text: cython.pointer[cython.const[Text]], found: cython.pointer[Shortlist]
     ) -> cython.int:
-        """Shortlist the readings of a word that stands alone, itself among them. Returns its case."""
+        """Shortlist the readings of a lone word, itself among them. Returns its case."""
         typed = cython.declare(Typed)
         itself: Candidate = Candidate(AS_TYPED, 0, 0, 0)
         if not self.lexicon.alphabet.read(text, 0, text.length, cython.address(typed)):
@@ -135,7 +135,7 @@ class Search:
         return self.accepts(cython.address(typed), self.lexicon.find(typed.letters, typed.length))
 
     def candidates(self, word: str, room: cython.int, beam: cython.double) -> list:
-        """Up to `room` of (text, channel cost, whole cost), none more than `beam` behind the best."""
+        """Up to `room` of (text, channel cost, whole cost), within `beam` of the best."""
         text: Text = text_of(word)
         best = cython.cast(cython.pointer[Candidate], PyMem_Malloc(room * cython.sizeof(Candidate)))
         if not best:

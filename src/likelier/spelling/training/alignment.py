@@ -34,7 +34,9 @@ def batches(
                 [
                     [
                         [
-                            graphemes.get(spellings[row][end - size : end], -1) if end >= size else -1
+                            graphemes.get(spellings[row][end - size : end], -1)
+                            if end >= size
+                            else -1
                             for end in range(letters + 1)
                         ]
                         for row in rows

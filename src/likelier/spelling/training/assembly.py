@@ -20,6 +20,7 @@ from likelier.spelling.training.sounds import Sounds, silence
 from likelier.spelling.training.tables import Floats, byte_costs, ragged
 from likelier.spelling.weights import WEIGHTS
 
+NO_WORD = 2**22 - 1  # in the index
 NEVER_MEANT = 1e-20
 SENTENCE_ENDS = 0.06  # their share of tokens, for want of a count
 
@@ -35,6 +36,7 @@ class Vocabulary:
     foreign: Mapping[str, float] = field(default_factory=dict)  # in the likeliest other language
     variants: Collection[str] = ()  # spellings that are right beside another, such as "colour"
     rivals: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # found anew if empty
+    taboo: Collection[str] = ()  # known words that are never suggested
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,9 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         "foreign": byte_costs(_column(vocabulary.foreign, words)),
         "heads": byte_costs(heads),
         "tails": byte_costs(tails),
-        "quadgrams": byte_costs(quadgrams(letters, (w for w in words[1:] if w not in errors.listed))),
+        "quadgrams": byte_costs(
+            quadgrams(letters, (w for w in words[1:] if w not in errors.listed))
+        ),
         "edits": np.maximum(byte_costs(errors.edits), 1),  # only no edit at all is free
         "rival_starts": np.zeros(len(words) + 1, np.uint32),
         "rivals": np.zeros(0, np.uint32),
@@ -90,6 +94,9 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
     views = {name: memoryview(values) for name, values in arrays.items()}
     keys = Keys(views["letter_sounds"], letters.classes)
     arrays |= file_words(Lexicon(alphabet, views, len(known)), keys, views["unit_sounds"])
+    taboo = {i for i, word in enumerate(known) if word in vocabulary.taboo}
+    entries = np.asarray(arrays["entries"])
+    entries[np.isin(entries & NO_WORD, list(taboo))] = NO_WORD
     rivals: list[list[int]] = [[] for _ in known]
     number = {word: i for i, word in enumerate(known)}
     if vocabulary.rivals:
@@ -103,6 +110,7 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         listed = errors.listed.get(word, ())
         meanings = [BOUNDARY if meant.replace(" ", "") == word else meant for meant in listed]
         rivals.append([number[meant] << 8 for meant in meanings if meant in number])
+    rivals = [[entry for entry in row if entry >> 8 not in taboo] for row in rivals]
     arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
 

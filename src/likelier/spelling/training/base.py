@@ -1,15 +1,18 @@
 """Takes a finished model apart, so that it can be put together again with more text."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from likelier.spelling.model import Model
-from likelier.spelling.training.assembly import NEVER_MEANT, Errors, Vocabulary
+from likelier.spelling.training.assembly import NEVER_MEANT, NO_WORD, Errors, Vocabulary
 from likelier.spelling.training.language import BITS, Language, Level
 from likelier.spelling.training.letters import Letters
 from likelier.spelling.training.sounds import Sounds, silence
 from likelier.spelling.training.tables import Floats, Ints
+
+RAGGED = ("unit", "bigram", "trigram", "rival")
+DEAREST_PRIOR = 700  # the probability of a greater cost would round to 0
 
 
 class Parts(NamedTuple):
@@ -26,6 +29,8 @@ def take_apart(model: Model) -> Parts:
     settings, known = model.settings, model.settings["known"]
     words = [model.lexicon.text(i) for i in range(len(arrays["priors"]))]
     shares = np.exp(-arrays["priors"].astype(float))
+    if not _is_consistent(arrays, words, known):
+        raise ValueError("the arrays contradict each other")
 
     def rows(starts: str, entries: str) -> dict[str, list[int]]:
         bounds, flat = arrays[starts].tolist(), arrays[entries].tolist()
@@ -47,6 +52,7 @@ def take_apart(model: Model) -> Parts:
         novel_share=settings["novel_share"],
         foreign=column(_probabilities(arrays["foreign"]), np.flatnonzero(arrays["foreign"] < 255)),
         rivals={word: rivals[word] for word in words[:known] if word in rivals},
+        taboo={words[i] for i in np.setdiff1d(np.arange(1, known), arrays["entries"] & NO_WORD)},
     )
     k = settings["classes"]
     errors = Errors(
@@ -58,6 +64,19 @@ def take_apart(model: Model) -> Parts:
     bigrams = _level(np.arange(known), arrays["bigram_starts"], arrays["bigrams"])
     trigrams = _level(bigrams.keys, arrays["trigram_starts"], arrays["trigrams"])
     return Parts(vocabulary, errors, Language(words[:known], shares[:known], bigrams, trigrams))
+
+
+def _is_consistent(arrays: dict[str, Any], words: list[str], known: int) -> bool:
+    """The kernel survives any values, but NumPy trusts them."""
+    starts = [values for name, values in arrays.items() if name.endswith("_starts")]
+    return (
+        words[0] == ""
+        and all(np.all(values[:-1] <= values[1:]) for values in starts)
+        and all(arrays[f"{name}_starts"][-1] == len(arrays[f"{name}s"]) for name in RAGGED)
+        and len(set(words)) == len(words)
+        and bool(np.all((arrays["priors"] >= 0) & (arrays["priors"] < DEAREST_PRIOR)))
+        and all(np.all(arrays[name] >> 8 < known) for name in ("bigrams", "trigrams", "rivals"))
+    )
 
 
 def _level(histories: Ints, starts: Ints, entries: Ints) -> Level:

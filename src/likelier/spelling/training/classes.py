@@ -29,7 +29,9 @@ def class_arrays(first: Ints, second: Ints, shares: Floats) -> dict[str, Any]:
         following = _reassigned(following, second, leading[first], k)
     counts = np.bincount(leading[first] * CLASSES + following[second], minlength=CLASSES**2)
     table = counts.reshape(CLASSES, CLASSES).astype(float)
-    by_chance = table.sum(axis=1, keepdims=True) * normalised(np.bincount(following, shares, CLASSES))
+    by_chance = table.sum(axis=1, keepdims=True) * normalised(
+        np.bincount(following, shares, CLASSES).astype(float)
+    )
     lifts = (table + PRIOR_PAIRS) / (by_chance + PRIOR_PAIRS)
     return {
         "leading_classes": leading.astype(np.uint8),

@@ -11,7 +11,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from likelier.spelling.training.classes import class_arrays
-from likelier.spelling.training.tables import Floats, Ints, byte_costs, looked_up, row_starts, summed
+from likelier.spelling.training.tables import (
+    Floats,
+    Ints,
+    byte_costs,
+    looked_up,
+    row_starts,
+    summed,
+)
 
 BITS = 21
 LAST_WORD = (1 << BITS) - 1
@@ -112,12 +119,15 @@ def from_backoff(
     # An n-gram that is rarer than chance has no mass to add, but the fact that it was seen counts.
     pairs = np.maximum(pairs, 0.1 * bigrams.values)
     return Language(
-        words, unigrams, Level(bigrams.keys, pairs), Level(trigrams.keys, triples).where(triples > 0)
+        words,
+        unigrams,
+        Level(bigrams.keys, pairs),
+        Level(trigrams.keys, triples).where(triples > 0),
     )
 
 
 def mix(words: Sequence[str], sources: Sequence[tuple[float, Language]]) -> Language:
-    """A weighted mixture. After each history, a source counts by how likely it finds that history."""
+    """A weighted mixture. After a history, each source counts by how likely it finds it."""
     models = [(weight, model.over(words)) for weight, model in sources]
     singles = np.arange(len(words))
     bigrams = _mix_level([(Level(singles, w * m.unigrams), m.bigrams) for w, m in models])

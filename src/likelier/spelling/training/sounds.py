@@ -24,14 +24,28 @@ from likelier.spelling.training.letters import Letters
 from likelier.spelling.training.tables import Floats, Pair, byte_costs, normalised, ragged
 
 # ARPAbet's consonants, grouped as spellers confuse them. The rest count as vowels, which is 1.
-CONSONANTS = ("P", "B", "T", "D", "K", "G JH", "F V", "TH DH", "S Z SH ZH CH", "M", "N NG", "L", "R ER")
+CONSONANTS = (
+    "P",
+    "B",
+    "T",
+    "D",
+    "K",
+    "G JH",
+    "F V",
+    "TH DH",
+    "S Z SH ZH CH",
+    "M",
+    "N NG",
+    "L",
+    "R ER",
+)
 VOWEL = 1
 ROUNDS = 4  # of hard EM; the alignments then hardly change
 COMMON = 12  # uses that earn a grapheme or a unit its own row
-PAIR_WEIGHT = 20.0  # the pairs that weigh as much as the guess for a unit
+PAIR_WEIGHT = 100.0  # the pairs that weigh as much as the guess for a unit
 # Shares of a unit's spellings: by its own phone, by a like phone, by nothing, and by any letter.
-BY_PHONE, BY_LIKE_PHONE, UNSPELLED, ANY_LETTER = 0.12, 0.04, 0.02, 0.004
-STRAY, REPEATED, STRAY_VOWEL = 0.002, 0.02, 0.008  # a letter that spells no sound
+BY_PHONE, BY_LIKE_PHONE, UNSPELLED, ANY_LETTER = 0.35, 0.01, 0.003, 0.002
+STRAY, REPEATED, STRAY_VOWEL = 0.0015, 0.02, 0.01  # a letter that spells no sound
 
 Unit = tuple[str, str]  # a phone and its grapheme; "?" stands for any rare one
 
@@ -122,7 +136,7 @@ def _align_dictionary(pronunciations: Mapping[str, Sequence[str]]) -> dict[str, 
     graphemes = ["", *sorted(g for g, count in seen.items() if count >= COMMON or len(g) == 1)]
     column = {grapheme: i for i, grapheme in enumerate(graphemes)}
     # Words with a letter for each phone show which letters go with which phones.
-    hints = np.zeros((len(phones), len(graphemes)))
+    hints: Floats = np.zeros((len(phones), len(graphemes)))
     for word, row in zip(words, rows, strict=True):
         if len(word) == len(row):
             np.add.at(hints, (row, [column[letter] for letter in word]), 1)
@@ -166,7 +180,7 @@ def _emissions(
     free = BY_PHONE * by_phone + BY_LIKE_PHONE * by_like_phone
     free += ANY_LETTER * normalised(np.array([len(g) == 1 for g in graphemes], float))
     free[:, 0] += UNSPELLED
-    guess = normalised(np.where(right.any(axis=1)[:, None], right, by_phone) + free)
+    guess = normalised(np.where(right.sum(axis=1, keepdims=True) > 0, right, by_phone) + free)
     pairs = [(typed, meant) for typed, meant in pairs if meant in sounds.spoken]
     heard = batches([sounds.spoken[meant] for _, meant in pairs], [t for t, _ in pairs], column)
     table = guess

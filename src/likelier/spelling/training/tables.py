@@ -14,7 +14,7 @@ Pair = tuple[str, str]  # as typed, and as meant
 def byte_costs(probabilities: Floats) -> NDArray[np.uint8]:
     """-log of each probability in tenths of a nat, as the kernel reads costs."""
     costs = -10 * np.log(np.maximum(probabilities, 1e-30))
-    return np.clip(np.rint(costs), 0, 255).astype(np.uint8).ravel()
+    return np.asarray(np.clip(np.rint(costs), 0, 255), np.uint8).ravel()
 
 
 def row_starts(rows: Ints, count: int) -> NDArray[np.uint32]:
