@@ -60,7 +60,7 @@ class Search:
         if 0 <= word < self.lexicon.known:
             return self.finder.prior_cost(typed, self.lexicon, word)
         if self.accepts(typed, word):
-            return self.weights.prior * self.personal.priors[1]
+            return self.weights.prior * self.personal.priors[0]  # the same for all
         return (
             self.finder.novelty.cost(typed, word, IMPOSSIBLE)
             if self.rule == LEARNED
