@@ -115,11 +115,11 @@ def test_batches_stay_small_when_rows_grow():
 def test_ctrl_c_stops_the_work(en, rows, monkeypatch):
     started, original = [], Corrector._findings
 
-    def interrupted(self, masked):
+    def interrupted(self, masked, n):
         started.append(sum(map(len, masked)))
         if len(started) == 3:
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        return original(self, masked)
+        return original(self, masked, n)
 
     monkeypatch.setattr(Corrector, "_findings", interrupted)
     threads = set(threading.enumerate())

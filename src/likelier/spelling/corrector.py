@@ -12,7 +12,7 @@ from likelier.files import StrPath
 from likelier.spelling import spans
 from likelier.spelling.batches import map_strings, ordered_map
 from likelier.spelling.distributed import Partitioned, map_collection
-from likelier.spelling.kernel.decoder import Decoder
+from likelier.spelling.kernel.decoder import SUGGESTIONS, Decoder
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 from likelier.spelling.weights import WEIGHTS
@@ -144,7 +144,7 @@ class Corrector:
         for piece, masked in spans.pieces([_string(text)]):
             findings += [
                 finding._replace(start=offset + finding.start, end=offset + finding.end)
-                for finding in self._findings((masked,)).get(0, [])
+                for finding in self._findings((masked,), SUGGESTIONS).get(0, [])
             ]
             offset += len(piece)
         return findings
@@ -176,19 +176,19 @@ class Corrector:
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece
-        return corrected(text, self._findings((masked,)).get(0, []))
+        return corrected(text, self._findings((masked,), 1).get(0, []))
 
     def _fix_batch(self, texts: tuple[str, ...]) -> list[str]:
         if max(map(len, texts)) > spans.PIECE:
             return [self.fix(text) for text in texts]
         fixed = list(texts)
-        for i, findings in self._findings(spans.mask_each(texts)).items():
+        for i, findings in self._findings(spans.mask_each(texts), 1).items():
             fixed[i] = corrected(texts[i], findings)
         return fixed
 
-    def _findings(self, masked: tuple[str, ...]) -> dict[int, list[Finding]]:
+    def _findings(self, masked: tuple[str, ...], n: int) -> dict[int, list[Finding]]:
         findings: dict[int, list[Finding]] = {}
-        for i, start, end, readings, probability in self._decoder.decode(masked):
+        for i, start, end, readings, probability in self._decoder.decode(masked, n):
             suggestions = [Suggestion(*reading) for reading in readings]
             finding = Finding(start, end, masked[i][start:end], suggestions, probability)
             findings.setdefault(i, []).append(finding)

@@ -39,4 +39,4 @@ cdef class Decoder:
     cdef void spare_other_languages(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_window(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
-    cdef tuple finding(self, const Verdict* verdict)
+    cdef tuple finding(self, const Verdict* verdict, int most)

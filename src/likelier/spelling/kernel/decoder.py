@@ -220,7 +220,7 @@ class Decoder:
                 work.count += 1
         return True
 
-    def finding(self, verdict: cython.pointer[cython.const[Verdict]]) -> tuple:
+    def finding(self, verdict: cython.pointer[cython.const[Verdict]], most: cython.int) -> tuple:
         token = cython.address(verdict.token)
         order = sorted([(-token.posteriors[c], c) for c in range(1, token.count)])
         readings = [
@@ -230,11 +230,11 @@ class Decoder:
                 ),
                 -negated,
             )
-            for negated, c in order[:SUGGESTIONS]
+            for negated, c in order[:most]
         ]
         return verdict.text, token.start, token.end, readings, 1 - token.posteriors[0]
 
-    def decode(self, texts: tuple) -> list:
+    def decode(self, texts: tuple, suggestions: cython.int = SUGGESTIONS) -> list:
         """(text's place, start, end, [(reading, posterior), ...], P(wrong)) for each finding."""
         count: cython.Py_ssize_t = len(texts)
         views = cython.cast(cython.pointer[Text], malloc((count + 1) * cython.sizeof(Text)))
@@ -251,7 +251,7 @@ class Decoder:
                     fits = fits and self.decode_text(work, views + i, i)
             if not fits:
                 raise MemoryError
-            return [self.finding(work.verdicts + i) for i in range(work.count)]
+            return [self.finding(work.verdicts + i, suggestions) for i in range(work.count)]
         finally:
             if work:
                 free(work.verdicts)
