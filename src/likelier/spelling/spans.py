@@ -31,7 +31,7 @@ _SPAN = re.compile(
 )
 _SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n")
 _NEXT_WORD = re.compile(r"\S(?!\S)|\n")
-_SPACE = re.compile(r"(?=\s)")
+_RUN = re.compile(r"\A\S*")
 
 Closer = re.Pattern[str] | None
 
@@ -87,31 +87,43 @@ def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
 
     A line that fits in a piece is given as soon as it is complete.
     """
+    severed = False
+    for piece, masked, gapless in _cut_up(chunks):
+        # Half a piece without a space is data, and the word that a cut split must not be fixed.
+        if severed:
+            masked = _RUN.sub(lambda run: FILLER * len(run[0]), masked, count=1)
+        if severed := gapless:
+            kept = len(masked) - len(_RUN.findall(masked[::-1])[0])
+            masked = masked[:kept].ljust(len(masked), FILLER)
+        yield piece, masked
+
+
+def _cut_up(chunks: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
+    """Each piece, its mask, and whether it had to end where there was no gap."""
     buffer, at, closer = "", 0, None
     for chunk in chunks:
         buffer += chunk
         while "\n" in chunk or len(buffer) - at >= PIECE + MARGIN:
             start = min(at, BEHIND)
             if end := buffer.rfind("\n", at, at + PIECE) + 1:
-                masked, closer = mask(buffer[at - start : end], closer, start)
+                text, length = buffer[at - start : end], end - at
             elif len(buffer) - at >= PIECE + MARGIN:
-                masked, closer = _cut(buffer[at - start : at + PIECE + MARGIN], closer, start)
+                text = buffer[at - start : at + PIECE + MARGIN]
+                length = _last_gap(mask(text, closer, start)[0])
             else:
                 break
-            yield buffer[at : at + len(masked)], masked
+            masked, closer = mask(text, closer, start, start + (length or PIECE))
+            yield buffer[at : at + len(masked)], masked, not length
             at += len(masked)
         if at > BEHIND:
             buffer, at = buffer[at - BEHIND :], BEHIND
     if at < len(buffer):
-        yield buffer[at:], mask(buffer, closer, at)[0]
+        yield buffer[at:], mask(buffer, closer, at)[0], False
 
 
-def _cut(line: str, closer: Closer, start: int) -> tuple[str, Closer]:
-    """`mask` for the next piece of a long line. It ends between sentences, or else words."""
-    ahead = mask(line, closer, start)[0]
+def _last_gap(masked: str) -> int:
+    """Where a long line's piece should end: between sentences, or else words, or else 0."""
     for gap in (". ", "\r", " ", "\t"):
-        at = ahead.rfind(gap, PIECE // 2, PIECE)
-        if at > 0:
-            return mask(line, closer, start, start + at + len(gap))
-    masked, closer = mask(line, closer, start, start + PIECE)
-    return masked, closer or _SPACE  # the rest of a word that was cut is no word
+        if (at := masked.rfind(gap, PIECE // 2, PIECE)) > 0:
+            return at + len(gap)
+    return 0
