@@ -4,7 +4,7 @@ BIN = .venv/bin
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
 
-.PHONY: demo test model clean
+.PHONY: demo test fuzz model clean
 
 demo: .venv/base.stamp
 	@cat examples/letter.txt
@@ -17,6 +17,10 @@ test: .venv/test.stamp
 	$(BIN)/mypy
 	$(BIN)/likelier check .
 	$(BIN)/pytest
+
+fuzz: .venv/test.stamp
+	$(BIN)/pip install --quiet --disable-pip-version-check 'setuptools>=77' 'Cython>=3.1,<4'
+	tests/fuzz/sanitized.sh $(BIN)/python build/fuzz
 
 # Needs Debian 12's apt-get and dpkg-deb, to fetch and unpack packages. It installs none.
 model: .venv/base.stamp

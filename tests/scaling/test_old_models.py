@@ -1,0 +1,67 @@
+"""Every release must open the spelling models that earlier ones saved. Never make these anew.
+
+Format 1 was trained on six short sentences, with their words' sounds and three listed typos.
+The answers below follow from what the file holds, under any reasonable weights.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from likelier import Corrector
+
+FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "spelling-format-1.likelier"
+
+
+@pytest.fixture(scope="module")
+def tiny():
+    return Corrector.load(FORMAT_1)
+
+
+def readings(corrector, word):
+    return [suggestion.word for suggestion in corrector.suggest(word) if suggestion.word != word]
+
+
+def test_words(tiny):
+    assert all(word in tiny for word in ["because", "café", "don't", "Paris"])
+    assert not any(word in tiny for word in ["doors", "teh", "dog"])  # seen, listed, and neither
+
+
+def test_frequencies():
+    assert Corrector.load(FORMAT_1, "nearest").correct_many(["xat", "dor"]) == ["sat", "door"]
+
+
+def test_personal_words(tiny):
+    assert "zorblat" in tiny and readings(tiny, "kubeclt")[0] == "kubectl"
+
+
+def test_listed_typos(tiny):
+    assert readings(tiny, "cuz")[0] == "because" and readings(tiny, "alot")[0] == "a lot"
+
+
+def test_sounds(tiny):
+    model = tiny._model
+    by_sound = {
+        word: model.channel.costs("no", model.lexicon, model.lexicon.number(word))[1]
+        for word in ["on", "of", "lot", "know"]
+    }
+    assert min(by_sound, key=by_sound.get) == "know"
+
+
+def test_context(tiny):
+    def best(text):
+        return tiny.check(text)[0].suggestions[0].word
+
+    assert best("I ate a peice of cake.") == "piece" and best("War and peice.") == "peace"
+
+
+def test_nothing_is_lost_in_saving_it_again(tiny, tmp_path):
+    tiny.save(tmp_path / "again")
+    again = Corrector.load(tmp_path / "again")._model
+    assert (again.settings, again.arrays) == (tiny._model.settings, tiny._model.arrays)
+    assert len(again.arrays) == 32 and all(again.arrays.values())
+
+
+def test_it_can_be_adapted(tiny):
+    adapted = Corrector.train(["the dog sat"] * 20, base=tiny)
+    assert all(word in adapted for word in ["dog", "café", "kubectl"])
