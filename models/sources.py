@@ -89,10 +89,15 @@ def typo_pairs(name: str = "dictionary.txt") -> list[Pair]:
     ]
 
 
+def own_list(name: str) -> list[list[str]]:
+    """The words on each line of a list in this folder."""
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
+
+
 def mix_ups() -> dict[str, set[str]]:
     """Real words, and the others that they are often typed for."""
-    lines = Path(__file__).with_name("confusions.txt").read_text("utf-8").splitlines()
-    sets = [line.split() for line in lines if not line.startswith("#")]
+    sets = own_list("confusions.txt")
     meanings: dict[str, set[str]] = {}
     for typed, meant in (pair for words in sets for pair in permutations(words, 2)):
         meanings.setdefault(typed, set()).add(meant)

@@ -36,55 +36,62 @@ def choose_vocabulary(
     """The words, and the misspellings that are listed for them."""
     lower, capital, levels = _scowl_levels()
     shares = _frequencies(manuals)
-    capitals = {
-        word: _capital_share(lower.get(word, 99), capital.get(word, 99)) for word in shares | levels
-    }
     listed = {word for word, level in levels.items() if level <= LISTED}
-    contractions = {word for word in listed if "'" in word and levels[word] <= SURE}
-    clipped = {
-        word.replace("'", ""): word for word in contractions if not _is_possessive(word, shares)
-    }
+    contractions = sorted(word for word in listed if "'" in word and levels[word] <= SURE)
+    clipped = {w.replace("'", ""): w for w in contractions if not _is_possessive(w, shares)}
     for word in clipped.keys() & listed & shares.keys():  # "cant" is mostly "can't"
         slips = NO_APOSTROPHE * shares.get(clipped[word], 0)
         shares[word] = max(shares[word] - slips, shares[word] / 30)
+
     typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
-    typos |= {
-        word for word in clipped if word not in listed or levels[word] > SURE < lower.get(word, 0)
-    }
+    typos |= {w for w in clipped if w not in listed or levels[w] > SURE < lower.get(w, 0)}
     typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
-
-    # Any word can take 's, so only the possessives that people write are worth suggesting.
-    listed = {w for w in listed - typos if not w.endswith("'s") or shares.get(w, 0) > COMMON / 4}
     seen = {word: share for word, share in shares.items() if word not in typos}
-    sure = {word: seen.get(word, UNSEEN) for word in listed if levels[word] <= SURE}
-    doubtful = sorted((listed | {word for word in seen if seen[word] >= COMMON}) - sure.keys())
-    draft = assemble(Vocabulary(sure, {}, {}, NOVEL_SHARE), errors)
-    known = dict(sure)
-    for word, slips in zip(doubtful, ERROR_RATE * slip_shares(draft, doubtful), strict=True):
-        share = seen.get(word, UNSEEN)
-        if share > slips * (1 if word in listed else MARGIN):
-            known[word] = share
-
+    known = _known(errors, seen, {word: levels[word] for word in listed - typos})
     foreign = sources.foreign_frequencies()
-    rare = {word for word, level in levels.items() if level <= 80 and not word.endswith("'s")}
     attested = {
-        word: seen.get(word, UNSEEN if word in rare else UNSEEN / 100)
-        for word in (seen.keys() | rare | foreign.keys()) - known.keys() - typos
+        word: share
+        for word, share in _attested(seen, levels, foreign).items()
+        if word not in known and word not in typos
     }
-    for word, share in sources.jargon().items():
-        if word not in known and word not in typos:
-            attested[word] = attested.get(word, 0) + JARGON * share
-    variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
-    variants |= {typed for typed, _ in sources.typo_pairs("dictionary_informal.txt")}  # "thru"
+
     meanings: defaultdict[str, list[str]] = defaultdict(list)
     for typed, meant in (*pairs, *clipped.items(), *_regularised(known)):
         # A listed word that was merely too rare to be known keeps its chance of being meant.
         if typed not in known and (typed in typos or typed not in listed):
             meanings[typed].append(meant)
+    capitals = {w: _capital_share(lower.get(w, 99), capital.get(w, 99)) for w in shares | levels}
+    variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
+    variants |= {typed for typed, _ in sources.typo_pairs("dictionary_informal.txt")}  # "thru"
     vocabulary = Vocabulary(
         known, attested, capitals, NOVEL_SHARE, foreign, variants, taboo=sources.slurs()
     )
     return vocabulary, dict(meanings)
+
+
+def _known(errors: Errors, seen: dict[str, float], levels: dict[str, int]) -> dict[str, float]:
+    """The words of a desk dictionary, and the others that slips do not explain."""
+    # Any word can take 's, so only the possessives that people write are worth suggesting.
+    listed = {w for w in levels if not w.endswith("'s") or seen.get(w, 0) > COMMON / 4}
+    known = {word: seen.get(word, UNSEEN) for word in listed if levels[word] <= SURE}
+    doubtful = sorted((listed | {word for word in seen if seen[word] >= COMMON}) - known.keys())
+    draft = assemble(Vocabulary(known, {}, {}, NOVEL_SHARE), errors)
+    for word, slips in zip(doubtful, ERROR_RATE * slip_shares(draft, doubtful), strict=True):
+        if seen.get(word, UNSEEN) > slips * (1 if word in listed else MARGIN):
+            known[word] = seen.get(word, UNSEEN)
+    jargon = [word for line in sources.own_list("jargon.txt") for word in line]
+    return known | {word: max(seen.get(word, 0), COMMON) for word in jargon}
+
+
+def _attested(
+    seen: dict[str, float], levels: dict[str, int], foreign: dict[str, float]
+) -> dict[str, float]:
+    """Every string that some source has."""
+    rare = {word for word, level in levels.items() if level <= 80 and not word.endswith("'s")}
+    shares = dict.fromkeys(foreign, UNSEEN / 100) | dict.fromkeys(rare, UNSEEN) | seen
+    for word, share in sources.jargon().items():
+        shares[word] = shares.get(word, 0) + JARGON * share
+    return shares
 
 
 def clipped_words(known: Mapping[str, float]) -> dict[str, float]:

@@ -52,6 +52,12 @@ def test_a_popular_misspelling_stays_wrong_however_often(found, write, name, mar
     assert found(name) == len(sentences)
 
 
+def test_a_short_string_in_a_comment_is_an_abbreviation(found, write):
+    write("a.txt", "Dynamic group bys can also be combined.\n")
+    write("a.py", "# Dynamic group bys can also be combined.\n")
+    assert (found("a.txt"), found("a.py")) == (1, 0)
+
+
 def test_a_compound_in_a_comment_is_jargon_and_a_lost_space_is_not(likelier, write):
     write("a.py", "# Put the contextmanager onthe stack.\n")
     assert likelier("fix", "a.py").stdout == "# Put the contextmanager on the stack.\n"

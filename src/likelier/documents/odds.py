@@ -18,22 +18,22 @@ class Caution(NamedTuple):
     power: float  # on how far-fetched the slip is
 
 
-CAUTION = {"text": Caution(1, 0), "markup": Caution(4, 1), "source": Caution(15, 1.5)}
+CAUTION = {"text": Caution(1, 0), "markup": Caution(4, 1), "source": Caution(20, 1.5)}
 
 # Values of P(typed | meant). The typos that survive in edited text are the easy slips.
-EASY_SLIP = 0.05
-MISSING_SPACE = 0.02  # beside a short word, as in "onthe"
+EASY_SLIP = 0.1
+MISSING_SPACE = 0.04  # beside a short word, as in "onthe"
 COMPOUND = 1e-5  # between two longer ones, as in "bytearray"
 SHORT_WORD = 3
 MOST_CAUTION = 1e5
 
-PER_USE = 8.0  # each further sentence that has the word
+PER_USE = 10.0  # each further sentence that has the word
 PER_NAME = 30.0  # each different name in code that holds it
 # People repeat a popular misspelling. Where P(meant) × P(typed | meant) is this high, as for
 # "recieve", repeating is no evidence. The bound on it grows with the cube of the slip's rarity.
-POPULAR = 3e-4
+POPULAR = 2e-3
 MOST_EVIDENCE = 1e7
-UBIQUITOUS = 3e-3  # beyond this, as for "teh", a slip is as much at home in code as anywhere
+UBIQUITOUS = 4e-3  # beyond this, as for "teh", a slip is as much at home in code as anywhere
 
 
 class Scales:
@@ -65,6 +65,8 @@ class Scales:
             return float(far_fetched * caution.ratio)
         frequency = prior * likelihood
         least = max(caution.ratio * min(UBIQUITOUS / frequency, 1), 1)
+        if len(word) <= SHORT_WORD and frequency < UBIQUITOUS:
+            least *= caution.ratio  # technical writing is full of abbreviations
         # Even a popular misspelling is a term if many names hold it, like `lst` or `addr`.
         most = min(max(POPULAR / frequency, 1) ** 3 * max(names**2 / 2, 1), MOST_EVIDENCE)
         return float(far_fetched * max(least, min(caution.ratio * evidence, most)))
