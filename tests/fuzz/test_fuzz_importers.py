@@ -81,3 +81,9 @@ def test_mangled_files(rounds, noise, sample, tmp_path, monkeypatch):
         assert all(0 < found.probability <= 1 for found in corrector.check("The cta sat teh cat."))
         trained += 1
     assert trained
+
+
+@pytest.mark.filterwarnings("error")
+def test_counts_at_both_extremes():
+    corrector = Corrector.train(frequencies={"the cat": 1e-320, "cat sat": 1e30})
+    assert all(word in corrector for word in ["the", "cat", "sat"])

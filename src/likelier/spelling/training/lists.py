@@ -38,6 +38,7 @@ class Frequencies:
 
     def add(self, entry: str, count: float) -> None:
         """What is neither one word nor two, such as a number, is passed over."""
+        count = count and max(count, 1 / LARGEST_COUNT)  # so that ratios of counts are finite
         parts = entry.split()
         if len(parts) == 1:
             # Text is checked a word at a time, so "e-mail" has to bring its parts.
