@@ -6,6 +6,7 @@ The text is the prose of Python's own help topics, with a slip in one word of tw
 """
 
 import argparse
+import hashlib
 import random
 import re
 import subprocess
@@ -19,6 +20,7 @@ from pathlib import Path
 from pydoc_data.topics import topics
 
 from likelier import Corrector
+from likelier.spelling.batches import ordered_map
 
 ERROR_RATE = 0.05
 REPEATS = 5
@@ -92,6 +94,11 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def sha256(blocks: list[bytes], threads: int) -> list[str]:
+    """Work that never holds the GIL, which shows the most that the machine allows."""
+    return list(ordered_map(lambda block: hashlib.sha256(block).hexdigest(), blocks, threads))
+
+
 def threads() -> None:
     en, chance = Corrector.load("en"), random.Random(2)
     texts = list(islice(cycle(sentences()), 100_000))
@@ -102,11 +109,13 @@ def threads() -> None:
         (en.fix_many, "sentences", texts),
         (en.correct_many, "misspelled words", typos),
         (en.correct_many, "words, one in ten misspelled", words),
+        (sha256, "blocks of 1 MB", [bytes(10**6)] * 1000),
     ]:
         assert call(rows, threads=1) == call(rows, threads=2)
         jobs = [partial(call, rows, threads=count) for count in (1, 2)]
-        one, two = map(min, zip(*(map(seconds, jobs) for _ in range(REPEATS)), strict=True))
-        rates = " | ".join(f"{round(len(rows) / best, -3):,.0f}" for best in (one, two))
+        runs = [[seconds(job) for job in jobs] for _ in range(REPEATS)]
+        one, two = map(min, zip(*runs, strict=True))
+        rates = " | ".join(f"{round(len(rows) / best, -2):,.0f}" for best in (one, two))
         print(f"| `{call.__name__}` | {len(rows):,} {name} | {rates} | {one / two:.2f} |")
 
 
