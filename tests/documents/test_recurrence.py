@@ -53,8 +53,8 @@ def test_a_popular_misspelling_stays_wrong_however_often(found, write, name, mar
 
 
 def test_a_short_string_in_a_comment_is_an_abbreviation(found, write):
-    write("a.txt", "Dynamic group bys can also be combined.\n")
-    write("a.py", "# Dynamic group bys can also be combined.\n")
+    write("a.txt", "It is in the fst column of the table.\n")
+    write("a.py", "# It is in the fst column of the table.\n")
     assert (found("a.txt"), found("a.py")) == (1, 0)
 
 

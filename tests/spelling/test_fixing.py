@@ -26,6 +26,7 @@ def test_cases(en, case):
     ("typed", "meant"),
     [
         ("Teh resturant dosen't open untill noon.", "The restaurant doesn't open until noon."),
+        ("teh dorr is opne adn teh hous is emtpy", "the door is open and the house is empty"),
         ("I like it alot.", "I like it a lot."),
         ("She is taller then me.", "She is taller than me."),
         ("I think their is a problem.", "I think there is a problem."),

@@ -126,19 +126,22 @@ class Decoder:
         w = cython.address(self.weights)
         if token.typed.length < 2 or token.typed.case == CAPITAL:
             return 1
-        evidence: cython.double = 0
-        if token.word == NOVEL:
-            # An unknown word tells little if it has an obvious correction.
-            evidence = w.foreign_novel
-            evidence += w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9))
+        here: cython.double = IMPOSSIBLE
+        elsewhere: cython.double = IMPOSSIBLE
         if token.entry != UNKNOWN:
-            listed: cython.double = self.lexicon.priors[token.entry]
-            listed -= min(
-                cython.cast(cython.double, self.foreign[token.entry]) / TENTHS, w.foreign_rare
-            )
-            if token.word != NOVEL or self.foreign[token.entry] < 255:
-                evidence = max(-w.foreign_most, min(listed, w.foreign_most))
-        return exp(evidence if token.typed.case == LOWER else evidence / 2)
+            here = self.lexicon.priors[token.entry]
+            if self.foreign[token.entry] < 255:
+                elsewhere = cython.cast(cython.double, self.foreign[token.entry]) / TENTHS
+        if token.word == NOVEL and elsewhere == IMPOSSIBLE:
+            if LISTED_TYPO < here < IMPOSSIBLE:
+                return exp(-w.foreign_novel)
+            # An unknown word tells little if it has an obvious correction, or may be a name.
+            evidence: cython.double = w.foreign_novel / (1 + (token.typed.case != LOWER))
+            return exp(evidence + w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9)))
+        if token.word == NOVEL and token.count > 1:
+            # Here it would be a typo: "teh" is tea in Indonesian.
+            here = min(here, (token.readings[1].cost + w.typo) / w.prior)
+        return exp(max(-w.foreign_most, min(here - min(elsewhere, w.foreign_rare), w.foreign_most)))
 
     def spare_other_languages(
         self, work: cython.pointer[Workspace], count: cython.int
