@@ -22,7 +22,7 @@ WEIGHTS: dict[str, float] = {
     "floor_one": 1.0,  # the least that one edit costs
     "floor_two": 4.0,
     "floor_far": 6.0,  # three edits
-    "floor_step": 1.6,  # each further one
+    "floor_step": 2.4,  # each further one
     "floor_distant": 2.0,  # added when even the consonants differ
     "floor_letter": 1.2,  # and for each typed letter that the word does not have
     "joined": 5.0,  # a missing space

@@ -12,9 +12,15 @@ from likelier.spelling.kernel.shortlist cimport Shortlist
 
 cdef enum:
     VISITS = 256
+    QUEUE = 6
 
 cdef enum Rule:
     LEARNED, NEAREST, FLAT
+
+cdef struct Prospect:
+    int word
+    double surcharge  # on its floor, for the typed letters that it lacks
+    double bound  # the least that it can cost
 
 cdef struct Query:
     const Typed* typed
@@ -22,6 +28,8 @@ cdef struct Query:
     Pattern pattern
     uint32_t outline
     int visited[VISITS]
+    Prospect queue[QUEUE]
+    int waiting
 
 @cython.final
 cdef class Finder:
@@ -42,7 +50,8 @@ cdef class Finder:
     cdef double prior_cost(self, const Typed* typed, Lexicon lexicon, int word) noexcept nogil
     cdef double channel_cost(self, Query* query, Lexicon lexicon, int word, int ring, double surcharge, double limit) noexcept nogil
     cdef bint is_promising(self, Index index, int length, int ring, double limit) noexcept nogil
-    cdef void consider(self, Query* query, Index index, int word, int ring, Shortlist* found) noexcept nogil
+    cdef void enlist(self, Query* query, Index index, int word, int ring, double limit) noexcept nogil
+    cdef void examine(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
     cdef void scan(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
     cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
     cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil

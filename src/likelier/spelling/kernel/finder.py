@@ -25,7 +25,15 @@ from cython.cimports.likelier.spelling.kernel.distance import (
     damerau_distance,
     mark,
 )
-from cython.cimports.likelier.spelling.kernel.finder import FLAT, LEARNED, NEAREST, VISITS, Query
+from cython.cimports.likelier.spelling.kernel.finder import (
+    FLAT,
+    LEARNED,
+    NEAREST,
+    QUEUE,
+    VISITS,
+    Prospect,
+    Query,
+)
 from cython.cimports.likelier.spelling.kernel.index import (
     MAX_KEYS,
     NEAR_SOUND,
@@ -146,15 +154,15 @@ class Finder:
                 break
         return False
 
-    def consider(
+    def enlist(
         self,
         query: cython.pointer[Query],
         index: Index,
         word: cython.int,
         ring: cython.int,
-        found: cython.pointer[Shortlist],
+        limit: cython.double,
     ) -> cython.void:
-        """Offer a word, unless ever tighter bounds rule it out first."""
+        """Queue a word in order of its bound, unless its length and letters rule it out."""
         # A letter that only one word has, or a difference in length, takes an edit.
         shape: uint32_t = index.outlines[word]
         longer: cython.int = cython.cast(cython.int, shape & 63) - query.typed.length
@@ -162,22 +170,49 @@ class Finder:
         lacking: cython.int = bit_count((shape & ~query.outline) >> 6)
         edits: cython.int = max(strange + max(longer, 0), lacking + max(-longer, 0))
         surcharge: cython.double = self.weights.floor_letter * strange * (self.rule == LEARNED)
-        floor: cython.double = self.floors[ring][edits] + surcharge
-        if floor + self.weights.prior * index.lexicon.priors[word] > found.limit:
-            return
+        bound: cython.double = self.floors[ring][edits] + surcharge
+        bound += self.weights.prior * index.lexicon.priors[word]
         number: cython.int = word if index is self.index else self.lexicon.size + word
-        if query.visited[number % VISITS] == number:
+        if bound > limit or query.visited[number % VISITS] == number:
             return
         query.visited[number % VISITS] = number
-        if number != word:
-            personal: Spelling = index.lexicon.spelling(word)
-            if 0 <= self.lexicon.find(personal.letters, personal.length) < self.lexicon.known:
-                return  # the model's own index has it
-        prior: cython.double = self.prior_cost(query.typed, index.lexicon, word)
-        limit: cython.double = found.limit - prior
-        cost: cython.double = self.channel_cost(query, index.lexicon, word, ring, surcharge, limit)
-        if cost < IMPOSSIBLE:
-            offer(found, Candidate(number, 0, cost, cost + prior))
+        prefetch(index.lexicon.starts + word)
+        prefetch(index.lexicon.unit_starts + word)
+        at: cython.int = query.waiting
+        while at and query.queue[at - 1].bound > bound:
+            query.queue[at] = query.queue[at - 1]
+            at -= 1
+        query.queue[at] = Prospect(word, surcharge, bound)
+        query.waiting += 1
+
+    def examine(
+        self,
+        query: cython.pointer[Query],
+        index: Index,
+        ring: cython.int,
+        found: cython.pointer[Shortlist],
+    ) -> cython.void:
+        """Offer the queued words, best bound first, until none can be wanted."""
+        offset: cython.int = 0 if index is self.index else self.lexicon.size
+        i: cython.int
+        for i in range(query.waiting):
+            prefetch(index.lexicon.spelling(query.queue[i].word).letters)
+            prefetch(index.lexicon.pronunciation(query.queue[i].word).letters)
+        for i in range(query.waiting):
+            if query.queue[i].bound > found.limit:
+                break
+            word: cython.int = query.queue[i].word
+            if offset:
+                personal: Spelling = index.lexicon.spelling(word)
+                if 0 <= self.lexicon.find(personal.letters, personal.length) < self.lexicon.known:
+                    continue  # the model's own index has it
+            prior: cython.double = self.prior_cost(query.typed, index.lexicon, word)
+            cost: cython.double = self.channel_cost(
+                query, index.lexicon, word, ring, query.queue[i].surcharge, found.limit - prior
+            )
+            if cost < IMPOSSIBLE:
+                offer(found, Candidate(offset + word, 0, cost, cost + prior))
+        query.waiting = 0
 
     def scan(
         self,
@@ -213,7 +248,10 @@ class Finder:
                 if word < known:  # otherwise it is filed under another key
                     if self.floors[ring][0] + self.weights.prior * priors[word] > found.limit:
                         break
-                    self.consider(query, index, word, ring, found)
+                    self.enlist(query, index, word, ring, found.limit)
+                    if query.waiting == QUEUE:
+                        self.examine(query, index, ring, found)
+        self.examine(query, index, ring, found)
 
     def split(
         self,
@@ -227,12 +265,17 @@ class Finder:
         i: cython.int
         # A single letter is an initial or a list mark more often than a word, except "a" and "I".
         for i in range(1, typed.length - 1):
-            if joined + scale * max(best_priors[i], best_priors[typed.length - i]) > found.limit:
+            rest: cython.int = typed.length - i
+            if joined + scale * max(best_priors[i], best_priors[rest]) > found.limit:
                 continue
-            first: cython.int = self.lexicon.find(typed.letters, i)
-            if not 0 <= first < self.lexicon.known or (i == 1 and priors[first] > COMMON_WORD):
+            # The shorter word first, as short ones stay in the processor's cache.
+            brief: cython.int = self.lexicon.find(typed.letters + i * (rest < i), min(i, rest))
+            if not 0 <= brief < self.lexicon.known or joined + scale * priors[brief] > found.limit:
                 continue
-            second: cython.int = self.lexicon.find(typed.letters + i, typed.length - i)
+            if i == 1 and priors[brief] > COMMON_WORD:
+                continue
+            first: cython.int = self.lexicon.find(typed.letters, i) if rest < i else brief
+            second: cython.int = brief if rest < i else self.lexicon.find(typed.letters + i, rest)
             if self.ngrams.bigram(first, second) < 0:
                 continue
             # Small words lose their spaces by accident; two weighty ones are joined on purpose.
@@ -269,7 +312,7 @@ class Finder:
     ) -> cython.void:
         """Offer everything that the typed word may be an error for. `word` is its entry, if any."""
         query = cython.declare(Query)
-        query.typed = typed
+        query.typed, query.waiting = typed, 0
         query.outline = outline(typed.letters, typed.length)
         memset(query.visited, 0, cython.sizeof(query.visited))
         mark(cython.address(query.pattern), typed.letters, typed.length)
