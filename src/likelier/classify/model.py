@@ -11,9 +11,9 @@ from likelier.classify.counts import Counts
 from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.settings import TEXT, Column, Factor, Settings
-from likelier.classify.tables.batch import Batch
-from likelier.classify.threads import in_threads
+from likelier.classify.tables.batch import THREADS, Batch
 from likelier.errors import LikelierError
+from likelier.threads import in_threads
 
 MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
 
@@ -63,7 +63,7 @@ class Model:
         size = MOST_WORK // len(self.counts.classes)
         texts = [column.name for column in self.settings.used if column.kind in TEXT]
         parts = (part for batch in batches for part in batch.split(size, texts))
-        return in_threads(lambda part: (part, log_softmax(self.scores(part))), parts)
+        return in_threads(lambda part: (part, log_softmax(self.scores(part))), parts, THREADS)
 
     def merge(self, other: "Model", names: str = "The models") -> "Model":
         """The model of both models' rows."""

@@ -10,11 +10,11 @@ from likelier.classify.kinds import first_settings
 from likelier.classify.model import Model
 from likelier.classify.sampling import Sample, draw
 from likelier.classify.settings import Options, Settings
-from likelier.classify.tables.batch import Batch, Table
-from likelier.classify.threads import in_threads
+from likelier.classify.tables.batch import THREADS, Batch, Table
 from likelier.classify.tuning import tune
 from likelier.errors import LikelierError
 from likelier.progress import progress
+from likelier.threads import in_threads
 
 
 class Source(Protocol):
@@ -47,7 +47,8 @@ class Local:
         return draw(self.batches("Sampling"), options)
 
     def count(self, settings: Settings) -> Counts:
-        return total(in_threads(partial(count_batch, settings=settings), self.batches("Counting")))
+        count = partial(count_batch, settings=settings)
+        return total(in_threads(count, self.batches("Counting"), THREADS))
 
     def batches(self, doing: str) -> Iterator[Batch]:
         """Every table's batches, with progress."""

@@ -1,12 +1,12 @@
 """Runs the kernel over a column of values, on every core, and passes missing values through."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
+from likelier.threads import in_threads
 
 # Characters in a batch: some milliseconds of work, beside which handing it to a thread is nothing.
 BATCH = 1 << 16
@@ -55,26 +55,14 @@ def map_strings(
 def ordered_map(
     function: Callable[[Any], Any], jobs: Iterable[Any], threads: int | None = None
 ) -> Iterator[Any]:
-    """`map` on threads, with only a few jobs in hand at a time."""
+    """`map` on every core unless told. A lone job, or one thread, starts no pool."""
     jobs = iter(jobs)
     threads = threads or cores()
     first = list(islice(jobs, 2))
     if threads == 1 or len(first) < 2:
         yield from map(function, chain(first, jobs))
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(threads)
-    running: deque[Future[Any]] = deque()
-    try:
-        for job in chain(first, jobs):
-            running.append(pool.submit(function, job))
-            if len(running) > 4 * threads:
-                yield running.popleft().result()
-        for future in running:
-            yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    else:
+        yield from in_threads(function, chain(first, jobs), threads, ahead=4)
 
 
 def is_text(value: object, place: int) -> bool:

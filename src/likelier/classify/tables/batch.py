@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -27,6 +28,7 @@ from likelier.dialect import column_key
 from likelier.errors import LikelierError
 
 BATCH_BYTES = 3 * 2**20
+THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader
 BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
 CODE_LENGTH = 2  # case tells codes this short apart, as with "m" and "M", or "AA" and "Aa"
 _WHOLE = re.compile(r"(-?\d+)\.0+")
