@@ -10,8 +10,9 @@ from subprocess import PIPE
 
 import pytest
 
-from likelier.documents.document import Document, Edit
+from likelier.documents.document import Document
 from likelier.errors import LikelierError
+from likelier.spelling.results import Edit
 
 TEXT = b"review\n" + b"We left becuase it rained.\n" * 5000
 PRINTING = [

@@ -10,6 +10,7 @@ from likelier.classify.evaluation import Evaluation
 from likelier.classify.explanation import Explanation
 from likelier.classify.model import Model
 from likelier.classify.settings import NUMERIC, TEXT, Column
+from likelier.plurals import counted
 
 SHOWN_COLUMNS = 60
 MATRIX_CLASSES = 20  # a larger matrix is shown as its largest cells
@@ -20,11 +21,6 @@ def printable(text: str, width: int = 60) -> str:
     """Users' text cut to a width, with anything that a terminal would act on escaped."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: width + 1])
     return shown if len(shown) <= width else shown[: width - 1] + "…"
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun."""
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def describe(model: Model) -> Iterator[str]:

@@ -5,9 +5,9 @@ import sys
 import click
 
 from likelier.documents import reports
-from likelier.documents.document import Edit
 from likelier.documents.review import Review
 from likelier.documents.typos import Typo
+from likelier.spelling.results import Edit
 
 OFFERED = 5
 KEYS = "[y]es, [n]o, a number, [e]dit, [a]lways, ne[v]er, [q]uit"

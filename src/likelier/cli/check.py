@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from likelier.cli.options import corrector_options
-from likelier.cli.reviewing import PATH, Run, count, file_options, in_colour, show
+from likelier.cli.reviewing import PATH, Run, file_options, in_colour, show
 from likelier.documents import reports
+from likelier.plurals import counted
 
 FORMATS = {"json": reports.as_json, "github": reports.as_github, "sarif": reports.as_sarif}
 
@@ -52,6 +53,6 @@ def command(
     sys.stdout.flush()
     found = [len(review.typos) for review in reviews if review.typos]
     if sys.stderr.isatty() and not run.failed:
-        total = f"{count(sum(found), 'typo')} in {count(len(found), 'file')}."
+        total = f"{counted(sum(found), 'typo')} in {counted(len(found), 'file')}."
         run.tell(total if found else "No typos found.")
     sys.exit(2 if run.failed else 1 if found else 0)

@@ -14,6 +14,7 @@ from likelier.cli import classify_options as shared
 from likelier.cli.classify_options import FILE, INPUT
 from likelier.click_group import DidYouMeanGroup
 from likelier.errors import LikelierError
+from likelier.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.model import Model
@@ -160,7 +161,7 @@ def explain(
             else:
                 _print(reports.explanation_lines(f"Row {number}", why, top))
     if rows and max(rows) > number:
-        raise LikelierError(f"{table.name} has {reports.counted(number, 'row')}, not {max(rows)}.")
+        raise LikelierError(f"{table.name} has {counted(number, 'row')}, not {max(rows)}.")
 
 
 @command.command()
@@ -248,7 +249,6 @@ def _batches(table: "File", doing: str, *, show: bool = True) -> Iterator["Batch
 
 def _save(model: "Model", path: Path) -> None:
     from likelier.classify import modelfile
-    from likelier.classify.reports import counted
 
     modelfile.save(model, path)
     rows, classes = int(model.counts.class_rows.sum()), len(model.counts.classes)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from likelier.errors import LikelierError
+from likelier.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.settings import Options
@@ -126,8 +127,6 @@ def source(
 
 def report_left_out(unlabelled: int, empty: int) -> None:
     """Say how many rows were not used, and why."""
-    from likelier.classify.reports import counted
-
     if unlabelled:
         print(
             f"Left out {counted(unlabelled, 'row')} without a label (blank, or marked as missing: "

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from likelier.cli.reviewing import Run, count, opened, show_diff_line
+from likelier.cli.reviewing import Run, opened, show_diff_line
 from likelier.documents.document import require_writable
 from likelier.documents.reports import printable
 from likelier.documents.settings import find_settings
@@ -16,6 +16,7 @@ from likelier.documents.tables import Change, fix_table
 from likelier.documents.walk import absolute
 from likelier.errors import LikelierError
 from likelier.files import replacing
+from likelier.plurals import counted
 from likelier.progress import progress
 from likelier.spelling import Corrector
 
@@ -81,7 +82,7 @@ class Columns:
                             raise Unchanged
                         if _version(path) != version:
                             raise LikelierError(f"{path} changed while it was being fixed.")
-                    self.run.tell(f"Fixed {count(changed, 'cell')} in {path}.")
+                    self.run.tell(f"Fixed {counted(changed, 'cell')} in {path}.")
 
     def _copier(
         self, targets: Mapping[Path, Path], scheduler: str | None

@@ -10,7 +10,7 @@ import click
 
 from likelier.cli.asking import Interview
 from likelier.cli.options import corrector_options, load_corrector
-from likelier.cli.reviewing import PATH, Run, count, file_options, opened, show_diff_line
+from likelier.cli.reviewing import PATH, Run, file_options, opened, show_diff_line
 from likelier.documents import reports
 from likelier.documents.diff import unified_diff
 from likelier.documents.review import Review
@@ -18,6 +18,7 @@ from likelier.documents.stream import fix_bytes
 from likelier.documents.triage import STDIN, TABLE, UNKNOWN
 from likelier.errors import LikelierError
 from likelier.files import replacing
+from likelier.plurals import counted
 
 
 @click.command("fix")
@@ -154,4 +155,4 @@ def _rewrite(run: Run, review: Review, interview: Interview | None) -> None:
     if edits := interview.edits(review) if interview else review.edits:
         with run.surviving():
             review.document.rewrite(edits)
-            run.tell(f"Fixed {count(len(edits), 'typo')} in {review.path}.")
+            run.tell(f"Fixed {counted(len(edits), 'typo')} in {review.path}.")

@@ -77,11 +77,6 @@ def show_diff_line(line: str) -> None:
     show((click.style(text, fg=DIFF_COLOURS.get(line[0])) if in_colour() else text) + "\n")
 
 
-def count(number: int, noun: str) -> str:
-    """As in "1 file" and "2 files"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 class Run:
     """One command over many files. Failures are told as they come, and remembered."""
 

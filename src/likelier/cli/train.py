@@ -10,6 +10,7 @@ from likelier import storage
 from likelier.cli.reviewing import PATH, encoding_option
 from likelier.errors import LikelierError, ModelError
 from likelier.files import require_replaceable
+from likelier.plurals import counted
 from likelier.spelling import Corrector
 from likelier.spelling.model import KIND
 
@@ -81,7 +82,7 @@ def command(
     corrector.save(output)
     if not quiet:
         known = corrector._model.lexicon.known - 1
-        print(f"Wrote {output}, which knows {known:,} word{'s' * (known != 1)}.", file=sys.stderr)
+        print(f"Wrote {output}, which knows {counted(known, 'word')}.", file=sys.stderr)
 
 
 def _protect(output: Path, inputs: Iterable[Path]) -> None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from likelier.documents.document import Document, Edit, apply_edits
+from likelier.documents.document import Document
+from likelier.spelling.results import Edit, apply_edits
 
 CONTEXT = 3
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

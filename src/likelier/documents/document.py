@@ -10,16 +10,9 @@ from typing import NamedTuple
 
 from likelier.errors import LikelierError
 from likelier.files import detect_encoding, replacing
+from likelier.spelling.results import Edit, apply_edits
 
 BOM = "\ufeff"
-
-
-class Edit(NamedTuple):
-    """Put `text` in the place of a span."""
-
-    start: int
-    end: int
-    text: str
 
 
 class Codec(NamedTuple):
@@ -90,16 +83,6 @@ class Document:
             file.write(self.edited(edits))
             if self.path.read_bytes() != self.codec.encode(self.text):
                 raise LikelierError(f"{self.path} changed while it was being checked.")
-
-
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """`text` after edits that are given in order."""
-    pieces: list[str] = []
-    done = 0
-    for edit in edits:
-        pieces += text[done : edit.start], edit.text
-        done = edit.end
-    return "".join([*pieces, text[done:]])
 
 
 def require_writable(path: Path) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from likelier.documents.document import Document, Edit
+from likelier.documents.document import Document
 from likelier.documents.odds import Scales
 from likelier.documents.prose import Reader
 from likelier.documents.prose.masks import Guard
@@ -21,6 +21,7 @@ from likelier.documents.typos import Typo, normalised, place_typos
 from likelier.documents.walk import Entry, absolute, find_files, project_root
 from likelier.errors import LikelierError
 from likelier.spelling import Corrector, Finding
+from likelier.spelling.results import Edit
 
 # Evidence is taken from this much of a project, so that one file of a huge one is still quick.
 EVIDENCE_FILES, EVIDENCE_BYTES, EVIDENCE_FILE_BYTES = 3000, 2**23, 2**20

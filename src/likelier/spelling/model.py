@@ -36,7 +36,7 @@ class Model:
         self, settings: Mapping[str, Any], arrays: Mapping[str, Any], name: str = "The model"
     ) -> None:
         self.settings = dict(settings)
-        self.arrays = {key: memoryview(values) for key, values in arrays.items()}
+        self.arrays = _views(arrays)
         try:
             fault = _fault(self.settings, self.arrays)
         except (KeyError, TypeError, ZeroDivisionError) as error:

@@ -1,4 +1,4 @@
-"""What a corrector returns."""
+"""What a corrector returns, and putting it into a text."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -41,12 +41,25 @@ class Finding(NamedTuple):
         return None
 
 
+class Edit(NamedTuple):
+    """Put `text` in the place of a span."""
+
+    start: int
+    end: int
+    text: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """`text` after edits that are given in order."""
+    pieces: list[str] = []
+    done = 0
+    for edit in edits:
+        pieces += text[done : edit.start], edit.text
+        done = edit.end
+    return "".join([*pieces, text[done:]])
+
+
 def corrected(text: str, findings: Iterable[Finding]) -> str:
     """The text with the corrections of its findings, which are in order of position."""
-    parts: list[str] = []
-    at = 0
-    for finding in findings:
-        if correction := finding.correction:
-            parts += text[at : finding.start], correction
-            at = finding.end
-    return "".join([*parts, text[at:]])
+    edits = (Edit(f.start, f.end, word) for f in findings if (word := f.correction))
+    return apply_edits(text, edits)

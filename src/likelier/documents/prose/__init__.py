@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from likelier.documents.prose.masks import Prose, unwrap
+from likelier.documents.prose.masks import Prose, blank, unwrap
 
 MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"}
 REST = {".rst", ".rest"}
@@ -70,7 +70,7 @@ def choose_reader(name: str, text: str, *, guess: bool) -> Reader | None:
 
 
 def _read_text(text: str) -> Prose:
-    return Prose(unwrap(_TEXT_CODE.sub(lambda match: " " * len(match[0]), text)))
+    return Prose(unwrap(_TEXT_CODE.sub(blank, text)))
 
 
 PLAIN_TEXT = Reader("text", _read_text)

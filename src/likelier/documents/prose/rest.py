@@ -21,6 +21,7 @@ from likelier.documents.prose.masks import (
     cut,
     gap,
     heading,
+    line_starts,
     opaque,
     settle,
     unwrap,
@@ -90,9 +91,7 @@ class _Reader:
         self.lines = list(self.source)
         self.in_source = in_source
         self.guards: list[Guard] = []
-        self.starts = [0]
-        for line in self.source:
-            self.starts.append(self.starts[-1] + len(line) + 1)
+        self.starts = line_starts(text)
         self.indents = [
             len(line[: -len(words)].expandtabs()) if (words := line.lstrip()) else None
             for line in self.source

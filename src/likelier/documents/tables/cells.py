@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from likelier.documents.document import Edit, apply_edits
 from likelier.errors import LikelierError
 from likelier.spelling import Corrector
+from likelier.spelling.results import Edit, apply_edits
 
 LONGEST_ROW = 2**22  # characters
 BATCH = 2**19  # characters: enough work for all the cores

@@ -68,18 +68,18 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         "novel_share": vocabulary.novel_share,
         "words": [],
     }
-    shares = {**others, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}
+    shares = _column({**others, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}, words)
     confused = confusions(known, errors.pronunciations, errors.mix_ups, vocabulary.variants)
     grams = (context or language.from_frequencies({BOUNDARY: 1})).over(known)
-    grams = purged(grams, _column(shares, known), confused)
+    grams = purged(grams, shares[: len(known)], confused)
     heads, tails = affix_rates(words, len(known))
     alphabet = Alphabet(letters.letters, letters.native, letters.classes)
     arrays: dict[str, Any] = {
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),
-        **language.pack(grams, _column(shares, known)),
-        "priors": -np.log(_column(shares, words)).astype(np.float32),
+        **language.pack(grams, shares[: len(known)]),
+        "priors": -np.log(shares).astype(np.float32),
         "capitals": np.rint(255 * _column(vocabulary.capitals, words)).astype(np.uint8),
         "foreign": byte_costs(_column(vocabulary.foreign, words)),
         "heads": byte_costs(heads),
