@@ -12,15 +12,15 @@ tenth of the other rows, updates with the rest, and scores that.
 """
 
 import argparse
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+
+from measures import calibration_error
+from processes import Cost, cost_of
 
 PEER = """
 import csv, pickle, sys
@@ -35,12 +35,6 @@ with open(sys.argv[2], "wb") as file:
     pickle.dump(model, file)
 """
 VOCABULARY, CHUNK = 50_000, 100_000
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
 
 
 def write_messages(path: Path, rows: int, real: Path | None) -> None:
@@ -82,19 +76,12 @@ def write_line(messages: Path, path: Path, megabytes: int) -> None:
         file.write("\nspam,a second text\n")
 
 
-def run(command: list[str]) -> Cost:
-    start = time.perf_counter()
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
-
-
 def measure(commands: dict[str, list[str]], repeats: int) -> dict[str, Cost]:
     """Medians. The commands take turns, so that a busy moment does not fall on one alone."""
-    runs = [{name: run(command) for name, command in commands.items()} for _ in range(repeats)]
+    runs = [
+        {name: cost_of(command, stderr=subprocess.DEVNULL) for name, command in commands.items()}
+        for _ in range(repeats)
+    ]
     return {
         name: Cost(*map(statistics.median, zip(*(each[name] for each in runs), strict=True)))
         for name in commands
@@ -113,8 +100,7 @@ def print_quality(tables: list[str]) -> None:
         confidence = probabilities.max(axis=1)
         hits = actual[np.arange(len(test)), probabilities.argmax(axis=1)]
         loss = -np.log((probabilities * actual).sum(axis=1).clip(1e-15)).mean()
-        gaps = np.bincount(np.minimum(10 * confidence, 9).astype(int), hits - confidence)
-        return f"{100 * hits.mean():.1f} / {loss:.3f} / {np.abs(gaps).sum() / len(test):.3f}"
+        return f"{100 * hits.mean():.1f} / {loss:.3f} / {calibration_error(hits, confidence):.3f}"
 
     print("| table | `--plain` | default | default, tuned on a tenth and then updated |")
     print("|---" * 4 + "|")
@@ -149,7 +135,8 @@ def print_speed(arguments: argparse.Namespace) -> None:
         lines = {}
         for megabytes in (10, 100):
             write_line(data, Path(folder, "line.csv"), megabytes)
-            lines[megabytes] = run([part.replace("messages.csv", "line.csv") for part in train])
+            command = [part.replace("messages.csv", "line.csv") for part in train]
+            lines[megabytes] = cost_of(command, stderr=subprocess.DEVNULL)
     small, large = costs
     baseline = small[next(iter(peer))]
     print(

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import peers
 from measures import Pairs, calibration_error, fixed_and_broken, read_sets, top
+from processes import cost_of
 
 from likelier import Corrector
 from likelier.plots import drawing
@@ -33,12 +34,9 @@ def cpu_seconds(work: Callable, *args: object) -> tuple[float, object]:
 
 def whole_process(*command: str | Path) -> tuple[float, float]:
     """The median CPU seconds and peak megabytes of a command."""
-    runs = []
-    for _ in range(STARTS):
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            runs.append(os.wait4(process.pid, 0)[2])
-    seconds = statistics.median(run.ru_utime + run.ru_stime for run in runs)
-    return seconds, statistics.median(run.ru_maxrss for run in runs) / 1000
+    runs = [cost_of(command, stdout=subprocess.DEVNULL) for _ in range(STARTS)]
+    seconds = statistics.median(run.cpu_seconds for run in runs)
+    return seconds, statistics.median(run.kilobytes for run in runs) / 1000
 
 
 def table(header: list[str], rows: list[list[str]]) -> None:

@@ -7,19 +7,18 @@ The text comes from Debian packages, which are unpacked under build/ and not ins
 
 import argparse
 import html
-import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from processes import cost_of
 
 from likelier import Corrector
 
@@ -151,15 +150,6 @@ def write_corpus(path: Path, megabytes: int, line_end: str) -> None:
             file.write((line_end.join(lines) + line_end).encode())
 
 
-def cost(command: list[str]) -> tuple[float, float]:
-    """A process's seconds and peak megabytes."""
-    start = time.perf_counter()
-    _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, command[0], command), 0)
-    if status:
-        sys.exit(f"{command} failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def scale(sizes: list[int]) -> Iterator[str]:
     yield "| Text | Known words | Seconds | Times a bare word count | Peak MB | Model MB |"
     yield "|---|--:|--:|--:|--:|--:|"
@@ -170,9 +160,10 @@ def scale(sizes: list[int]) -> Iterator[str]:
                 # A child starts with its parent's peak memory, so the parent stays small.
                 with ProcessPoolExecutor(1) as pool:
                     pool.submit(write_corpus, corpus, size, line_end).result()
-                peer, _ = cost([sys.executable, "-c", PEER, str(corpus)])
+                peer = cost_of([sys.executable, "-c", PEER, str(corpus)]).seconds
                 train = ["-m", "likelier", "train", "-q", str(corpus), "-o", str(model)]
-                seconds, peak = cost([sys.executable, *train])
+                cost = cost_of([sys.executable, *train])
+                seconds, peak = cost.seconds, cost.megabytes
                 known = Corrector.load(model)._model.lexicon.known - 1
                 yield (
                     f"| {size} MB{shape} | {known:,} | {seconds:.1f} | {seconds / peer:.1f} "

@@ -1,0 +1,30 @@
+"""What a whole process costs. Its peak memory starts at its parent's, so keep the parent small."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    kilobytes: float
+
+    @property
+    def megabytes(self) -> float:
+        return self.kilobytes / 1024
+
+
+def cost_of(command: Sequence[str | Path], **streams: int) -> Cost:
+    """Run a command. A failure ends the benchmark, since its time would mean nothing."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, **streams) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"Failed: {command}")
+    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, kilobytes)
