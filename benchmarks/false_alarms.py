@@ -20,8 +20,8 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from likelier.documents.prose import choose_reader
-from likelier.documents.walk import find_files
+from likelier.checker.walk import find_files
+from likelier.prose import choose_reader
 
 HERE = Path(__file__).resolve().parent
 TREES = ("click", "rich", "polars", "likelier")

@@ -19,7 +19,7 @@ from measures import Pairs, calibration_error, fixed_and_broken, read_sets, top
 from processes import cost_of
 
 from likelier import Corrector
-from likelier.plots import drawing
+from likelier.io.plots import drawing
 
 SAMPLE = 250  # typos of each set, for the peers that take minutes over a whole one
 STARTS = 7

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from measures import Pairs, read_sets
 
-from likelier.spelling import spans
+from likelier.prose import spans
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.model import bundled
 from likelier.spelling.weights import WEIGHTS

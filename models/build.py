@@ -9,7 +9,7 @@ from pathlib import Path
 import sources
 from vocabulary import choose_vocabulary, clipped_words
 
-from likelier import storage
+from likelier.io import storage
 from likelier.spelling.model import KIND, Model
 from likelier.spelling.training import language
 from likelier.spelling.training.assembly import Errors, assemble

@@ -7,8 +7,8 @@ from likelier.errors import LikelierError, ModelError
 
 if TYPE_CHECKING:
     from likelier.choices import did_you_mean
+    from likelier.choices.click_group import DidYouMeanGroup
     from likelier.classify import NaiveBayes
-    from likelier.click_group import DidYouMeanGroup
     from likelier.probability import birthday, posterior
     from likelier.spelling import Corrector, Finding, Suggestion, fix, suggest
 
@@ -31,7 +31,7 @@ __all__ = [
 _HOMES = {
     "choices": ["did_you_mean"],
     "classify": ["NaiveBayes"],
-    "click_group": ["DidYouMeanGroup"],
+    "choices.click_group": ["DidYouMeanGroup"],
     "probability": ["birthday", "posterior"],
     "spelling": ["Corrector", "Finding", "Suggestion", "fix", "suggest"],
 }

@@ -13,8 +13,8 @@ from classifier_data import classify, mixed, refusal, saved
 from cluster_fixtures import client, cluster, kill_a_worker_at  # noqa: F401
 
 from likelier import LikelierError, NaiveBayes
-from likelier import cluster as connecting
 from likelier.classify.sampling import MOST_ROWS
+from likelier.runtime import cluster as connecting
 
 pytestmark = pytest.mark.usefixtures("client")
 TABLE = mixed(600).sort("label").to_pandas()

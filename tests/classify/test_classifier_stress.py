@@ -15,8 +15,9 @@ import polars as pl
 import pytest
 from classifier_data import classify, refusal
 
-from likelier import LikelierError, NaiveBayes, files, storage
+from likelier import LikelierError, NaiveBayes
 from likelier.classify.limits import LIMITS
+from likelier.io import files, storage
 
 pytestmark = pytest.mark.usefixtures("folder")
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
@@ -194,7 +195,8 @@ def test_ctrl_c_leaves_the_model_as_it_was(folder):
     pl.concat([pl.read_csv("tickets.csv")] * 1000).write_csv("long.csv")
     before = {path: path.read_bytes() for path in folder.iterdir()}
     script = (
-        "from likelier import cli, progress; progress.QUIET_SECONDS = 0;"
+        "from likelier import cli; from likelier.runtime import progress;"
+        "progress.QUIET_SECONDS = 0;"
         "cli.main(['classify', 'update', 'model'] + ['long.csv'] * 20)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:

@@ -10,7 +10,8 @@ from classifier_data import calibration_error, classify, mixed, refusal, rows_of
 from matplotlib.image import imread
 from sklearn import metrics
 
-from likelier import NaiveBayes, progress
+from likelier import NaiveBayes
+from likelier.runtime import progress
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -5,8 +5,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from likelier import Corrector, LikelierError, storage
+from likelier import Corrector, LikelierError
 from likelier.errors import ModelError
+from likelier.io import storage
 from likelier.spelling import CHANNELS
 from likelier.spelling.model import KIND, Model
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 
 from likelier import Corrector
-from likelier.spelling import CHANNELS, spans
+from likelier.prose import spans
+from likelier.spelling import CHANNELS
 from likelier.spelling.kernel.tokens import split
 from likelier.spelling.results import corrected
 

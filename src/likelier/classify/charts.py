@@ -7,8 +7,8 @@ import numpy as np
 
 from likelier.classify.evaluation import Evaluation
 from likelier.classify.reports import printable
-from likelier.files import StrPath
-from likelier.plots import drawing
+from likelier.io.files import StrPath
+from likelier.io.plots import drawing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -17,9 +17,9 @@ from likelier.classify.sampling import Sample, combine, draw
 from likelier.classify.settings import Options, Settings
 from likelier.classify.tables.batch import Table
 from likelier.classify.tables.frames import labelled
-from likelier.cluster import is_dask_collection
 from likelier.errors import LikelierError
-from likelier.progress import progress
+from likelier.runtime.cluster import is_dask_collection
+from likelier.runtime.progress import progress
 
 FAN_IN = 8  # results merged by one task
 

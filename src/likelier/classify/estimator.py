@@ -25,9 +25,9 @@ from likelier.classify.tables.frames import (
     labelled,
 )
 from likelier.classify.training import Local, Source, train, train_like
-from likelier.cluster import is_dask_collection
 from likelier.errors import LikelierError
-from likelier.files import StrPath
+from likelier.io.files import StrPath
+from likelier.runtime.cluster import is_dask_collection
 
 
 class NotFittedError(LikelierError, AttributeError):

@@ -15,7 +15,7 @@ from likelier.classify.settings import Options
 from likelier.classify.tables.batch import Batch, Table
 from likelier.classify.training import Local, train
 from likelier.errors import LikelierError
-from likelier.progress import progress
+from likelier.runtime.progress import progress
 
 BINS = 10
 LEAST_LOG = math.log(1e-15)  # what a class that the model rules out, or lacks, costs

@@ -13,7 +13,7 @@ from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.settings import TEXT, Column, Factor, Settings
 from likelier.classify.tables.batch import THREADS, Batch
 from likelier.errors import LikelierError
-from likelier.threads import in_threads
+from likelier.runtime.threads import in_threads
 
 MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier import storage
 from likelier.classify.arrays import Ints
 from likelier.classify.counts import Counts
 from likelier.classify.kinds import BINS
@@ -21,7 +20,8 @@ from likelier.classify.tables.batch import typed_labels
 from likelier.classify.tally import Tally
 from likelier.classify.text import HASH_BITS
 from likelier.errors import ModelError
-from likelier.files import StrPath
+from likelier.io import storage
+from likelier.io.files import StrPath
 
 KIND = "classifier"
 

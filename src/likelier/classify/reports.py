@@ -10,7 +10,7 @@ from likelier.classify.evaluation import Evaluation
 from likelier.classify.explanation import Explanation
 from likelier.classify.model import Model
 from likelier.classify.settings import NUMERIC, TEXT, Column
-from likelier.plurals import counted
+from likelier.runtime.plurals import counted
 
 SHOWN_COLUMNS = 60
 MATRIX_CLASSES = 20  # a larger matrix is shown as its largest cells

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 
-from likelier.dialect import column_key
 from likelier.errors import LikelierError
+from likelier.io.tables.dialect import column_key
 
 NUMERIC = ("binned", "gaussian")
 TEXT = ("multinomial", "bernoulli", "complement")

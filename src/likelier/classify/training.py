@@ -13,8 +13,8 @@ from likelier.classify.settings import Options, Settings
 from likelier.classify.tables.batch import THREADS, Batch, Table
 from likelier.classify.tuning import tune
 from likelier.errors import LikelierError
-from likelier.progress import progress
-from likelier.threads import in_threads
+from likelier.runtime.progress import progress
+from likelier.runtime.threads import in_threads
 
 
 class Source(Protocol):

@@ -19,7 +19,7 @@ from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import TEXT, Column, Factor, Options, Settings
 from likelier.errors import LikelierError
-from likelier.progress import Advance
+from likelier.runtime.progress import Advance
 
 FOLDS = 10
 LEAST_ROWS = 20  # with fewer, held-out scores are noise and the untuned settings stay

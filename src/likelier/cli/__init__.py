@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from likelier.click_group import DidYouMeanGroup
+from likelier.choices.click_group import DidYouMeanGroup
 from likelier.errors import LikelierError
 
 COMMANDS = ("fix", "check", "suggest", "train", "did-you-mean", "classify", "bayes", "birthday")

@@ -4,9 +4,9 @@ import sys
 
 import click
 
-from likelier.documents import reports
-from likelier.documents.review import Review
-from likelier.documents.typos import Typo
+from likelier.checker import reports
+from likelier.checker.review import Review
+from likelier.checker.typos import Typo
 from likelier.spelling.results import Edit
 
 OFFERED = 5

@@ -85,7 +85,7 @@ def command(
       likelier birthday 1e9 -p 1e-9 --alphabet 62
     """
     if plot is not None:
-        from likelier.plots import plot_format
+        from likelier.io.plots import plot_format
 
         plot_format(plot)
     repeats = TRIALS if trials is None else whole(trials, "--trials", 1)

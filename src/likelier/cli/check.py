@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from likelier.checker import reports
 from likelier.cli.options import corrector_options
 from likelier.cli.reviewing import PATH, Run, file_options, in_colour, show
-from likelier.documents import reports
-from likelier.plurals import counted
+from likelier.runtime.plurals import counted
 
 FORMATS = {"json": reports.as_json, "github": reports.as_github, "sarif": reports.as_sarif}
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli import classify_options as shared
 from likelier.cli.classify_options import FILE, INPUT
-from likelier.click_group import DidYouMeanGroup
 from likelier.errors import LikelierError
-from likelier.plurals import counted
+from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.model import Model
@@ -110,7 +110,7 @@ def merge(paths: tuple[Path, ...], output: Path) -> None:
 def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
     """Write each row as CSV, with its prediction and every class's probability."""
     from likelier.classify.tables.output import output_format, write_predictions
-    from likelier.files import replacing
+    from likelier.io.files import replacing
 
     form = output_format(output)
     if output:
@@ -182,7 +182,7 @@ def evaluate(
 ) -> None:
     """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
     from likelier.classify import charts, evaluation, reports
-    from likelier.plots import plot_format
+    from likelier.io.plots import plot_format
 
     if len(paths) > 2 or (len(paths) == 2 and folds):
         raise click.UsageError("Give MODEL and DATA to score a model, or DATA alone to use folds.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from likelier.errors import LikelierError
-from likelier.plurals import counted
+from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.settings import Options
@@ -112,7 +112,7 @@ def source(
 ) -> "Source":
     """Files to train on, here or on a cluster whose workers see them at the same paths."""
     from likelier.classify.training import Local
-    from likelier.cluster import connected
+    from likelier.runtime.cluster import connected
 
     if scheduler is None:
         return Local([opener(path, wanted, given)() for path in paths], show_progress=True)

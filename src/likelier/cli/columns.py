@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from likelier.checker.document import require_writable
+from likelier.checker.reports import printable
+from likelier.checker.settings import find_settings
+from likelier.checker.tables import Change, fix_table
+from likelier.checker.walk import absolute
 from likelier.cli.reviewing import Run, opened, show_diff_line
-from likelier.documents.document import require_writable
-from likelier.documents.reports import printable
-from likelier.documents.settings import find_settings
-from likelier.documents.tables import Change, fix_table
-from likelier.documents.walk import absolute
 from likelier.errors import LikelierError
-from likelier.files import replacing
-from likelier.plurals import counted
-from likelier.progress import progress
+from likelier.io.files import replacing
+from likelier.runtime.plurals import counted
+from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
 
 
@@ -89,7 +89,7 @@ class Columns:
     ) -> AbstractContextManager[Callable[[Path, BinaryIO], int]]:
         if scheduler is None:
             return nullcontext(self.copy)
-        from likelier.documents.tables.distributed import fixing_on_cluster
+        from likelier.checker.tables.distributed import fixing_on_cluster
 
         return fixing_on_cluster(scheduler, targets, self._corrector, self.names, self.encoding)
 

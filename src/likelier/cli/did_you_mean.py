@@ -9,7 +9,7 @@ import click
 
 from likelier.choices import rank
 from likelier.errors import LikelierError
-from likelier.files import detect_encoding
+from likelier.io.files import detect_encoding
 
 
 # The word is often a mistyped flag, so an unknown option is taken as the word.

@@ -8,17 +8,17 @@ from typing import BinaryIO
 
 import click
 
+from likelier.checker import reports
+from likelier.checker.diff import unified_diff
+from likelier.checker.review import Review
+from likelier.checker.stream import fix_bytes
+from likelier.checker.triage import STDIN, TABLE, UNKNOWN
 from likelier.cli.asking import Interview
 from likelier.cli.options import corrector_options, load_corrector
 from likelier.cli.reviewing import PATH, Run, file_options, opened, show_diff_line
-from likelier.documents import reports
-from likelier.documents.diff import unified_diff
-from likelier.documents.review import Review
-from likelier.documents.stream import fix_bytes
-from likelier.documents.triage import STDIN, TABLE, UNKNOWN
 from likelier.errors import LikelierError
-from likelier.files import replacing
-from likelier.plurals import counted
+from likelier.io.files import replacing
+from likelier.runtime.plurals import counted
 
 
 @click.command("fix")

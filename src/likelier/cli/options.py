@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from likelier.documents.settings import Settings, find_settings, read_words
+from likelier.checker.settings import Settings, find_settings, read_words
 from likelier.spelling import CHANNELS, Corrector
 
 Command = TypeVar("Command", bound=Callable[..., Any])

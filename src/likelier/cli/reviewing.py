@@ -12,14 +12,14 @@ from typing import cast
 
 import click
 
+from likelier.checker.reports import printable
+from likelier.checker.review import Review, Reviewer
+from likelier.checker.settings import Settings
+from likelier.checker.triage import STDIN
+from likelier.checker.walk import Entry, find_files
 from likelier.cli.options import Command, load_corrector
-from likelier.documents.reports import printable
-from likelier.documents.review import Review, Reviewer
-from likelier.documents.settings import Settings
-from likelier.documents.triage import STDIN
-from likelier.documents.walk import Entry, find_files
 from likelier.errors import LikelierError
-from likelier.progress import progress
+from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
 
 PATH = click.Path(exists=True, readable=False, allow_dash=True, path_type=Path)

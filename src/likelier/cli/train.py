@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from likelier import storage
 from likelier.cli.reviewing import PATH, encoding_option
 from likelier.errors import LikelierError, ModelError
-from likelier.files import require_replaceable
-from likelier.plurals import counted
+from likelier.io import storage
+from likelier.io.files import require_replaceable
+from likelier.runtime.plurals import counted
 from likelier.spelling import Corrector
 from likelier.spelling.model import KIND
 

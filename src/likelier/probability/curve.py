@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from numpy.random import default_rng
 
-from likelier.files import StrPath
-from likelier.plots import drawing
+from likelier.io.files import StrPath
+from likelier.io.plots import drawing
 from likelier.probability import birthday, sampling
 from likelier.probability.hazard import QUICK, arithmetic, hazard, is_exact
 from likelier.probability.notation import percent, show, show_size

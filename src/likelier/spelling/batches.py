@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.threads import in_threads
+from likelier.runtime.threads import in_threads
 
 # Characters in a batch: some milliseconds of work, beside which handing it to a thread is nothing.
 BATCH = 1 << 16

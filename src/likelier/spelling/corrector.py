@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Self, overload
 from unicodedata import normalize
 
-from likelier.cluster import is_dask_collection
 from likelier.errors import LikelierError
-from likelier.files import StrPath
-from likelier.spelling import spans
+from likelier.io.files import StrPath
+from likelier.prose import spans
+from likelier.runtime.cluster import is_dask_collection
 from likelier.spelling.batches import map_strings, ordered_map
 from likelier.spelling.distributed import Partitioned, map_collection
 from likelier.spelling.kernel.decoder import SUGGESTIONS, Decoder

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from likelier import storage
 from likelier.errors import ModelError
-from likelier.files import StrPath
+from likelier.io import storage
+from likelier.io.files import StrPath
 from likelier.spelling.kernel.channel import Channel
 from likelier.spelling.kernel.finder import Finder
 from likelier.spelling.kernel.index import Index, Keys, file_words

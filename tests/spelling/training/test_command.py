@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from likelier import Corrector, progress
+from likelier import Corrector
 from likelier.cli import main
+from likelier.runtime import progress
 from likelier.spelling.training import corpus, reading
 
 TEXT = "Der Bär läuft über die Straße.\nDie Häuser sind schön.\n"

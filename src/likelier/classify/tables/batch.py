@@ -24,8 +24,8 @@ from likelier.classify.tables.notation import (
     Notation,
     parse_number,
 )
-from likelier.dialect import column_key
 from likelier.errors import LikelierError
+from likelier.io.tables.dialect import column_key
 
 BATCH_BYTES = 3 * 2**20
 THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader

@@ -17,8 +17,8 @@ import polars as pl
 
 from likelier.classify.tables.batch import Batch, Origin, batch_bytes
 from likelier.classify.tables.notation import Notation, decimal_marks
-from likelier.dialect import HEAD, Dialect, column_key, filled_width
 from likelier.errors import LikelierError
+from likelier.io.tables.dialect import HEAD, Dialect, column_key, filled_width
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
 LINE_END = re.compile(rb"\r\n?|\n")

@@ -28,8 +28,8 @@ from likelier.classify.tables.delimited import (
     wrong_encoding,
 )
 from likelier.classify.tables.frames import frame_batches
-from likelier.dialect import HEAD_ROWS, column_key, file_encoding, find_header, sniff
 from likelier.errors import LikelierError
+from likelier.io.tables.dialect import HEAD_ROWS, column_key, file_encoding, find_header, sniff
 
 PARQUET_ROWS = 100_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

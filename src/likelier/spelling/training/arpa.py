@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from likelier.errors import LikelierError
-from likelier.progress import Advance
+from likelier.runtime.progress import Advance
 from likelier.spelling.training import language
 from likelier.spelling.training.counting import GAP, as_word, check_size
 from likelier.spelling.training.language import BITS, BOUNDARY, Language, Level, pack_keys

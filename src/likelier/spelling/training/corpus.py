@@ -6,12 +6,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from likelier.cluster import connected, is_dask_collection
-from likelier.documents.prose import PLAIN_TEXT, choose_reader
-from likelier.documents.triage import HEAD_BYTES, STDIN, is_table
-from likelier.documents.walk import find_files
+from likelier.checker.triage import HEAD_BYTES, STDIN, is_table
+from likelier.checker.walk import find_files
 from likelier.errors import LikelierError
-from likelier.progress import Advance, progress
+from likelier.prose import PLAIN_TEXT, choose_reader
+from likelier.runtime.cluster import connected, is_dask_collection
+from likelier.runtime.progress import Advance, progress
 from likelier.spelling.batches import is_text
 from likelier.spelling.training.counting import Counts, count_texts
 from likelier.spelling.training.reading import BinaryFileError, read_chunks

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from likelier.errors import LikelierError
-from likelier.spelling import spans
+from likelier.prose import spans
 from likelier.spelling.kernel import tokens
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.model import MAX_KNOWN

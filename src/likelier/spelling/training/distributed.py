@@ -10,7 +10,7 @@ from typing import Any
 from dask.delayed import delayed
 
 from likelier.errors import LikelierError
-from likelier.progress import progress
+from likelier.runtime.progress import progress
 from likelier.spelling.training.corpus import File, count_files, count_values
 from likelier.spelling.training.counting import Counts
 

@@ -11,10 +11,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from likelier.documents.document import BOM, detect_codec
-from likelier.documents.triage import STDIN
+from likelier.checker.document import BOM, detect_codec
+from likelier.checker.triage import STDIN
 from likelier.errors import LikelierError
-from likelier.progress import Advance
+from likelier.runtime.progress import Advance
 
 CHUNK = 1 << 20  # bytes; the first chunk decides the encoding
 LONGEST_LINE = 10_000  # characters, in a list

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from likelier.errors import LikelierError, ModelError
-from likelier.progress import Advance, progress
+from likelier.runtime.progress import Advance, progress
 from likelier.spelling.model import Model
 from likelier.spelling.training import language, sources
 from likelier.spelling.training.arpa import read_arpa

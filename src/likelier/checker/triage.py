@@ -1,0 +1,62 @@
+"""Whether a file is worth reading, and with which reader."""
+
+import re
+from pathlib import Path
+
+from likelier.checker.document import BOM, Document
+from likelier.prose import PLAIN_TEXT, Reader, choose_reader
+
+STDIN = Path("-")
+TABLE, UNKNOWN = "a table", "a file of unknown type"
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq"}
+
+HEAD_BYTES = 2**16  # show what a file is, without reading gigabytes of it
+# No person writes source code beyond these.
+LARGEST_SOURCE = 2**21
+MINIFIED_LINE = 500  # the mean length of a line
+
+_GENERATED = re.compile(
+    r"^\W+.*(?:@generated|DO NOT EDIT|(?i:(?:auto-?|automatically )generated (?:by|from|file|code)"
+    r"|this (?:file|code) (?:is|was|has been) (?:auto-?|automatically )?generated))"
+    r"|^\W+(?:Code g|G)enerated (?:by|from|with) |<meta name=\"generator\"",
+    re.M,
+)
+
+
+def read_head(path: Path, size: int = HEAD_BYTES) -> Document | None:
+    """The start of a file, or None if it is binary."""
+    with path.open("rb") as file:
+        return Document.decode(path, file.read(size))
+
+
+def is_table(path: Path) -> bool:
+    """By its name alone."""
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
+def triage(document: Document | None, *, named: bool) -> Reader | str:
+    """The reader for a document, of which the start is enough, or else why it is skipped."""
+    if document is None:
+        return "a binary file"
+    if document.path == STDIN:
+        return PLAIN_TEXT
+    text = document.text[:HEAD_BYTES].removeprefix(BOM)
+    reader = choose_reader(document.path.name, text, guess=named)
+    if reader in (None, PLAIN_TEXT) and _is_tabbed(text):
+        return TABLE
+    if reader is None:
+        return UNKNOWN
+    if reader.kind == "source" and len(text) > MINIFIED_LINE * (text.count("\n") + 5):
+        return "a minified file"
+    if not named:
+        huge = reader.kind == "source" and document.path.stat().st_size > LARGEST_SOURCE
+        if huge or _GENERATED.search("\n".join(text[:1000].split("\n")[:10])):
+            return "a generated file"
+    return reader
+
+
+def _is_tabbed(text: str) -> bool:
+    """Spreadsheets save tables as .txt too."""
+    rows = text.splitlines()[:20]
+    widths = {row.count("\t") for row in rows}
+    return len(rows) > 1 and len(widths) == 1 and "\t" in rows[0].strip()

@@ -1,0 +1,101 @@
+"""Findings in a document's mask, placed in the document, with the corrections that are safe."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from likelier.checker.document import BOM, Document
+from likelier.prose.masks import Guard, line_starts
+from likelier.spelling import Finding, Suggestion
+
+IGNORE = "likelier:ignore"
+
+# What may touch a word in a legacy encoding. Anything else suggests bytes that were misread.
+_LEGACY_NEIGHBOURS = re.compile(r"[\0-\x7f“”‘’„«»–—…¡¿\xa0，。、！？：；（）]*")
+
+
+class Typo(NamedTuple):
+    """A finding in a document. Lines and columns start at 1, and columns count characters."""
+
+    start: int
+    end: int
+    line: int
+    column: int
+    word: str
+    suggestions: list[Suggestion]
+    probability: float
+    correction: str | None  # what fix writes, if anything
+    obstacle: str | None  # why a likely correction is not safe to write
+
+
+def normalised(document: Document) -> str:
+    """The text that readers see: no byte order mark, and one kind of line end."""
+    return document.text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def place_typos(
+    document: Document, findings: Sequence[Finding], guards: Sequence[Guard], linked: Container[str]
+) -> Iterator[Typo]:
+    """Findings and guards have offsets in the normalised text. `linked` words are in anchors."""
+    text = normalised(document)
+    starts = line_starts(text)
+    first = len(BOM) * document.text.startswith(BOM)
+    originals = [first, *(match.end() for match in re.finditer(r"\r\n?|\n", document.text))]
+    ignored = {bisect_right(starts, match.start()) for match in re.finditer(IGNORE, text)}
+    guarding = _guards_by_finding(findings, guards)
+    growth: Counter[Guard] = Counter()
+    for index, finding in enumerate(findings):
+        word, correction = finding.word, finding.correction
+        line = bisect_right(starts, finding.start)
+        column = finding.start - starts[line - 1]
+        start = originals[line - 1] + column
+        if line in ignored or not _is_whole(document, start, word):
+            continue
+        active = [g for g in guarding.get(index, ()) if not g.if_linked or word.lower() in linked]
+        obstacle = _obstacle(document, active, growth, word, correction) if correction else None
+        yield Typo(
+            start=start,
+            end=start + len(word),
+            line=line,
+            column=column + 1,
+            word=word,
+            suggestions=finding.suggestions,
+            probability=finding.probability,
+            correction=None if obstacle else correction,
+            obstacle=obstacle,
+        )
+
+
+def _guards_by_finding(
+    findings: Sequence[Finding], guards: Sequence[Guard]
+) -> dict[int, list[Guard]]:
+    starts = [finding.start for finding in findings]
+    guarding = defaultdict(list)
+    for guard in guards:
+        for index in range(bisect_left(starts, guard.start), bisect_left(starts, guard.end)):
+            guarding[index].append(guard)
+    return guarding
+
+
+def _is_whole(document: Document, start: int, word: str) -> bool:
+    """Whether the word stands there in the file, and is no fragment of a misread one."""
+    end = start + len(word)
+    neighbours = document.text[max(start - 1, 0) : start] + document.text[end : end + 1]
+    trusted = document.codec.name.startswith("utf") or _LEGACY_NEIGHBOURS.fullmatch(neighbours)
+    return bool(trusted) and document.text.startswith(word, start)
+
+
+def _obstacle(
+    document: Document, guards: list[Guard], growth: Counter[Guard], word: str, correction: str
+) -> str | None:
+    if not document.codec.can_encode(correction):
+        return f"{document.codec.name} cannot hold the correction"
+    change = len(correction) - len(word)
+    for guard in guards:
+        adds_banned = any(correction.count(mark) > word.count(mark) for mark in guard.banned)
+        if adds_banned or growth[guard] + change not in guard.growth:
+            return guard.reason
+    growth.update(dict.fromkeys(guards, change))
+    return None

@@ -1,0 +1,1 @@
+"""Users' files: decoding, atomic writes, walking, tables and the model container."""

@@ -1,0 +1,52 @@
+"""Telling the sentences in a comment from commented-out code, pragmas and names."""
+
+import re
+
+from likelier.prose.masks import CODE_SPAN
+
+# A tool reads the rest of the line, or it holds people's names.
+PRAGMA = re.compile(
+    r"-\*-|\b(?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|shellcheck|SPDX-\S+)\b"
+    r"|\b(?:eslint|tslint|stylelint|prettier|biome|clang-format|markdownlint)(?:-\w+| off| on)"
+    r"|@(?:ts-\w+|author|copyright|flow|jsx\w*)\b|\b(?:istanbul|c8|v8) ignore\b"
+    r"|\b(?:pylint|pyright|mypy|ruff|flake8|isort|fmt|yapf|pragma|cython|distutils|numpydoc|doctest"
+    r"|vim?|rubocop|swiftlint|phpcs|go|lint|codespell|cspell|spell-checker|renovate|yamllint):"
+    r"|(?:^|#)\s*(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
+    r"|^\s*(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)"
+)
+
+_NAME = r"[$@*&]?[A-Za-z_][\w.$>-]*+(?:\[[^\]]{0,80}\])*"
+_STATEMENT = re.compile(
+    rf"(?:- |(?:const|let|var|val|local|export|set|my|static|final|mut|int|auto) +)*"
+    rf"{_NAME}(?:, *{_NAME})*(?:: *{_NAME})? *(?:[-+*/|&:?%]|<<|>>)?(?:=(?!=)|<-)"  # assignment
+    rf"|(?:await |new |return |raise |throw |yield |assert |\.)*{_NAME}!?\(.*[(),;:{{]$"  # call
+    r"|(?:async |pub |public |private |static )*(?:def|fn|func|function|class) +\w+ *[(:<{]"
+    r"|import +[\w.]+(?: as \w+|(?:, *[\w.]+)*);?$|from +[\w.]+ +import |import .*['\"];?$"
+    r"|(?:return|raise|del|assert|yield|print|use|using|package|goto) +[\w.:]*\w;?$"
+    r"|#? *(?:include *[<\"]|define +[A-Z_]|ifn?def )"
+    r"|(?:sudo|pip3?|npm|npx|apt|apt-get|brew|cd|mkdir|rm|chmod|curl|wget|echo) +\S"
+    r"|(?:RUN|FROM|COPY|ENV|CMD|SELECT|INSERT INTO|DELETE FROM|WHERE|(?:CREATE|DROP) TABLE) "
+    r"|(?:- )?[a-z_\"'][\w.\"'-]*: +(?:[^\s.]+|\".*\",?|'.*',?|[\[{].*)$"  # key: value
+    r"|(?:\".*\"|'.*'),$|[Uu]sage: |\[[\w.-]+\]$|<\w.*>$|[})\]]"
+    r"|[|+│┌└├╞].*[|+│┐┘┤╡]$"  # a drawn table
+)
+# Sentences have these too, so they count only in a line that has no run of plain words.
+_HINT = re.compile(
+    r"[;{}\\]$|^(?:if|elif|for|while|with|except|case)\b.*(?::|\bthen|\bdo)$"
+    r"|[=!<>]=|=>|&&|\|\|| = | \| | --?[a-z]|\$[\w({]"
+    r"|\w(?: {3}|\t)|%[a-z]{2,3}\b"  # aligned columns, and assembly
+)
+_QUOTED = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
+_KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public|private)\b"
+_PLAIN_RUN = re.compile(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
+_CODE_SPAN = re.compile(CODE_SPAN)
+LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
+
+
+def is_code(line: str) -> bool:
+    """Whether a line of a comment, without its marker, reads as code."""
+    line = _CODE_SPAN.sub("it", line.strip()[:LONGEST_LINE])
+    if _STATEMENT.match(line):
+        # A sentence may go on from a bracket that closes.
+        return line[0] not in ")]" or not _PLAIN_RUN.search(line)
+    return bool(_HINT.search(line)) and not _PLAIN_RUN.search(_QUOTED.sub("''", line))

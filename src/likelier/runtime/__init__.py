@@ -1,0 +1,1 @@
+"""Running a job: threads, progress and Dask."""
