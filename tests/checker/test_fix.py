@@ -34,6 +34,20 @@ def test_a_stray_byte_spoils_no_word(likelier, write):
     assert path.read_bytes() == RIGHT.encode() + b" \xff\x81."
 
 
+def test_one_stray_byte_leaves_a_file_utf_8(likelier, write):
+    path = write("a.txt", b"It isn\x92t late.\n" + WRONG.encode())
+    assert likelier("check", "a.txt").stdout.startswith("a.txt:2:23: becuase")
+    likelier("fix", "-w", "a.txt")
+    assert path.read_bytes() == b"It isn\x92t late.\n" + RIGHT.encode()
+
+
+@pytest.mark.parametrize("options", [[], ["--column", "review"]])
+def test_colour_escapes_are_text(likelier, write, options):
+    text = "review\nWe left becuase it \x1b[31m rained \x1b[0m\n"
+    write("a.txt", text)
+    assert likelier("fix", "a.txt", *options).stdout == text.replace("becuase", "because")
+
+
 def test_permissions_and_links_stay(likelier, write):
     path = write("real/a.txt", WRONG)
     path.chmod(0o750)

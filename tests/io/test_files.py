@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from likelier import LikelierError
-from likelier.io.files import detect_encoding, replacing
+from likelier.io.files import replacing
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
 
@@ -23,20 +23,6 @@ def write(path):
 
 def contents(folder):
     return {child.name: child.read_bytes() for child in folder.iterdir()}
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("padding", [0, 300_000])
-def test_text_is_decoded_even_if_its_only_accent_comes_late(encoding, padding):
-    text = "a " * padding + "The café’s “naïve” menu costs €5.\r\n"
-    data = text.encode(encoding)
-    assert data.decode(detect_encoding(data)) == text
-
-
-def test_chinese_empty_and_binary_data():
-    assert detect_encoding("这家店的菜很好吃，送餐也很快。".encode("gb18030")) == "gb18030"
-    assert b"".decode(detect_encoding(b"")) == ""
-    assert detect_encoding(bytes(range(256))) is None
 
 
 def test_the_old_bytes_stay_until_the_block_ends(path):

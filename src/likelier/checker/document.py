@@ -1,54 +1,15 @@
 """A file's text, held so that it turns back into the very same bytes."""
 
-import codecs
 import errno
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.io.files import detect_encoding, replacing
+from likelier.io.decoding import Codec, detect_codec
+from likelier.io.files import replacing
 from likelier.spelling.results import Edit, apply_edits
-
-BOM = "\ufeff"
-
-
-class Codec(NamedTuple):
-    """An encoding that adds no byte order mark and drops none, and its way with invalid bytes."""
-
-    name: str
-    errors: str
-
-    @classmethod
-    def exact(cls, encoding: str, head: bytes) -> "Codec":
-        """The exact form of `encoding`, for bytes that start with `head`."""
-        name = codecs.lookup(encoding).name.removesuffix("-sig")
-        if name in ("utf-16", "utf-32"):
-            name += "-be" if head.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
-        wide = name.startswith(("utf-16", "utf-32"))
-        return cls(name, "surrogatepass" if wide else "surrogateescape")
-
-    def encode(self, text: str) -> bytes:
-        return text.encode(*self)
-
-    def can_encode(self, text: str) -> bool:
-        try:
-            self.encode(text)
-        except UnicodeError:
-            return False
-        return True
-
-
-def detect_codec(data: bytes, encoding: str | None = None) -> Codec | None:
-    """The codec of `data`, or None if it is binary. A given `encoding` is trusted."""
-    if not encoding:
-        encoding = detect_encoding(data)
-        # ASCII fits several encodings, and an accent that a fix adds must go in as UTF-8.
-        if encoding == "cp1252" and data.isascii():
-            encoding = "utf-8"
-    return Codec.exact(encoding, data[:4]) if encoding else None
 
 
 @dataclass(frozen=True)
@@ -66,7 +27,7 @@ class Document:
         if codec is None:
             return None
         try:
-            return cls(path, data.decode(*codec), codec)
+            return cls(path, codec.decode(data), codec)
         except UnicodeError as error:
             if encoding:
                 raise LikelierError(f"{path} is not valid {codec.name}: {error}") from error

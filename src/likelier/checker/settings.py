@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from likelier.errors import LikelierError
-from likelier.io.files import detect_encoding
+from likelier.io.decoding import read_text
 
 STRINGS = ("model", "channel")
 LISTS = ("words", "word-files", "exclude")
@@ -76,9 +76,5 @@ def _validate(table: object, where: str) -> None:
 
 def read_words(path: Path) -> list[str]:
     """The words of a personal list. Spaces, commas or lines part them, and # starts a comment."""
-    data = path.read_bytes()
-    encoding = detect_encoding(data)
-    if encoding is None:
-        raise LikelierError(f"{path} is not a text file. A list of words has one word a line.")
-    lines = data.decode(encoding, "replace").splitlines()
+    lines = "".join(read_text([path.read_bytes()], path)).splitlines()
     return [word for line in lines for word in line.partition("#")[0].replace(",", " ").split()]

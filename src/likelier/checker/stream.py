@@ -1,16 +1,11 @@
 """Fixing a stream of bytes as it arrives, in flat memory."""
 
 import codecs
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BufferedReader
 from typing import BinaryIO
 
-from likelier.checker.document import Codec
-from likelier.errors import LikelierError
+from likelier.io.decoding import CHUNK_BYTES, Codec, decoded
 from likelier.spelling import Corrector
-
-CHUNK_BYTES = 2**16
 
 
 def fix_bytes(
@@ -30,24 +25,3 @@ def fix_bytes(
     with decoded(source, sink, codec, head) as chunks:
         for piece in corrector.fix_stream(chunks):
             sink.write(codec.encode(piece))
-
-
-@contextmanager
-def decoded(
-    source: BufferedReader, sink: BinaryIO, codec: Codec, head: bytes
-) -> Iterator[Iterator[str]]:
-    """The text of `head` and the rest of `source`, for a block that writes it on to `sink`."""
-    decoder = codecs.getincrementaldecoder(codec.name)(codec.errors)
-
-    def chunks() -> Iterator[str]:
-        chunk = head
-        while chunk:
-            yield decoder.decode(chunk)
-            sink.flush()  # the next read may wait for a person
-            chunk = source.read1(CHUNK_BYTES)
-
-    try:
-        yield chunks()
-    except UnicodeError as error:
-        raise LikelierError(f"The text does not fit the encoding {codec.name}: {error}") from error
-    sink.write(decoder.getstate()[0])  # the start of a character that never ended

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from likelier.checker.document import BOM, Document
+from likelier.checker.document import Document
+from likelier.io.decoding import BOM
 from likelier.prose import PLAIN_TEXT, Reader, choose_reader
 
 STDIN = Path("-")

@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from likelier.checker.document import BOM, Document
+from likelier.checker.document import Document
+from likelier.io.decoding import BOM
 from likelier.prose.masks import Guard, line_starts
 from likelier.spelling import Finding, Suggestion
 
@@ -91,7 +92,7 @@ def _obstacle(
     document: Document, guards: list[Guard], growth: Counter[Guard], word: str, correction: str
 ) -> str | None:
     if not document.codec.can_encode(correction):
-        return f"{document.codec.name} cannot hold the correction"
+        return document.codec.refusal
     change = len(correction) - len(word)
     for guard in guards:
         adds_banned = any(correction.count(mark) > word.count(mark) for mark in guard.banned)

@@ -56,7 +56,7 @@ class Interview:
             else:
                 word = numbered.get("1" if answer in ("y", "yes", "a", "always") else answer, "")
             if not review.document.codec.can_encode(word):
-                click.echo(f"{review.document.codec.name} cannot hold that word.", err=True)
+                click.echo(f"No: {review.document.codec.refusal}.", err=True)
             elif word or self.over:
                 if answer in ("a", "always"):
                     self._standing[typo.word] = word

@@ -9,7 +9,7 @@ import click
 
 from likelier.choices import rank
 from likelier.errors import LikelierError
-from likelier.io.files import detect_encoding
+from likelier.io.decoding import read_text
 
 
 # The word is often a mistyped flag, so an unknown option is taken as the word.
@@ -43,11 +43,7 @@ def command(ctx: click.Context, word: str, n: int, counts: bool, as_json: bool) 
 def _read_choices(counts: bool) -> Counter[str]:
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("Give the choices on standard input, one a line.")
-    data = sys.stdin.buffer.read()
-    try:
-        text = data.decode(detect_encoding(data) or "")
-    except (LookupError, UnicodeError):
-        raise LikelierError("Standard input is not text. Give one choice a line.") from None
+    text = "".join(read_text([sys.stdin.buffer.read()], "Standard input"))
     choices: Counter[str] = Counter()
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if counted := counts and re.fullmatch(r"(\d{1,18})\s+(.+)", line):

@@ -1,6 +1,5 @@
 """What check and fix share: their options for files, and a run that outlives one bad file."""
 
-import codecs
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +18,7 @@ from likelier.checker.triage import STDIN
 from likelier.checker.walk import Entry, find_files
 from likelier.cli.options import Command, load_corrector
 from likelier.errors import LikelierError
+from likelier.io.decoding import encoding_name
 from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
 
@@ -44,12 +44,7 @@ def file_options(command: Command) -> Command:
 
 
 def _text_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
-    try:
-        if name is not None:
-            "a".encode(name)
-    except (LookupError, UnicodeError) as error:
-        raise click.BadParameter(f"{name!r} is not an encoding of text.") from error
-    return name and codecs.lookup(name).name
+    return None if name is None else encoding_name(name)
 
 
 def opened(path: Path) -> AbstractContextManager[BufferedReader]:

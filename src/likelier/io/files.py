@@ -1,4 +1,4 @@
-"""Reading and writing users' files: which encoding, and all-or-nothing replacement."""
+"""Writing users' files, all or nothing."""
 
 import errno
 import os
@@ -12,22 +12,6 @@ from typing import BinaryIO
 from likelier.errors import LikelierError
 
 StrPath = str | os.PathLike[str]
-
-# Left to choose among every encoding, detectors misread short files.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030")
-
-
-def detect_encoding(data: bytes) -> str | None:
-    """The encoding of `data`, or None when it is not text."""
-    import chardet
-
-    found = chardet.detect(
-        data,
-        include_encodings=ENCODINGS,
-        max_bytes=max(len(data), 1),
-        compat_names=False,
-    )
-    return found["encoding"]
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def test_files_give_the_same_model(train, saved, tmp_path):
 def test_a_bad_file_on_a_worker_is_named(train, tmp_path):
     (tmp_path / "picture.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0")
     result = train("picture.png")
-    assert result.exit_code == 2 and "picture.png is not a text file" in result.stderr
+    assert result.exit_code == 2 and "picture.png is not text" in result.stderr
 
 
 def test_a_bag_survives_a_killed_worker(saved, tmp_path, request):

@@ -120,7 +120,7 @@ def test_a_change_of_encoding_is_refused(folder, monkeypatch):
         ([], "Give a CORPUS"),
         (["absent.txt"], "does not exist"),
         (["empty.txt"], "no words to learn from"),
-        (["picture.png"], "picture.png is not a text file"),
+        (["picture.png"], "picture.png is not text"),
         (["text.txt", "--base", "text.txt"], "not a Likelier model"),
         (["text.txt", "--base", "de"], "de"),
         (["-", "--scheduler", ""], "workers cannot read"),

@@ -157,7 +157,7 @@ def test_an_arpa_file_alone_is_enough(saved):
         pytest.param(frequencies, "[" * 100_000, "not valid JSON", id="deep"),
         pytest.param(frequencies, "a" * 20_000, "limit of 10,000 characters", id="long"),
         (frequencies, gzip.compress(b"the 12\n", mtime=0)[:-6], "damaged gzip"),
-        (frequencies, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not a text file"),
+        (frequencies, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not text"),
         (read_arpa, "the 12\n", "not an ARPA language model"),
         (read_arpa, ARPA[: ARPA.index("-0.30103\tcat")], "promises 3 2-grams"),
         (read_arpa, ARPA.replace("the cat\n", "the dog\n"), "words that the 1-grams list"),

@@ -4,12 +4,11 @@ import io
 from collections.abc import Callable, Sequence
 from typing import BinaryIO
 
-from likelier.checker.document import detect_codec
-from likelier.checker.stream import decoded
 from likelier.checker.tables.cells import Change, Fixer
 from likelier.checker.tables.delimited import fix_delimited
 from likelier.checker.tables.json_lines import fix_json_lines
 from likelier.errors import LikelierError
+from likelier.io.decoding import decoded, detect_codec, sample
 from likelier.spelling import Corrector
 
 __all__ = ["Change", "fix_table"]
@@ -37,7 +36,7 @@ def fix_table(
 
         fix_parquet(source, sink, columns, Fixer(corrector, on_rows))
         return
-    codec = detect_codec(head, encoding)
+    codec = detect_codec(sample(head, source), encoding)
     if codec is None:
         raise LikelierError("This is not CSV, JSON Lines or Parquet. Unpack or export it first.")
     opening = head.decode(codec.name, "ignore").lstrip("\ufeff \t\r\n")

@@ -1,17 +1,17 @@
 """How a CSV file was saved: its encoding, its delimiter and where its header is."""
 
-import codecs
 import csv
 import io
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from likelier.errors import LikelierError
-from likelier.io.files import StrPath, detect_encoding
+from likelier.io.decoding import CHUNK_BYTES, detect_encoding, encoding_name, sample
+from likelier.io.files import StrPath
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -20,7 +20,6 @@ DELIMITERS = ",;\t|"
 HEAD = 2**20  # characters in which to look for the header
 HEAD_ROWS = 60  # rows in which to look for it
 MAX_CELL = 2**27  # characters; the csv module's own limit is less than a long document
-ENCODING_SAMPLE = 2**14  # bytes shown to the detector
 
 
 @dataclass(frozen=True)
@@ -107,30 +106,12 @@ def filled_width(row: Sequence[str]) -> int:
 def file_encoding(path: StrPath, given: str | None = None) -> str:
     """The encoding of a text file: the one `given`, once checked, or else the one detected."""
     if given:
-        try:
-            "".encode(given)
-        except (LookupError, UnicodeError) as error:
-            raise LikelierError(f"{given!r} is not an encoding.") from error
-    found = given or detect_encoding(b"".join(_telling_bytes(path)) or b"ascii")
+        return encoding_name(given)
+    with Path(path).open("rb") as file:
+        found = detect_encoding(sample(file.read(CHUNK_BYTES), file))
     if found is None:
         raise LikelierError(f"{path} is not text. If it is compressed, unpack it first.")
-    return codecs.lookup(found).name
-
-
-def _telling_bytes(path: StrPath) -> Iterator[bytes]:
-    """The first lines that are not ASCII, however far down they are. The others tell nothing."""
-    room = ENCODING_SAMPLE
-    with Path(path).open("rb") as file:
-        if b"\0" in (start := file.read(room)):  # UTF-16 or binary: not to be cut at b"\n"
-            yield start
-            return
-        file.seek(0)
-        while block := file.read(HEAD) + file.readline():
-            for line in () if block.isascii() else block.splitlines(keepends=True):
-                if not line.isascii():
-                    yield line
-                    if (room := room - len(line)) <= 0:
-                        return
+    return found
 
 
 def _with_quoting(dialect: Dialect, head: str) -> Dialect:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from likelier.checker.triage import HEAD_BYTES, STDIN, is_table
 from likelier.checker.walk import find_files
 from likelier.errors import LikelierError
+from likelier.io.decoding import BinaryFileError
 from likelier.prose import PLAIN_TEXT, choose_reader
 from likelier.runtime.cluster import connected, is_dask_collection
 from likelier.runtime.progress import Advance, progress
 from likelier.spelling.batches import is_text
 from likelier.spelling.training.counting import Counts, count_texts
-from likelier.spelling.training.reading import BinaryFileError, read_chunks
+from likelier.spelling.training.reading import read_chunks
 
 # Markup and source code are parsed whole. Past this many characters they stream as plain text.
 LARGEST_PARSED = 1 << 23
