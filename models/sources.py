@@ -4,6 +4,7 @@ import gzip
 import html
 import re
 import subprocess
+import tarfile
 from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
@@ -37,6 +38,7 @@ DEBIAN = {
     "hunspell-en-us": "1:2020.12.07-2",
     **MANUALS,
 }
+NPM = {"cuss": "2.2.0", "naughty-words": "1.2.0"}
 # wordfreq's languages in the Latin script.
 LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi"
 FOREIGN_WORDS = 3000  # of each: about four in five words of its text
@@ -53,6 +55,18 @@ def debian(package: str) -> Path:
         )
         subprocess.run(["dpkg-deb", "-x", next(folder.glob("*.deb")), folder], check=True)
     return folder
+
+
+def npm(package: str) -> Path:
+    """The folder where a package is unpacked. None of its code is run."""
+    folder = DOWNLOADS / "npm" / package
+    if not (folder / "package").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        pinned = f"{package}@{NPM[package]}"
+        subprocess.run(["npm", "pack", "--silent", pinned], cwd=folder, check=True)
+        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+            archive.extractall(folder, filter="data")
+    return folder / "package"
 
 
 def scowl() -> Iterator[tuple[str, int, str]]:
@@ -104,12 +118,16 @@ def mix_ups() -> dict[str, set[str]]:
     return meanings
 
 
-def slurs() -> set[str]:
-    """The words that Hunspell's dictionary never suggests, but for mere swearing."""
+def never_suggested() -> set[str]:
+    """The stems that Hunspell's dictionary marks NOSUGGEST."""
     entries = (debian("hunspell-en-us") / "usr/share/hunspell/en_US.dic").read_text("utf-8").split()
-    stems = [entry.partition("/")[0] for entry in entries if entry.endswith("!")]
-    stems = [stem for stem in stems if not re.search("fuck|shit|ass", stem)]
-    return {stem + ending for stem in stems for ending in ("", "s", "'s")}
+    return {entry.partition("/")[0] for entry in entries if entry.endswith("!")}
+
+
+def slurs() -> set[str]:
+    """The English words that are never suggested, as taboo.py wrote them."""
+    lines = (files("likelier.spelling") / "taboo.txt").read_text("utf-8").splitlines()
+    return set(next(line for line in lines if line.startswith("en\t")).split("\t")[2].split())
 
 
 def pronunciations() -> dict[str, list[str]]:
