@@ -40,7 +40,7 @@ def taboo_words(language: str, shares: dict[str, float], rules: dict[str, set[st
     """The taboo ones among the words that have `shares`."""
     allowed = rules["allow"] | {word + "s" for word in rules["allow"]}
     entries = {entry.lower() for entry in listed(language)} | rules["add"]
-    # wordfreq folds case, so it writes ss for ß.
+    # wordfreq folds case, so its words have no ß.
     bases = {word for word in entries - allowed if word.casefold() in shares}
     # A form that is commoner than its base belongs to some other word, as "spices" does.
     forms = {
