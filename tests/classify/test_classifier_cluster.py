@@ -83,4 +83,4 @@ def test_no_scheduler_and_no_dask_are_named(folder, monkeypatch):
         assert f"Cannot reach a Dask scheduler at {address}" in refusal(*arguments)
         with monkeypatch.context() as patch:
             patch.setitem(sys.modules, "distributed", None)
-            assert "likelier[dask]" in refusal(*arguments)
+            assert "pip install '.[dask]'" in refusal(*arguments)

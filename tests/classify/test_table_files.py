@@ -15,9 +15,9 @@ from classifier_data import EXAMPLES, classify, refusal, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from likelier.classify.tables import batch, delimited
-from likelier.classify.tables.formats import Reading, open_table
-from likelier.classify.tables.notation import Notation, parse_number
+from likelier.io.tables import batches, delimited_batches
+from likelier.io.tables.notation import Notation, parse_number
+from likelier.io.tables.opening import Reading, open_table
 
 pytestmark = pytest.mark.usefixtures("folder")
 CLEAN = (EXAMPLES / "tickets.csv").read_text(encoding="utf-8")
@@ -123,9 +123,9 @@ def test_blocks_may_end_anywhere(rows):
     rows = [[f"r{at}", *row] for at, row in enumerate(rows)]
     Path("any.csv").write_bytes(written([["a", "b", "c"], *rows]).encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batch, "BATCH_BYTES", 1)
-        patch.setattr(delimited, "HEAD", 1)
-        patch.setattr(delimited, "LINES_IN_A_CELL", 2)
+        patch.setattr(batches, "BATCH_BYTES", 1)
+        patch.setattr(delimited_batches, "HEAD", 1)
+        patch.setattr(delimited_batches, "LINES_IN_A_CELL", 2)
         found = cells_of("any.csv", encoding="utf-8")
     assert [[cell or "" for cell in row] for row in found] == rows
 

@@ -7,7 +7,7 @@ from classifier_data import mixed, saved
 
 from likelier import LikelierError, NaiveBayes
 from likelier.classify import sampling
-from likelier.classify.tables import batch
+from likelier.io.tables import batches
 
 FIRST = mixed(200, classes=("b", "d"))
 LATER = mixed(150, seed=1, classes=("a", "b", "c")).with_columns(
@@ -47,7 +47,7 @@ def test_the_size_of_batches_makes_no_difference(monkeypatch, tmp_path):
     monkeypatch.setattr(sampling, "MOST_ROWS", 120)
     whole = saved(NaiveBayes().fit(ALL, "label"), tmp_path)
     assert saved(NaiveBayes(random_state=1).fit(ALL, "label"), tmp_path) != whole
-    monkeypatch.setattr(batch, "BATCH_BYTES", 300)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 300)
     assert saved(NaiveBayes().fit(ALL, "label"), tmp_path) == whole
 
 

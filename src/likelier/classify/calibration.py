@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from likelier.classify.arrays import Floats, Ints, log_softmax
+from likelier.runtime.arrays import Floats, Ints, log_softmax
 
 # Precisions of the Gaussian priors that keep a small sample from being overfitted.
 WEIGHT_PRECISION = 4.0  # of each weight about the mean weight

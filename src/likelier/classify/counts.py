@@ -1,20 +1,21 @@
 """A model's state: how often each class, and each event within each class, has been seen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from likelier.classify.arrays import Ints, factorise
 from likelier.classify.events import find_events, read_column
 from likelier.classify.limits import check_limit
-from likelier.classify.settings import Settings
-from likelier.classify.tables.batch import Batch
+from likelier.classify.settings import ClassifierSettings
 from likelier.classify.tally import Tally
+from likelier.io.tables.batches import RowBatch
+from likelier.runtime.arrays import Ints, factorise
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class EventCounts:
     """Counts of some rows. They add exactly, so the order of adding makes no difference."""
 
     classes: tuple[str, ...] = ()  # sorted
@@ -28,7 +29,7 @@ class Counts:
     def nbytes(self) -> int:
         return sum(tally.nbytes for tally in self.tallies.values())
 
-    def with_classes(self, others: Sequence[str]) -> "Counts":
+    def with_classes(self, others: Sequence[str]) -> "EventCounts":
         """The same counts, with room for other classes."""
         classes = tuple(sorted({*self.classes, *others}))
         if classes == self.classes:
@@ -41,12 +42,12 @@ class Counts:
         tallies = {key: tally.reclassed(places) for key, tally in self.tallies.items()}
         return replace(self, classes=classes, class_rows=class_rows, tallies=tallies)
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: "EventCounts") -> "EventCounts":
         ours, theirs = self.with_classes(other.classes), other.with_classes(self.classes)
         tallies = dict(ours.tallies)
         for key, tally in theirs.tallies.items():
             tallies[key] = tallies[key] + tally if key in tallies else tally
-        return Counts(
+        return EventCounts(
             ours.classes,
             ours.class_rows + theirs.class_rows,
             tallies,
@@ -55,7 +56,7 @@ class Counts:
             self.empty + other.empty,
         ).within_limits()
 
-    def within_limits(self) -> "Counts":
+    def within_limits(self) -> "EventCounts":
         """These counts, unless they are past a limit."""
         for (name, view), tally in self.tallies.items():
             if tally.words is not None:
@@ -65,12 +66,21 @@ class Counts:
         return self
 
 
+def typed_labels(classes: Sequence[str], types: Collection[str]) -> list[Any]:
+    """Labels as Python gave them. If it gave a mixture of types, they stay strings."""
+    if set(types) == {"bool"}:
+        return [name == "true" for name in classes]
+    if set(types) == {"int"}:
+        return list(map(int, classes))
+    return list(map(float, classes)) if set(types) <= {"int", "float"} else list(classes)
+
+
 def check_classes(number: int) -> None:
     """Refuse more classes than the limit."""
     check_limit("classes", number, "The label", "Is it the right column?")
 
 
-def count_batch(batch: Batch, settings: Settings) -> Counts:
+def count_batch(batch: RowBatch, settings: ClassifierSettings) -> EventCounts:
     """Count one batch's labelled rows."""
     classes, names = factorise(batch.labels(settings.label, settings.missing))
     check_classes(len(names))
@@ -82,7 +92,7 @@ def count_batch(batch: Batch, settings: Settings) -> Counts:
         found = find_events(column, cells, column.factors, plain=settings.plain)
         for factor, events in zip(column.factors, found, strict=True):
             tallies[column.name, factor.view] = events.tally(classes)
-    return Counts(
+    return EventCounts(
         tuple(names),
         np.bincount(classes, minlength=len(names)),
         tallies,
@@ -92,11 +102,11 @@ def count_batch(batch: Batch, settings: Settings) -> Counts:
     ).within_limits()
 
 
-def total(parts: Iterable[Counts]) -> Counts:
+def total(parts: Iterable[EventCounts]) -> EventCounts:
     """The sum of many counts. Adding those of like size keeps the time near linear."""
-    stack: list[Counts] = []
+    stack: list[EventCounts] = []
     for part in parts:
         stack.append(part)
         while len(stack) > 1 and 4 * stack[-1].nbytes >= stack[-2].nbytes:
             stack.append(stack.pop() + stack.pop())
-    return sum(reversed(stack), Counts())
+    return sum(reversed(stack), EventCounts())

@@ -12,21 +12,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likelier.classify import modelfile
-from likelier.classify.arrays import Floats
+from likelier.classify.counts import typed_labels
 from likelier.classify.explanation import Explanation, explain
-from likelier.classify.model import Model
-from likelier.classify.settings import MISSING, Options, Settings
-from likelier.classify.tables.batch import Batch, typed_labels
-from likelier.classify.tables.frames import (
+from likelier.classify.frames import (
     Frame,
     as_frame,
     as_labels,
     is_positional,
     labelled,
 )
-from likelier.classify.training import Local, Source, train, train_like
+from likelier.classify.model import Classifier
+from likelier.classify.settings import MISSING, ClassifierSettings, Options
+from likelier.classify.training import Local, TrainingRows, train, train_like
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
+from likelier.io.tables.batches import RowBatch
+from likelier.runtime.arrays import Floats
 from likelier.runtime.cluster import is_dask_collection
 
 
@@ -196,17 +197,17 @@ class NaiveBayes:
             input_tags=InputTags(allow_nan=True, string=True),
         )
 
-    def _trained(self) -> Model:
+    def _trained(self) -> Classifier:
         if not self.__sklearn_is_fitted__():
             # Code that uses scikit-learn catches its error, which has the same two bases.
             error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
             raise error("This NaiveBayes is not fitted yet. Call fit, or load a model.")
         return self._model
 
-    def _train(self, X: Any, y: Any, settings: Settings | None) -> Model:
-        source: Source
+    def _train(self, X: Any, y: Any, settings: ClassifierSettings | None) -> Classifier:
+        source: TrainingRows
         if is_dask_collection(X) or is_dask_collection(y):
-            from likelier.classify.distributed import from_collections
+            from likelier.classify.on_cluster import from_collections
 
             source, label = from_collections(X, y, settings)
         else:
@@ -226,7 +227,7 @@ class NaiveBayes:
         marks = (missing,) if isinstance(missing, str) else tuple(map(str, missing or ()))
         return Options(label, bool(self.plain), self.alpha, self.kinds or {}, marks, int(seed or 0))
 
-    def _batches(self, X: Any) -> Iterator[Batch]:
+    def _batches(self, X: Any) -> Iterator[RowBatch]:
         if is_dask_collection(X):
             raise LikelierError("To predict with Dask, use X.map_partitions(model.predict).")
         return Frame(as_frame(X, self._trained().settings)).batches()

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.classify.arrays import Floats, Ints, factorise, scramble
 from likelier.classify.counts import check_classes
-from likelier.classify.model import Model
+from likelier.classify.model import Classifier
 from likelier.classify.settings import Options
-from likelier.classify.tables.batch import Batch, Table
 from likelier.classify.training import Local, train
 from likelier.errors import LikelierError
+from likelier.io.tables.batches import RowBatch, Table
+from likelier.runtime.arrays import Floats, Ints, factorise, scramble
 from likelier.runtime.progress import progress
 
 BINS = 10
@@ -40,7 +40,7 @@ class Evaluation:
     unlabelled: int = 0
     empty: int = 0
 
-    def add(self, model: Model, batches: Iterable[Batch], label: str) -> None:
+    def add(self, model: Classifier, batches: Iterable[RowBatch], label: str) -> None:
         """Score the labelled rows of some batches."""
         names, missing = model.counts.classes, model.settings.missing
         place = {name: at for at, name in enumerate(names)}
@@ -119,7 +119,7 @@ class Fold:
     def columns(self) -> Sequence[str]:
         return self.table.columns
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         dealt: dict[str | None, int] = {}
         for batch in self.table.batches():
             places, names = factorise(batch.labels(self.options.label, self.options.missing))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Floats, Ints, factorise, ranges, run_starts
 from likelier.classify.moments import tally_moments
 from likelier.classify.settings import NUMERIC, TEXT, Column, Factor
-from likelier.classify.tables.batch import Batch
 from likelier.classify.tally import Tally
 from likelier.classify.text import RUNS, Tokens
+from likelier.io.tables.batches import RowBatch
+from likelier.runtime.arrays import Floats, Ints, factorise, ranges, run_starts
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Events:
         )
 
 
-def read_column(batch: Batch, column: Column, missing: Sequence[str]) -> pl.Series:
+def read_column(batch: RowBatch, column: Column, missing: Sequence[str]) -> pl.Series:
     """A column's cells as its kind needs them, with nulls for the missing ones."""
     if column.kind in NUMERIC:
         return batch.numbers(column.name, missing)

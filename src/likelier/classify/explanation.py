@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import log_softmax
 from likelier.classify.events import read_column
 from likelier.classify.likelihoods import Likelihood
-from likelier.classify.model import Model
+from likelier.classify.model import Classifier
 from likelier.classify.settings import TEXT, Column
-from likelier.classify.tables.batch import Batch
 from likelier.classify.text import RUNS, Tokens
 from likelier.errors import LikelierError
+from likelier.io.tables.batches import RowBatch
+from likelier.runtime.arrays import log_softmax
 
 MISSING, PRESENT, ABSENT = "(missing)", "(not missing)", "(absent words)"
 
@@ -41,7 +41,9 @@ class Explanation:
     joint: dict[Any, float] | None  # P(class, row), which only the plain model defines
 
 
-def explain(model: Model, row: Batch, labels: Sequence[Any], against: Any = None) -> Explanation:
+def explain(
+    model: Classifier, row: RowBatch, labels: Sequence[Any], against: Any = None
+) -> Explanation:
     """Explain a batch of one row. `labels` name the model's classes; the rival may be chosen."""
     scores = model.scores(row)[:, 0]
     best, *others = np.argsort(-scores, kind="stable").tolist()
@@ -73,7 +75,7 @@ def explain(model: Model, row: Batch, labels: Sequence[Any], against: Any = None
 
 
 def _weights(
-    model: Model, column: Column, cells: pl.Series, best: int, rival: int
+    model: Classifier, column: Column, cells: pl.Series, best: int, rival: int
 ) -> dict[str, float]:
     weights: dict[str, float] = defaultdict(float)
     cell = cells[0]

@@ -8,14 +8,22 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Floats
 from likelier.classify.events import read_column
+from likelier.classify.frames import LONE_COLUMN
 from likelier.classify.sampling import Sample
-from likelier.classify.settings import KINDS, TEXT, TEXT_VIEWS, Column, Factor, Options, Settings
-from likelier.classify.tables.batch import Names
-from likelier.classify.tables.frames import LONE_COLUMN
+from likelier.classify.settings import (
+    KINDS,
+    TEXT,
+    TEXT_VIEWS,
+    ClassifierSettings,
+    Column,
+    Factor,
+    Options,
+)
 from likelier.classify.text import UNSPACED
 from likelier.errors import LikelierError
+from likelier.io.tables.names import ColumnNames
+from likelier.runtime.arrays import Floats
 
 FEW = 10  # whole numbers with no more values than this are codes
 ENOUGH = 20  # rows before distinct or ordered values mean anything
@@ -32,9 +40,9 @@ DATE = (
 )
 
 
-def first_settings(names: Sequence[str], sample: Sample, options: Options) -> Settings:
+def first_settings(names: Sequence[str], sample: Sample, options: Options) -> ClassifierSettings:
     """Settings that are ready for counting, and not yet tuned."""
-    label = Names(names, "The table").find(options.label)
+    label = ColumnNames(names).find(options.label)
     features = [name for name in names if name != label]
     if not features:
         raise LikelierError(f"There is no column to learn from but the label, {label!r}.")
@@ -50,12 +58,12 @@ def first_settings(names: Sequence[str], sample: Sample, options: Options) -> Se
         raise LikelierError("There is nothing to learn from: every column is empty or ignored.")
     alpha = 1.0 if options.alpha is None else float(options.alpha)
     ready = tuple(_prepare(column, sample, options, alpha) for column in columns)
-    return Settings(label, ready, options.plain, alpha, options.missing)
+    return ClassifierSettings(label, ready, options.plain, alpha, options.missing)
 
 
 def _given_kinds(features: list[str], options: Options) -> dict[str, str]:
     kinds = options.kinds
-    names = Names(features, "Apart from the label, the table")
+    names = ColumnNames(features, "Apart from the label, the table")
     given = {}
     for name, word in (dict.fromkeys(features, kinds) if isinstance(kinds, str) else kinds).items():
         aliases = {"text": "multinomial", "numeric": _numeric(options), "ignore": "ignored"}

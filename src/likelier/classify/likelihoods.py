@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.classify.arrays import Flags, Floats, Ints
 from likelier.classify.events import Events
 from likelier.classify.moments import normals
 from likelier.classify.settings import Column, Factor
 from likelier.classify.tally import Tally
+from likelier.runtime.arrays import Flags, Floats, Ints
 
 # A class's deviation is at least this share of its own column's, so that no other column, such
 # as a timestamp, affects it. Its square is scikit-learn's var_smoothing.

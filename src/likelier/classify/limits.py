@@ -4,7 +4,6 @@ from likelier.errors import LikelierError
 
 LIMITS = {
     "classes": 10_000,
-    "columns": 10_000,
     "categories": 1_000_000,  # in one column
     "distinct words": 20_000_000,  # in one column
     "bytes": 2_000_000_000,  # in a model

@@ -6,24 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Floats, log_softmax
-from likelier.classify.counts import Counts
+from likelier.classify.counts import EventCounts
 from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
-from likelier.classify.settings import TEXT, Column, Factor, Settings
-from likelier.classify.tables.batch import THREADS, Batch
+from likelier.classify.settings import TEXT, ClassifierSettings, Column, Factor
 from likelier.errors import LikelierError
+from likelier.io.tables.batches import THREADS, RowBatch
+from likelier.runtime.arrays import Floats, log_softmax
 from likelier.runtime.threads import in_threads
 
 MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Classifier:
     """It never changes: updating and merging make a new one."""
 
-    settings: Settings
-    counts: Counts
+    settings: ClassifierSettings
+    counts: EventCounts
 
     def prior(self) -> Floats:
         """The score of a row with no evidence, as a column."""
@@ -43,7 +43,7 @@ class Model:
             tally = counts.tallies[column.name, factor.view]
             yield factor, Likelihood(column, factor.view, tally, counts.class_rows, events, plain)
 
-    def scores(self, batch: Batch) -> Floats:
+    def scores(self, batch: RowBatch) -> Floats:
         """log prior + Σ weight × log likelihood, classes by rows: when plain, the log joint."""
         scores = np.repeat(self.prior(), len(batch), axis=1)
         for column in self.settings.used:
@@ -58,18 +58,18 @@ class Model:
             )
         return scores
 
-    def log_posteriors(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Floats]]:
+    def log_posteriors(self, batches: Iterable[RowBatch]) -> Iterator[tuple[RowBatch, Floats]]:
         """log P(class | row), for a part of a batch at a time."""
         size = MOST_WORK // len(self.counts.classes)
         texts = [column.name for column in self.settings.used if column.kind in TEXT]
         parts = (part for batch in batches for part in batch.split(size, texts))
         return in_threads(lambda part: (part, log_softmax(self.scores(part))), parts, THREADS)
 
-    def merge(self, other: "Model", names: str = "The models") -> "Model":
+    def merge(self, other: "Classifier", names: str = "The models") -> "Classifier":
         """The model of both models' rows."""
         if reason := self.settings.difference(other.settings):
             raise LikelierError(
                 f"{names} cannot be merged, as their settings differ: {reason}. Train one like "
                 "the other (--like MODEL, or like=model in Python)."
             )
-        return Model(self.settings, self.counts + other.counts)
+        return Classifier(self.settings, self.counts + other.counts)

@@ -9,24 +9,31 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Ints
-from likelier.classify.counts import Counts
+from likelier.classify.counts import EventCounts, typed_labels
 from likelier.classify.kinds import BINS
 from likelier.classify.limits import LIMITS, check_limit
-from likelier.classify.model import Model
+from likelier.classify.model import Classifier
 from likelier.classify.moments import MOMENT_KEYS, normals
-from likelier.classify.settings import KINDS, MAX_ALPHA, TEXT, TEXT_VIEWS, Column, Factor, Settings
-from likelier.classify.tables.batch import typed_labels
+from likelier.classify.settings import (
+    KINDS,
+    MAX_ALPHA,
+    TEXT,
+    TEXT_VIEWS,
+    ClassifierSettings,
+    Column,
+    Factor,
+)
 from likelier.classify.tally import Tally
 from likelier.classify.text import HASH_BITS
 from likelier.errors import ModelError
 from likelier.io import storage
 from likelier.io.files import StrPath
+from likelier.runtime.arrays import Ints
 
 KIND = "classifier"
 
 
-def save(model: Model, path: StrPath) -> None:
+def save(model: Classifier, path: StrPath) -> None:
     """Write a model atomically. Equal models give equal bytes."""
     counts = model.counts
     arrays: dict[str, Any] = {"class_rows": counts.class_rows}
@@ -47,13 +54,13 @@ def save(model: Model, path: StrPath) -> None:
     storage.save(path, KIND, asdict(model.settings) | about, arrays)
 
 
-def load(path: StrPath) -> Model:
+def load(path: StrPath) -> Classifier:
     """Read a model, trusting nothing in it: a checksum shows damage, but anyone can compute one."""
     check_limit("bytes", Path(path).stat().st_size - storage.MAX_HEADER, str(path))
     stored = storage.load(path, KIND)
     try:
         settings = _settings(stored.settings)
-        return Model(settings, _counts(stored, settings))
+        return Classifier(settings, _counts(stored, settings))
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         raise ModelError(
             f"{path} is damaged: its settings and counts do not fit together. Train it again."
@@ -64,9 +71,9 @@ def _name(number: int, factor: Factor) -> str:
     return f"{number}.{factor.view}"
 
 
-def _settings(stored: dict[str, Any]) -> Settings:
+def _settings(stored: dict[str, Any]) -> ClassifierSettings:
     columns = tuple(map(_column, stored["columns"]))
-    settings = Settings(
+    settings = ClassifierSettings(
         _strings([stored["label"]])[0],
         columns,
         bool(stored["plain"]),
@@ -101,7 +108,7 @@ def _factor(stored: dict[str, Any]) -> Factor:
     return factor
 
 
-def _counts(stored: storage.Stored, settings: Settings) -> Counts:
+def _counts(stored: storage.Stored, settings: ClassifierSettings) -> EventCounts:
     classes = _strings(stored.settings["classes"])
     label_types = frozenset(_strings(stored.settings["label_types"]))
     class_rows = _whole_numbers(stored.arrays["class_rows"])
@@ -115,7 +122,7 @@ def _counts(stored: storage.Stored, settings: Settings) -> Counts:
         for number, column in enumerate(settings.columns)
         for factor in column.factors
     }
-    return Counts(classes, class_rows, tallies, label_types)
+    return EventCounts(classes, class_rows, tallies, label_types)
 
 
 def _tally(

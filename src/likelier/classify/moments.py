@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.classify.arrays import Floats, Ints
 from likelier.classify.tally import CLASS_BITS, CLASS_MASK, Tally
+from likelier.runtime.arrays import Floats, Ints
 
 LIMBS, LIMB_BITS = 4, 14  # 56 bits hold a mantissa, and 2**33 rows fit in a 64-bit sum
 MANTISSA_BITS = 53

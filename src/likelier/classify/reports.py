@@ -8,7 +8,7 @@ from typing import Any
 
 from likelier.classify.evaluation import Evaluation
 from likelier.classify.explanation import Explanation
-from likelier.classify.model import Model
+from likelier.classify.model import Classifier
 from likelier.classify.settings import NUMERIC, TEXT, Column
 from likelier.runtime.plurals import counted
 
@@ -23,7 +23,7 @@ def printable(text: str, width: int = 60) -> str:
     return shown if len(shown) <= width else shown[: width - 1] + "…"
 
 
-def describe(model: Model) -> Iterator[str]:
+def describe(model: Classifier) -> Iterator[str]:
     """Each column's kind, and how the model was tuned."""
     settings = model.settings
     rows = [[c.name, _kind(c), _remark(c)] for c in settings.columns[:SHOWN_COLUMNS]]

@@ -11,10 +11,10 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Flags, Hashes, Ints, scramble
 from likelier.classify.counts import check_classes
 from likelier.classify.settings import Options
-from likelier.classify.tables.batch import Batch
+from likelier.io.tables.batches import RowBatch
+from likelier.runtime.arrays import Flags, Hashes, Ints, scramble
 
 MOST_ROWS = 30_000
 MOST_BYTES = 16_000_000
@@ -25,7 +25,7 @@ LEAST_ROWS = 100  # however long they are
 class Sample:
     """Labelled rows, in the order of the input."""
 
-    batches: list[Batch] = field(default_factory=list)
+    batches: list[RowBatch] = field(default_factory=list)
     lots: Hashes = field(default_factory=lambda: np.zeros(0, dtype=np.uint64))
     sizes: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     population: int = 0  # rows drawn from, labelled or not
@@ -33,7 +33,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.lots)
 
-    def read(self, cells: Callable[[Batch], pl.Series]) -> pl.Series:
+    def read(self, cells: Callable[[RowBatch], pl.Series]) -> pl.Series:
         """A column of the sample."""
         return pl.concat([cells(batch) for batch in self.batches], rechunk=True)
 
@@ -46,7 +46,7 @@ class Sample:
         return won
 
 
-def draw(batches: Iterable[Batch], options: Options, start: int = 0) -> Sample:
+def draw(batches: Iterable[RowBatch], options: Options, start: int = 0) -> Sample:
     """Sample batches whose first row is at position `start` in the whole input."""
     salt = scramble(np.array([options.seed % 2**63]))
     sample, bar = Sample(), np.iinfo(np.uint64).max
@@ -75,7 +75,7 @@ def combine(samples: list[Sample]) -> Sample:
     )
     won = whole.winners(MOST_ROWS, MOST_BYTES)
     ends = np.cumsum([len(batch) for batch in whole.batches], dtype=np.int64)
-    kept = map(Batch.where, whole.batches, np.split(won, ends))
+    kept = map(RowBatch.where, whole.batches, np.split(won, ends))
     alike = groupby(filter(len, kept), lambda batch: (batch.origin, batch.frame.schema))
-    batches = [Batch.concat(list(group)) for _, group in alike]
+    batches = [RowBatch.concat(list(group)) for _, group in alike]
     return Sample(batches, whole.lots[won], whole.sizes[won], whole.population)

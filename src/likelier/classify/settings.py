@@ -7,7 +7,7 @@ from functools import cached_property
 from numbers import Real
 
 from likelier.errors import LikelierError
-from likelier.io.tables.dialect import column_key
+from likelier.io.tables.names import column_key
 
 NUMERIC = ("binned", "gaussian")
 TEXT = ("multinomial", "bernoulli", "complement")
@@ -41,7 +41,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Settings:
+class ClassifierSettings:
     """Everything in a model but its counts."""
 
     label: str
@@ -56,7 +56,7 @@ class Settings:
     def used(self) -> list[Column]:
         return [column for column in self.columns if column.kind != "ignored"]
 
-    def difference(self, other: "Settings") -> str | None:
+    def difference(self, other: "ClassifierSettings") -> str | None:
         """Why counts under these settings cannot be added to counts under `other`, if so."""
         if column_key(self.label) != column_key(other.label):
             return f"one predicts {self.label!r} and the other {other.label!r}"

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Flags, Floats, Ints, detached, ranges, run_starts
+from likelier.runtime.arrays import Flags, Floats, Ints, detached, ranges, run_starts
 
 CLASS_BITS = 14  # room for the limit on classes
 CLASS_MASK = 2**CLASS_BITS - 1

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Hashes, Ints, factorise, ranges, scramble
+from likelier.runtime.arrays import Hashes, Ints, factorise, ranges, scramble
 
 # In scripts written without spaces a character stands for a word, and runs of them do the rest.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"

@@ -11,14 +11,14 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Floats, Ints
 from likelier.classify.calibration import calibrate, gain
-from likelier.classify.counts import Counts
+from likelier.classify.counts import EventCounts
 from likelier.classify.events import find_events, read_column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.sampling import Sample
-from likelier.classify.settings import TEXT, Column, Factor, Options, Settings
+from likelier.classify.settings import TEXT, ClassifierSettings, Column, Factor, Options
 from likelier.errors import LikelierError
+from likelier.runtime.arrays import Floats, Ints
 from likelier.runtime.progress import Advance
 
 FOLDS = 10
@@ -57,8 +57,12 @@ class Folds:
 
 
 def tune(
-    settings: Settings, counts: Counts, sample: Sample, options: Options, advance: Advance
-) -> Settings:
+    settings: ClassifierSettings,
+    counts: EventCounts,
+    sample: Sample,
+    options: Options,
+    advance: Advance,
+) -> ClassifierSettings:
     """Tuned settings for `counts`, which must include the sample. It advances once a column."""
     folds = _folds(settings, counts, sample)
     classes = np.concatenate(folds.classes)
@@ -104,7 +108,7 @@ def _margin(factor: Factor, n_rows: int) -> float:
     return MARGIN if n_rows >= SELECTION_ROWS else 0.0
 
 
-def _folds(settings: Settings, counts: Counts, sample: Sample) -> Folds:
+def _folds(settings: ClassifierSettings, counts: EventCounts, sample: Sample) -> Folds:
     """Stratified folds, none of which holds more than about a tenth of all the rows."""
     labels = sample.read(lambda batch: batch.labels(settings.label, settings.missing))
     place = {name: at for at, name in enumerate(counts.classes)}
@@ -126,7 +130,7 @@ def _folds(settings: Settings, counts: Counts, sample: Sample) -> Folds:
 
 
 def _held_out(
-    column: Column, cells: pl.Series, counts: Counts, folds: Folds
+    column: Column, cells: pl.Series, counts: EventCounts, folds: Folds
 ) -> Iterator[tuple[Factor, list[Likelihood]]]:
     """For each factor, every fold's events looked up in the counts of all other rows."""
     found = [

@@ -14,12 +14,13 @@ from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli import classify_options as shared
 from likelier.cli.classify_options import FILE, INPUT
 from likelier.errors import LikelierError
+from likelier.io.tables.names import ColumnNames
 from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
-    from likelier.classify.model import Model
-    from likelier.classify.tables.batch import Batch
-    from likelier.classify.tables.formats import File
+    from likelier.classify.model import Classifier
+    from likelier.io.tables.batches import RowBatch
+    from likelier.io.tables.opening import TableFile
 
 
 @click.group("classify", cls=DidYouMeanGroup)
@@ -109,7 +110,7 @@ def merge(paths: tuple[Path, ...], output: Path) -> None:
 @shared.reading_options
 def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
     """Write each row as CSV, with its prediction and every class's probability."""
-    from likelier.classify.tables.output import output_format, write_predictions
+    from likelier.classify.predictions import output_format, write_predictions
     from likelier.io.files import replacing
 
     form = output_format(output)
@@ -210,12 +211,12 @@ def evaluate(
 
 
 def _counted_like(
-    model: "Model",
+    model: "Classifier",
     data: tuple[Path, ...],
     label: str | None,
     scheduler: str | None,
     given: dict[str, Any],
-) -> "Model":
+) -> "Classifier":
     from likelier.classify.training import train_like
 
     settings = replace(model.settings, label=label or model.settings.label)
@@ -224,20 +225,21 @@ def _counted_like(
     return replace(counted, settings=model.settings)
 
 
-def _model_and_table(path: Path, data: Path, given: dict[str, Any]) -> tuple["Model", "File"]:
+def _model_and_table(
+    path: Path, data: Path, given: dict[str, Any]
+) -> tuple["Classifier", "TableFile"]:
     from likelier.classify import modelfile
-    from likelier.classify.tables.batch import Names
 
     model = modelfile.load(path)
     wanted = [column.name for column in model.settings.used]
     table = shared.opener(data, wanted, given)()
-    names = Names(table.columns, table.name)
+    names = ColumnNames(table.columns, table.name)
     for name in wanted:
         names.find(name)
     return model, table
 
 
-def _batches(table: "File", doing: str, *, show: bool = True) -> Iterator["Batch"]:
+def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["RowBatch"]:
     from likelier.classify.training import Local
 
     empty = 0
@@ -247,7 +249,7 @@ def _batches(table: "File", doing: str, *, show: bool = True) -> Iterator["Batch
     shared.report_left_out(0, empty)
 
 
-def _save(model: "Model", path: Path) -> None:
+def _save(model: "Classifier", path: Path) -> None:
     from likelier.classify import modelfile
 
     modelfile.save(model, path)

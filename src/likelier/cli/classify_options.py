@@ -15,8 +15,8 @@ from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.settings import Options
-    from likelier.classify.tables.formats import File
-    from likelier.classify.training import Source
+    from likelier.classify.training import TrainingRows
+    from likelier.io.tables.opening import TableFile
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 INPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -93,9 +93,9 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
         raise LikelierError(f"{output} is also an input, and would be lost. Choose another name.")
 
 
-def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callable[[], "File"]:
+def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callable[[], "TableFile"]:
     """A function that opens a table. A pipe is copied first, since tables are read twice."""
-    from likelier.classify.tables.formats import Reading, open_table
+    from likelier.io.tables.opening import Reading, open_table
 
     name = "standard input" if str(path) == "-" else str(path)
     if str(path) == "-" or path.is_fifo() or path.is_char_device():
@@ -109,7 +109,7 @@ def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callab
 
 def source(
     paths: Sequence[Path], wanted: Collection[str], scheduler: str | None, given: dict[str, Any]
-) -> "Source":
+) -> "TrainingRows":
     """Files to train on, here or on a cluster whose workers see them at the same paths."""
     from likelier.classify.training import Local
     from likelier.runtime.cluster import connected
@@ -119,7 +119,7 @@ def source(
     if any(str(path) == "-" or path.is_fifo() for path in paths):
         raise click.UsageError("A cluster reads files, not standard input or a pipe.")
     client = click.get_current_context().with_resource(connected(scheduler))
-    from likelier.classify.distributed import from_openers
+    from likelier.classify.on_cluster import from_openers
 
     openers = [opener(path.absolute(), wanted, given) for path in paths]
     return from_openers(openers, ", ".join(map(str, paths)), client)

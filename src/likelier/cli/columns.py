@@ -89,7 +89,7 @@ class Columns:
     ) -> AbstractContextManager[Callable[[Path, BinaryIO], int]]:
         if scheduler is None:
             return nullcontext(self.copy)
-        from likelier.checker.tables.distributed import fixing_on_cluster
+        from likelier.checker.tables.drafts import fixing_on_cluster
 
         return fixing_on_cluster(scheduler, targets, self._corrector, self.names, self.encoding)
 

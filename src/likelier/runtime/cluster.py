@@ -1,11 +1,14 @@
 """Connecting to a Dask cluster that the user runs. Likelier has no scheduler of its own."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from likelier.errors import LikelierError
+from likelier.runtime.extras import needing
+from likelier.runtime.partitions import merged
+from likelier.runtime.progress import progress
 
 CONNECT_SECONDS = 10.0
 
@@ -22,14 +25,10 @@ def connected(address: str) -> Iterator[Any]:
 
     A cluster that cannot be reached, has no workers or fails in the job raises LikelierError.
     """
-    try:
+    with needing("dask", "A cluster"):
         from distributed import Client, KilledWorker
         from distributed.client import FutureCancelledError
         from distributed.comm.core import CommClosedError
-    except ImportError as error:
-        raise LikelierError(
-            "A cluster needs Dask. Install it with: pip install 'likelier[dask]'"
-        ) from error
     if not address.strip():
         # Given no address, Dask would start a cluster of its own.
         raise LikelierError("The scheduler's address is empty. Give it as tcp://HOST:PORT.")
@@ -46,3 +45,23 @@ def connected(address: str) -> Iterator[Any]:
             yield client
         except (KilledWorker, FutureCancelledError, CommClosedError) as error:
             raise LikelierError(f"The Dask cluster at {address} failed: {error}") from error
+
+
+def reduced(
+    merge: Callable[[list[Any]], Any], tasks: list[Any], client: Any, doing: str, show: bool = True
+) -> Any:
+    """The merged result of delayed `tasks`. Without a `client`, Dask's current scheduler runs."""
+    if client is None:
+        return merged(merge, tasks).compute()
+    from distributed import as_completed
+
+    parts = client.compute(tasks)
+    whole = client.compute(merged(merge, parts))
+    waiting: Any = as_completed(parts)  # type: ignore[no-untyped-call]
+    del parts  # a part's memory is freed once it is merged
+    with progress(doing, len(tasks), show=show) as advance:
+        for part in waiting:
+            if part.status == "error":
+                part.result()
+            advance(1)
+    return whole.result()

@@ -10,8 +10,8 @@ from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.prose import spans
 from likelier.runtime.cluster import is_dask_collection
+from likelier.runtime.partitions import Partitioned, map_collection
 from likelier.spelling.batches import map_strings, ordered_map
-from likelier.spelling.distributed import Partitioned, map_collection
 from likelier.spelling.kernel.decoder import SUGGESTIONS, Decoder
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected

@@ -9,6 +9,7 @@ from likelier.checker.tables.delimited import fix_delimited
 from likelier.checker.tables.json_lines import fix_json_lines
 from likelier.errors import LikelierError
 from likelier.io.decoding import decoded, detect_codec, sample
+from likelier.runtime.extras import needing
 from likelier.spelling import Corrector
 
 __all__ = ["Change", "fix_table"]
@@ -32,7 +33,8 @@ def fix_table(
     columns = list(dict.fromkeys(columns))
     head = source.read(HEAD_BYTES)
     if head.startswith(b"PAR1"):
-        from likelier.checker.tables.parquet import fix_parquet
+        with needing("parquet", "Fixing Parquet"):
+            from likelier.checker.tables.parquet import fix_parquet
 
         fix_parquet(source, sink, columns, Fixer(corrector, on_rows))
         return

@@ -14,7 +14,8 @@ from likelier.checker.tables.cells import (
     require_short,
 )
 from likelier.errors import LikelierError
-from likelier.io.tables.dialect import DELIMITERS, HEAD_ROWS, column_key, find_header
+from likelier.io.tables.dialect import DELIMITERS, HEAD_ROWS, find_header
+from likelier.io.tables.names import column_key
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 _QUOTED_FIELD = re.compile(rf" *({_QUOTED}) *")

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from likelier.errors import LikelierError
 from likelier.io.decoding import CHUNK_BYTES, detect_encoding, encoding_name, sample
 from likelier.io.files import StrPath
+from likelier.io.tables.names import column_key
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -44,12 +44,6 @@ class Dialect:
             skipinitialspace=self.padded,
             strict=strict,
         )
-
-
-def column_key(name: str) -> str:
-    """What two spellings of a column's name share, whatever their case and spacing."""
-    plain = unicodedata.normalize("NFKC", name).replace("\ufeff", "").replace("_", " ")
-    return " ".join(plain.casefold().split())
 
 
 def sniff(path: StrPath, wanted: Collection[str] = (), encoding: str | None = None) -> Dialect:

@@ -9,16 +9,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.classify.settings import Settings
-from likelier.classify.tables.batch import (
-    Batch,
-    Names,
-    Origin,
-    as_string,
-    batch_bytes,
-    column_names,
-)
+from likelier.classify.settings import ClassifierSettings
 from likelier.errors import LikelierError
+from likelier.io.tables.batches import Origin, RowBatch, as_string, frame_batches
+from likelier.io.tables.names import ColumnNames, tidy_names
 
 LONE_COLUMN = "text"  # the name of a list of strings
 
@@ -34,20 +28,13 @@ class Frame:
     def columns(self) -> Sequence[str]:
         return self.frame.columns
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         return frame_batches(self.frame, Origin(self.name, tuple(self.columns), in_python=True), 0)
 
 
-def frame_batches(
-    frame: pl.DataFrame, origin: Origin, first_row: int, length: int | None = None
-) -> Iterator[Batch]:
-    """Batches of a frame that is all or part of a table of `length` rows."""
-    whole = Batch(frame, np.arange(first_row, first_row + len(frame)), origin)
-    for part in whole.split(batch_bytes(frame.width)):
-        yield Batch(part.frame, part.rows, origin, len(part) / (length or len(frame)))
-
-
-def as_frame(X: Any, settings: Settings | None = None, label: str | None = None) -> pl.DataFrame:
+def as_frame(
+    X: Any, settings: ClassifierSettings | None = None, label: str | None = None
+) -> pl.DataFrame:
     """The features. Columns without names take those in `settings`, by position."""
     try:
         columns, named = _columns(X, label)
@@ -55,11 +42,11 @@ def as_frame(X: Any, settings: Settings | None = None, label: str | None = None)
         raise LikelierError(f"X holds a string that is not valid Unicode: {error}") from error
     if len({len(cells) for cells in columns.values()}) > 1:
         raise LikelierError("The columns of X differ in length.")
-    names = column_names(list(columns), "X")
+    names = tidy_names(list(columns), "X")
     if settings and (not named or is_positional(settings)) and columns:
-        known = [column.name for column in settings.columns]
+        known = tuple(column.name for column in settings.columns)
         if len(names) == 1 == len(settings.used):
-            names = [settings.used[0].name]
+            names = (settings.used[0].name,)
         elif len(names) != len(known):
             raise LikelierError(
                 f"X has {len(names)} features, but NaiveBayes is expecting {len(known)} features "
@@ -70,16 +57,18 @@ def as_frame(X: Any, settings: Settings | None = None, label: str | None = None)
     return pl.DataFrame(dict(zip(names, columns.values(), strict=True)))
 
 
-def is_positional(settings: Settings) -> bool:
+def is_positional(settings: ClassifierSettings) -> bool:
     """Whether the model was trained on columns without names."""
     return all(column.name == str(at) for at, column in enumerate(settings.columns))
 
 
-def labelled(X: Any, y: Any, settings: Settings | None, name: str = "X") -> tuple[Frame, str]:
+def labelled(
+    X: Any, y: Any, settings: ClassifierSettings | None, name: str = "X"
+) -> tuple[Frame, str]:
     """Features and labels as one table, and the label's name. `y` may name a column of `X`."""
     if isinstance(y, str):
         whole = as_frame(X, label=y)
-        found = Names(whole.columns, name).find(y)
+        found = ColumnNames(whole.columns, name).find(y)
         if whole.width == 1:
             return Frame(whole, name), found
         X, y = whole.drop(found), whole[found]
@@ -136,7 +125,7 @@ def _columns(X: Any, label: str | None) -> tuple[dict[str, pl.Series], bool]:
     if isinstance(X, _series()):
         return {str(getattr(X, "name", None) or LONE_COLUMN): _column(X)}, False
     if hasattr(X, "iloc") or isinstance(X, Mapping):
-        column_names([str(name) for name in X], "X")
+        tidy_names([str(name) for name in X], "X")
         if any(cells is None or np.isscalar(cells) for _, cells in X.items()):
             return _columns([X], label)  # one record
         return {str(key): _column(cells, keep_types=key == label) for key, cells in X.items()}, True

@@ -5,7 +5,6 @@ import math
 import os
 import re
 import unicodedata
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -14,9 +13,9 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Flags, Ints, detached, factorise, run_starts
-from likelier.classify.limits import check_limit
-from likelier.classify.tables.notation import (
+from likelier.errors import LikelierError
+from likelier.io.tables.names import ColumnNames
+from likelier.io.tables.notation import (
     AMBIGUOUS,
     NO_NUMBER,
     SHEET_ERRORS,
@@ -24,8 +23,7 @@ from likelier.classify.tables.notation import (
     Notation,
     parse_number,
 )
-from likelier.errors import LikelierError
-from likelier.io.tables.dialect import column_key
+from likelier.runtime.arrays import Flags, Ints, detached, factorise, run_starts
 
 BATCH_BYTES = 3 * 2**20
 THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader
@@ -33,38 +31,6 @@ BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step
 CODE_LENGTH = 2  # case tells codes this short apart, as with "m" and "M", or "AA" and "Aa"
 _WHOLE = re.compile(r"(-?\d+)\.0+")
 _DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)")
-
-
-class Names:
-    """Finds columns by name, whatever the case and spacing."""
-
-    def __init__(self, names: Sequence[str], holder: str) -> None:
-        self.names, self.holder = names, holder
-        self.by_key = defaultdict(list)
-        for name in names:
-            self.by_key[column_key(name)].append(name)
-
-    def find(self, wanted: str) -> str:
-        found = self.by_key.get(column_key(wanted), [])
-        if wanted in found:
-            return wanted
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise LikelierError(f"In {self.holder}, {wanted!r} could be any of {found}.")
-        shown = ", ".join(repr(name[:40]) for name in self.names[:30])
-        more = ", ..." if len(self.names) > 30 else ""
-        raise LikelierError(f"{self.holder} has no column {wanted!r}. It has {shown}{more}.")
-
-
-def column_names(header: Sequence[str], holder: str) -> list[str]:
-    """A distinct, tidy name for each cell of a header."""
-    check_limit("columns", len(header), holder)
-    names = [" ".join(cell.split()) or f"unnamed {at}" for at, cell in enumerate(header, 1)]
-    for name, uses in Counter(names).most_common(1):
-        if uses > 1:
-            raise LikelierError(f"{holder} has two columns called {name!r}. Rename one.")
-    return names
 
 
 def batch_bytes(n_columns: int) -> int:
@@ -82,12 +48,12 @@ class Origin:
     in_python: bool = False  # labels then keep their type; those from files are strings
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.columns, self.name)
+    def names(self) -> ColumnNames:
+        return ColumnNames(self.columns, self.name)
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class RowBatch:
     """Some rows of a table, with their numbers as the user would count them."""
 
     frame: pl.DataFrame
@@ -100,21 +66,23 @@ class Batch:
         return len(self.rows)
 
     @staticmethod
-    def concat(batches: Sequence["Batch"]) -> "Batch":
+    def concat(batches: Sequence["RowBatch"]) -> "RowBatch":
         """Batches of one origin as one. It is a copy, which keeps no larger buffer alive."""
         joined = pl.concat([batch.frame for batch in batches], rechunk=True)
         joined = pl.DataFrame(list(map(detached, joined)))
-        return Batch(joined, np.concatenate([batch.rows for batch in batches]), batches[0].origin)
+        return RowBatch(
+            joined, np.concatenate([batch.rows for batch in batches]), batches[0].origin
+        )
 
-    def where(self, kept: Flags) -> "Batch":
+    def where(self, kept: Flags) -> "RowBatch":
         if kept.all():
             return self
         return replace(self, frame=self.frame.filter(pl.Series(kept)), rows=self.rows[kept])
 
-    def slice(self, start: int, stop: int) -> "Batch":
-        return Batch(self.frame[start:stop], self.rows[start:stop], self.origin)
+    def slice(self, start: int, stop: int) -> "RowBatch":
+        return RowBatch(self.frame[start:stop], self.rows[start:stop], self.origin)
 
-    def split(self, size: int, names: Iterable[str] | None = None) -> Iterator["Batch"]:
+    def split(self, size: int, names: Iterable[str] | None = None) -> Iterator["RowBatch"]:
         """Consecutive parts of about `size` bytes, in all columns or in those named."""
         starts = run_starts(np.cumsum(self.sizes(names)) // size).tolist()
         return map(self.slice, starts, [*starts[1:], len(self)])
@@ -215,7 +183,16 @@ class Table(Protocol):
     def name(self) -> str: ...
     @property
     def columns(self) -> Sequence[str]: ...
-    def batches(self) -> Iterator[Batch]: ...
+    def batches(self) -> Iterator[RowBatch]: ...
+
+
+def frame_batches(
+    frame: pl.DataFrame, origin: Origin, first_row: int, length: int | None = None
+) -> Iterator[RowBatch]:
+    """Batches of a frame that is all or part of a table of `length` rows."""
+    whole = RowBatch(frame, np.arange(first_row, first_row + len(frame)), origin)
+    for part in whole.split(batch_bytes(frame.width)):
+        yield RowBatch(part.frame, part.rows, origin, len(part) / (length or len(frame)))
 
 
 def as_strings(cells: pl.Series) -> pl.Series:
@@ -236,15 +213,6 @@ def as_string(value: Any) -> str | None:
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-
-
-def typed_labels(classes: Sequence[str], types: Collection[str]) -> list[Any]:
-    """Labels as Python gave them. If it gave a mixture of types, they stay strings."""
-    if set(types) == {"bool"}:
-        return [name == "true" for name in classes]
-    if set(types) == {"int"}:
-        return list(map(int, classes))
-    return list(map(float, classes)) if set(types) <= {"int", "float"} else list(classes)
 
 
 @cache

@@ -11,32 +11,31 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
-from likelier.classify.limits import check_limit
-from likelier.classify.tables.batch import (
+from likelier.errors import LikelierError
+from likelier.io.tables.batches import (
     BATCH_BYTES,
-    Batch,
     Origin,
+    RowBatch,
     Table,
     as_string,
     batch_bytes,
-    column_names,
+    frame_batches,
 )
-from likelier.classify.tables.delimited import (
+from likelier.io.tables.delimited_batches import (
     Delimited,
     utf8_blocks,
     without_empty_rows,
     wrong_encoding,
 )
-from likelier.classify.tables.frames import frame_batches
-from likelier.errors import LikelierError
-from likelier.io.tables.dialect import HEAD_ROWS, column_key, file_encoding, find_header, sniff
+from likelier.io.tables.dialect import HEAD_ROWS, file_encoding, find_header, sniff
+from likelier.io.tables.names import column_key, tidy_names
 
 PARQUET_ROWS = 100_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _JSON_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"')
 
 
-class File(Table, Protocol):
+class TableFile(Table, Protocol):
     """A table in a file."""
 
     @property
@@ -53,7 +52,7 @@ class Reading:
     sheet: str | None = None
 
 
-def open_table(path: Path, name: str, wanted: Collection[str], reading: Reading) -> File:
+def open_table(path: Path, name: str, wanted: Collection[str], reading: Reading) -> TableFile:
     """Open a file, which messages call `name`. Its header is the row with the `wanted` columns."""
     with path.open("rb") as file:
         start = file.read(256)
@@ -65,9 +64,7 @@ def open_table(path: Path, name: str, wanted: Collection[str], reading: Reading)
     if _JSON_OBJECT.match(start) or suffix in (".jsonl", ".ndjson", ".json"):
         return JsonLines(path, name, file_encoding(path, reading.encoding))
     dialect = sniff(path, wanted, reading.encoding)
-    return Delimited(
-        path, name, tuple(column_names(dialect.header, name)), dialect, reading.decimal
-    )
+    return Delimited(path, name, tidy_names(dialect.header, name), dialect, reading.decimal)
 
 
 class Parquet:
@@ -77,9 +74,9 @@ class Parquet:
         self.path, self.name = path, name
         with _reading(name, "Parquet"):
             self.header = tuple(self._scan().collect_schema().names())
-        self.columns = tuple(column_names(self.header, name))
+        self.columns = tidy_names(self.header, name)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         origin = Origin(self.name, self.columns)
         with _reading(self.name, "Parquet"):
             length = self._scan().select(pl.len()).collect().item()
@@ -123,11 +120,11 @@ class Sheet:
                 "Choose one with --sheet."
             )
         _, at, header = found[title]
-        self.header, self.columns = tuple(header), tuple(column_names(header, name))
+        self.header, self.columns = tuple(header), tidy_names(header, name)
         self.frame, self.first_row = frames[title][at + 1 :], at + 2
         self.frame.columns = list(self.columns)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         origin = Origin(self.name, self.columns)
         return map(without_empty_rows, frame_batches(self.frame, origin, self.first_row))
 
@@ -156,13 +153,13 @@ class JsonLines:
                 if new := [key for key in record if key not in self.spelt]:
                     known = {column_key(key): first for key, first in self.spelt.items()}
                     self.spelt |= {key: known.get(column_key(key), key) for key in new}
-                    check_limit("columns", len(self.spelt), name)
+                    tidy_names(list(self.spelt), name)  # stops at the limit
         if not self.spelt:
             raise LikelierError(f"{name} is empty.")
         self.header = tuple(dict.fromkeys(self.spelt.values()))
-        self.columns = tuple(column_names(self.header, name))
+        self.columns = tidy_names(self.header, name)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         origin = Origin(self.name, self.columns)
         for records, empty, share in self._blocks(batch_bytes(len(self.columns))):
             cells: dict[str, list[str | None]] = {key: [None] * len(records) for key in self.header}
@@ -175,7 +172,7 @@ class JsonLines:
             frame = pl.DataFrame(
                 list(cells.values()), dict.fromkeys(self.columns, pl.String), orient="col"
             )
-            yield Batch(frame, np.fromiter(records, np.int64), origin, share, empty)
+            yield RowBatch(frame, np.fromiter(records, np.int64), origin, share, empty)
 
     def _blocks(self, size: int) -> Iterator[tuple[dict[int, dict[str, Any]], int, float]]:
         """Records by line number, the number of blank lines, and the block's share of the file."""

@@ -11,14 +11,14 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from likelier.classify.arrays import Floats
-from likelier.classify.tables.batch import Batch, as_strings
 from likelier.errors import LikelierError
+from likelier.io.tables.batches import RowBatch, as_strings
+from likelier.runtime.arrays import Floats
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767  # Excel's limits
 # Only a number that Excel would show again as it was written.
 _NUMBER = re.compile(r"0|-?(?=.{1,15}$)([1-9][0-9]*|(0|[1-9][0-9]*)\.[0-9]*[1-9])")
-Predictions = Iterable[tuple[Batch, Floats]]
+Predictions = Iterable[tuple[RowBatch, Floats]]
 
 
 def output_format(path: Path | None) -> str:
@@ -57,7 +57,7 @@ def _apart(name: str, header: Sequence[str], added: Sequence[str]) -> str:
     return name
 
 
-def _with_predictions(batch: Batch, logs: Floats, classes: Sequence[str]) -> pl.DataFrame:
+def _with_predictions(batch: RowBatch, logs: Floats, classes: Sequence[str]) -> pl.DataFrame:
     columns = [
         *map(as_strings, batch.frame),
         pl.Series(classes, dtype=pl.String).gather(logs.argmax(axis=0)),

@@ -17,9 +17,9 @@ from likelier.checker.tables import Change, fix_table
 from likelier.errors import LikelierError
 from likelier.io.files import replacing
 from likelier.runtime.cluster import connected
+from likelier.runtime.partitions import shipped
 from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
-from likelier.spelling.distributed import shipped
 
 
 @contextmanager

@@ -1,27 +1,20 @@
-"""Training on Dask: the single-machine code mapped over partitions, and the counts merged.
+"""Training on Dask: the single-machine code mapped over partitions, and the counts merged."""
 
-Tasks have no side effects, so Dask may run one again when a worker dies.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
-import dask
 from dask.delayed import delayed
 
-from likelier.classify.counts import Counts, count_batch, total
+from likelier.classify.counts import EventCounts, count_batch, total
+from likelier.classify.frames import labelled
 from likelier.classify.sampling import Sample, combine, draw
-from likelier.classify.settings import Options, Settings
-from likelier.classify.tables.batch import Table
-from likelier.classify.tables.frames import labelled
+from likelier.classify.settings import ClassifierSettings, Options
 from likelier.errors import LikelierError
-from likelier.runtime.cluster import is_dask_collection
-from likelier.runtime.progress import progress
-
-FAN_IN = 8  # results merged by one task
+from likelier.io.tables.batches import Table
+from likelier.runtime.cluster import is_dask_collection, reduced
 
 
 @dataclass(frozen=True)
@@ -42,35 +35,28 @@ class Partitions:
 
     def sample(self, options: Options) -> Sample:
         # A row's lot depends on its position in the whole, so the lengths must come first.
-        lengths = self._results([delayed(measure_partition)(t) for t in self.tables], "Measuring")
+        tasks = list(map(delayed(measure_partition), self.tables))
+        lengths = reduced(partial(sum, start=[]), tasks, self.client, "Measuring")
         starts = accumulate(lengths, initial=0)
         sample = delayed(partial(sample_partition, options=options), name="sample_partition")
         tasks = list(map(sample, self.tables, starts))
-        return combine(list(self._results(_merged(combine, tasks), "Sampling")))
+        return cast(Sample, reduced(combine, tasks, self.client, "Sampling"))
 
-    def count(self, settings: Settings) -> Counts:
+    def count(self, settings: ClassifierSettings) -> EventCounts:
         count = delayed(partial(count_partition, settings=settings), name="count_partition")
-        return total(self._results(_merged(total, list(map(count, self.tables))), "Counting"))
-
-    def _results(self, tasks: list[Any], doing: str) -> Iterator[Any]:
-        if self.client is None:
-            yield from dask.compute(*tasks)  # type: ignore[attr-defined,no-untyped-call]
-            return
-        with progress(doing, len(tasks)) as advance:
-            for future in self.client.compute(tasks):
-                yield future.result()
-                advance(1)
+        tasks = list(map(count, self.tables))
+        return cast(EventCounts, reduced(total, tasks, self.client, "Counting"))
 
 
-def measure_partition(table: Table) -> int:
-    return sum(map(len, table.batches()))
+def measure_partition(table: Table) -> list[int]:
+    return [sum(map(len, table.batches()))]
 
 
 def sample_partition(table: Table, start: int, options: Options) -> Sample:
     return draw(table.batches(), options, start)
 
 
-def count_partition(table: Table, settings: Settings) -> Counts:
+def count_partition(table: Table, settings: ClassifierSettings) -> EventCounts:
     return total(count_batch(batch, settings) for batch in table.batches())
 
 
@@ -79,7 +65,7 @@ def from_openers(openers: Sequence[Callable[[], Table]], name: str, client: Any)
     return Partitions([delayed(opener, name="open_table")() for opener in openers], name, client)
 
 
-def from_collections(X: Any, y: Any, settings: Settings | None) -> tuple[Partitions, str]:
+def from_collections(X: Any, y: Any, settings: ClassifierSettings | None) -> tuple[Partitions, str]:
     """The partitions of Dask dataframes, arrays or bags, and the label's name."""
     if not is_dask_collection(X) or not (isinstance(y, str) or is_dask_collection(y)):
         raise LikelierError(
@@ -106,10 +92,3 @@ def _parts(collection: Any) -> list[Any]:
         raise LikelierError("Pass a Dask dataframe, series, array or bag.")
     parts = collection.to_delayed()
     return list(parts.ravel() if hasattr(parts, "ravel") else parts)
-
-
-def _merged(merge: Callable[[list[Any]], Any], tasks: list[Any]) -> list[Any]:
-    """Merge neighbours on the workers, until few results are left to fetch."""
-    while len(tasks) > FAN_IN:
-        tasks = [delayed(merge)(tasks[at : at + FAN_IN]) for at in range(0, len(tasks), FAN_IN)]
-    return tasks

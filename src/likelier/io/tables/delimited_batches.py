@@ -15,10 +15,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from likelier.classify.tables.batch import Batch, Origin, batch_bytes
-from likelier.classify.tables.notation import Notation, decimal_marks
 from likelier.errors import LikelierError
-from likelier.io.tables.dialect import HEAD, Dialect, column_key, filled_width
+from likelier.io.tables.batches import Origin, RowBatch, batch_bytes
+from likelier.io.tables.dialect import HEAD, Dialect, filled_width
+from likelier.io.tables.names import column_key
+from likelier.io.tables.notation import Notation, decimal_marks
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
 LINE_END = re.compile(rb"\r\n?|\n")
@@ -63,7 +64,7 @@ class Delimited:
     def header(self) -> tuple[str, ...]:
         return self.dialect.header
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         row, origin = self.dialect.header_row + 1, None
         size, whole = batch_bytes(len(self.columns)), max(self.path.stat().st_size, 1)
         with utf8_blocks(self.path, self.dialect.encoding) as read:
@@ -76,7 +77,7 @@ class Delimited:
                     frame = self._parse_any(block, read, row)
                 origin = origin or Origin(self.name, self.columns, self._notations(frame))
                 rows = np.arange(row, row + len(frame))
-                yield without_empty_rows(Batch(frame, rows, origin, len(block) / whole))
+                yield without_empty_rows(RowBatch(frame, rows, origin, len(block) / whole))
                 row += len(frame)
                 block = read(size)
 
@@ -155,7 +156,7 @@ class Delimited:
         }
 
 
-def without_empty_rows(batch: Batch) -> Batch:
+def without_empty_rows(batch: RowBatch) -> RowBatch:
     """Leave out and count the empty rows, and refuse a header that is repeated below."""
     frame = batch.frame
     first = frame.to_series()
@@ -172,7 +173,7 @@ def without_empty_rows(batch: Batch) -> Batch:
             if all(column_key(cell or "") == column_key(name) for cell, name in pairs):
                 raise LikelierError(f"{batch.place(at)}: the header is repeated. Remove it.")
     kept = batch.where(~empty)
-    return Batch(kept.frame, kept.rows, batch.origin, batch.share, int(empty.sum()))
+    return RowBatch(kept.frame, kept.rows, batch.origin, batch.share, int(empty.sum()))
 
 
 def _to_closing_quote(block: bytes, read: Read) -> bytes:

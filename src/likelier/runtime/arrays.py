@@ -1,4 +1,4 @@
-"""Small operations on arrays. Throughout the classifier, classes run down the first axis."""
+"""Small operations on arrays. Where there are classes, they run down the first axis."""
 
 import numpy as np
 import polars as pl

@@ -1,1 +1,0 @@
-"""Files and dataframes as batches of rows, and predictions as files."""
