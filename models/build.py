@@ -15,7 +15,7 @@ from likelier.spelling.training import language
 from likelier.spelling.training.assembly import Errors, assemble
 from likelier.spelling.training.counting import Counts, count_texts
 from likelier.spelling.training.edits import edit_rates
-from likelier.spelling.training.language import BOUNDARY, Language
+from likelier.spelling.training.language import BOUNDARY, NgramModel
 from likelier.spelling.training.letters import choose_letters
 from likelier.spelling.training.sounds import learn_sounds
 
@@ -67,7 +67,7 @@ def _counted(paragraphs: Iterable[str]) -> Counts:
     return count_texts([paragraph] for paragraph in paragraphs)
 
 
-def _smoothed(counts: Counts) -> Language:
+def _smoothed(counts: Counts) -> NgramModel:
     return language.from_counts(counts.words, counts.unigrams, counts.bigrams, counts.trigrams)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from likelier.spelling.training.language import BOUNDARY, Language, Level, from_backoff, pack_keys
+from likelier.spelling.training.language import BOUNDARY, Level, NgramModel, from_backoff, pack_keys
 from likelier.spelling.training.tables import Ints
 
 MAGIC = b"Trie Language Model\x03"
@@ -18,7 +18,7 @@ QUANTUM_BITS = 16
 LOG_BASE = 1.0001
 
 
-def read_sphinx(path: Path) -> Language:
+def read_sphinx(path: Path) -> NgramModel:
     data = path.read_bytes()
     if not data.startswith(MAGIC):
         raise ValueError(f"{path} is not a Sphinx trigram model")

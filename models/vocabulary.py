@@ -12,9 +12,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import sources
 
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
+from likelier.spelling.language import ENGLISH
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, slip_shares
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.tables import Pair
+from likelier.spelling.weights import Weights
 
 SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
 DIALECTS = ("american", "british", "canadian", "australian", "variant_1", "variant_2")
@@ -64,7 +66,14 @@ def choose_vocabulary(
     variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
     variants |= {typed for typed, _ in sources.typo_pairs("dictionary_informal.txt")}  # "thru"
     vocabulary = Vocabulary(
-        known, attested, capitals, NOVEL_SHARE, foreign, variants, taboo=sources.slurs()
+        known,
+        attested,
+        capitals,
+        NOVEL_SHARE,
+        foreign,
+        variants,
+        language=ENGLISH,
+        weights=Weights(),
     )
     return vocabulary, dict(meanings)
 

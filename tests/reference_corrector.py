@@ -4,8 +4,9 @@ from functools import cache
 from itertools import product
 from math import exp, inf, log, prod
 
-from likelier.spelling.weights import WEIGHTS
+from likelier.spelling.weights import Weights
 
+WEIGHTS = Weights().flat()
 NOVEL = -3
 
 

@@ -1,11 +1,11 @@
 """A damaged spelling model gives an error or an answer, even when its checksum is right."""
 
-from contextlib import suppress
+from copy import deepcopy
 
 import numpy as np
 import pytest
 
-from likelier import Corrector, LikelierError
+from likelier import Corrector
 from likelier.errors import ModelError
 from likelier.io import storage
 from likelier.spelling import CHANNELS
@@ -20,8 +20,9 @@ TEXT = "Teh cat's fone rang cuz I ate a peace of cake, und alot. Dr Paris dont k
 @pytest.fixture
 def parts(tiny_path):
     """Fresh settings and arrays. Each array has its own memory, so a sanitizer guards its ends."""
-    settings, arrays = storage.load(tiny_path, KIND)
-    return lambda: (dict(settings), {name: np.array(view) for name, view in arrays.items()})
+    model = Model.load(tiny_path)
+    settings, arrays = model.settings, model.arrays
+    return lambda: (deepcopy(settings), {name: np.array(view) for name, view in arrays.items()})
 
 
 def use(corrector, text):
@@ -58,6 +59,7 @@ def test_wrong_shapes_and_settings(rounds, parts):
     refused = []
     for chance in rounds(400):
         settings, arrays = parts()
+        holders = [settings, settings, settings["language"], *settings["weights"].values()]
         for _ in range(chance.choice([1, 1, 2])):
             name, values = chance.choice(sorted(arrays.items()))
             match chance.randrange(6):
@@ -71,9 +73,10 @@ def test_wrong_shapes_and_settings(rounds, parts):
                     holder = chance.choice([settings, arrays])
                     del holder[chance.choice(sorted(holder))]
                 case _:
-                    settings[chance.choice(sorted(settings))] = chance.choice(ODD_SETTINGS)
+                    holder = chance.choice(holders)
+                    holder[chance.choice(sorted(holder))] = chance.choice(ODD_SETTINGS)
         try:
-            Model(*storage.loads(storage.dumps(KIND, settings, arrays), KIND))
+            Model(*storage.loads(storage.dumps(KIND, settings, arrays), KIND)[:2])
         except ModelError as error:
             refused.append(str(error))
         else:
@@ -100,22 +103,30 @@ def test_a_model_of_no_words(parts, channel):
 def test_changed_or_missing_bytes(rounds, tiny_path, tmp_path):
     whole, path = tiny_path.read_bytes(), tmp_path / "model"
     header = 8 + int.from_bytes(whole[:8], "little")
-    expected = Corrector.load(tiny_path).fix(TEXT)
     for chance in rounds(300):
         data = bytearray(whole)
         at = chance.randrange(chance.choice([8, header, len(whole)]))
         data[at : at + chance.choice([1, 1, 8, len(whole)])] = chance.randbytes(chance.randrange(2))
-        path.unlink(missing_ok=True)
         path.write_bytes(data)
-        with suppress(ModelError):
-            assert Corrector.load(path).fix(TEXT) == expected
+        if data != whole:
+            with pytest.raises(ModelError):
+                Corrector.load(path)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # NumPy's, about the wild values
-def test_a_damaged_base_for_training(rounds, parts):
+def test_a_damaged_base_is_refused_or_gives_a_sound_model(rounds, parts):
+    refusals, adapted = set(), []
     for chance in rounds(20):
         settings, arrays = parts()
         for name in chance.sample(sorted(arrays), 2):
             damage(chance, arrays[name])
-        with suppress(LikelierError):
-            use(Corrector.train([TEXT], base=Corrector(Model(settings, arrays))), TEXT)
+        try:
+            adapted.append(
+                Corrector.train(["the dog"] * 9, base=Corrector(Model(settings, arrays)))
+            )
+        except ModelError as error:
+            refusals.add(str(error))
+    assert refusals == {"The base model is damaged. Copy or train it again."} and adapted
+    for corrector in adapted:
+        assert "dog" in corrector and np.isfinite(corrector._model.arrays["priors"]).all()
+        use(corrector, TEXT)

@@ -48,7 +48,7 @@ def test_only_findings_change(rounds, noise, model, channel):
         text = noise(chance, chance.choice([5, 50, 400]))
         findings = corrector.check(text)
         assert all(a.end <= b.start for a, b in pairwise(findings))
-        for start, end, word, suggestions, probability in findings:
+        for start, end, word, suggestions, probability, _ in findings:
             assert text[start:end] == word and word.split() == [word]
             assert 0 < sum(each.probability for each in suggestions) <= probability + 1e-6 < 1.01
         assert corrector.fix_many([text]) == [corrector.fix(text)] == [corrected(text, findings)]

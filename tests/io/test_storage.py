@@ -22,7 +22,7 @@ def path(tmp_path):
 
 
 def test_a_round_trip_keeps_settings_values_and_types(path):
-    settings, arrays = storage.load(path, "test")
+    settings, arrays, _ = storage.load(path, "test")
     assert settings == SETTINGS
     assert arrays.keys() == ARRAYS.keys()
     for name, view in arrays.items():
@@ -42,7 +42,7 @@ def test_a_matrix_is_stored_flat_and_a_model_may_have_no_arrays():
     loaded = storage.loads(storage.dumps("test", {}, arrays), "test").arrays
     assert loaded["c"].tolist() == loaded["fortran"].tolist() == [0, 1, 2, 3, 4, 5]
     assert loaded["strided"].tolist() == [0, 2, 4]
-    assert storage.loads(storage.dumps("test", {}, {}), "test") == ({}, {})
+    assert storage.loads(storage.dumps("test", {}, {}), "test") == ({}, {}, 1)
 
 
 @pytest.mark.parametrize("dtype", ["f2", ">i4", "c8", "U1", "O"])

@@ -4,6 +4,7 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -113,15 +114,15 @@ def test_batches_stay_small_when_rows_grow():
 
 @pytest.mark.parametrize("rows", [["Teh door. " * 100] * 50_000, ["Teh door. " * 5_000_000] * 2])
 def test_ctrl_c_stops_the_work(en, rows, monkeypatch):
-    started, original = [], Corrector._findings
+    started, decoder = [], en._decoder
 
-    def interrupted(self, masked, n):
+    def interrupted(masked):
         started.append(sum(map(len, masked)))
         if len(started) == 3:
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        return original(self, masked, n)
+        return decoder.decode(masked)
 
-    monkeypatch.setattr(Corrector, "_findings", interrupted)
+    monkeypatch.setattr(en, "_decoder", SimpleNamespace(decode=interrupted))
     threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         en.fix_many(rows, threads=2)

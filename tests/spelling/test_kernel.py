@@ -6,13 +6,12 @@ from math import inf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference_corrector import NOVEL, Reference, distance, edits
+from reference_corrector import NOVEL, WEIGHTS, Reference, distance, edits
 
 from likelier import Corrector
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.kernel.ngrams import Ngrams
 from likelier.spelling.model import bundled
-from likelier.spelling.weights import WEIGHTS
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz'"
 
@@ -90,21 +89,20 @@ def test_decoding_sums_over_every_path(reference, line):
         "threshold",
     ]
     huge = ["reach", "beam", "joined"]
-    weights = WEIGHTS | dict.fromkeys(zero, 0) | dict.fromkeys(huge, 1e12)
+    weights = dict.fromkeys(zero, 0) | dict.fromkeys(huge, 900)
     weights |= {"foreign_start": 500, "foreign_switch": 500}
-    search = bundled().search("learned", weights=weights)
+    search = bundled().search("learned", weights=bundled().weights.changed(**weights))
     lattice = []
     for word in line.split():
         costs = {text: cost for text, _, cost in search.candidates(word, 3000, inf)}
         own = (word, costs.pop(word))
         lattice.append([own] if word in reference.number else [own, *list(costs.items())[:7]])
     expected = dict(zip(line.split(), reference.posteriors(lattice), strict=True))
-    findings = Decoder(search, bundled().arrays).decode((line,))
-    assert len(findings) == sum(len(readings) > 1 for readings in lattice) > 1
-    for _, start, end, readings, wrong in findings:
-        shares = expected[line[start:end]]
-        assert 1 - wrong == pytest.approx(shares[line[start:end]], rel=1e-3, abs=1e-9)
-        assert dict(readings) == pytest.approx({word: shares[word] for word, _ in readings}, 1e-3)
+    places = Decoder(search, bundled().arrays).decode((line,))[0]
+    assert len(places) == sum(len(readings) > 1 for readings in lattice) > 1
+    for place in places:
+        shares = dict(zip([r.word for r in place.readings], place.posteriors(), strict=True))
+        assert shares == pytest.approx(expected[line[place.start : place.end]], rel=1e-3, abs=1e-9)
 
 
 short_words = st.text("abc", min_size=1, max_size=11)

@@ -4,11 +4,15 @@ Format 1 was trained on six short sentences, with their words' sounds and three 
 The answers below follow from what the file holds, under any reasonable weights.
 """
 
+import json
 from pathlib import Path
 
 import pytest
 
 from likelier import Corrector
+from likelier.io import storage
+from likelier.spelling.language import ENGLISH
+from likelier.spelling.weights import Weights
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "spelling-format-1.likelier"
 
@@ -58,8 +62,16 @@ def test_context(tiny):
 def test_nothing_is_lost_in_saving_it_again(tiny, tmp_path):
     tiny.save(tmp_path / "again")
     again = Corrector.load(tmp_path / "again")._model
-    assert (again.settings, again.arrays) == (tiny._model.settings, tiny._model.arrays)
+    assert json.dumps(again.settings, sort_keys=True) == json.dumps(
+        tiny._model.settings, sort_keys=True
+    )
+    assert again.arrays == tiny._model.arrays
     assert len(again.arrays) == 32 and all(again.arrays.values())
+
+
+def test_it_gains_the_rules_that_it_was_read_by(tiny):
+    assert storage.load(FORMAT_1, "spelling").format == 1
+    assert (tiny._model.language, tiny._model.weights) == (ENGLISH, Weights())
 
 
 def test_it_can_be_adapted(tiny):

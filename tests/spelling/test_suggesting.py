@@ -87,7 +87,7 @@ def test_a_saved_model_keeps_its_words(tmp_path):
     [
         (lambda data: data[:-10], "truncated"),
         (lambda data: b"word 12\n" * 20, "not a Likelier model"),
-        (lambda data: data.replace(b'"likelier":"1"', b'"likelier":"2"'), "has format 2"),
+        (lambda data: data.replace(b'"likelier":"2"', b'"likelier":"3"'), "has format 3"),
     ],
 )
 def test_a_bad_model_file_is_explained(tmp_path, damage, cause):

@@ -1,6 +1,6 @@
 """The one model container: settings as JSON and flat arrays, in the safetensors layout.
 
-docs/model-format.md describes the bytes. Reading needs no NumPy and copies nothing.
+docs/model-format.md describes the bytes. Reading needs no NumPy.
 """
 
 import json
@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 from likelier.errors import ModelError
 from likelier.io.files import StrPath, replacing
 
-FORMAT = 1
+FORMATS = {"spelling": 2}  # the newest of each kind that has had more than one
 MAX_HEADER = 100_000_000  # bytes; the limit that safetensors sets
+_SIGNATURE = b'{"__metadata__":{"likelier":'
 _CODES = {
     "U8": "B", "I8": "b", "U16": "H", "I16": "h", "U32": "I", "I32": "i",
     "U64": "Q", "I64": "q", "F32": "f", "F64": "d",
@@ -27,10 +28,11 @@ if sys.byteorder != "little":
 
 
 class Stored(NamedTuple):
-    """What a model file holds. Arrays are read-only views of the file, one-dimensional."""
+    """What a model file holds. Arrays are read-only views, one-dimensional."""
 
     settings: dict[str, Any]
     arrays: dict[str, memoryview]
+    format: int
 
 
 def save(path: StrPath, kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
@@ -45,11 +47,18 @@ def dumps(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> 
 
 
 def load(path: StrPath, kind: str, *, verify: bool = True) -> Stored:
-    """Map a model file. `verify` checks its checksum, which reads every page."""
+    """Read a model file into memory, so that nothing done to the file later can touch it."""
     with Path(path).open("rb") as file:
-        empty = os.fstat(file.fileno()).st_size == 0
-        data = b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        start = file.peek()[: 8 + len(_SIGNATURE)]
+        data = file.read() if _SIGNATURE.startswith(start[8:]) else start
     return loads(data, kind, name=os.fspath(path), verify=verify)
+
+
+def mapped(path: Path, kind: str) -> Stored:
+    """Map a model that nobody writes to. It has no checksum taken, which would read every page."""
+    with path.open("rb") as file:
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return loads(data, kind, name=str(path), verify=False)
 
 
 def loads(
@@ -74,7 +83,7 @@ def loads(
         raise
     except (LookupError, TypeError, ValueError, RecursionError) as error:
         raise ModelError(f"{name} is damaged: its header is invalid. Copy it again.") from error
-    return Stored(settings, arrays)
+    return Stored(settings, arrays, int(about["likelier"]))
 
 
 def _parts(
@@ -100,7 +109,7 @@ def _parts(
             body.append(view.cast("B") if view.c_contiguous else memoryview(view.tobytes()))
     text = json.dumps(settings, sort_keys=True)
     about = {
-        "likelier": str(FORMAT),
+        "likelier": str(FORMATS.get(kind, 1)),
         "kind": kind,
         "crc32": _checksum(text, header, body),
         "settings": text,
@@ -122,10 +131,9 @@ def _checksum(settings: str, header: dict[str, Any], body: list[memoryview]) -> 
 
 def _split(view: memoryview, name: str) -> tuple[dict[str, Any], memoryview]:
     size = int.from_bytes(view[:8], "little")
-    signature = b'{"__metadata__":{"likelier":'
     if not view:
         raise ModelError(f"{name} is empty. Copy or train the model again.")
-    if len(view) <= 8 or size > MAX_HEADER or not signature.startswith(view[8:36]):
+    if len(view) <= 8 or size > MAX_HEADER or not _SIGNATURE.startswith(view[8:36]):
         raise ModelError(f"{name} is not a Likelier model.")
     if len(view) < 8 + size:
         raise ModelError(f"{name} is truncated: it ends inside its header. Copy it again.")
@@ -139,13 +147,14 @@ def _split(view: memoryview, name: str) -> tuple[dict[str, Any], memoryview]:
 
 
 def _check_identity(about: dict[str, Any], kind: str, name: str) -> None:
-    if about.get("likelier") != str(FORMAT):
-        raise ModelError(
-            f"{name} has format {about.get('likelier')}; this release reads format {FORMAT}. "
-            "Upgrade Likelier."
-        )
     if about.get("kind") != kind:
         raise ModelError(f"{name} is a {about.get('kind')} model; a {kind} model is needed here.")
+    newest = FORMATS.get(kind, 1)
+    if about.get("likelier") not in [str(version + 1) for version in range(newest)]:
+        raise ModelError(
+            f"{name} has format {about.get('likelier')}; this release reads formats up to "
+            f"{newest}. Upgrade Likelier."
+        )
 
 
 def _array(body: memoryview, entry: dict[str, Any]) -> memoryview:

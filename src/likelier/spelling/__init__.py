@@ -14,10 +14,18 @@ def _english() -> Corrector:
 
 
 def fix(text: str) -> str:
-    """English text with its misspelled words corrected, and nothing else changed."""
+    """English text with its misspelled words corrected, and nothing else changed.
+
+    >>> fix("Wait untill noon.")
+    'Wait until noon.'
+    """
     return _english().fix(text)
 
 
 def suggest(word: str, n: int = 5) -> list[Suggestion]:
-    """Up to `n` English words that may have been meant, likeliest first."""
+    """Up to `n` English words that may have been meant, likeliest first.
+
+    >>> suggest("speling")[0].word
+    'spelling'
+    """
     return _english().suggest(word, n)

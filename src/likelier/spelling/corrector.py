@@ -1,7 +1,6 @@
 """The public face of a spelling model."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Self, overload
 from unicodedata import normalize
@@ -12,10 +11,12 @@ from likelier.prose import spans
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
 from likelier.spelling.batches import map_strings, ordered_map
-from likelier.spelling.kernel.decoder import SUGGESTIONS, Decoder
+from likelier.spelling.decision import decide
+from likelier.spelling.kernel.decoder import Decoder
+from likelier.spelling.language import folded, parts
+from likelier.spelling.lattice import Place, spare_other_languages
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
-from likelier.spelling.weights import WEIGHTS
 
 CHANNELS = ("learned", "nearest", "flat")
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
@@ -37,7 +38,11 @@ class Corrector:
 
     @classmethod
     def load(cls, model: StrPath = "en", channel: str = "learned") -> Self:
-        """The bundled English model ("en"), or one saved at a path."""
+        """The bundled English model ("en"), or one saved at a path.
+
+        >>> Corrector.load("en", channel="nearest").correct("lates")
+        'later'
+        """
         return cls(bundled() if model == "en" else Model.load(model), channel)
 
     @classmethod
@@ -57,6 +62,9 @@ class Corrector:
         `pairs` teach the channel: (typo, word) pairs, a mapping, or files of them. `frequencies`
         map words to counts, or are SymSpell's or pyspellchecker's files. `arpa` names ARPA files.
         `base` is a model to adapt, such as "en". A long job shows `progress` on standard error.
+
+        >>> Corrector.train(["the cat sat", "the hat"], channel="nearest").correct("tha")
+        'the'
         """
         from likelier.spelling.training.trainer import train
 
@@ -67,22 +75,31 @@ class Corrector:
         return cls(model, channel, base._words if base else ())
 
     def save(self, path: StrPath) -> None:
-        """Write the model and any personal words, all or nothing."""
+        """Write the model and any personal words, all or nothing.
+
+        >>> Corrector.load().with_words(["kubectl"]).save("mine.likelier")
+        >>> "kubectl" in Corrector.load("mine.likelier")
+        True
+        """
         self._model.save(path, self._words)
 
     def with_words(self, words: Iterable[str]) -> Self:
-        """A new corrector that also accepts and suggests these words."""
+        """A new corrector that also accepts and suggests these words.
+
+        >>> Corrector.load().with_words(["Zorblat"]).fix("Ask Zorblatt.")
+        'Ask Zorblat.'
+        """
         if isinstance(words, str):
             raise TypeError("Expected several words, not one. Put it in a list.")
         # Text is checked a word at a time, so "scikit-learn" has to bring its parts.
-        folded = {_folded(word.strip()) for word in words} - {""}
-        parts = {part for word in folded for part in re.findall(r"[^\W\d_]+(?:'[^\W\d_]+)*", word)}
-        return type(self)(self._model, self._channel, self._words | folded | parts)
+        added = {folded(word.strip()) for word in words} - {""}
+        added |= {part for word in added if not word.isalpha() for part in parts(word)}
+        return type(self)(self._model, self._channel, self._words | added)
 
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str):
             return False
-        return _folded(word) in self._words or self._search.knows(normalize("NFC", _string(word)))
+        return folded(word) in self._words or self._search.knows(normalize("NFC", _string(word)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._model, self._channel, sorted(self._words))
@@ -92,7 +109,11 @@ class Corrector:
         return f"<Corrector: {known:,} words, {len(self._words):,} personal, {self._channel}>"
 
     def correct(self, word: str) -> str:
-        """The likeliest reading of a word, without context. A known word stays."""
+        """The likeliest reading of a word, without context. A known word stays.
+
+        >>> Corrector.load().correct("speling")
+        'spelling'
+        """
         return self._search.best((_string(word),))[0]
 
     @overload
@@ -103,15 +124,25 @@ class Corrector:
         """`correct` for each string, on all cores unless told. Missing values stay.
 
         A Dask series or bag gives a lazy one. Anything else gives a list.
+
+        >>> Corrector.load().correct_many(["teh", None, "form"])
+        ['the', None, 'form']
         """
         if is_dask_collection(words):
             return map_collection(Corrector.correct_many, self, words, threads)
         return map_strings(self._search.best, words, threads, self.correct)
 
     def explain(self, word: str) -> list[Hypothesis]:
-        """Bayes' rule for a word alone, likeliest reading first. The word itself may be one."""
+        """Bayes' rule for a word alone, likeliest reading first. The word itself may be one.
+
+        >>> flat = Corrector.train(frequencies={"cat": 3, "hat": 1}, channel="flat")
+        >>> a, b, *_ = flat.explain("xat")
+        >>> a.word, round(a.posterior, 2), b.word, round(b.posterior, 2)  # 3 / 4 and 1 / 4
+        ('cat', 0.75, 'hat', 0.25)
+        """
         beam = BEAM if self._channel == "learned" else CLASSIC_BEAM
-        scale = WEIGHTS["temperature"] if self._channel == "learned" else WEIGHTS["prior"]
+        weights = self._model.weights
+        scale = weights.lone.temperature if self._channel == "learned" else weights.prior.prior
         readings = [
             (text, channel / scale, cost / scale)
             for text, channel, cost in self._search.candidates(
@@ -132,29 +163,55 @@ class Corrector:
         ]
 
     def suggest(self, word: str, n: int = 5) -> list[Suggestion]:
-        """Up to `n` readings of a word with their posteriors. The first is what `correct` gives."""
+        """Up to `n` readings of a word with their posteriors. The first is what `correct` gives.
+
+        >>> [word for word, probability in Corrector.load().suggest("lates", n=2)]
+        ['latest', 'later']
+        """
         if not 0 <= n <= MAX_SUGGESTIONS:
             raise LikelierError(f"n must be between 0 and {MAX_SUGGESTIONS}, not {n}.")
         rows = [row for i, row in enumerate(self.explain(word)) if row.known or i == 0]
         return [Suggestion(row.word, row.posterior) for row in rows[:n] if row.word]
 
-    def check(self, text: str) -> list[Finding]:
-        """The words of a text that are more likely wrong than right, in order."""
-        findings, offset = [], 0
+    def lattice(self, text: str) -> list[Place]:
+        """The doubtful places of a text, in order, before any rescoring.
+
+        >>> (place,) = Corrector.load().lattice("A glass of watre.")
+        >>> [reading.word for reading in place.readings[:2]]
+        ['watre', 'water']
+        """
+        places, offset = [], 0
         for piece, masked in spans.pieces([_string(text)]):
-            findings += [
-                finding._replace(start=offset + finding.start, end=offset + finding.end)
-                for finding in self._findings((masked,), SUGGESTIONS).get(0, [])
-            ]
+            for place in self._decoder.decode((masked,)).get(0, []):
+                place.start += offset
+                place.end += offset
+                places.append(place)
             offset += len(piece)
-        return findings
+        return places
+
+    def check(self, text: str) -> list[Finding]:
+        """The words of a text that are more likely wrong than right, in order.
+
+        >>> (finding,) = Corrector.load().check("A glass of watre.")
+        >>> finding.start, finding.end, finding.correction
+        (11, 16, 'water')
+        """
+        return _findings(self.lattice(text))
 
     def fix(self, text: str) -> str:
-        """The text with its misspelled words corrected, and nothing else changed."""
+        """The text with its misspelled words corrected, and nothing else changed.
+
+        >>> Corrector.load().fix("Teh door,  adn `teh` key.")
+        'The door,  and `teh` key.'
+        """
         return "".join(self.fix_stream([_string(text)]))
 
     def fix_stream(self, chunks: Iterable[str]) -> Iterator[str]:
-        """`fix` for a text that arrives in chunks, cut anywhere, in flat memory."""
+        """`fix` for a text that arrives in chunks, cut anywhere, in flat memory.
+
+        >>> "".join(Corrector.load().fix_stream(["Open te", "h door."]))
+        'Open the door.'
+        """
         return map(self._fix_piece, spans.pieces(chunks))
 
     @overload
@@ -165,6 +222,9 @@ class Corrector:
         """`fix` for each string, on all cores unless told. Missing values stay.
 
         A Dask series or bag gives a lazy one. Anything else gives a list.
+
+        >>> Corrector.load().fix_many(["a peice of cake", None])
+        ['a piece of cake', None]
         """
         if is_dask_collection(texts):
             return map_collection(Corrector.fix_many, self, texts, threads)
@@ -176,32 +236,26 @@ class Corrector:
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece
-        return corrected(text, self._findings((masked,), 1).get(0, []))
+        return corrected(text, _findings(self._decoder.decode((masked,)).get(0, [])))
 
     def _fix_batch(self, texts: tuple[str, ...]) -> list[str]:
         if max(map(len, texts)) > spans.PIECE:
             return [self.fix(text) for text in texts]
         fixed = list(texts)
-        for i, findings in self._findings(spans.mask_each(texts), 1).items():
-            fixed[i] = corrected(texts[i], findings)
+        for i, places in self._decoder.decode(spans.mask_each(texts)).items():
+            fixed[i] = corrected(texts[i], _findings(places))
         return fixed
 
-    def _findings(self, masked: tuple[str, ...], n: int) -> dict[int, list[Finding]]:
-        findings: dict[int, list[Finding]] = {}
-        for i, start, end, readings, probability in self._decoder.decode(masked, n):
-            suggestions = [Suggestion(*reading) for reading in readings]
-            finding = Finding(start, end, masked[i][start:end], suggestions, probability)
-            findings.setdefault(i, []).append(finding)
-        return findings
+
+def _findings(places: list[Place]) -> list[Finding]:
+    for place in places:
+        spare_other_languages(place)
+    return [finding for place in places if (finding := decide(place))]
 
 
 def _check_channel(channel: str) -> None:
     if channel not in CHANNELS:
         raise LikelierError(f"Unknown channel {channel!r}. Choose from {', '.join(CHANNELS)}.")
-
-
-def _folded(word: str) -> str:
-    return normalize("NFC", word).lower().replace("’", "'")
 
 
 def _string(text: str) -> str:

@@ -16,7 +16,8 @@ from likelier.spelling.kernel.lexicon import LONGEST_WORD, Alphabet, Lexicon, sp
 from likelier.spelling.kernel.ngrams import CLASSES, Ngrams
 from likelier.spelling.kernel.novelty import Novelty
 from likelier.spelling.kernel.search import Search
-from likelier.spelling.weights import FROM_SCRATCH, WEIGHTS
+from likelier.spelling.language import COMMONEST, ENGLISH, Language, capitals_of, taboo
+from likelier.spelling.weights import FROM_SCRATCH, Weights
 
 KIND = "spelling"
 BUNDLED = Path(__file__).with_name("en.likelier")
@@ -38,21 +39,23 @@ class Model:
         self.settings = dict(settings)
         self.arrays = _views(arrays)
         try:
+            self.language = Language.from_json(settings["language"])
+            self.weights = Weights.from_json(settings["weights"])
             fault = _fault(self.settings, self.arrays)
-        except (KeyError, TypeError, ZeroDivisionError) as error:
+        except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             fault = f"a part is missing or of the wrong type ({error})"
         if fault:
             raise ModelError(f"{name} is damaged: {fault}. Copy or train it again.")
         classes = settings["classes"]
         self.words: frozenset[str] = frozenset(settings["words"])
-        self.alphabet = Alphabet(settings["letters"], settings["native"], classes)
+        self.alphabet = Alphabet(settings["letters"], settings["native"], classes, self.language)
         self.lexicon = Lexicon(self.alphabet, self.arrays, settings["known"])
         self.keys = Keys(self.arrays["letter_sounds"], classes)
         self.channel = Channel(self.arrays, classes)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        return cls(*storage.load(path, KIND), name=str(path))
+        return cls(*_migrated(storage.load(path, KIND)), name=str(path))
 
     def save(self, path: StrPath, words: Iterable[str] = ()) -> None:
         """Write the model, with these personal words besides its own."""
@@ -65,11 +68,10 @@ class Model:
         return _from_bytes, (storage.dumps(KIND, self.settings, self.arrays),)
 
     def search(
-        self, rule: str, words: Iterable[str] = (), weights: Mapping[str, float] | None = None
+        self, rule: str, words: Iterable[str] = (), weights: Weights | None = None
     ) -> Search:
         """A search over the model's words and some personal ones, given in lower case."""
-        # Only the bundled model, and those adapted from it, have sounds.
-        scalars = dict(weights or (WEIGHTS if self.arrays["unit_sounds"] else FROM_SCRATCH))
+        scalars = (weights or self.weights).flat()
         finder = Finder(
             Index(self.lexicon, self.arrays),
             self._personal_index(words),
@@ -80,7 +82,8 @@ class Model:
             scalars,
             rule,
         )
-        return Search(finder)
+        commonest = [self.lexicon.text(i) for i in range(min(COMMONEST, self.lexicon.known))]
+        return Search(finder, taboo(commonest))
 
     def _personal_index(self, words: Iterable[str]) -> Index:
         # A word with a letter outside the alphabet is never changed, and cannot be suggested.
@@ -99,14 +102,26 @@ class Model:
 @cache
 def bundled() -> Model:
     """The English model, mapped once in a process."""
-    # The installer has checked the file, and a checksum would read every page of it.
-    model = Model(*storage.load(BUNDLED, KIND, verify=False), name=str(BUNDLED))
+    model = Model(*_migrated(storage.mapped(BUNDLED, KIND)), name=str(BUNDLED))
     model.is_bundled = True
     return model
 
 
 def _from_bytes(data: bytes) -> Model:
-    return Model(*storage.loads(data, KIND))
+    return Model(*_migrated(storage.loads(data, KIND)))
+
+
+def _migrated(stored: storage.Stored) -> tuple[dict[str, Any], dict[str, memoryview]]:
+    """The settings and arrays of any format, as the newest has them."""
+    settings, arrays, version = stored
+    if version == 1:
+        # It was read by English's rules. Only the bundled model and its heirs had sounds.
+        language, weights = ENGLISH, Weights()
+        if not arrays.get("unit_sounds"):
+            language = ENGLISH._replace(capitals=capitals_of(str(settings.get("letters"))))
+            weights = FROM_SCRATCH
+        settings |= {"language": language._asdict(), "weights": weights.as_json()}
+    return settings, arrays
 
 
 def _views(arrays: Mapping[str, Any]) -> dict[str, memoryview]:

@@ -32,13 +32,7 @@ class Finding(NamedTuple):
     word: str
     suggestions: list[Suggestion]
     probability: float
-
-    @property
-    def correction(self) -> str | None:
-        """The best suggestion, if it is likelier than the word as typed."""
-        if self.suggestions and self.suggestions[0].probability > 1 - self.probability:
-            return self.suggestions[0].word
-        return None
+    correction: str | None  # what `fix` writes, if anything
 
 
 class Edit(NamedTuple):

@@ -10,7 +10,7 @@ from likelier.spelling.kernel.ngrams import CLASSES, GREATEST_LIFT
 from likelier.spelling.training import edits, language
 from likelier.spelling.training.classes import class_arrays
 from likelier.spelling.training.inflections import other_dottings, predict_forms
-from likelier.spelling.training.language import Language, Level, pack_keys
+from likelier.spelling.training.language import Level, NgramModel, pack_keys
 from likelier.spelling.training.letters import Letters, choose_letters, quadgrams
 from likelier.spelling.training.sounds import VOWEL, learn_sounds, silence
 from likelier.spelling.training.typos import spelling_logs
@@ -45,8 +45,8 @@ def test_backoff_form_becomes_masses():
 
 
 def test_a_source_counts_by_how_likely_it_finds_the_history():
-    one = Language(["a", "b"], np.array([0.9, 0.1]), level({(0, 1): 0.5}), Level.of())
-    two = Language(["c", "a"], np.array([0.7, 0.3]), level({(1, 0): 0.8}), Level.of())
+    one = NgramModel(["a", "b"], np.array([0.9, 0.1]), level({(0, 1): 0.5}), Level.of())
+    two = NgramModel(["c", "a"], np.array([0.7, 0.3]), level({(1, 0): 0.8}), Level.of())
     mixed = language.mix(["a", "b", "c"], [(1, one), (1, two)])
     assert mixed.unigrams == approx([0.6, 0.05, 0.35])
     assert at(mixed.bigrams, 0, 1) == approx(0.5 * 0.9 / 1.2)
@@ -54,13 +54,13 @@ def test_a_source_counts_by_how_likely_it_finds_the_history():
 
 
 def test_a_lost_word_takes_its_pairs_with_it():
-    model = Language("abc", np.full(3, 1 / 3), level({(0, 1): 0.5, (0, 2): 0.25}), Level.of())
+    model = NgramModel("abc", np.full(3, 1 / 3), level({(0, 1): 0.5, (0, 2): 0.25}), Level.of())
     fewer = model.over(["c", "a"])
     assert fewer.bigrams.values.tolist() == [at(fewer.bigrams, 1, 0)] == [0.25]
 
 
 def test_packing_stores_tenths_of_a_nat():
-    model = Language("ab", np.full(2, 0.5), level({(0, 1): 0.75}), Level.of())
+    model = NgramModel("ab", np.full(2, 0.5), level({(0, 1): 0.75}), Level.of())
     arrays = language.pack(model, model.unigrams)
     assert arrays["bigrams"].tolist() == [1 << 8 | 3]  # -log 0.75 = 0.29
     assert arrays["word_backoffs"].tolist() == [14, 0]  # -log 0.25 = 1.39

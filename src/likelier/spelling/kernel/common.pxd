@@ -15,6 +15,14 @@ cdef enum:
     LISTED_TYPO = 45  # only the entries of listed typos have a dearer prior
     IMPOSSIBLE = 1000000  # a cost above every real one
 
+# The characters that the kernel looks for.
+cdef enum:
+    LINE_FEED = 10, RETURN = 13, BLANK = 32, EXCLAMATION = 33, QUOTE = 34, AMPERSAND = 38
+    APOSTROPHE = 39, BRACKET = 40, COMMA = 44, HYPHEN = 45, DOT = 46, COLON = 58, SEMICOLON = 59
+    QUESTION = 63, ASCII = 128, ACUTE = 0xB4, MIDDLE_DOT = 0xB7, DANDA = 0x964
+    TRUE_HYPHEN = 0x2010, DASH = 0x2014, OPENING_QUOTE = 0x2018, CURLY_APOSTROPHE = 0x2019
+    CURLY_QUOTE = 0x201D, FILLER = 0xFFFC
+
 # How a word was typed. OPENING is a capital that only starts a sentence.
 cdef enum Case:
     LOWER, OPENING, CAPITAL, UPPER, MIXED
@@ -31,16 +39,18 @@ cdef struct Text:
     void* data
     Py_ssize_t length
 
-# likelier.spelling.weights says what each one means.
-cdef struct Weights:
-    double prior, context, unigram
+# The flat form of likelier.spelling.weights, which says what each one means.
+cdef struct Scalars:
+    double prior, context, unigram, lowered_name, stray_capital
     double edit_scale, edit_base, sound_scale, sound_base, blend, further_edit, length
     double floor_one, floor_two, floor_far, floor_step, floor_distant, floor_letter
-    double joined, lowered_name, stray_capital
-    double letter_scale, novel, novel_opening, novel_name, novel_upper, formed, stem, attested
-    double alone, alone_name, tolerance, intolerance, mistaken, listed, listed_doubt, coinage, letter_cap, name_scale
-    double typo, reach, beam, real_slip, real_scale, good_fit, best_fit
-    double far_fetched, renamed, real_apostrophe, real_homophone, real_reach, real_mix_up, least_mix_up, least_slip, least_homophone, brevity, threshold
+    double joined, coinage, listed
+    double listed_doubt, letter_cap, name_scale, letter_scale, formed, stem, attested
+    double novel, novel_opening, novel_name, novel_upper
+    double alone, alone_name, mistaken, tolerance, intolerance
+    double threshold, typo, far_fetched, renamed, brevity, reach, beam
+    double real_apostrophe, real_mix_up, real_homophone, real_slip, real_scale
+    double least_homophone, least_mix_up, least_slip, real_reach, good_fit, best_fit
     double foreign_start, foreign_switch, foreign_novel, foreign_slip, foreign_rare, foreign_most
 
 cdef extern from *:
@@ -73,10 +83,10 @@ cdef inline Text text_of(object text) except *:
 
 cdef inline uint32_t character(const Text* text, Py_ssize_t at) noexcept nogil:
     """The character at a place, or a line feed outside the text."""
-    return PyUnicode_READ(text.kind, text.data, at) if 0 <= at < text.length else 10
+    return PyUnicode_READ(text.kind, text.data, at) if 0 <= at < text.length else LINE_FEED
 
 cdef inline bint is_apostrophe(uint32_t code) noexcept nogil:
-    return code == 39 or code == 0x2019
+    return code == APOSTROPHE or code == CURLY_APOSTROPHE
 
 cdef inline Range clamped(const uint32_t* starts, size_t row, uint32_t size) noexcept nogil:
     """A row of a ragged array, kept inside the array whatever `starts` holds."""

@@ -1,15 +1,15 @@
 cimport cython
 
-from likelier.spelling.kernel.common cimport Bytes, Text, Weights
+from likelier.spelling.kernel.common cimport Bytes, Text, Scalars
 from likelier.spelling.kernel.finder cimport Finder
-from likelier.spelling.kernel.lattice cimport WINDOW, Step, Token
+from likelier.spelling.kernel.paths cimport WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport Ngrams
 from likelier.spelling.kernel.reader cimport Reader
 from likelier.spelling.kernel.search cimport Search
 
-# A token that is more likely wrong than right.
-cdef struct Verdict:
+# A token that may be wrong.
+cdef struct Doubt:
     Py_ssize_t text
     bint curly  # the line's apostrophes are typographic
     Token token
@@ -19,7 +19,7 @@ cdef struct Workspace:
     Step steps[WINDOW + 1]
     double odds[WINDOW]  # that a token is in another language, given those before it
     double ratios[WINDOW]
-    Verdict* verdicts
+    Doubt* doubts
     Py_ssize_t count, room
 
 @cython.final
@@ -30,13 +30,13 @@ cdef class Decoder:
     cdef Reader reader
     cdef Lexicon lexicon
     cdef Ngrams ngrams
-    cdef Weights weights
+    cdef Scalars weights
     cdef Bytes foreign
 
     cdef void propose(self, Token* token) noexcept nogil
     cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
     cdef double foreign_ratio(self, const Token* token) noexcept nogil
-    cdef void spare_other_languages(self, Workspace* work, int count) noexcept nogil
+    cdef void find_other_languages(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_window(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
-    cdef tuple finding(self, const Verdict* verdict, int most)
+    cdef object place(self, const Doubt* doubt, str text)

@@ -1,16 +1,20 @@
-"""Finds the words of running text that are more likely wrong than right."""
+"""Finds the doubtful words of running text, and gives each one's readings with their scores."""
 
 import cython
 from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.likelier.spelling.kernel.common import (
+    APOSTROPHE,
     BOUNDARY,
     CAPITAL,
+    CURLY_APOSTROPHE,
+    CURLY_QUOTE,
     IMPOSSIBLE,
     LISTED_TYPO,
     LOWER,
     NOVEL,
+    QUOTE,
     TENTHS,
     UNKNOWN,
     Bytes,
@@ -21,17 +25,19 @@ from cython.cimports.likelier.spelling.kernel.common import (
     clamped,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.decoder import Verdict, Workspace
+from cython.cimports.likelier.spelling.kernel.decoder import Doubt, Workspace
 from cython.cimports.likelier.spelling.kernel.finder import LEARNED
-from cython.cimports.likelier.spelling.kernel.lattice import ROOM, Token, marginalise
 from cython.cimports.likelier.spelling.kernel.ngrams import History
+from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginalise
 from cython.cimports.likelier.spelling.kernel.reader import Reader
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
 
-SUGGESTIONS = 5
+from likelier.spelling.lattice import Place, Reading
+
 HOMOPHONE = cython.declare(cython.int, 20)  # as likelier.spelling.training.rivals marks one
+TINY = cython.declare(cython.double, 1e-300)  # a probability that still has a logarithm
 SHORT = cython.declare(cython.int, 5)  # letters
 
 
@@ -44,7 +50,9 @@ def is_curly(text: cython.pointer[cython.const[Text]], at: Range) -> cython.bint
     i: uint32_t
     for i in range(at.start, at.end):
         c: uint32_t = character(text, i)
-        balance += 2 * ((c == 0x2019) - (c == 39)) + (c == 0x201D) - (c == 34)
+        balance += (
+            2 * ((c == CURLY_APOSTROPHE) - (c == APOSTROPHE)) + (c == CURLY_QUOTE) - (c == QUOTE)
+        )
     return balance > 0
 
 
@@ -65,6 +73,7 @@ class Decoder:
         others = cython.address(token.readings[1])
         found: Shortlist = Shortlist(others, 0, ROOM - 1, limit, self.weights.beam)
         self.finder.gather(typed, token.entry, cython.address(found))
+        token.readings[0].cost = min(own, self.search.withhold(cython.address(found)))
         token.count = 1 + found.count
         if self.search.rule == LEARNED and found.count:
             # Lists of typos hold wilder ones than running text does. And one name is no typo for
@@ -86,19 +95,18 @@ class Decoder:
         w = cython.address(self.weights)
         before: cython.int = tokens[i - 1].word
         after: cython.int = tokens[i + 1].word if i + 1 < count else UNKNOWN
-        fit: cython.double = token.lift * (tokens[i + 1].lift if i + 1 < count else 1)
-        if fit > w.good_fit or typed.case == CAPITAL:
+        if token.fit > w.good_fit or typed.case == CAPITAL:
             return
         row: Range = clamped(self.finder.rival_starts, token.word, self.finder.rival_count)
         if row.start == row.end or self.search.is_personal(typed.letters, typed.length):
             return
         token.readings[0].cost = self.search.own_cost(typed, token.word)
-        limit: cython.double = token.readings[0].cost - w.context * log(fit)
+        limit: cython.double = token.readings[0].cost - w.context * log(token.fit)
         at: uint32_t
         for at in range(row.start, min(row.end, row.start + ROOM - 1)):
             rival: cython.int = min(self.finder.rivals[at] >> 8, self.lexicon.known - 1)
             slip: cython.int = self.finder.rivals[at] & 0xFF
-            if slip >= HOMOPHONE and typed.case != LOWER:
+            if self.search.taboo[rival] or (slip >= HOMOPHONE and typed.case != LOWER):
                 continue
             channel: cython.double = w.real_slip + w.real_scale * slip / TENTHS
             least: cython.double = w.least_slip  # however common the rival, most uses are meant
@@ -143,17 +151,16 @@ class Decoder:
             here = min(here, (token.readings[1].cost + w.typo) / w.prior)
         return exp(max(-w.foreign_most, min(here - min(elsewhere, w.foreign_rare), w.foreign_most)))
 
-    def spare_other_languages(
+    def find_other_languages(
         self, work: cython.pointer[Workspace], count: cython.int
     ) -> cython.void:
-        """Favour a word as typed as far as its neighbours are in another language.
+        """Give each token the odds that its neighbours are in another language.
 
         This is forward-backward again, over two states: the model's language and any other.
         """
         switch: cython.double = exp(-self.weights.foreign_switch)
         odds: cython.double = exp(-self.weights.foreign_start)
         i: cython.int
-        c: cython.int
         for i in range(count):
             work.ratios[i] = self.foreign_ratio(work.tokens + i)
             # A word's own look is in its posteriors already, so only the others count.
@@ -161,11 +168,7 @@ class Decoder:
             odds = work.odds[i] * work.ratios[i]
         odds = 1
         for i in range(count - 1, -1, -1):
-            native: cython.double = 1 / (1 + work.odds[i] * odds)
-            token = work.tokens + i
-            for c in range(token.count):
-                token.posteriors[c] *= native
-            token.posteriors[0] += 1 - native
+            work.tokens[i].foreign = work.odds[i] * odds
             odds *= work.ratios[i]
             odds = (odds + switch) / (1 + odds * switch)
 
@@ -181,6 +184,8 @@ class Decoder:
             token = work.tokens + i
             if not token.open:
                 continue
+            token.fit = token.lift * (work.tokens[i + 1].lift if i + 1 < count else 1)
+            token.foreign = 0
             if learned and token.word != NOVEL:
                 self.challenge(work.tokens, i, count)
             elif self.search.doubts(cython.address(token.typed), token.entry):
@@ -191,7 +196,7 @@ class Decoder:
         for i in range(count):
             doubt |= work.tokens[i].posteriors[0] < 0.99
         if doubt and learned:
-            self.spare_other_languages(work, count)
+            self.find_other_languages(work, count)
         return doubt
 
     def decode_text(
@@ -200,7 +205,7 @@ class Decoder:
         text: cython.pointer[cython.const[Text]],
         number: cython.Py_ssize_t,
     ) -> cython.bint:
-        """Add a text's verdicts to the workspace. False if memory ran out."""
+        """Add a text's doubts to the workspace. False if memory ran out."""
         scanner: Scanner = Scanner(text, 0, 0, 0)
         i: cython.int
         while scanner.at < text.length:
@@ -212,40 +217,44 @@ class Decoder:
                     continue
                 if work.count == work.room:
                     work.room = 2 * work.room + 4
-                    grown = realloc(work.verdicts, work.room * cython.sizeof(Verdict))
+                    grown = realloc(work.doubts, work.room * cython.sizeof(Doubt))
                     if not grown:
                         return False
-                    work.verdicts = cython.cast(cython.pointer[Verdict], grown)
+                    work.doubts = cython.cast(cython.pointer[Doubt], grown)
                 curly: cython.bint = is_curly(text, Range(token.start, token.end))
                 if not (curly or token.typed.apostrophes):
                     curly = is_curly(text, Range(start, scanner.at))
-                work.verdicts[work.count] = Verdict(number, curly, token[0])
+                work.doubts[work.count] = Doubt(number, curly, token[0])
                 work.count += 1
         return True
 
-    def finding(self, verdict: cython.pointer[cython.const[Verdict]], most: cython.int) -> tuple:
-        token = cython.address(verdict.token)
-        order = sorted([(-token.posteriors[c], c) for c in range(1, token.count)])
-        readings = [
-            (
-                self.search.text(
-                    token.readings + cython.cast(cython.int, c), token.typed.case, verdict.curly
-                ),
-                -negated,
+    def place(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> object:
+        token = cython.address(doubt.token)
+        readings = []
+        # What the paths gave a reading, beyond its own cost, is its context.
+        anchor: cython.double = log(max(token.posteriors[0], TINY)) + token.readings[0].cost
+        anchor -= self.weights.context * log(max(token.fit, TINY))
+        c: cython.int
+        for c in range(token.count):
+            reading = cython.address(token.readings[c])
+            word = text[token.start : token.end]
+            if c:
+                word = self.search.text(reading, token.typed.case, doubt.curly)
+            context = log(max(token.posteriors[c], TINY)) + reading.cost - anchor
+            readings.append(
+                Reading(word, reading.channel - reading.cost, -reading.channel, context)
             )
-            for negated, c in order[:most]
-        ]
-        return verdict.text, token.start, token.end, readings, 1 - token.posteriors[0]
+        return Place(token.start, token.end, readings, token.word != NOVEL, token.foreign)
 
-    def decode(self, texts: tuple, suggestions: cython.int = SUGGESTIONS) -> list:
-        """(text's place, start, end, [(reading, posterior), ...], P(wrong)) for each finding."""
+    def decode(self, texts: tuple) -> dict:
+        """The doubtful places of each text that has any, by the text's index."""
         count: cython.Py_ssize_t = len(texts)
         views = cython.cast(cython.pointer[Text], malloc((count + 1) * cython.sizeof(Text)))
         work = cython.cast(cython.pointer[Workspace], malloc(cython.sizeof(Workspace)))
         i: cython.Py_ssize_t
         fits: cython.bint = views != cython.NULL and work != cython.NULL
         if work:
-            work.verdicts, work.count, work.room = cython.NULL, 0, 0
+            work.doubts, work.count, work.room = cython.NULL, 0, 0
         try:
             for i in range(count if fits else 0):
                 views[i] = text_of(texts[i])
@@ -254,9 +263,13 @@ class Decoder:
                     fits = fits and self.decode_text(work, views + i, i)
             if not fits:
                 raise MemoryError
-            return [self.finding(work.verdicts + i, suggestions) for i in range(work.count)]
+            lattices = {}
+            for i in range(work.count):
+                doubt = work.doubts + i
+                lattices.setdefault(doubt.text, []).append(self.place(doubt, texts[doubt.text]))
+            return lattices
         finally:
             if work:
-                free(work.verdicts)
+                free(work.doubts)
             free(work)
             free(views)

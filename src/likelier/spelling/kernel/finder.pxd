@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 
 from likelier.spelling.kernel.channel cimport Channel, Observation
-from likelier.spelling.kernel.common cimport MAX_LENGTH, Weights
+from likelier.spelling.kernel.common cimport MAX_LENGTH, Scalars
 from likelier.spelling.kernel.distance cimport Pattern
 from likelier.spelling.kernel.index cimport Index, Keys
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
@@ -39,7 +39,7 @@ cdef class Finder:
     cdef Channel channel
     cdef Ngrams ngrams
     cdef Novelty novelty
-    cdef Weights weights
+    cdef Scalars weights
     cdef Rule rule
     cdef const uint32_t* rival_starts
     cdef const uint32_t* rivals

@@ -1,10 +1,8 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
+from likelier.spelling.kernel.affixes cimport Affixes
 from likelier.spelling.kernel.common cimport MAX_LENGTH, Bytes, Letters, Symbol, Text
-
-cdef enum:
-    CLITICS = 7
 
 # A word as it was typed, in the model's symbols.
 cdef struct Typed:
@@ -24,12 +22,15 @@ cdef class Alphabet:
     cdef Letters symbols
     cdef uint32_t characters
     cdef readonly str letters
-    cdef Symbol clitics[CLITICS][4]  # each ends with a 0
+    cdef readonly object language
+    cdef Affixes clitics
+    cdef dict capitals
     cdef readonly int native, classes, apostrophe
 
     cdef Symbol symbol(self, uint32_t code) noexcept nogil
     cdef bint read(self, const Text* text, Py_ssize_t start, Py_ssize_t end, Typed* typed) noexcept nogil
     cdef int stem_length(self, const Typed* typed) noexcept nogil
+    cdef str cased(self, str word, int case)
 
 @cython.final
 cdef class Lexicon:

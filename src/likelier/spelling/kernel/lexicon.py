@@ -5,11 +5,14 @@ from array import array
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.libc.stdint import uint16_t, uint32_t, uint64_t
+from cython.cimports.likelier.spelling.kernel.affixes import Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
+    ASCII,
     CAPITAL,
     LOWER,
     MAX_LENGTH,
     MIXED,
+    OPENING,
     UNKNOWN,
     UPPER,
     Bytes,
@@ -24,7 +27,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     mixed,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.lexicon import CLITICS, Spelling, Typed
+from cython.cimports.likelier.spelling.kernel.lexicon import Spelling, Typed
 
 LONGEST_WORD = MAX_LENGTH
 # The table is at most half full, where a run this long has a probability below 1e-20.
@@ -40,14 +43,15 @@ class Alphabet:
     word, the commonest letters, and one for all the rest.
     """
 
-    def __init__(self, letters: str, native: int, classes: int) -> None:
+    def __init__(self, letters: str, native: int, classes: int, language: object) -> None:
         self.letters, self.native, self.classes = letters, native, classes
+        self.language, self.clitics = language, Affixes(language.clitics, letters)
+        self.capitals = str.maketrans(dict(language.capitals))
         symbols = {letter: symbol for symbol, letter in enumerate(letters, 1)}
         for letter, symbol in list(symbols.items()):
             if len(letter.upper()) == 1:
                 symbols.setdefault(letter.upper(), symbol)
-        if "ı" in symbols and "i" in symbols:  # Turkish, whose i keeps its dot as a capital
-            symbols["İ"] = symbols["i"]
+        symbols |= {big: symbols[small] for small, big in language.capitals if small in symbols}
         self.apostrophe = symbols["’"] = symbols.get("'", len(letters) + 1)
         self.characters = ord(max(symbols)) + 1
         table = array("H", [len(letters) + 1]) * self.characters
@@ -55,9 +59,6 @@ class Alphabet:
             table[ord(letter)] = symbol
         self.table = memoryview(table)
         self.symbols = cython.cast(Letters, address(self.table))
-        for i, clitic in enumerate(("s", "d", "ll", "re", "ve", "ed", "ing")):
-            for j, letter in enumerate(clitic):
-                self.clitics[i][j] = self.symbol(ord(letter))
 
     def symbol(self, code: uint32_t) -> Symbol:
         """A character outside the alphabet gets the symbol after the last, as NUL does."""
@@ -86,7 +87,7 @@ class Alphabet:
                 typed.apostrophes += 1
             elif symbol > self.native:
                 typed.foreign = True
-            capitals += (65 <= code <= 90) if code < 128 else Py_UNICODE_ISUPPER(code)
+            capitals += ord("A") <= code <= ord("Z") if code < ASCII else Py_UNICODE_ISUPPER(code)
         if capitals == 0:
             typed.case = LOWER
         elif capitals == 1 and Py_UNICODE_ISUPPER(character(text, start)):
@@ -97,17 +98,15 @@ class Alphabet:
 
     def stem_length(self, typed: cython.pointer[cython.const[Typed]]) -> cython.int:
         """A word's length without an ending that any word can take, such as 's."""
-        i: cython.int
-        stem: cython.int = typed.length - 1
-        while typed.apostrophes and stem > 0 and typed.letters[stem] != self.apostrophe:
-            stem -= 1
-        for i in range(CLITICS if typed.apostrophes and stem > 0 else 0):
-            at: cython.int = stem + 1
-            while at < typed.length and typed.letters[at] == self.clitics[i][at - stem - 1]:
-                at += 1
-            if at == typed.length and self.clitics[i][at - stem - 1] == 0:
-                return stem
-        return typed.length
+        if not typed.apostrophes:
+            return typed.length
+        return self.clitics.stem_length(typed.letters, typed.length)
+
+    def cased(self, word: str, case: cython.int) -> str:
+        """A lower-case word, written in another case."""
+        if case in (OPENING, CAPITAL):
+            return word[:1].translate(self.capitals).title() + word[1:]
+        return word.translate(self.capitals).upper() if case == UPPER else word
 
 
 class Lexicon:

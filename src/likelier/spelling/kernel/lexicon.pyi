@@ -1,13 +1,15 @@
 from array import array
 from collections.abc import Mapping
 
+from likelier.spelling.language import Language
+
 LONGEST_WORD: int
 
 class Alphabet:
     letters: str
     native: int
     classes: int
-    def __init__(self, letters: str, native: int, classes: int) -> None: ...
+    def __init__(self, letters: str, native: int, classes: int, language: Language) -> None: ...
 
 class Lexicon:
     alphabet: Alphabet

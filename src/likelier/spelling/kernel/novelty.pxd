@@ -1,13 +1,13 @@
 cimport cython
 
-from likelier.spelling.kernel.common cimport Bytes, Weights
+from likelier.spelling.kernel.common cimport Bytes, Scalars
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 
 @cython.final
 cdef class Novelty:
     cdef object arrays
     cdef Lexicon lexicon
-    cdef Weights weights
+    cdef Scalars weights
     cdef int classes
     cdef double surprise
     cdef Bytes quadgrams, heads, tails

@@ -1,21 +1,25 @@
 cimport cython
 
-from likelier.spelling.kernel.lattice cimport Token
+from likelier.spelling.kernel.affixes cimport Affixes
+from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.paths cimport Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.tokens cimport Scanner
 
 cdef enum:
-    MAX_TITLES = 16
+    MAX_TITLES = 64
 
 @cython.final
 cdef class Reader:
     cdef Search search
     cdef Lexicon lexicon
+    cdef Affixes clipped_ends, clipped_starts
     cdef int titles[MAX_TITLES]
     cdef int title_count
 
     cdef void look_up(self, Token* token) noexcept nogil
+    cdef bint is_clipped(self, const Text* text, const Token* token) noexcept nogil
     cdef bint is_title(self, const Token* token) noexcept nogil
     cdef void judge_capitals(self, Token* tokens, int count) noexcept nogil
     cdef int read(self, Scanner* scanner, Token* tokens) noexcept nogil

@@ -1,18 +1,23 @@
 """Turns a line into the tokens that the decoder sees, and says which of them it may change."""
 
 import cython
+from cython.cimports.likelier.spelling.kernel.affixes import Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
     BOUNDARY,
     CAPITAL,
+    HYPHEN,
     LOWER,
     MIXED,
     NOVEL,
     OPENING,
     UNKNOWN,
     UPPER,
+    Text,
     character,
+    is_apostrophe,
 )
-from cython.cimports.likelier.spelling.kernel.lattice import WINDOW, Token
+from cython.cimports.likelier.spelling.kernel.paths import WINDOW, Token
+from cython.cimports.likelier.spelling.kernel.reader import MAX_TITLES
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import AS_TYPED, Candidate
 from cython.cimports.likelier.spelling.kernel.tokens import (
@@ -27,8 +32,6 @@ from cython.cimports.likelier.spelling.kernel.tokens import (
     advance,
 )
 
-# Whatever follows one of these with a capital is a name, however much it looks like a typo.
-TITLES = ("mr", "mrs", "ms", "mx", "miss", "dr", "prof", "professor", "sir", "st", "rev", "sen")
 # Fewer words in capitals are acronyms; this many known ones, and no others, are a raised voice.
 SHOUT = cython.declare(cython.int, 2)
 # Beside a hyphen, a part this short is a prefix or a particle, and a known word has no context.
@@ -48,7 +51,10 @@ def clear(token: cython.pointer[Token], word: cython.int) -> cython.void:
 class Reader:
     def __init__(self, search: Search) -> None:
         self.search, self.lexicon = search, search.lexicon
-        for title in TITLES:
+        language, letters = self.lexicon.alphabet.language, self.lexicon.alphabet.letters
+        self.clipped_ends = Affixes(language.clipped_ends, letters)
+        self.clipped_starts = Affixes(language.clipped_starts, letters)
+        for title in language.titles[:MAX_TITLES]:
             if self.lexicon.number(title) != UNKNOWN:
                 self.titles[self.title_count] = self.lexicon.number(title)
                 self.title_count += 1
@@ -69,6 +75,16 @@ class Reader:
         if 0 <= token.entry < self.lexicon.known:
             token.word = token.entry
         token.open = typed.length > 1 and not typed.foreign and typed.case != MIXED
+
+    def is_clipped(
+        self, text: cython.pointer[cython.const[Text]], token: cython.pointer[cython.const[Token]]
+    ) -> cython.bint:
+        """Whether an apostrophe beside the word stands for letters, as in "goin'"."""
+        letters, length = cython.address(token.typed.letters[0]), token.typed.length
+        if is_apostrophe(character(text, token.start - 1)):
+            return self.clipped_starts.opens(letters, length)
+        after: cython.bint = is_apostrophe(character(text, token.end))
+        return after and self.clipped_ends.stem_length(letters, length) < length
 
     def is_title(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
         i: cython.int
@@ -111,17 +127,20 @@ class Reader:
             token, last = tokens + count, tokens + (count - 1)
             clear(token, BOUNDARY if kind == STOP else UNKNOWN)
             token.start, token.end = scanner.start, scanner.at
-            if kind == WORD and self.lexicon.alphabet.read(
+            is_word: cython.bint = kind == WORD and self.lexicon.alphabet.read(
                 scanner.text, token.start, token.end, cython.address(token.typed)
-            ):
+            )
+            if is_word and self.is_clipped(scanner.text, token):
+                clear(token, UNKNOWN)
+            elif is_word:
                 if opening and token.typed.case == CAPITAL:
                     token.typed.case = OPENING
                     if count == 1:
                         last.word = BOUNDARY
                 self.look_up(token)
                 if (
-                    character(scanner.text, token.start - 1) == 45
-                    or character(scanner.text, scanner.at) == 45
+                    character(scanner.text, token.start - 1) == HYPHEN
+                    or character(scanner.text, scanner.at) == HYPHEN
                 ):
                     token.open &= token.word == NOVEL and token.typed.length > PARTICLE
             # A run of punctuation is one token.

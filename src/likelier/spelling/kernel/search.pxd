@@ -1,6 +1,6 @@
 cimport cython
 
-from likelier.spelling.kernel.common cimport Letters, Text, Weights
+from likelier.spelling.kernel.common cimport Letters, Text, Scalars
 from likelier.spelling.kernel.finder cimport Finder, Rule
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.shortlist cimport Candidate, Shortlist
@@ -14,9 +14,12 @@ cdef struct Job:
 cdef class Search:
     cdef Finder finder
     cdef Lexicon lexicon, personal
-    cdef Weights weights
+    cdef Scalars weights
     cdef Rule rule
+    cdef bytearray marks
+    cdef const char* taboo  # by a candidate's number
 
+    cdef double withhold(self, Shortlist* found) noexcept nogil
     cdef bint is_personal(self, Letters letters, int length) noexcept nogil
     cdef bint lists(self, Letters letters, int length) noexcept nogil
     cdef bint accepts(self, const Typed* typed, int word) noexcept nogil

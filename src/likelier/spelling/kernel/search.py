@@ -2,6 +2,7 @@
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
     IMPOSSIBLE,
@@ -9,7 +10,6 @@ from cython.cimports.likelier.spelling.kernel.common import (
     MIXED,
     OPENING,
     UNKNOWN,
-    UPPER,
     Letters,
     Text,
     text_of,
@@ -24,9 +24,32 @@ LAST_RESORT = cython.declare(cython.double, 1000)
 
 
 class Search:
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, finder: Finder, taboo: list) -> None:
         self.finder, self.weights, self.rule = finder, finder.weights, finder.rule
         self.lexicon, self.personal = finder.lexicon, finder.personal.lexicon
+        self.marks = bytearray(self.lexicon.size + self.personal.size)
+        self.taboo = self.marks
+        for offset, lexicon in (0, self.lexicon), (self.lexicon.size, self.personal):
+            for number in map(lexicon.number, taboo):
+                if number > 0:
+                    self.marks[offset + number] = 1
+
+    def withhold(self, found: cython.pointer[Shortlist]) -> cython.double:
+        """Drop the taboo candidates, and give the least of their costs.
+
+        The word as typed takes their place, so that a misspelled oath becomes no other word.
+        """
+        least: cython.double = INFINITY
+        kept: cython.int = 0
+        i: cython.int
+        for i in range(found.count):
+            if self.taboo[found.best[i].word] or self.taboo[found.best[i].second]:
+                least = min(least, found.best[i].cost)
+            else:
+                found.best[kept] = found.best[i]
+                kept += 1
+        found.count = kept
+        return least
 
     def is_personal(self, letters: Letters, length: cython.int) -> cython.bint:
         words: cython.int = self.personal.known
@@ -96,6 +119,7 @@ class Search:
             )
         else:
             itself.cost = self.own_cost(cython.address(typed), word)
+        itself.cost = min(itself.cost, self.withhold(found))
         if found.count and not doubted:
             i: cython.int
             for i in range(found.count if self.rule == LEARNED else 0):
@@ -119,10 +143,7 @@ class Search:
             word = self.lexicon.text(candidate.word)
         if candidate.second:
             word = f"{word} {self.lexicon.text(candidate.second)}"
-        if case in (OPENING, CAPITAL):
-            word = word.capitalize()
-        elif case == UPPER:
-            word = word.upper()
+        word = self.lexicon.alphabet.cased(word, case)
         return word.replace("'", "’") if curly else word
 
     def knows(self, word: str) -> bool:

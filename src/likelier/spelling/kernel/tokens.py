@@ -7,6 +7,26 @@ covers numbers, URLs, addresses, hashes, paths, flags and identifiers. When unsu
 import cython
 from cython.cimports.libc.stdint import uint8_t, uint32_t
 from cython.cimports.likelier.spelling.kernel.common import (
+    ACUTE,
+    AMPERSAND,
+    ASCII,
+    BLANK,
+    BRACKET,
+    COLON,
+    COMMA,
+    DANDA,
+    DASH,
+    DOT,
+    EXCLAMATION,
+    FILLER,
+    HYPHEN,
+    LINE_FEED,
+    MIDDLE_DOT,
+    OPENING_QUOTE,
+    QUESTION,
+    RETURN,
+    SEMICOLON,
+    TRUE_HYPHEN,
     Py_UNICODE_ISALNUM,
     Py_UNICODE_ISALPHA,
     Py_UNICODE_ISSPACE,
@@ -52,16 +72,16 @@ for code in range(128):
 @cython.nogil
 @cython.exceptval(check=False)
 def role(c: uint32_t) -> cython.int:
-    if c < 128:
+    if c < ASCII:
         return ROLES[c]
     if Py_UNICODE_ISALPHA(c) or clings(c):
         return LETTER
     if Py_UNICODE_ISSPACE(c):
         return SPACE
-    if Py_UNICODE_ISALNUM(c) or c == 0xFFFC:  # the filler of a masked span
+    if Py_UNICODE_ISALNUM(c) or c == FILLER:
         return DIGIT
     # A spacing accent stands in for an apostrophe, and a middle dot joins Catalan letters.
-    return JOINER if c in (0xB4, 0xB7, 0x2018) else OTHER
+    return JOINER if c in (ACUTE, MIDDLE_DOT, OPENING_QUOTE) else OTHER
 
 
 @cython.cfunc
@@ -90,8 +110,8 @@ def judge_chunk(scanner: cython.pointer[Scanner]) -> Kind:
     letters: cython.bint = False
     coded: cython.bint = False
     glued: cython.bint = False  # a joiner has come since the last letter
-    before: uint32_t = 32
-    earlier: uint32_t = 32
+    before: uint32_t = BLANK
+    earlier: uint32_t = BLANK
     while True:
         c: uint32_t = character(text, at)
         kind: cython.int = role(c)
@@ -99,12 +119,12 @@ def judge_chunk(scanner: cython.pointer[Scanner]) -> Kind:
             break
         if kind == LETTER:
             if not letters:  # -flag, .suffix, :role:
-                coded |= before in (45, 58) or (before == 46 and earlier != 46)
+                coded |= before in (HYPHEN, COLON) or (before == DOT and earlier != DOT)
             elif glued:  # an ellipsis is prose
-                coded |= not (before == 46 and earlier == 46)
+                coded |= not (before == DOT and earlier == DOT)
             letters, glued = True, False
         elif kind == JOINER:
-            coded |= c == 40 and role(before) == LETTER  # a call
+            coded |= c == BRACKET and role(before) == LETTER  # a call
             glued = True
         elif kind != OTHER:
             coded = True
@@ -123,22 +143,22 @@ def advance(scanner: cython.pointer[Scanner]) -> Kind:
         c: uint32_t = character(text, scanner.at)
         kind: cython.int = role(c)
         if kind != SPACE and scanner.at >= scanner.chunk_end and judge_chunk(scanner) == OPAQUE:
-            stop: cython.bint = character(text, scanner.chunk_end - 1) in (33, 46, 58, 63)
-            scanner.at = scanner.chunk_end - stop
+            c = character(text, scanner.chunk_end - 1)
+            scanner.at = scanner.chunk_end - (c in (EXCLAMATION, DOT, COLON, QUESTION))
             return OPAQUE
         scanner.at += 1
         if kind == LETTER:
             return finish_word(scanner)
-        if c in (10, 13):
+        if c in (LINE_FEED, RETURN):
             return LINE
-        if c in (33, 46, 63, 0x964):
+        if c in (EXCLAMATION, DOT, QUESTION, DANDA):
             return STOP
-        if c in (38, 44, 59):
+        if c in (AMPERSAND, COMMA, SEMICOLON):
             return PAUSE
         if kind != SPACE:
             inner: cython.bint = role(character(text, scanner.start - 1)) == LETTER
-            if not (c == 45 and inner and role(character(text, scanner.at)) == LETTER):
-                return PAUSE if inner and c not in (45, 58, 0x2014) else LEAD
+            if not (c == HYPHEN and inner and role(character(text, scanner.at)) == LETTER):
+                return PAUSE if inner and c not in (HYPHEN, COLON, DASH) else LEAD
     return END
 
 
@@ -153,13 +173,8 @@ def finish_word(scanner: cython.pointer[Scanner]) -> Kind:
         at += 1
         c = character(text, at)
     scanner.at = at
-    if c in (45, 0x2010) and role(character(text, at + 1)) == SPACE:
+    if c in (HYPHEN, TRUE_HYPHEN) and role(character(text, at + 1)) == SPACE:
         return OPAQUE  # half a word, as in "pre- and post-war"
-    if is_apostrophe(c) and character(text, at - 1) == 110 and character(text, at - 2) == 105:
-        return OPAQUE  # a dropped g, as in "goin'"
-    first: cython.Py_ssize_t = scanner.start
-    if is_apostrophe(character(text, first - 1)) and character(text, first) | 32 == 116:
-        return OPAQUE if character(text, first + 1) in (105, 119) else WORD  # "'tis", "'twere"
     return WORD
 
 

@@ -11,7 +11,7 @@ from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
 from likelier.spelling.training import language
 from likelier.spelling.training.counting import GAP, as_word, check_size
-from likelier.spelling.training.language import BITS, BOUNDARY, Language, Level, pack_keys
+from likelier.spelling.training.language import BITS, BOUNDARY, Level, NgramModel, pack_keys
 from likelier.spelling.training.reading import bad_line, numbered_lines, read_chunks
 
 ORDER = 3
@@ -22,7 +22,7 @@ SENTENCE_MARKS = ("<s>", "</s>")
 _SIZE = re.compile(r"ngram +(\d{1,3}) *= *(\d{1,18})")
 
 
-def read_arpa(path: Path, advance: Advance = lambda _: None) -> Language:
+def read_arpa(path: Path, advance: Advance = lambda _: None) -> NgramModel:
     """The model over its words in lower case. Punctuation, numbers and <unk> are left out."""
     tokens: dict[str, int] = {}
     (_, unigrams, word_backoffs), pairs, triples = _read_levels(path, tokens, advance)
@@ -53,7 +53,7 @@ def read_arpa(path: Path, advance: Advance = lambda _: None) -> Language:
     singles = Level(np.arange(len(tokens)), weights)
     doubles = Level.of(pairs[0], pairs[1] * weights[pairs[0] >> BITS])
     levels = averaged(exact.bigrams, singles, 2), averaged(exact.trigrams, doubles, 3)
-    return Language(words, shares / shares.sum(), *levels)
+    return NgramModel(words, shares / shares.sum(), *levels)
 
 
 def _read_levels(

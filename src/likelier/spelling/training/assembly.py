@@ -10,17 +10,17 @@ import numpy as np
 from likelier.errors import LikelierError
 from likelier.spelling.kernel.index import Keys, file_words
 from likelier.spelling.kernel.lexicon import Alphabet, Lexicon, spell_out
+from likelier.spelling.language import COMMONEST, Language, profile
 from likelier.spelling.model import MAX_KNOWN, MAX_WORDS, Model
 from likelier.spelling.training import language
 from likelier.spelling.training.affixes import affix_rates
-from likelier.spelling.training.language import BOUNDARY, Language
+from likelier.spelling.training.language import BOUNDARY, NgramModel
 from likelier.spelling.training.letters import Letters, quadgrams
 from likelier.spelling.training.rivals import confusions, find_rivals, purged
 from likelier.spelling.training.sounds import Sounds, silence
 from likelier.spelling.training.tables import Floats, byte_costs, ragged
-from likelier.spelling.weights import WEIGHTS
+from likelier.spelling.weights import FROM_SCRATCH, Weights
 
-NO_WORD = 2**22 - 1  # in the index
 NEVER_MEANT = 1e-20
 SENTENCE_ENDS = 0.06  # their share of tokens, for want of a count
 
@@ -36,7 +36,8 @@ class Vocabulary:
     foreign: Mapping[str, float] = field(default_factory=dict)  # in the likeliest other language
     variants: Collection[str] = ()  # spellings that are right beside another, such as "colour"
     rivals: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # found anew if empty
-    taboo: Collection[str] = ()  # known words that are never suggested
+    language: Language | None = None  # recognised by the commonest words, if not given
+    weights: Weights = FROM_SCRATCH
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Errors:
     mix_ups: Mapping[str, Collection[str]] = field(default_factory=dict)  # likewise, for real words
 
 
-def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = None) -> Model:
+def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None = None) -> Model:
     """A model. Without `context` it ranks single words, and leaves every known word alone."""
     known = [BOUNDARY, *_by_frequency(vocabulary.known)]
     # A listed typo needs an entry, but having been seen does not count in its favour.
@@ -60,7 +61,10 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
     if len(known) > MAX_KNOWN or len(words) > MAX_WORDS:
         raise LikelierError(f"A model holds at most {MAX_KNOWN:,} known words.")
     letters = errors.letters
+    writing = vocabulary.language or profile(known[:COMMONEST], letters.letters[: letters.native])
     settings = {
+        "language": writing._asdict(),
+        "weights": vocabulary.weights.as_json(),
         "letters": letters.letters,
         "native": letters.native,
         "classes": letters.classes,
@@ -73,7 +77,7 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
     grams = (context or language.from_frequencies({BOUNDARY: 1})).over(known)
     grams = purged(grams, shares[: len(known)], confused)
     heads, tails = affix_rates(words, len(known))
-    alphabet = Alphabet(letters.letters, letters.native, letters.classes)
+    alphabet = Alphabet(letters.letters, letters.native, letters.classes, writing)
     arrays: dict[str, Any] = {
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
@@ -94,9 +98,6 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
     views = {name: memoryview(values) for name, values in arrays.items()}
     keys = Keys(views["letter_sounds"], letters.classes)
     arrays |= file_words(Lexicon(alphabet, views, len(known)), keys, views["unit_sounds"])
-    taboo = {i for i, word in enumerate(known) if word in vocabulary.taboo}
-    entries = np.asarray(arrays["entries"])
-    entries[np.isin(entries & NO_WORD, list(taboo))] = NO_WORD
     rivals: list[list[int]] = [[] for _ in known]
     number = {word: i for i, word in enumerate(known)}
     if vocabulary.rivals:
@@ -110,7 +111,6 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: Language | None = 
         listed = errors.listed.get(word, ())
         meanings = [BOUNDARY if meant.replace(" ", "") == word else meant for meant in listed]
         rivals.append([number[meant] << 8 for meant in meanings if meant in number])
-    rivals = [[entry for entry in row if entry >> 8 not in taboo] for row in rivals]
     arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
 
@@ -127,7 +127,7 @@ def likeliest_slips(
     model: Model, words: Sequence[str], **weights: float
 ) -> Iterator[tuple[str, float]]:
     """For each string, that word c and that product, or "" and 0 if no word is near."""
-    search = model.search("learned", weights=WEIGHTS | weights | {"mistaken": 0})
+    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0))
     priors = model.arrays["priors"]
     for word in words:
         for meant, channel, _ in search.candidates(word, 2, float("inf")):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from likelier.spelling.model import Model
-from likelier.spelling.training.assembly import NEVER_MEANT, NO_WORD, Errors, Vocabulary
-from likelier.spelling.training.language import BITS, Language, Level
+from likelier.spelling.training.assembly import NEVER_MEANT, Errors, Vocabulary
+from likelier.spelling.training.language import BITS, Level, NgramModel
 from likelier.spelling.training.letters import Letters
 from likelier.spelling.training.sounds import Sounds, silence
 from likelier.spelling.training.tables import Floats, Ints
@@ -20,7 +20,7 @@ class Parts(NamedTuple):
 
     vocabulary: Vocabulary
     errors: Errors
-    context: Language
+    context: NgramModel
 
 
 def take_apart(model: Model) -> Parts:
@@ -52,7 +52,8 @@ def take_apart(model: Model) -> Parts:
         novel_share=settings["novel_share"],
         foreign=column(_probabilities(arrays["foreign"]), np.flatnonzero(arrays["foreign"] < 255)),
         rivals={word: rivals[word] for word in words[:known] if word in rivals},
-        taboo={words[i] for i in np.setdiff1d(np.arange(1, known), arrays["entries"] & NO_WORD)},
+        language=model.language,
+        weights=model.weights,
     )
     k = settings["classes"]
     errors = Errors(
@@ -63,7 +64,7 @@ def take_apart(model: Model) -> Parts:
     )
     bigrams = _level(np.arange(known), arrays["bigram_starts"], arrays["bigrams"])
     trigrams = _level(bigrams.keys, arrays["trigram_starts"], arrays["trigrams"])
-    return Parts(vocabulary, errors, Language(words[:known], shares[:known], bigrams, trigrams))
+    return Parts(vocabulary, errors, NgramModel(words[:known], shares[:known], bigrams, trigrams))
 
 
 def _is_consistent(arrays: dict[str, Any], words: list[str], known: int) -> bool:

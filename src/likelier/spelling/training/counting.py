@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, Self
-from unicodedata import normalize
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from likelier.errors import LikelierError
 from likelier.prose import spans
 from likelier.spelling.kernel import tokens
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
+from likelier.spelling.language import folded
 from likelier.spelling.model import MAX_KNOWN
 from likelier.spelling.training.language import BOUNDARY, Level, pack_keys
 from likelier.spelling.training.tables import Floats, Ints, summed
@@ -161,9 +161,6 @@ def _folded(form: str) -> str:
     """In lower case, with composed accents, or "" if no model can hold it."""
     if len(form) > 4 * LONGEST_WORD:
         return ""
-    # Python lowers Turkish İ to an i and a second dot.
-    word = (
-        normalize("NFC", form).replace("İ", "i").lower().replace("’", "'").replace(SOFT_HYPHEN, "")
-    )
+    word = folded(form).replace(SOFT_HYPHEN, "")
     # An undecodable byte or an invisible mark makes a word that nobody meant.
     return word if len(word) <= LONGEST_WORD and word.isprintable() and "\ufffd" not in word else ""

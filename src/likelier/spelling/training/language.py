@@ -61,7 +61,7 @@ class Level(NamedTuple):
         return self.of(keys, self.values) if kept.all() else self.of(keys[kept], self.values[kept])
 
 
-class Language(NamedTuple):
+class NgramModel(NamedTuple):
     """Words, their probabilities, and the masses of pairs and triples of them."""
 
     words: Sequence[str]
@@ -78,7 +78,7 @@ class Language(NamedTuple):
         return type(self)(words, unigrams.astype(float), *levels)
 
 
-def without(model: Language, words: Collection[str]) -> Language:
+def without(model: NgramModel, words: Collection[str]) -> NgramModel:
     """The model less every n-gram that holds one of these words."""
     return model.over([word for word in dict.fromkeys(model.words) if word not in words])
 
@@ -92,7 +92,7 @@ def pack_keys(*words: Ints) -> Ints:
 
 def from_counts(
     words: Sequence[str], unigrams: Floats, bigrams: Level, trigrams: Level, least: int = 1
-) -> Language:
+) -> NgramModel:
     """Absolute discounting. Pairs seen under `least` times, and triples seen once, are dropped."""
 
     def discounted(level: Level, least: int) -> Level:
@@ -101,13 +101,15 @@ def from_counts(
         return Level(kept.keys, (kept.values - DISCOUNT) / totals)
 
     shares = unigrams / max(unigrams.sum(), 1)
-    return Language(words, shares, discounted(bigrams, least), discounted(trigrams, max(least, 2)))
+    return NgramModel(
+        words, shares, discounted(bigrams, least), discounted(trigrams, max(least, 2))
+    )
 
 
 def from_backoff(
     words: Sequence[str], unigrams: Floats, word_backoffs: Floats, bigrams: Level,
     bigram_backoffs: Level, trigrams: Level,
-) -> Language:  # fmt: skip
+) -> NgramModel:  # fmt: skip
     """From the form that ARPA files use, in which a listed n-gram has its whole probability."""
     first, second = bigrams.keys >> BITS, bigrams.keys & LAST_WORD
     pairs = bigrams.values - word_backoffs[first] * unigrams[second]
@@ -118,7 +120,7 @@ def from_backoff(
     triples = trigrams.values - backoffs * np.where(shorter > 0, shorter, unlisted)
     # An n-gram that is rarer than chance has no mass to add, but the fact that it was seen counts.
     pairs = np.maximum(pairs, 0.1 * bigrams.values)
-    return Language(
+    return NgramModel(
         words,
         unigrams,
         Level(bigrams.keys, pairs),
@@ -126,17 +128,17 @@ def from_backoff(
     )
 
 
-def mix(words: Sequence[str], sources: Sequence[tuple[float, Language]]) -> Language:
+def mix(words: Sequence[str], sources: Sequence[tuple[float, NgramModel]]) -> NgramModel:
     """A weighted mixture. After a history, each source counts by how likely it finds it."""
     models = [(weight, model.over(words)) for weight, model in sources]
     singles = np.arange(len(words))
     bigrams = _mix_level([(Level(singles, w * m.unigrams), m.bigrams) for w, m in models])
     trigrams = _mix_level([(_joint(w, m), m.trigrams) for w, m in models])
     unigrams = sum(w * m.unigrams for w, m in models) / sum(w for w, _ in models)
-    return Language(words, np.asarray(unigrams), bigrams, trigrams)
+    return NgramModel(words, np.asarray(unigrams), bigrams, trigrams)
 
 
-def _joint(weight: float, model: Language) -> Level:
+def _joint(weight: float, model: NgramModel) -> Level:
     keys, masses = model.bigrams
     return Level(keys, weight * model.unigrams[keys >> BITS] * masses)
 
@@ -153,7 +155,7 @@ def _mix_level(sources: list[tuple[Level, Level]]) -> Level:
     return Level(keys, masses / np.maximum(supports.at(keys >> BITS), 1e-300)).where(masses > 0)
 
 
-def pack(model: Language, shares: Floats) -> dict[str, Any]:
+def pack(model: NgramModel, shares: Floats) -> dict[str, Any]:
     """The arrays that the kernel reads, for a model over the known words, with these shares."""
     bigrams, trigrams = model.bigrams, model.trigrams
     # The kernel reaches a triple through both of its pairs.
@@ -177,7 +179,7 @@ def pack(model: Language, shares: Floats) -> dict[str, Any]:
     }
 
 
-def from_frequencies(frequencies: Mapping[str, float]) -> Language:
+def from_frequencies(frequencies: Mapping[str, float]) -> NgramModel:
     """A model with no context."""
     counts = np.array(list(frequencies.values()), float)
     return from_counts(list(frequencies), counts / counts.sum(), Level.of(), Level.of())

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from likelier.spelling.model import Model
-from likelier.spelling.training.language import BITS, LAST_WORD, Language, Level
+from likelier.spelling.training.language import BITS, LAST_WORD, Level, NgramModel
 from likelier.spelling.training.tables import Floats
-from likelier.spelling.weights import WEIGHTS
 
 MEANT = 20_000  # the commonest words; a rarer one has too little context to overturn another
 MOST_RIVALS = 7
@@ -50,7 +49,7 @@ def find_rivals(
     model: Model, words: Sequence[str], confused: list[dict[int, int]], variants: Collection[str]
 ) -> list[list[int]]:
     """The entries for each of the known `words`: its confusions and the likeliest slips."""
-    search = model.search("learned", weights=WEIGHTS | {"mistaken": 0})
+    search = model.search("learned", weights=model.weights.changed(mistaken=0))
     priors = model.arrays["priors"]
     number = {word: i for i, word in enumerate(words[:MEANT])}
     rows: list[list[int]] = [[]]
@@ -67,7 +66,7 @@ def find_rivals(
     return rows
 
 
-def purged(model: Language, shares: Floats, confused: list[dict[int, int]]) -> Language:
+def purged(model: NgramModel, shares: Floats, confused: list[dict[int, int]]) -> NgramModel:
     """The model less the n-grams that its corpus's own errors explain, such as "better then"."""
     partners = np.full((MOST_CONFUSIONS, len(confused)), -1)
     for word, row in enumerate(confused):

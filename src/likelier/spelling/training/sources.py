@@ -8,7 +8,7 @@ import numpy as np
 
 from likelier.spelling.training import language
 from likelier.spelling.training.counting import Counts
-from likelier.spelling.training.language import BOUNDARY, Language, Level, pack_keys
+from likelier.spelling.training.language import BOUNDARY, Level, NgramModel, pack_keys
 from likelier.spelling.training.lists import Frequencies
 from likelier.spelling.training.tables import Floats
 
@@ -21,7 +21,7 @@ TAIL = 0.5  # of the words in a corpus, about this share are seen once
 class Source(NamedTuple):
     """A language model, the tokens behind it, and the share of new text that it will not know."""
 
-    model: Language
+    model: NgramModel
     tokens: float
     novel_share: float
 
@@ -52,16 +52,16 @@ def from_lists(lists: Frequencies) -> Source:
     counts = np.array([0, *singles.values()], float)
     # Counts below 1 are shares of some corpus that was no doubt large.
     tokens = counts.sum() if counts[1:].min() >= 1 else inf
-    model = Language(words, counts / counts.sum(), _pairs(words, counts, lists.pairs), Level.of())
+    model = NgramModel(words, counts / counts.sum(), _pairs(words, counts, lists.pairs), Level.of())
     return Source(model, tokens, _beyond(model))
 
 
-def from_arpa(model: Language) -> Source:
+def from_arpa(model: NgramModel) -> Source:
     """A model of a corpus whose size is not known."""
     return Source(model, inf, _beyond(model))
 
 
-def _beyond(model: Language) -> float:
+def _beyond(model: NgramModel) -> float:
     """Good and Turing's estimate, as if the rarest words had been seen once."""
     shares = model.unigrams[1:]
     return float(TAIL * len(shares) * np.quantile(shares, 0.1))

@@ -14,6 +14,8 @@ cdef struct Token:
     bint open  # may be changed
     History history  # the tokens before it, as typed
     double lift  # as typed, after that history
+    double fit  # its lift times the next token's
+    double foreign  # the odds that its neighbours are in another language
     int count  # of readings. The first is the token as typed
     Candidate readings[ROOM]
     double posteriors[ROOM]

@@ -7,8 +7,8 @@ in a row that have one reading each cut a trigram lattice, so only short stretch
 import cython
 from cython.cimports.libc.math import exp, pow
 from cython.cimports.likelier.spelling.kernel.common import UNKNOWN
-from cython.cimports.likelier.spelling.kernel.lattice import Backward, Step, Token
 from cython.cimports.likelier.spelling.kernel.ngrams import History, Ngrams
+from cython.cimports.likelier.spelling.kernel.paths import Backward, Step, Token
 
 
 @cython.cfunc

@@ -1,0 +1,79 @@
+"""How a language is written, beyond its letters and words. Each model stores its own profile."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+from unicodedata import category, normalize
+
+COMMONEST = 30  # words of a model, among which its language's own commonest are looked for
+FEWEST_MARKERS = 3  # of a language's eight commonest words; neighbouring languages share two
+
+
+class Language(NamedTuple):
+    """The defaults suit a language of which nothing is known. Everything is in lower case."""
+
+    capitals: tuple[str, ...] = ()  # a letter and its capital, where Unicode's rule is wrong
+    clitics: tuple[str, ...] = ("'s",)  # endings that any word can take
+    clipped_ends: tuple[str, ...] = ()  # before an apostrophe, these mark a shortened word
+    clipped_starts: tuple[str, ...] = ()  # after an apostrophe, these mark a shortened word
+    titles: tuple[str, ...] = ("dr", "prof", "st")  # a name follows, however much like a typo
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """The inverse of `_asdict`. Raises KeyError, TypeError or ValueError for anything else."""
+        lists = {name: tuple(values) for name, values in dict(fields).items()}
+        strings = [value for values in lists.values() for value in values]
+        if {*map(type, strings)} - {str} or {*map(len, lists["capitals"])} - {2}:
+            raise ValueError("the language's profile is malformed")
+        return cls(**lists)
+
+
+ENGLISH = Language(
+    clitics=("'s", "'d", "'ll", "'re", "'ve", "'ed", "'ing"),
+    clipped_ends=("in",),  # goin'
+    clipped_starts=("ti", "tw"),  # 'tis, 'twere
+    titles=("mr", "mrs", "ms", "mx", "miss", "dr", "prof", "professor", "sir", "st", "rev", "sen"),
+)
+
+
+def profile(commonest: Collection[str], letters: str) -> Language:
+    """The profile for a model with these commonest words and native letters."""
+    language = ENGLISH if _recognise(commonest) == "en" else Language()
+    return language._replace(capitals=capitals_of(letters))
+
+
+def capitals_of(letters: str) -> tuple[str, ...]:
+    """In an alphabet with a dotless i, the other keeps its dot as a capital."""
+    return ("iİ",) if {"i", "ı"} <= {*letters} else ()
+
+
+def taboo(commonest: Collection[str]) -> list[str]:
+    """The slurs and obscenities that a model with these commonest words must never write."""
+    return _lists()[_recognise(commonest) or "en"][1].split()
+
+
+def _recognise(commonest: Collection[str]) -> str | None:
+    markers = {code: len({*commonest} & {*words.split()}) for code, (words, _) in _lists().items()}
+    code = max(markers, key=markers.__getitem__)
+    return code if markers[code] >= FEWEST_MARKERS else None
+
+
+@cache
+def _lists() -> dict[str, tuple[str, str]]:
+    """Each language's commonest words and taboo words. models/taboo.py writes them."""
+    lines = Path(__file__).with_name("taboo.txt").read_text("utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {code: (commonest, words) for code, commonest, words in rows}
+
+
+def folded(word: str) -> str:
+    """A word as models store it: in lower case, with composed accents and a plain apostrophe."""
+    # Python lowers İ to an i and a second dot.
+    return normalize("NFC", word).replace("İ", "i").lower().replace("’", "'")
+
+
+def parts(phrase: str) -> list[str]:
+    """The words that a folded name such as "scikit-learn" is checked as."""
+    spaced = "".join(c if c == "'" or category(c)[0] in "LM" else " " for c in phrase)
+    return [word for part in spaced.split() if (word := part.strip("'"))]
