@@ -1,108 +1,98 @@
-"""What `likelier fix -w` would change in well-kept code, beside codespell.
+"""How often Likelier is right in real source trees, beside an earlier release and codespell.
 
-    python benchmarks/false_alarms.py [PACKAGE_OR_FOLDER...]
+    python benchmarks/false_alarms.py [--half fit] [--baseline COMMAND] [--planted] [TREE...]
 
-Prints the table of docs/files.md. Needs codespell. The changes are judged by false_alarms.tsv,
-which is model-labelled. A change that it lacks is listed with its line, and counts as false.
+Needs codespell, and what trees.py needs. Fit on the half "fit", and only report the half "test".
+
+false_alarms.tsv judges the findings. It is model-labelled: a model read each word in its context.
+It holds every finding of Likelier 0.1.0, and those of codespell 2.4.3 in comments, docstrings and
+docs. Its columns are the tree, file, line and typed word, and then:
+
+intended    What the author meant, with | between alternatives. It is the typed word if that is
+            right, as a name, an accepted variant or a typo that is only mentioned is. It is ? if
+            the context does not tell.
+kind        Why a right word might look wrong: term, name, abbreviation, code, real-word,
+            mentioned, foreign or variant. It is empty for a typo.
+
+A finding of Likelier's that has no label, or has ?, counts as wrong. Those with no label are
+written to a file with their lines. Fill in its two blank columns, and add it to the labels without
+the last two.
 """
 
+import argparse
 import csv
 import json
 import random
 import re
 import resource
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from importlib.metadata import version
-from importlib.util import find_spec
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from likelier.checker.walk import find_files
-from likelier.prose import choose_reader
+from trees import CACHE, HALVES, TREES, Tree, fetch
 
-HERE = Path(__file__).resolve().parent
-TREES = ("click", "rich", "polars", "likelier")
-PLANT_EVERY = 200  # words
-WORD = re.compile(r"(?<!\S)[A-Za-z][a-z']*(?=[.,;:!?]?(?!\S))")
-COLUMNS = {
-    "words": "Words of prose",
-    "findings": "Findings",
-    "changes": "`-w` changes",
-    "real": "Real typos",
-    "seconds": "CPU s",
-    "peer_findings": "codespell: findings",
-    "peer_real": "Real typos",
-    "peer_seconds": "CPU s",
-}
+LABELS = Path(__file__).with_suffix(".tsv")
+PLANT_EVERY = 20  # lines, or about 200 words
+# Six or more words and nothing else, but for the mark of a comment.
+PROSE_LINE = re.compile(r"\s*(?:#+|//[/!]?|\*)?\s*(?:[A-Za-z][a-z']*[.,;:]?(?:\s+|$)){6,}")
+LONG_WORD = re.compile(r"(?<!\S)[a-z]{4,}(?!\S)")
+
+Place = tuple[str, int, str]  # the file, the line and the typed word
+Labels = dict[Place, set[str]]  # the intended words, in lower case
 
 
-def copy_tree(name: str, scratch: Path) -> Path:
-    """A copy of the files that Likelier reads, so that both tools get the same ones."""
-    if name == "likelier":
-        source = HERE.parent
-    elif Path(name).is_dir():
-        source = Path(name)
-    else:
-        source = Path(find_spec(name).origin).parent
-    tree = scratch / source.name
-    for entry in find_files([source], print):
-        target = tree / entry.path.relative_to(source)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(entry.path, target)
-    return tree
+class Finding(NamedTuple):
+    place: Place
+    column: int
+    correction: str | None
+
+    def is_typo(self, labels: Labels) -> bool:
+        return not labels.get(self.place, {"?"}) & {"?", self.place[2].lower()}
+
+    def is_fixed(self, labels: Labels) -> bool:
+        return self.is_typo(labels) and (self.correction or "").lower() in labels[self.place]
 
 
-def prose_words(tree: Path) -> dict[Path, list[re.Match[str]]]:
-    """The plain words that Likelier reads in each file."""
-    words = {}
-    for entry in find_files([tree], print):
-        try:
-            text = entry.path.read_text("utf-8")
-        except UnicodeError:
-            continue
-        if reader := choose_reader(entry.path.name, text, guess=False):
-            words[entry.path] = list(WORD.finditer(reader.read(text).mask))
-    return words
+def read_labels() -> dict[str, Labels]:
+    labels: dict[str, Labels] = {tree.name: {} for tree in TREES}
+    with LABELS.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            if not row["intended"]:
+                sys.exit(f"{LABELS.name} has no intended word for {row['typed']} in {row['file']}.")
+            place = row["file"], int(row["line"]), row["typed"]
+            labels[row["tree"]][place] = set(row["intended"].lower().split("|"))
+    return labels
 
 
-def run(tree: Path, *module: str) -> tuple[str, float]:
-    """The output of a Python module run in the tree, and its CPU time."""
+def run(command: list[str], folder: Path, found_some: int) -> tuple[str, float]:
+    """A checker's output and CPU time. `found_some` is its exit status when it has findings."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-P", "-m", *module]
-    done = subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode not in (0, 1, 65) or "Traceback" in done.stderr:  # 65: codespell found some
-        sys.exit(done.stderr)
+    if done.returncode not in (0, found_some) or "Traceback" in done.stderr:
+        sys.exit(f"{shlex.join(command)} failed on {folder.name}:\n{done.stderr}")
     return done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def likelier(tree: Path) -> tuple[list[dict], float]:
-    output, seconds = run(tree, "likelier", "check", "--format", "json", ".")
-    return json.loads(output), seconds
+def likelier(command: list[str], folder: Path) -> tuple[list[Finding], float]:
+    output, seconds = run([*command, "check", "--format", "json", "."], folder, 1)
+    return [
+        Finding((row["file"], row["line"], row["word"]), row["column"], row["correction"])
+        for row in json.loads(output)
+    ], seconds
 
 
-def codespell(tree: Path) -> tuple[list[dict], float]:
-    output, seconds = run(tree, "codespell_lib", ".")
-    found = re.finditer(
-        r"^\./(?P<file>.+):(?P<line>\d+): (?P<word>\S+) ==> (?P<correction>.*)", output, re.M
-    )
-    return [match.groupdict() for match in found], seconds
-
-
-def count_real(name: str, tree: Path, changes: list[dict], labels: dict) -> int:
-    real = 0
-    for change in changes:
-        key = name, change["word"]
-        if key not in labels:
-            labels[key] = "unknown"
-            line = (tree / change["file"]).read_text("utf-8").split("\n")[int(change["line"]) - 1]
-            fields = name, change["word"], change["correction"], change["file"], line.strip()[:150]
-            print("No label:", *fields, sep="\t", file=sys.stderr)
-        real += labels[key] == "typo"
-    return real
+def codespell(folder: Path) -> tuple[list[Finding], float]:
+    output, seconds = run([sys.executable, "-P", "-m", "codespell_lib", "."], folder, 65)
+    rows = re.findall(r"^\./(.+):(\d+): (\S+) ==> (.*)", output, re.M)
+    # With several suggestions it writes none, and the list of them matches no intended word.
+    return [Finding((file, int(line), word), 0, fix) for file, line, word, fix in rows], seconds
 
 
 def slip(word: str, chance: random.Random) -> str:
@@ -112,75 +102,170 @@ def slip(word: str, chance: random.Random) -> str:
     return word[:i] + middle + word[i + 2 :]
 
 
-def plant(tree: Path, words: dict[Path, list[re.Match[str]]]) -> Counter[str]:
-    """Put typos in the prose, and count those that each tool finds. Silence is no merit."""
+def plant(folder: Path) -> Labels:
+    """Put typos in the prose, since a checker that stays silent is never wrong."""
     chance = random.Random(0)
     planted = {}
-    for path, matches in words.items():
-        text = path.read_text("utf-8")
-        for match in reversed(matches):
-            if len(match[0]) > 3 and chance.random() < 1 / PLANT_EVERY:
-                if (typo := slip(match[0], chance)) == match[0]:
-                    continue
-                line = text.count("\n", 0, match.start()) + 1
-                planted[path.relative_to(tree).as_posix(), line, typo] = match[0]
-                text = text[: match.start()] + typo + text[match.end() :]
-        path.write_text(text, "utf-8")
-
-    def fixed(findings: list[dict]) -> int:
-        meant = (planted.get((f["file"], int(f["line"]), f["word"]), "") for f in findings)
-        return sum(word == f["correction"] for word, f in zip(meant, findings, strict=True))
-
-    return Counter(
-        planted=len(planted), fixed=fixed(likelier(tree)[0]), peer_fixed=fixed(codespell(tree)[0])
-    )
+    for path in sorted(folder.rglob("*")):
+        if path.is_symlink() or not path.is_file():
+            continue
+        try:
+            lines = path.read_bytes().decode().split("\n")
+        except UnicodeError:
+            continue
+        for i, line in enumerate(lines):
+            words = list(LONG_WORD.finditer(line)) if PROSE_LINE.fullmatch(line) else []
+            if words and chance.random() < 1 / PLANT_EVERY:
+                word = chance.choice(words)
+                if (typo := slip(word[0], chance)) != word[0]:
+                    lines[i] = line[: word.start()] + typo + line[word.end() :]
+                    planted[path.relative_to(folder).as_posix(), i + 1, typo] = {word[0]}
+        path.write_bytes("\n".join(lines).encode())
+    return planted
 
 
-def measure(name: str, labels: dict) -> Counter[str]:
+def fixed(findings: Iterable[Finding], labels: Labels) -> set[tuple[Place, int]]:
+    return {(finding.place, finding.column) for finding in findings if finding.is_fixed(labels)}
+
+
+def rows_to_label(tree: Tree, folder: Path, findings: list[Finding], labels: Labels) -> list[str]:
+    rows = {}
+    for place, column, correction in findings:
+        if place not in labels:
+            file, line, word = place
+            text = (folder / file).read_text("utf-8", "replace").split("\n")[line - 1]
+            context = " ".join(text[max(column - 100, 0) : column + 100].split())
+            fields = tree.name, file, str(line), word, "", "", correction or "", context
+            rows[place] = "\t".join(fields)
+    return list(rows.values())
+
+
+def measure(tree: Tree, labels: Labels, options: argparse.Namespace) -> tuple[Counter, list[str]]:
+    """The tree's counts, and its findings that lack a label."""
     with tempfile.TemporaryDirectory() as scratch:
-        tree = copy_tree(name, Path(scratch))
-        words = prose_words(tree)
-        findings, seconds = likelier(tree)
-        changes = [finding for finding in findings if finding["correction"]]
-        peer_findings, peer_seconds = codespell(tree)
-        figures = Counter(
-            words=sum(map(len, words.values())),
+        # In the cache, the tree would take this repository's settings and ignore rules.
+        folder = Path(scratch) / tree.name
+        shutil.copytree(fetch(tree, options.cache), folder, symlinks=True)
+        findings, seconds = likelier(options.command, folder)
+        old, old_seconds = likelier(options.baseline, folder) if options.baseline else ([], 0)
+        peer, peer_seconds = codespell(folder)
+        unlabelled = rows_to_label(tree, folder, findings + old, labels)
+        counts = Counter(
+            changes=sum(finding.correction is not None for finding in findings),
+            right=len(fixed(findings, labels)),
             findings=len(findings),
-            changes=len(changes),
-            real=count_real(name, tree, changes, labels),
+            real=sum(finding.is_typo(labels) for finding in findings),
+            unlabelled=sum(finding.place not in labels for finding in findings),
             seconds=seconds,
-            peer_findings=len(peer_findings),
-            peer_real=count_real(name, tree, peer_findings, labels),
+            old_right=len(fixed(old, labels)),
+            kept=len(fixed(old, labels) & fixed(findings, labels)),
+            old_seconds=old_seconds,
+            peer_findings=len(peer),
+            peer_labelled=sum(finding.place in labels for finding in peer),
+            peer_real=sum(finding.is_typo(labels) for finding in peer),
             peer_seconds=peer_seconds,
         )
-        figures.update(plant(tree, words))
-    return figures
+        if options.planted:
+            planted = plant(folder)
+            counts.update(
+                planted=len(planted),
+                planted_fixed=len(fixed(likelier(options.command, folder)[0], planted)),
+                peer_planted_fixed=len(fixed(codespell(folder)[0], planted)),
+            )
+    return counts, unlabelled
 
 
-def print_row(title: str, figures: Counter[str]) -> None:
-    cells = (f"{figures[key]:,.{int('seconds' in key)}f}" for key in COLUMNS)
-    print("|", " | ".join([title, *cells]), "|")
+def cells(counts: Counter, options: argparse.Namespace) -> list[tuple[str, str]]:
+    """Each column's heading and value."""
+
+    def share(part: str, whole: str) -> str:
+        return f"{counts[part] / counts[whole]:.1%}" if counts[whole] else "-"
+
+    row = [
+        ("Changes", f"{counts['changes']:,}"),
+        ("Right", share("right", "changes")),
+        ("Findings", f"{counts['findings']:,}"),
+        ("Real", share("real", "findings")),
+        ("No label", f"{counts['unlabelled']:,}"),
+        ("CPU s", f"{counts['seconds']:.1f}"),
+    ]
+    if options.baseline:
+        row += [
+            ("Baseline: right changes", f"{counts['old_right']:,}"),
+            ("Kept", share("kept", "old_right")),
+            ("CPU s", f"{counts['old_seconds']:.1f}"),
+        ]
+    row += [
+        ("codespell: findings", f"{counts['peer_findings']:,}"),
+        ("Labelled", f"{counts['peer_labelled']:,}"),
+        ("Real", share("peer_real", "peer_labelled")),
+        ("CPU s", f"{counts['peer_seconds']:.1f}"),
+    ]
+    if options.planted:
+        row += [
+            ("Planted", f"{counts['planted']:,}"),
+            ("Fixed", share("planted_fixed", "planted")),
+            ("By codespell", share("peer_planted_fixed", "planted")),
+        ]
+    return row
 
 
-def main(names: list[str]) -> None:
-    with (HERE / "false_alarms.tsv").open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t")
-        labels = {(row["tree"], row["word"]): row["label"] for row in rows}
-    results = {name: measure(name, labels) for name in names}
-    print("| Tree |", " | ".join(COLUMNS.values()), "|")
-    print("|---" + "|--:" * len(COLUMNS) + "|")
-    total: Counter[str] = Counter()
-    for name, figures in results.items():
-        print_row(f"{name} {version(name)}" if name in TREES else name, figures)
-        total.update(figures)
-    print_row("All", total)
-    print(
-        f"\n{total['real']} of {total['changes']} changes are real typos. There is one change per "
-        f"{total['words'] // max(total['changes'], 1):,} words.\n"
-        f"Of {total['planted']:,} planted typos, Likelier fixes {total['fixed']:,} and codespell "
-        f"{version('codespell')} fixes {total['peer_fixed']:,}."
+def print_row(*row: str) -> None:
+    print("|", " | ".join(row), "|", flush=True)
+
+
+def command_line(text: str) -> list[str]:
+    """A command that still works from another folder."""
+    words = shlex.split(text)
+    if not words or not (program := shutil.which(words[0])):
+        raise argparse.ArgumentTypeError(f"no such program: {text}")
+    return [str(Path(program).absolute()), *words[1:]]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="TREE", help="measure only these trees")
+    add("--half", choices=HALVES, help="measure only this half")
+    this_python = [sys.executable, "-P", "-m", "likelier"]
+    add("--command", type=command_line, default=this_python, help="the Likelier to measure")
+    add("--baseline", type=command_line, metavar="COMMAND", help="a Likelier to compare with")
+    add("--planted", action="store_true", help="also plant typos, and count those fixed")
+    add("--cache", type=Path, default=CACHE, metavar="FOLDER", help="default: build/trees")
+    default = CACHE.with_name("unlabelled.tsv")
+    add("--unlabelled", type=Path, default=default, metavar="FILE", help="default: in build/")
+    options = parser.parse_args()
+    trees = {tree.name: tree for tree in TREES if options.half in (None, tree.half)}
+    if unknown := set(options.names) - trees.keys():
+        parser.error(f"no tree {min(unknown)} among {', '.join(trees)}")
+    options.trees = [tree for name, tree in trees.items() if name in (options.names or trees)]
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    labels = read_labels()
+    headings = [heading for heading, _ in cells(Counter(), options)]
+    print_row("Tree", *headings)
+    print("|---" + "|--:" * len(headings) + "|")
+    unlabelled = []
+    for half in HALVES:
+        total: Counter = Counter()
+        for tree in (tree for tree in options.trees if tree.half == half):
+            counts, rows = measure(tree, labels[tree.name], options)
+            title = f"{tree.name} ({tree.language}, {tree.subject})"
+            print_row(title, *(value for _, value in cells(counts, options)))
+            total.update(counts)
+            unlabelled += rows
+        if total:
+            print_row(f"**{half}**", *(value for _, value in cells(total, options)))
+    options.unlabelled.parent.mkdir(parents=True, exist_ok=True)
+    options.unlabelled.write_text("".join(row + "\n" for row in unlabelled), "utf-8")
+    if unlabelled:
+        print(f"{len(unlabelled):,} words to label are in {options.unlabelled}.", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(TREES))
+    main()
