@@ -8,6 +8,7 @@ import resource
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -205,3 +206,32 @@ def test_ctrl_c_leaves_the_model_as_it_was(folder):
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 130
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_updates_at_the_same_time_lose_no_rows(folder):
+    Path("link").symlink_to("model")
+    before = set(folder.iterdir())
+    # All have counted before any saves, and saving is slow, so that the runs must overlap.
+    script = """if True:
+        import sys, time
+        from likelier import cli
+        from likelier.classify import modelfile, training
+
+        count, save = training.train_like, modelfile.save
+        training.train_like = lambda *a: [count(*a), print(flush=True), sys.stdin.read()][0]
+        modelfile.save = lambda *a: [time.sleep(0.2), save(*a)]
+        cli.main(["classify", "update", sys.argv[1], "tickets.csv"])
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with ExitStack() as stack:
+        runs = [
+            stack.enter_context(subprocess.Popen([sys.executable, "-c", script, name], **pipes))
+            for name in ("model", "link", "model", "model")
+        ]
+        for run in runs:
+            run.stdout.readline()
+        for run in runs:
+            run.stdin.close()
+    assert [run.returncode for run in runs] == [0] * 4
+    assert NaiveBayes.load("model").class_count_.sum() == 5 * 30
+    assert set(folder.iterdir()) == before

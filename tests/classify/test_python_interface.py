@@ -9,7 +9,9 @@ import pandas as pd
 import polars as pl
 import pytest
 from classifier_data import mixed
+from sklearn import config_context
 from sklearn.base import clone
+from sklearn.exceptions import UnsetMetadataPassedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -120,3 +122,38 @@ def test_it_imports_neither_scikit_learn_nor_pandas_nor_dask():
         ".predict(['aa']); print({'sklearn', 'scipy', 'pandas', 'dask'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_it_works_under_metadata_routing():
+    weights = np.where(Y == "a", 1.0, 0.0)
+    pipeline = make_pipeline(FunctionTransformer(), NaiveBayes(plain=True))
+    model = NaiveBayes(plain=True).fit(X, Y)
+    expected = cross_val_score(pipeline, X, Y, cv=3).tolist()
+    with config_context(enable_metadata_routing=True):
+        assert cross_val_score(pipeline, X, Y, cv=3, error_score="raise").tolist() == expected
+        assert pipeline.fit(X, Y).score(X, Y) == model.score(X, Y)
+        with pytest.raises(UnsetMetadataPassedError):
+            pipeline.score(X, Y, sample_weight=weights)
+        pipeline[-1].set_score_request(sample_weight=True)
+        weighted = clone(pipeline).fit(X, Y).score(X, Y, sample_weight=weights)
+    assert weighted == model.score(X, Y, weights) != model.score(X, Y)
+
+
+def test_it_needs_no_pyarrow(folder):
+    script = """if True:
+        import sys
+        sys.modules["pyarrow"] = None
+        import pandas as pd, polars as pl
+        from likelier import NaiveBayes, cli
+
+        table = pd.read_csv("tickets.csv").astype({"plan": "category"})
+        print(*NaiveBayes().fit(table, "team").predict(pd.read_csv("new-tickets.csv")))
+        table = pl.read_csv("tickets.csv")
+        table.write_parquet("t.parquet"), table.write_ndjson("t.jsonl"), table.write_excel("t.xlsx")
+        for name in ("tickets.csv", "t.parquet", "t.jsonl", "t.xlsx"):
+            cli.main(["classify", "update", "model", name], standalone_mode=False)
+            cli.main(["classify", "predict", "model", name, "-o", "p.xlsx"], standalone_mode=False)
+    """
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed == "billing technical\n"
+    assert NaiveBayes.load("model").class_count_.sum() == 5 * 30

@@ -125,7 +125,6 @@ def test_blocks_may_end_anywhere(rows):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batches, "BATCH_BYTES", 1)
         patch.setattr(delimited_batches, "HEAD", 1)
-        patch.setattr(delimited_batches, "LINES_IN_A_CELL", 2)
         found = cells_of("any.csv", encoding="utf-8")
     assert [[cell or "" for cell in row] for row in found] == rows
 
@@ -190,7 +189,7 @@ def test_an_ambiguous_number_needs_the_decimal_mark():
         ("t.csv", b"x,team\n1,a\nx,team\n2,b\n", "row 3: the header is repeated"),
         ("t.csv", b"\x1f\x8b\x08" + bytes(range(256)), "not text"),
         ("t.jsonl", b'{"x": 1, "team": "a"}\n{"x": \n', "row 2: invalid JSON"),
-        ("t.json", b'[{"x": 1, "team": "a"}]', "row 1: JSON Lines has one object"),
+        ("t.json", b'[{"x": 1, "team": "a"}]', "t.json is one JSON array"),
         ("t.parquet", b"x,team\n", "cannot be read as Parquet"),
         ("t.xlsx", b"x,team\n", "cannot be read as an Excel workbook"),
     ],
@@ -240,3 +239,29 @@ def test_rows_left_out_are_reported():
     report = classify("train", "t.csv", "--label", "y", "-o", "m", "--missing", "").stderr
     assert "Left out 1 row without" in report
     assert "2 classes" in report
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.tsv"])
+@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet", "t.jsonl", "t.csv"])
+def test_csv_output_turns_no_text_into_a_formula(name, output):
+    risky, safe = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1+1"], ["-1.5", "+7", "-", "a=b", "-5%"]
+    labels = ["=up", "-1"]
+    table = pl.DataFrame({"text": ["up", "down"] * 5, "=note": risky + safe, "y": labels * 5})
+    table.write_csv("t.csv")
+    table.write_parquet("t.parquet")
+    table.write_ndjson("t.jsonl")
+    with xlsxwriter.Workbook("t.xlsx", {"strings_to_formulas": False}) as book:
+        table.write_excel(book)
+    trained("t.csv", "--kind", "=note=ignored", label="y")
+    classify("predict", "trained", name, "-o", output)
+    found = pl.read_csv(output, separator="," if "csv" in output else "\t", infer_schema=False)
+    mark = "" if name == "t.csv" else "'"
+    assert found.columns == ["text", mark + "=note", "y", "prediction", "p_-1", "p_=up"]
+    assert found[:, 1].to_list() == [mark + cell for cell in risky] + safe
+    assert found["prediction"].to_list() == ["'=up", "-1"] * 5
+
+
+def test_the_last_row_counts_without_its_line_end():
+    Path("t.csv").write_text("x;team\n900;a\n1.250;b\n0,5;a")
+    Path("clean.csv").write_text("x,team\n900,a\n1250,b\n0.5,a\n")
+    assert trained("t.csv") == trained("clean.csv")

@@ -64,7 +64,11 @@ def did_you_mean(word: str, choices: Iterable[str] | Mapping[str, float], n: int
 
 
 def rank(word: str, choices: Iterable[str] | Mapping[str, float], n: int = 5) -> list[Match]:
-    """`did_you_mean`, with the probabilities."""
+    """`did_you_mean`, with the probabilities.
+
+    >>> [(m.choice, round(m.probability, 2)) for m in rank("cart", {"carts": 1, "Carts": 3})]
+    [('Carts', 0.75), ('carts', 0.25)]
+    """
     if not isinstance(word, str):
         raise LikelierError(f"The word must be a string, not {word!r}.")
     if len(word) > MAX_LENGTH:

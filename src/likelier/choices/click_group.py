@@ -13,6 +13,11 @@ class DidYouMeanGroup(click.Group):
     """Use it as `@click.group(cls=DidYouMeanGroup)`. It suggests, and never runs a guess.
 
     Groups made with its `group` decorator suggest too. Hidden names are never suggested.
+
+    >>> tool = DidYouMeanGroup("tool", [click.Command("status")])
+    >>> tool.main(["stauts"], standalone_mode=False)
+    Traceback (most recent call last):
+    click.exceptions...: No such command 'stauts'. Did you mean 'status'?
     """
 
     group_class = type

@@ -4,6 +4,7 @@ import inspect
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
@@ -68,7 +69,11 @@ class NaiveBayes:
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, *, like: "NaiveBayes | None" = None) -> Self:
-        """Train from scratch. With `like`, take that model's settings, so the two can merge."""
+        """Train from scratch. With `like`, take that model's settings, so the two can merge.
+
+        >>> NaiveBayes().fit(["win", "win big", "see you"], ["spam", "spam", "ham"]).class_count_
+        array([1, 2])
+        """
         self._model = self._train(X, y, None if like is None else like._trained().settings)
         return self
 
@@ -76,6 +81,9 @@ class NaiveBayes:
         """Add rows, with any new classes, categories and words. The first call fixes the settings.
 
         `classes` is never needed. Any that it names are in `classes_` before they have rows.
+
+        >>> NaiveBayes().partial_fit(["win"], ["spam"]).partial_fit(["see you"], ["ham"]).classes_
+        array(['ham', 'spam'], dtype='<U4')
         """
         old = self._model if self.__sklearn_is_fitted__() else None
         model = self._train(X, y, old.settings if old else None)
@@ -88,7 +96,12 @@ class NaiveBayes:
         return self
 
     def merge(self, *others: "NaiveBayes") -> Self:
-        """A new model of all these models' rows. Their settings must be the same."""
+        """A new model of all these models' rows. Their settings must be the same.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.merge(NaiveBayes().fit(["win big"], ["spam"], like=model)).class_count_
+        array([1, 2])
+        """
         merged = type(self)(**self.get_params())
         merged._model = self._trained()
         for other in others:
@@ -96,38 +109,71 @@ class NaiveBayes:
         return merged
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's most probable class."""
+        """Each row's most probable class.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.predict(["you win win", "see"]).tolist()
+        ['spam', 'ham']
+        """
         best = self.predict_log_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: Any) -> Floats:
-        """P(class | row), rows by `classes_`."""
+        """P(class | row), rows by `classes_`.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.predict_proba(["win"])  # P(win | ham) = (0 + 1) / (2 + 3), against 3 / 5
+        array([[0.25, 0.75]])
+        """
         return np.exp(self.predict_log_proba(X))
 
     def predict_log_proba(self, X: Any) -> Floats:
-        """log P(class | row), rows by `classes_`."""
+        """log P(class | row), rows by `classes_`.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.predict_log_proba(["win"]).round(3)  # ln 1/4 and ln 3/4
+        array([[-1.386, -0.288]])
+        """
         model = self._trained()
         parts = [logs for _, logs in model.log_posteriors(self._batches(X))]
         logs = np.hstack([np.zeros((len(model.counts.classes), 0)), *parts])
         return np.ascontiguousarray(logs[self._order()].T)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows predicted correctly."""
+        """The share of rows predicted correctly.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.score(["win", "see"], ["spam", "spam"])
+        0.5
+        """
         return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))
 
     def explain(self, X: Any, *, against: Any = None) -> list[Explanation]:
-        """Each row's weights of evidence for its class, against the runner-up or a given class."""
+        """Each row's weights of evidence for its class, against the runner-up or a given class.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.explain(["win"])[0].evidence  # ln (3/5 ÷ 1/5)
+        [Evidence(column='text', value='win', weight=1.0986...)]
+        """
         model, labels = self._trained(), self._labels()
         rows = (batch.slice(at, at + 1) for batch in self._batches(X) for at in range(len(batch)))
         return [explain(model, row, labels, against) for row in rows]
 
     def save(self, path: StrPath) -> None:
-        """Write the model atomically."""
+        """Write the model atomically.
+
+        >>> NaiveBayes().fit(["win win", "see you"], ["spam", "ham"]).save("mail.likelier")
+        """
         modelfile.save(self._trained(), path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        """Read a model that `save` or the command line wrote."""
+        """Read a model that `save` or the command line wrote.
+
+        >>> NaiveBayes().fit(["win win", "see you"], ["spam", "ham"]).save("mail.likelier")
+        >>> NaiveBayes.load("mail.likelier").predict(["win"]).tolist()
+        ['spam']
+        """
         model = modelfile.load(path)
         settings = model.settings
         loaded = cls(
@@ -165,14 +211,47 @@ class NaiveBayes:
         return np.array(list(self.kinds_), dtype=object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments."""
+        """The constructor's arguments.
+
+        >>> NaiveBayes(alpha=0.5).get_params()["alpha"]
+        0.5
+        """
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
     def set_params(self, **params: Any) -> Self:
-        """Change the constructor's arguments, for the next `fit`."""
+        """Change the constructor's arguments, for the next `fit`.
+
+        >>> NaiveBayes().set_params(plain=True)
+        NaiveBayes(plain=True)
+        """
         if unknown := params.keys() - self.get_params():
             raise LikelierError(f"NaiveBayes has no parameter {min(unknown)!r}.")
         vars(self).update(params)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Which arguments scikit-learn should pass on, when its metadata routing is enabled.
+
+        >>> NaiveBayes().get_metadata_routing().score.requests
+        {'sample_weight': None}
+        """
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        if hasattr(self, "_metadata_request"):  # the name that scikit-learn's `clone` copies
+            return deepcopy(self._metadata_request)
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        request.partial_fit.add_request(param="classes", alias=True)
+        return request
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether, or under what name, scikit-learn should pass weights to `score`.
+
+        >>> NaiveBayes().set_score_request(sample_weight=True).get_metadata_routing().score
+        {'sample_weight': True}
+        """
+        self._metadata_request: Any = self.get_metadata_routing()
+        self._metadata_request.score.add_request(param="sample_weight", alias=sample_weight)
         return self
 
     def __repr__(self) -> str:

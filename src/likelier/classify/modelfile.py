@@ -2,6 +2,9 @@
 
 import json
 import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -39,10 +42,7 @@ def save(model: Classifier, path: StrPath) -> None:
     arrays: dict[str, Any] = {"class_rows": counts.class_rows}
     for number, column in enumerate(model.settings.columns):
         for factor in column.factors:
-            tally, name = (
-                counts.tallies[column.name, factor.view],
-                _name(number, factor),
-            )
+            tally, name = counts.tallies[column.name, factor.view], _name(number, factor)
             arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
             if tally.words is not None:
                 arrays[f"{name}.words"] = json.dumps(
@@ -52,6 +52,22 @@ def save(model: Classifier, path: StrPath) -> None:
     check_limit("bytes", size, "The model")
     about = {"classes": counts.classes, "label_types": sorted(counts.label_types)}
     storage.save(path, KIND, asdict(model.settings) | about, arrays)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other commands from writing a model while the block reads and replaces it."""
+    from filelock import FileLock
+
+    target = Path(os.path.realpath(path))
+    lock = target.with_name(f".{target.name}.lock")
+    with FileLock(lock):
+        try:
+            yield
+        finally:
+            # A waiter sees that its file is gone, and makes another. Windows removes it later.
+            with suppress(OSError):
+                lock.unlink()
 
 
 def load(path: StrPath) -> Classifier:

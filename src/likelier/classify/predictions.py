@@ -13,11 +13,15 @@ import polars as pl
 
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch, as_strings
+from likelier.io.tables.delimited_batches import Delimited
+from likelier.io.tables.opening import TableFile
 from likelier.runtime.arrays import Floats
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767  # Excel's limits
 # Only a number that Excel would show again as it was written.
 _NUMBER = re.compile(r"0|-?(?=.{1,15}$)([1-9][0-9]*|(0|[1-9][0-9]*)\.[0-9]*[1-9])")
+# What a spreadsheet would run (OWASP's "CSV Injection"). A lone sign or a signed number is not.
+_FORMULA, _SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE][-+]?[0-9]+|%)?\s*$"
 Predictions = Iterable[tuple[RowBatch, Floats]]
 
 
@@ -30,17 +34,22 @@ def output_format(path: Path | None) -> str:
 
 
 def write_predictions(
-    file: BinaryIO, form: str, header: Sequence[str], classes: Sequence[str], parts: Predictions
+    file: BinaryIO, form: str, table: TableFile, classes: Sequence[str], parts: Predictions
 ) -> None:
     """Write each row's cells, its class, and every class's probability in full precision."""
     added = ["prediction", *(f"p_{name}" for name in classes)]
-    names = [*(_apart(name, header, added) for name in header), *added]
-    frames = (_with_predictions(batch, logs, classes) for batch, logs in parts)
+    header = [_apart(name, table.header, added) for name in table.header]
+    # A sheet marks its text as text, and cells that came from CSV go back as they came.
+    copy = as_strings if form == "xlsx" or isinstance(table, Delimited) else _inert
+    labels = pl.Series(classes) if form == "xlsx" else _inert(pl.Series(classes))
+    frames = (_with_predictions(map(copy, batch.frame), logs, labels) for batch, logs in parts)
     if form == "xlsx":
-        _write_sheet(file, names, frames, prediction=len(header))
+        _write_sheet(file, [*header, *added], frames, prediction=len(header))
         return
     separator = "\t" if form == "tsv" else ","
-    top = pl.DataFrame([[name or None for name in names]], orient="row")
+    top = pl.DataFrame(
+        [[name or None for name in (*copy(pl.Series(header)), *added)]], orient="row"
+    )
     pending = top.write_csv(include_header=False, separator=separator)
     for frame in frames:  # the header waits, so that a refused file leaves no output
         file.write((pending + frame.write_csv(include_header=False, separator=separator)).encode())
@@ -57,12 +66,17 @@ def _apart(name: str, header: Sequence[str], added: Sequence[str]) -> str:
     return name
 
 
-def _with_predictions(batch: RowBatch, logs: Floats, classes: Sequence[str]) -> pl.DataFrame:
-    columns = [
-        *map(as_strings, batch.frame),
-        pl.Series(classes, dtype=pl.String).gather(logs.argmax(axis=0)),
-        *map(pl.Series, np.exp(logs)),
-    ]
+def _inert(cells: pl.Series) -> pl.Series:
+    """Strings, with an apostrophe before any that a spreadsheet would take for a formula."""
+    strings = as_strings(cells)
+    if cells.dtype.is_numeric():
+        return strings
+    formulas = strings.str.contains(_FORMULA) & ~strings.str.contains(_SIGNED)
+    return ("'" + strings).zip_with(formulas.fill_null(False), strings)
+
+
+def _with_predictions(copied: Iterable[pl.Series], logs: Floats, labels: pl.Series) -> pl.DataFrame:
+    columns = [*copied, labels.gather(logs.argmax(axis=0)), *map(pl.Series, np.exp(logs))]
     return pl.DataFrame({str(at): cells for at, cells in enumerate(columns)})
 
 

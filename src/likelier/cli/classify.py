@@ -2,9 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,7 +61,7 @@ def train(
     for line in reports.describe(model):
         print(line, file=sys.stderr)
     shared.report_left_out(model.counts.unlabelled, model.counts.empty)
-    _save(model, output)
+    _save(lambda: model, output)
 
 
 @command.command()
@@ -82,10 +83,10 @@ def update(
     from likelier.classify import modelfile
 
     shared.check_output(output or path, data)
-    model = modelfile.load(path)
-    added = _counted_like(model, data, label, scheduler, given)
+    added = _counted_like(modelfile.load(path), data, label, scheduler, given)
     shared.report_left_out(added.counts.unlabelled, added.counts.empty)
-    _save(model.merge(added), output or path)
+    # Another run may have added its rows meanwhile, so the model is read again.
+    _save(lambda: modelfile.load(path).merge(added), output or path)
 
 
 @command.command()
@@ -97,10 +98,12 @@ def merge(paths: tuple[Path, ...], output: Path) -> None:
 
     if len(paths) < 2:
         raise click.UsageError("Name at least two models.")
-    model = modelfile.load(paths[0])
-    for path in paths[1:]:
-        model = model.merge(modelfile.load(path), f"{paths[0]} and {path}")
-    _save(model, output)
+
+    def add(model: "Classifier", path: Path) -> "Classifier":
+        return model.merge(modelfile.load(path), f"{paths[0]} and {path}")
+
+    shared.check_output(output, ())
+    _save(lambda: reduce(add, paths[1:], modelfile.load(paths[0])), output)
 
 
 @command.command()
@@ -120,7 +123,7 @@ def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
     batches = _batches(table, "Predicting", show=bool(output) or not sys.stdout.isatty())
     parts = model.log_posteriors(batches)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
-        write_predictions(file, form, table.header, model.counts.classes, parts)
+        write_predictions(file, form, table, model.counts.classes, parts)
 
 
 @command.command()
@@ -249,10 +252,11 @@ def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["
     shared.report_left_out(0, empty)
 
 
-def _save(model: "Classifier", path: Path) -> None:
+def _save(make: Callable[[], "Classifier"], path: Path) -> None:
     from likelier.classify import modelfile
 
-    modelfile.save(model, path)
+    with modelfile.locked(path):
+        modelfile.save(model := make(), path)
     rows, classes = int(model.counts.class_rows.sum()), len(model.counts.classes)
     print(f"Saved {path}: {counted(rows, 'row')}, {counted(classes, 'class')}.", file=sys.stderr)
     if classes == 1:

@@ -98,7 +98,12 @@ class Posterior(Mapping[H, float | Fraction], Generic[H]):
         return float(WIDE.ln(widen(self.marginal)))
 
     def update(self, likelihood: Mapping[H, Number]) -> "Posterior[H]":
-        """A new posterior, with this one as its prior."""
+        """A new posterior, with this one as its prior.
+
+        >>> coin = posterior({"fair": 1, "two heads": 1}, {"fair": Fraction(1, 2), "two heads": 1})
+        >>> coin.update({"fair": Fraction(1, 2), "two heads": 1})["fair"]  # 1/4 against 1
+        Fraction(1, 5)
+        """
         return posterior(self, likelihood)
 
 
@@ -141,7 +146,11 @@ def posterior(
 def diagnose(
     prevalence: Number, sensitivity: Number, specificity: Number, *, positive: bool = True
 ) -> Posterior[str]:
-    """The probabilities of "condition" and "no condition" after one result of a test."""
+    """The probabilities of "condition" and "no condition" after one result of a test.
+
+    >>> round(diagnose(0.01, 0.9, 0.9)["condition"], 3)  # of 1,000 people, 9 / (9 + 99)
+    0.083
+    """
     ill = chance(prevalence, "The prevalence")
     hit, false_alarm = (
         chance(sensitivity, "The sensitivity"),

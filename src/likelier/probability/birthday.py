@@ -58,21 +58,33 @@ def probability(n: Number, days: Number = 365, k: int = 2) -> float:
 
 
 def group_size(p: Number = 0.5, days: Number = 365, k: int = 2) -> int:
-    """The fewest items for which a match has a probability of at least `p`."""
+    """The fewest items for which a match has a probability of at least `p`.
+
+    >>> group_size(0.5, days=4)  # two items match with 1/4, and three with 1 - 3/4 × 2/4
+    3
+    """
     answer = solve_group_size(p, days, k)
     _warn_unless(answer.exact)
     return answer.size
 
 
 def space_size(n: Number, p: Number, k: int = 2) -> int:
-    """The fewest days that keep the probability of a match among `n` items at or below `p`."""
+    """The fewest days that keep the probability of a match among `n` items at or below `p`.
+
+    >>> space_size(2, 0.1)  # two items match with 1 / days
+    10
+    """
     answer = solve_space_size(n, p, k)
     _warn_unless(answer.exact)
     return answer.size
 
 
 def expected_pairs(n: Number, days: Number = 365) -> float:
-    """The mean number of pairs of items that share a day: n (n - 1) / (2 days)."""
+    """The mean number of pairs of items that share a day: n (n - 1) / (2 days).
+
+    >>> expected_pairs(4, days=12)  # six pairs, each with 1/12
+    0.5
+    """
     n, days = _items(n), _days(days)
     return float(widen(Fraction(n * (n - 1), 2 * days)))
 
@@ -80,7 +92,12 @@ def expected_pairs(n: Number, days: Number = 365) -> float:
 def simulate(
     n: Number, days: Number = 365, k: int = 2, *, trials: int = 10_000, seed: int | None = None
 ) -> Simulation:
-    """Draw `trials` random groups. Without a seed, the result reports the one that was chosen."""
+    """Draw `trials` random groups. Without a seed, the result reports the one that was chosen.
+
+    >>> result = simulate(2, days=4, seed=1)
+    >>> result.exact, round(result.estimate, 2)
+    (0.25, 0.25)
+    """
     from secrets import randbits
 
     from likelier.probability.sampling import count_matches, wilson_interval
@@ -94,7 +111,11 @@ def simulate(
 
 
 def solve_probability(n: Number, days: Number = 365, k: int = 2) -> Chance:
-    """`probability`, with its exactness in the result and not in a warning."""
+    """`probability`, with its exactness in the result and not in a warning.
+
+    >>> solve_probability(3, days=4)  # 1 - 3/4 × 2/4
+    Chance(probability=Decimal('0.625'), exact=True)
+    """
     n, days, k = _items(n), _days(days), _k(k)
     mp = arithmetic(days)
     point = hazard(mp, n, days, k)
@@ -102,7 +123,11 @@ def solve_probability(n: Number, days: Number = 365, k: int = 2) -> Chance:
 
 
 def solve_group_size(p: Number = 0.5, days: Number = 365, k: int = 2) -> Size:
-    """`group_size`, with its exactness in the result and not in a warning."""
+    """`group_size`, with its exactness in the result and not in a warning.
+
+    >>> solve_group_size(1, days=4)  # five items cannot all have their own day
+    Size(size=5, exact=True)
+    """
     risk, d, k = chance(p, "The probability"), _days(days), _k(k)
     certain = d * (k - 1) + 1
     if risk in (0, 1):
@@ -115,7 +140,11 @@ def solve_group_size(p: Number = 0.5, days: Number = 365, k: int = 2) -> Size:
 
 
 def solve_space_size(n: Number, p: Number, k: int = 2) -> Size:
-    """`space_size`, with its exactness in the result and not in a warning."""
+    """`space_size`, with its exactness in the result and not in a warning.
+
+    >>> solve_space_size(2, 0.1)
+    Size(size=10, exact=True)
+    """
     items, risk, k = _items(n), chance(p, "The probability"), _k(k)
     if items < k or risk == 1:
         return Size(1, True)

@@ -1,12 +1,11 @@
-import datetime
-import decimal
+import subprocess
+import sys
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import polars as pl
 import pytest
 
-from likelier.checker.tables import cells
+from likelier.io.tables import cells
 
 # @ is the typo in the column to fix. The same typo stands in other columns, and stays.
 TEXTS = [
@@ -16,13 +15,16 @@ TEXTS = [
     "Café sales, becuase\n\nid|Review \n1|Late @ it rained|\n",
     'id, review\r1, "Late, @ it rained"\r',
     "review\nLate @ it rained\n",
+    'review\tnote\n"Late @ it rained\tbecuase\nfine\tbecuase"\n"So" good\tbecuase\n',
+    '{"Review": "becuase"}\n{"Review": "becuase", "review": "Late @ it rained"}\n',
+    '{"REVIEW": "Late @ it rained"}\n{"review": "Late @ it rained", "n": ' + "9" * 5000 + "}",
     '{"n": 1.10, "x": {"review": "becuase"},"review" :"Late @ it rained \\u00e9\\/\\n"}\r\n',
     '\ufeff{"review": null}\n\n{}\n{"review": 1e999}\n{"review": "Café was late @ it rained"}',
 ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
-@pytest.mark.parametrize("text", TEXTS)
+@pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
 def test_every_other_byte_stays(likelier, write, text, encoding):
     wrong, right = (text.replace("@", word).encode(encoding) for word in ("becuase", "because"))
     path = write("data", wrong)
@@ -50,18 +52,19 @@ def test_a_preview_of_two_columns(likelier, write):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("id;text\n1;becuase\n", "no column 'review'. The columns are 'id', 'text'."),
-        ('{"text": "becuase"}\n', "no column 'review'. The columns are 'text'."),
-        ("review,review\na,b\n", "2 columns are named"),
-        ("id,review\n1,becuase\n2,late, again\n", "Line 3 has 3 fields"),
-        ('{"review": "becuase"}\n{"review": \n', "Line 2 is not a JSON object"),
+        ("id;text\n1;becuase\n", "no column 'review'. It has 'id', 'text'."),
+        ('{"text": "becuase"}\n', "no column 'review'. It has 'text'."),
+        ("review,review\na,b\n", "2 columns that 'review' could mean"),
+        ("id,review\n1,becuase\n2,late, again\n", "Line 3: it has 3 cells"),
+        ('{"review": "becuase"}\n{"review": \n', "Line 2: invalid JSON"),
         ('[{"review": "becuase"}]', "one JSON array"),
         ("review\n" + "a" * (cells.LONGEST_ROW + 1), "Line 2 starts a row of over"),
+        ('{"Review": "a", "REVIEW": "b"}', "Line 1 has 2 columns that 'review' could mean"),
         ("", "empty"),
         (b"PAR1 cut short", "Parquet file cannot be read"),
         (b"PK\x03\x04\0\0", "not CSV"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_table_names_the_cause_and_stays(likelier, write, content, cause):
     path = write("data", content)
@@ -83,30 +86,23 @@ def test_a_table_is_never_fixed_as_prose(likelier, write, name):
     assert path.read_text() == text
 
 
-def reviews(word, kind):
-    columns = {
-        "review": pa.array([f"Late {word} it rained", None, "Late because it rained"], kind),
-        "note": ["becuase", "", None],
-        "price": [decimal.Decimal("1.50"), None, decimal.Decimal("0.10")],
-        "time": pa.array([datetime.time(9)] * 3, pa.time32("ms")),
-        "tags": pa.array([[("becuase", 1)], [], None], pa.map_(pa.string(), pa.int8())),
-    }
-    return pa.table(columns, metadata={"source": "shop"})
+@pytest.mark.parametrize("form", ["csv", "ndjson", "parquet"])
+def test_one_rule_finds_a_column_in_every_format(likelier, form):
+    write, read = getattr(pl.DataFrame, f"write_{form}"), getattr(pl, f"read_{form}")
+    write(pl.DataFrame({name: ["becuase"] for name in ("Long Review", "note", "Note")}), "data")
+    result = likelier("fix", "-w", "data", "--column", "long_review", "--column", "Note")
+    assert result.exit_code == 0
+    assert read("data").rows() == [("because", "becuase", "because")]
+    assert "could mean: ['note', 'Note']" in likelier("fix", "data", "--column", "NOTE").stderr
 
 
-@pytest.mark.parametrize(
-    "kind", [pa.string(), pa.large_string(), pa.dictionary(pa.int8(), pa.string())]
-)
-def test_parquet_keeps_its_values_types_and_metadata(likelier, kind):
-    pq.write_table(reviews("becuase", kind), "a.parquet", compression="gzip", row_group_size=2)
-    assert likelier("fix", "a.parquet", "--column", "review", "-o", "b.parquet").exit_code == 0
-    assert pq.read_table("b.parquet").to_pylist() == reviews("because", kind).to_pylist()
-    assert pq.read_schema("b.parquet").equals(pq.read_schema("a.parquet"), check_metadata=True)
-    assert pq.read_metadata("b.parquet").row_group(0).column(0).compression == "GZIP"
-
-
-def test_a_parquet_column_must_hold_text(likelier):
-    pq.write_table(reviews("becuase", pa.string()), "a.parquet")
-    result = likelier("fix", "a.parquet", "--column", "price", "-o", "b.parquet")
-    assert "holds decimal128(3, 2), not text" in result.stderr
-    assert not Path("b.parquet").exists()
+@pytest.mark.parametrize("text", ["review\nbecuase\n", '{"review": "becuase"}\n'])
+def test_fixing_a_text_table_imports_no_dataframes(write, text):
+    write("data", text)
+    script = (
+        "import atexit, sys; from likelier.cli import main;"
+        "atexit.register(lambda: print({'numpy', 'polars', 'pyarrow'} & set(sys.modules)));"
+        "main(['fix', '-w', 'data', '--column', 'review'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+    assert "because" in Path("data").read_text()

@@ -4,13 +4,12 @@ import io
 from collections.abc import Callable, Sequence
 from typing import BinaryIO
 
-from likelier.checker.tables.cells import Change, Fixer
-from likelier.checker.tables.delimited import fix_delimited
-from likelier.checker.tables.json_lines import fix_json_lines
 from likelier.errors import LikelierError
 from likelier.io.decoding import decoded, detect_codec, sample
+from likelier.io.tables.cells import Change, find_cells
 from likelier.runtime.extras import needing
 from likelier.spelling import Corrector
+from likelier.spelling.results import Edit, apply_edits
 
 __all__ = ["Change", "fix_table"]
 
@@ -30,23 +29,26 @@ def fix_table(
 
     After each batch, `on_rows` is told how many rows it had, and which cells changed.
     """
-    columns = list(dict.fromkeys(columns))
     head = source.read(HEAD_BYTES)
     if head.startswith(b"PAR1"):
+        if not source.seekable():
+            raise LikelierError("Parquet cannot be read from a pipe. Name the file.")
+        if sink.isatty():
+            raise LikelierError("Parquet is not for a terminal. Use -o FILE, -w or --diff.")
         with needing("parquet", "Fixing Parquet"):
-            from likelier.checker.tables.parquet import fix_parquet
+            from likelier.io.tables.parquet import rewrite_parquet
 
-        fix_parquet(source, sink, columns, Fixer(corrector, on_rows))
+        rewrite_parquet(source, sink, columns, corrector.fix_many, on_rows)
         return
     codec = detect_codec(sample(head, source), encoding)
     if codec is None:
         raise LikelierError("This is not CSV, JSON Lines or Parquet. Unpack or export it first.")
-    opening = head.decode(codec.name, "ignore").lstrip("\ufeff \t\r\n")
-    if not opening:
-        raise LikelierError("The table is empty.")
-    if opening.startswith("[") and opening[1:].lstrip().startswith("{"):
-        raise LikelierError("This is one JSON array. JSON Lines has an object on each line.")
-    fix = fix_json_lines if opening.startswith("{") else fix_delimited
     with decoded(source, sink, codec, head) as chunks:
-        for text in fix(chunks, columns, Fixer(corrector, on_rows, codec.can_encode)):
-            sink.write(codec.encode(text))
+        for text, rows, cells in find_cells(chunks, columns):
+            edits, changes = [], []
+            for cell, new in zip(cells, corrector.fix_many(c.value for c in cells), strict=True):
+                if new != cell.value and codec.can_encode(written := cell.spell(new)):
+                    edits.append(Edit(cell.start, cell.end, written))
+                    changes.append(Change(cell.row, cell.column, cell.value, new))
+            on_rows(rows, changes)
+            sink.write(codec.encode(apply_edits(text, edits)))

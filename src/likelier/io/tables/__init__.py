@@ -1,1 +1,4 @@
-"""Reading and writing tables."""
+"""Reading tables: as `cells` in place to rewrite them, or as Polars `batches` to learn from them.
+
+Both ways go through `names`, `dialect` and `json_lines`, which import neither NumPy nor Polars.
+"""

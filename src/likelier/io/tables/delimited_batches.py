@@ -1,12 +1,10 @@
 """CSV and TSV files, a block at a time.
 
-Polars parses a block once it is known to be regular. Any other block goes to the csv module,
+Polars parses a block once it is known to be regular. Any other block is split row by row,
 which is slower but can say which row is at fault.
 """
 
-import csv
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,14 +15,15 @@ import polars as pl
 
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import Origin, RowBatch, batch_bytes
-from likelier.io.tables.dialect import HEAD, Dialect, filled_width
+from likelier.io.tables.dialect import HEAD, Dialect, Header, filled_width
 from likelier.io.tables.names import column_key
 from likelier.io.tables.notation import Notation, decimal_marks
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
 LINE_END = re.compile(rb"\r\n?|\n")
+INVALID = re.compile("[\ud800-\udfff]|\\Z")  # the first byte that was not decoded, or the end
 NOTATION_ROWS = 1_000  # in which to look for decimal marks
-LINES_IN_A_CELL = 1_000  # how far to look for a closing quote before taking the slow way
+LONGEST_CELL = 2**29  # bytes in which to look for a closing quote
 Read = Callable[[int], bytes]
 
 
@@ -57,86 +56,76 @@ class Delimited:
     path: Path
     name: str
     columns: tuple[str, ...]
-    dialect: Dialect
+    encoding: str
+    top: Header
     decimal: str | None = None
 
     @property
     def header(self) -> tuple[str, ...]:
-        return self.dialect.header
+        return self.top.names
 
     def batches(self) -> Iterator[RowBatch]:
-        row, origin = self.dialect.header_row + 1, None
+        row, origin = self.top.row + 1, None
         size, whole = batch_bytes(len(self.columns)), max(self.path.stat().st_size, 1)
-        with utf8_blocks(self.path, self.dialect.encoding) as read:
-            parts = LINE_END.split(read(max(size, HEAD)), self.dialect.header_lines)
-            block = b"".join(parts[self.dialect.header_lines :]) or read(size)
-            while block:
-                block = _to_closing_quote(block, read)
-                frame = self._parse_regular(block)
-                if frame is None:
-                    frame = self._parse_any(block, read, row)
-                origin = origin or Origin(self.name, self.columns, self._notations(frame))
-                rows = np.arange(row, row + len(frame))
-                yield without_empty_rows(RowBatch(frame, rows, origin, len(block) / whole))
-                row += len(frame)
-                block = read(size)
+        with utf8_blocks(self.path, self.encoding) as read:
+            rest = b"".join(LINE_END.split(read(HEAD), self.top.lines)[self.top.lines :])
+            # A block may end inside a quoted cell. That row then starts the next one.
+            while block := rest + (more := read(max(size - len(rest), len(rest), 1))):
+                block += b"" if block.endswith((b"\n", b"\r")) else b"\n"
+                last = not more or len(rest) > LONGEST_CELL
+                frame, rest = self._parse_regular(block) or self._parse_any(block, row, last)
+                if len(frame):
+                    origin = origin or Origin(self.name, self.columns, self._notations(frame))
+                    rows, share = np.arange(row, row + len(frame)), (len(block) - len(rest)) / whole
+                    yield without_empty_rows(RowBatch(frame, rows, origin, share))
+                    row += len(frame)
 
-    def _parse_regular(self, block: bytes) -> pl.DataFrame | None:
-        dialect, width = self.dialect, len(self.columns)
-        block += b"" if block.endswith(b"\n") else b"\n"
-        if width == 1 or dialect.padded or not _is_regular(block, dialect, width):
+    def _parse_regular(self, block: bytes) -> tuple[pl.DataFrame, bytes] | None:
+        dialect, width = self.top.dialect, len(self.columns)
+        if width == 1 or not (length := _regular_length(block, dialect, width)):
             return None
         # A header of our own keeps Polars from taking the first bytes for a compression mark.
         header = dialect.delimiter.join(map(str, range(width))).encode() + b"\n"
         with suppress(pl.exceptions.PolarsError):
-            return pl.read_csv(
-                header + block,
+            frame = pl.read_csv(
+                header + block[:length],
                 separator=dialect.delimiter,
                 quote_char='"' if dialect.quoted else None,
                 infer_schema=False,
-            ).rename({str(at): name for at, name in enumerate(self.columns)})
+            )
+            frame.columns = list(self.columns)
+            return frame, block[length:]
         return None
 
-    def _parse_any(self, block: bytes, read: Read, first_row: int) -> pl.DataFrame:
-        waiting = deque(block.splitlines(keepends=True))
-
-        def lines() -> Iterator[str]:
-            while waiting:
-                yield waiting.popleft().decode()
-                if not waiting:  # and yet the reader wants more: a cell runs past the block
-                    waiting.extend(read(0).splitlines(keepends=True))
-
+    def _parse_any(self, block: bytes, first: int, last: bool) -> tuple[pl.DataFrame, bytes]:
+        text, rest = block.decode(errors="surrogateescape"), ""
+        invalid = next(INVALID.finditer(text)).start()
+        unclosed, unfinished = self.top.dialect.bad_quote(text)
         rows: list[list[str | None]] = []
         try:
-            for cells in self.dialect.reader(lines()):
-                rows.append(self._fitted(cells))
-                if not waiting:
+            for start, end, fields in self.top.dialect.rows(text):
+                if end > unclosed and unfinished and not last:
+                    rest = text[start:]
                     break
-        except (UnicodeDecodeError, csv.Error, LikelierError) as error:
-            fault = str(error)
-            if isinstance(error, UnicodeDecodeError):
-                fault = f"this {wrong_encoding(self.dialect.encoding)}"
-            elif isinstance(error, csv.Error):
-                fault = f'a quoted cell is not closed properly ({error}). Write " inside one as "".'
-            raise LikelierError(f"{self.name}, row {first_row + len(rows)}: {fault}") from error
-        return pl.DataFrame(rows, dict.fromkeys(self.columns, pl.String), orient="row")
+                if end > invalid:
+                    raise LikelierError(f"this {wrong_encoding(self.encoding)}")
+                if end > unclosed:
+                    raise LikelierError('a quoted cell is not closed. Write " inside one as "".')
+                rows.append(self._fitted(fields))
+        except LikelierError as error:
+            raise LikelierError(f"{self.name}, row {first + len(rows)}: {error}") from error
+        frame = pl.DataFrame(rows, dict.fromkeys(self.columns, pl.String), orient="row")
+        return frame, rest.encode(errors="surrogateescape")
 
-    def _fitted(self, cells: list[str]) -> list[str | None]:
+    def _fitted(self, fields: list[str]) -> list[str | None]:
         """A row's cells, one for each column."""
-        width = len(self.columns)
+        dialect, width = self.top.dialect, len(self.columns)
+        cells = list(map(dialect.value, fields))
         if width == 1:  # no delimiter can have been meant, and only a blank line is an empty row
-            return [self.dialect.delimiter.join(cells) if cells else None]
-        if not (used := filled_width(cells)):
-            return [None] * width
-        if used > width or len(cells) < filled_width(self.header):
-            raise LikelierError(
-                f"it has {len(cells)} cell{'s' * (len(cells) > 1)} but the header has {width}. "
-                + (
-                    f"Put quotes around any cell that holds {self.dialect.delimiter!r}."
-                    if len(cells) > width
-                    else "Complete the row, or remove it if it is a note."
-                )
-            )
+            return [dialect.delimiter.join(cells) if fields != [""] else None]
+        used = filled_width(cells)
+        if used > width or (used and len(cells) < filled_width(self.header)):
+            raise LikelierError(dialect.misfit(len(cells), width))
         return [cell or None for cell in cells[:width]] + [None] * (width - len(cells))
 
     def _notations(self, frame: pl.DataFrame) -> dict[str, Notation]:
@@ -148,7 +137,7 @@ class Delimited:
             for cells in frame
         }
         shared = set().union(*marks.values())
-        delimiter = self.dialect.delimiter
+        delimiter = self.top.dialect.delimiter
         usual = Notation("," if delimiter == ";" else ".", sure=delimiter == "," and not shared)
         return {
             name: Notation(min(seen), sure=True) if len(seen := own or shared) == 1 else usual
@@ -176,25 +165,18 @@ def without_empty_rows(batch: RowBatch) -> RowBatch:
     return RowBatch(kept.frame, kept.rows, batch.origin, batch.share, int(empty.sum()))
 
 
-def _to_closing_quote(block: bytes, read: Read) -> bytes:
-    lines, quotes = [block], np.count_nonzero(np.frombuffer(block, np.uint8) == QUOTE)
-    while quotes % 2 and len(lines) < LINES_IN_A_CELL and (line := read(0)):
-        lines.append(line)
-        quotes += line.count(QUOTE)
-    return b"".join(lines)
-
-
-def _is_regular(block: bytes, dialect: Dialect, width: int) -> bool:
-    """Whether every row has `width` cells, quotes are as in RFC 4180, and no CR is bare."""
+def _regular_length(block: bytes, dialect: Dialect, width: int) -> int:
+    """The length of the whole rows, if each has `width` cells and all is as in RFC 4180, or 0."""
     data, delimiter = np.frombuffer(block, dtype=np.uint8), ord(dialect.delimiter)
-    if b"\r" in block and (data[np.flatnonzero(data == RETURN) + 1] != NEWLINE).any():
-        return False
+    if b"\r" in block and block.count(b"\r") != block.count(b"\r\n"):
+        return 0
     breaks = np.flatnonzero((data == delimiter) | (data == NEWLINE))
     if dialect.quoted:
         quotes = np.flatnonzero(data == QUOTE)
         beside = np.concatenate([data[quotes[::2] - 1], data[quotes[1::2] + 1]])
-        if len(quotes) % 2 or not np.isin(beside, [delimiter, QUOTE, NEWLINE, RETURN]).all():
-            return False
+        if not np.isin(beside, [delimiter, QUOTE, NEWLINE, RETURN]).all():
+            return 0
         breaks = breaks[np.searchsorted(quotes, breaks) % 2 == 0]
     ends = np.flatnonzero(data[breaks] == NEWLINE)
-    return bool(np.array_equal(ends, np.arange(width - 1, len(breaks), width)))
+    regular = len(ends) and np.array_equal(ends, np.arange(len(ends)) * width + width - 1)
+    return int(breaks[ends[-1]]) + 1 if regular else 0

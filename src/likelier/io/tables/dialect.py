@@ -1,75 +1,101 @@
-"""How a CSV file was saved: its encoding, its delimiter and where its header is."""
+"""How a CSV file was saved: its delimiter, its quoting and where its header is."""
 
-import csv
-import io
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.io.decoding import CHUNK_BYTES, detect_encoding, encoding_name, sample
-from likelier.io.files import StrPath
 from likelier.io.tables.names import column_key
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from likelier.runtime.plurals import counted
 
 DELIMITERS = ",;\t|"
 HEAD = 2**20  # characters in which to look for the header
 HEAD_ROWS = 60  # rows in which to look for it
-MAX_CELL = 2**27  # characters; the csv module's own limit is less than a long document
+_OPEN = r' *+"((?:[^"]++|"")*+)'
+_ENCLOSED, _UNCLOSED = re.compile(rf'{_OPEN}" *+'), re.compile(rf"{_OPEN}\Z")
 
 
-@dataclass(frozen=True)
 class Dialect:
-    """All that is needed to read a delimited file."""
+    """Splits text into rows and fields. Unlike the csv module, it says where they are.
 
-    encoding: str
-    delimiter: str
-    header: tuple[str, ...] = ()  # as written
-    header_row: int = 1  # as a spreadsheet would number it
-    header_lines: int = 1  # lines of text up to the end of the header
-    quoted: bool = True  # False where a quotation mark is an ordinary character
-    padded: bool = False  # True where spaces stand between delimiters and opening quotes
+    A quotation mark that encloses no field is just text, and so is every one unless `quoted`.
+    """
 
-    def reader(self, lines: Iterable[str], *, strict: bool = True) -> "Reader":
-        """A `csv.reader` of lines that keep their line endings."""
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-        return csv.reader(
-            lines,
-            delimiter=self.delimiter,
-            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-            skipinitialspace=self.padded,
-            strict=strict,
+    def __init__(self, delimiter: str, *, quoted: bool = True) -> None:
+        self.delimiter, self.quoted = delimiter, quoted
+        mark = re.escape(delimiter)
+        enclosed, bare = rf' *+"(?:[^"]++|"")*+" *+(?=[{mark}\r\n]|\Z)', rf"[^{mark}\r\n]*+"
+        field = rf"(?>{enclosed}|{bare})" if quoted else bare
+        self._row = re.compile(rf"({field}(?:{mark}{field})*+)(?:\r\n?|\n|\Z)")
+        self._field = re.compile(rf"({field}){mark}")
+        self._well_quoted = re.compile(rf'(?:(?>{enclosed}|(?! *+"){bare})[{mark}\r\n]?)*+')
+
+    def rows(self, text: str, start: int = 0) -> Iterator[tuple[int, int, list[str]]]:
+        """The start, end and raw fields of each row."""
+        for row in self._row.finditer(text, start):
+            if '"' in row[1]:
+                yield row.start(), row.end(), self._field.findall(row[1] + self.delimiter)
+            elif row[0]:
+                yield row.start(), row.end(), row[1].split(self.delimiter)
+
+    def value(self, field: str) -> str:
+        """What a raw field stands for."""
+        return _unquoted(field) if self.quoted and '"' in field else field
+
+    def respell(self, field: str, value: str) -> str:
+        """A raw field like `field` that stands for `value`."""
+        if self.quoted and (enclosed := _ENCLOSED.fullmatch(field)):
+            return field[: enclosed.start(1)] + value.replace('"', '""') + field[enclosed.end(1) :]
+        return value
+
+    def bad_quote(self, text: str) -> tuple[int, bool]:
+        """Where the first quoted field that is not closed starts, and if more text could close it.
+
+        If there is none, the place is the end of the text.
+        """
+        good = self.quoted and self._well_quoted.match(text)
+        at = good.end() if good else len(text)
+        return at, bool(_UNCLOSED.match(text, at))
+
+    def misfit(self, cells: int, width: int) -> str:
+        """The message about a row that has too many or too few cells."""
+        return f"it has {counted(cells, 'cell')} but the header has {width}. " + (
+            f"Put quotes around any cell that holds {self.delimiter!r}."
+            if cells > width
+            else "Complete the row, or remove it if it is a note."
         )
 
 
-def sniff(path: StrPath, wanted: Collection[str] = (), encoding: str | None = None) -> Dialect:
-    """Work out a file's dialect. The names of `wanted` columns tell the header from a title."""
-    encoding = file_encoding(path, encoding)
-    try:
-        with Path(path).open(encoding=encoding, errors="replace", newline="") as file:
-            head = file.read(HEAD).removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise LikelierError(f"{path} is not {encoding} text: {error}.") from error
-    found = []
+class Header(NamedTuple):
+    """The row that names the columns."""
+
+    dialect: Dialect
+    names: tuple[str, ...]
+    row: int  # as a spreadsheet would number it
+    lines: int  # of text, up to its end
+    end: int
+
+
+def sniff(text: str, wanted: Collection[str], holder: str) -> Header:
+    """The row most like a header, under any delimiter. `wanted` names tell it from a title."""
+    found, start = [], int(text.startswith("\ufeff"))
     for delimiter in DELIMITERS:
-        dialect = _with_quoting(Dialect(encoding, delimiter), head)
-        reader = dialect.reader(io.StringIO(head, newline=""), strict=False)
-        rows = [(row, reader.line_num) for row in islice(reader, HEAD_ROWS)]
-        if best := find_header([row for row, _ in rows], wanted):
+        # Tab-separated files often leave quotes bare, and so do plain lines under one heading.
+        dialect = (
+            _as_quoted(delimiter, text[start:HEAD]) if delimiter == "\t" else Dialect(delimiter)
+        )
+        rows = list(islice(dialect.rows(text, start), HEAD_ROWS))
+        values = [list(map(_unquoted, fields)) for *_, fields in rows]
+        if best := find_header(values, wanted):
             merit, at = best
-            header, lines = rows[at]
-            dialect = replace(dialect, header=tuple(header), header_row=at + 1, header_lines=lines)
-            found.append((merit, dialect))
+            found.append((merit, dialect, tuple(values[at]), at + 1, rows[at][1]))
     if not found:
-        raise LikelierError(f"{path} is empty.")
-    dialect = max(found, key=lambda pair: pair[0])[1]
-    if len(dialect.header) == 1 and not _parses(dialect, head):
-        return replace(dialect, quoted=False)  # a header above plain lines of text
-    return dialect
+        raise LikelierError(f"{holder} is empty.")
+    _, dialect, names, row, end = max(found, key=lambda option: option[0])
+    if len(names) == 1:
+        dialect = _as_quoted(dialect.delimiter, text[start:HEAD])
+    return Header(dialect, names, row, len(text[:end].encode(errors="replace").splitlines()), end)
 
 
 def find_header(
@@ -97,38 +123,11 @@ def filled_width(row: Sequence[str]) -> int:
     return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
-def file_encoding(path: StrPath, given: str | None = None) -> str:
-    """The encoding of a text file: the one `given`, once checked, or else the one detected."""
-    if given:
-        return encoding_name(given)
-    with Path(path).open("rb") as file:
-        found = detect_encoding(sample(file.read(CHUNK_BYTES), file))
-    if found is None:
-        raise LikelierError(f"{path} is not text. If it is compressed, unpack it first.")
-    return found
+def _as_quoted(delimiter: str, head: str) -> Dialect:
+    at, unfinished = Dialect(delimiter).bad_quote(head)
+    return Dialect(delimiter, quoted=at == len(head) or (unfinished and len(head) >= HEAD - 1))
 
 
-def _with_quoting(dialect: Dialect, head: str) -> Dialect:
-    """Tab-separated files often leave quotes bare, and typed ones put a space before them."""
-    if dialect.delimiter == "\t":
-        return replace(dialect, quoted=_parses(dialect, head))
-    if f'{dialect.delimiter} "' not in head:
-        return dialect
-    padded = replace(dialect, padded=True)
-    return min(dialect, padded, key=lambda option: _raggedness(option, head))
-
-
-def _raggedness(dialect: Dialect, head: str) -> tuple[int, int]:
-    """How many widths the rows have, and how many cells still begin with a space and a quote."""
-    rows = list(islice(dialect.reader(io.StringIO(head, newline=""), strict=False), 20 * HEAD_ROWS))
-    return len(set(map(len, rows))), sum(cell.startswith(' "') for row in rows for cell in row)
-
-
-def _parses(dialect: Dialect, head: str) -> bool:
-    lines = io.StringIO(head, newline="")
-    try:
-        for _ in dialect.reader(lines):
-            pass
-    except csv.Error:
-        return len(head) >= HEAD - 1 and not lines.read(1)  # the head may end inside a cell
-    return True
+def _unquoted(field: str) -> str:
+    enclosed = _ENCLOSED.fullmatch(field)
+    return enclosed[1].replace('""', '"') if enclosed else field

@@ -35,9 +35,13 @@ class ColumnNames:
             raise LikelierError(
                 f"{self.holder} has {len(found)} columns that {wanted!r} could mean: {found}."
             )
+        raise self.absence(wanted)
+
+    def absence(self, wanted: str) -> LikelierError:
+        """The error for a column that is not here."""
         shown = ", ".join(repr(name[:40]) for name in self.names[:NAMES_SHOWN]) or "none"
         more = ", ..." if len(self.names) > NAMES_SHOWN else ""
-        raise LikelierError(f"{self.holder} has no column {wanted!r}. It has {shown}{more}.")
+        return LikelierError(f"{self.holder} has no column {wanted!r}. It has {shown}{more}.")
 
 
 def tidy_names(header: Sequence[str], holder: str) -> tuple[str, ...]:

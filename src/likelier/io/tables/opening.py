@@ -1,22 +1,21 @@
 """Opening a file as a table: CSV, TSV, JSON Lines, Parquet or xlsx."""
 
 import json
-import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
 
 from likelier.errors import LikelierError
+from likelier.io.decoding import CHUNK_BYTES, detect_encoding, encoding_name, sample
 from likelier.io.tables.batches import (
     BATCH_BYTES,
     Origin,
     RowBatch,
-    Table,
     as_string,
     batch_bytes,
     frame_batches,
@@ -27,20 +26,13 @@ from likelier.io.tables.delimited_batches import (
     without_empty_rows,
     wrong_encoding,
 )
-from likelier.io.tables.dialect import HEAD_ROWS, file_encoding, find_header, sniff
+from likelier.io.tables.dialect import HEAD, HEAD_ROWS, find_header, sniff
+from likelier.io.tables.json_lines import is_json_lines, load_object
 from likelier.io.tables.names import column_key, tidy_names
 
 PARQUET_ROWS = 100_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_JSON_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\[?\s*\{\s*"')
-
-
-class TableFile(Table, Protocol):
-    """A table in a file."""
-
-    @property
-    def header(self) -> tuple[str, ...]:
-        """The columns' names as they were written."""
+TableFile: TypeAlias = "Delimited | JsonLines | Parquet | Sheet"  # each has its `header` as written
 
 
 @dataclass(frozen=True)
@@ -54,17 +46,23 @@ class Reading:
 
 def open_table(path: Path, name: str, wanted: Collection[str], reading: Reading) -> TableFile:
     """Open a file, which messages call `name`. Its header is the row with the `wanted` columns."""
-    with path.open("rb") as file:
-        start = file.read(256)
     suffix = path.suffix.lower()
-    if start.startswith(b"PAR1") or suffix == ".parquet":
-        return Parquet(path, name)
-    if start.startswith((_ZIP, _OLD_EXCEL)) or suffix == ".xlsx":
-        return Sheet(path, name, wanted, reading.sheet)
-    if _JSON_OBJECT.match(start) or suffix in (".jsonl", ".ndjson", ".json"):
-        return JsonLines(path, name, file_encoding(path, reading.encoding))
-    dialect = sniff(path, wanted, reading.encoding)
-    return Delimited(path, name, tidy_names(dialect.header, name), dialect, reading.decimal)
+    with path.open("rb") as file:
+        start = file.read(CHUNK_BYTES)
+        if start.startswith(b"PAR1") or suffix == ".parquet":
+            return Parquet(path, name)
+        if start.startswith((_ZIP, _OLD_EXCEL)) or suffix == ".xlsx":
+            return Sheet(path, name, wanted, reading.sheet)
+        given = reading.encoding
+        encoding = encoding_name(given) if given else detect_encoding(sample(start, file))
+    if encoding is None:
+        raise LikelierError(f"{name} is not text. If it is compressed, unpack it first.")
+    with utf8_blocks(path, encoding) as read:
+        head = read(HEAD).decode(errors="replace")
+    if is_json_lines(head, name) or suffix in (".jsonl", ".ndjson", ".json"):
+        return JsonLines(path, name, encoding)
+    top = sniff(head, wanted, name)
+    return Delimited(path, name, tidy_names(top.names, name), encoding, top, reading.decimal)
 
 
 class Parquet:
@@ -151,7 +149,7 @@ class JsonLines:
         for records, *_ in self._blocks(BATCH_BYTES):
             for record in records.values():
                 if new := [key for key in record if key not in self.spelt]:
-                    known = {column_key(key): first for key, first in self.spelt.items()}
+                    known = {column_key(k): v for k, v in self.spelt.items() if k not in record}
                     self.spelt |= {key: known.get(column_key(key), key) for key in new}
                     tidy_names(list(self.spelt), name)  # stops at the limit
         if not self.spelt:
@@ -191,18 +189,13 @@ class JsonLines:
     def _record(self, line: bytes, row: int) -> dict[str, Any]:
         place = f"{self.name}, row {row}"
         try:
-            record = json.loads(line.decode().removeprefix("\ufeff"))
+            record = load_object(line.decode(), place)
             if b"\\ud" in line or b"\\uD" in line:
-                json.dumps(record, ensure_ascii=False).encode()  # raises on half a surrogate pair
+                json.dumps(record, ensure_ascii=False).encode()
         except UnicodeDecodeError as error:
             raise LikelierError(f"{place}: this {wrong_encoding(self.encoding)}") from error
-        except (ValueError, RecursionError) as error:
-            raise LikelierError(
-                f"{place}: invalid JSON ({getattr(error, 'msg', error)}). "
-                "JSON Lines has one whole object on each line."
-            ) from error
-        if not isinstance(record, dict):
-            raise LikelierError(f"{place}: JSON Lines has one object on each line, in no list.")
+        except UnicodeEncodeError as error:
+            raise LikelierError(f"{place}: a string holds half of a surrogate pair.") from error
         return record
 
 

@@ -1,0 +1,138 @@
+"""Finding the cells of some columns in a stream of CSV or JSON Lines, in order to splice them.
+
+A library would write the rest back with its own quoting, and its own spelling of numbers.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from likelier.errors import LikelierError
+from likelier.io.tables.dialect import sniff
+from likelier.io.tables.json_lines import is_json_lines, load_object, strings
+from likelier.io.tables.names import NAMES_SHOWN, ColumnNames, column_key
+
+LONGEST_ROW = 2**22  # characters
+BATCH = 2**19  # characters: enough work for all the cores
+_BLANK = "\ufeff \t\r\n"
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class Cell(NamedTuple):
+    """A value, the span that holds it in a text, and how to write a value there."""
+
+    row: int
+    column: str
+    value: str
+    start: int
+    end: int
+    spell: Callable[[str], str]
+
+
+class Change(NamedTuple):
+    """A cell that was rewritten. `row` is the line of a text file, or the row of a Parquet file."""
+
+    row: int
+    column: str
+    old: str
+    new: str
+
+
+Pieces = Iterator[tuple[str, int, list[Cell]]]  # some text, its number of rows, and its cells
+
+
+class Window:
+    """The start of the unread text: a batch and a whole row more, or else all that is left."""
+
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self._chunks = chunks
+        self.text = ""
+        self.take(0)
+
+    def take(self, length: int) -> str:
+        """Remove and return the first `length` characters."""
+        taken, pieces = self.text[:length], [self.text[length:]]
+        size = len(pieces[0])
+        while size <= BATCH + LONGEST_ROW and (chunk := next(self._chunks, None)) is not None:
+            pieces.append(chunk)
+            size += len(chunk)
+        self.text = "".join(pieces)
+        return taken
+
+
+def find_cells(chunks: Iterator[str], columns: Sequence[str]) -> Pieces:
+    """A table's whole text in pieces, each with the cells of `columns` in it."""
+    window = Window(chunks)
+    is_json = is_json_lines(window.text, "The table")
+    return (_json_cells if is_json else _delimited_cells)(window, columns)
+
+
+def _delimited_cells(window: Window, columns: Sequence[str]) -> Pieces:
+    dialect, names, _, lines, start = sniff(window.text, columns, "The table")
+    _require_short(start, 1)
+    places = sorted(set(map(names.index, map(ColumnNames(names).find, columns))))
+    line = 1 + lines
+    while window.text:
+        cells, rows, done = [], 0, start
+        for begin, done, fields in dialect.rows(window.text, start):
+            _require_short(done - begin, line)
+            if any(field.strip() for field in fields[len(names) :]):
+                raise LikelierError(f"Line {line}: {dialect.misfit(len(fields), len(names))}")
+            # Tables that were joined end to end repeat their header.
+            if dialect.value(fields[0]) != names[0] or tuple(map(dialect.value, fields)) != names:
+                for place in (place for place in places if place < len(fields)):
+                    field, at = fields[place], begin + sum(map(len, fields[:place])) + place
+                    value, spell = dialect.value(field), partial(dialect.respell, field)
+                    cells.append(Cell(line, names[place], value, at, at + len(field), spell))
+            line += window.text.count("\n", begin, done) or window.text.count("\r", begin, done)
+            rows += 1
+            if done >= BATCH:
+                break
+        yield window.take(done), rows, cells
+        start = 0
+
+
+def _json_cells(window: Window, columns: Sequence[str]) -> Pieces:
+    keyed = lru_cache(2**12)(column_key)
+    wanted = set(map(keyed, columns))
+    seen: dict[str, None] = {}  # the keys that may be wanted, and enough others for a message
+    others: set[str] = set()  # spelled like a wanted key, but found on a line beside it
+    number = 0
+    while window.text:
+        cells, first = [], number
+        for line in _LINE.finditer(window.text):
+            number += 1
+            _require_short(len(text := line[0]), number)
+            keys = load_object(text, f"Line {number}", exact=False) if text.strip(_BLANK) else {}
+            alike = [key for key in keys if keyed(key) in wanted]
+            seen |= dict.fromkeys(keys if len(seen) <= NAMES_SHOWN else alike)
+            if len(here := set(map(keyed, alike))) < len(alike):
+                names = ColumnNames(alike, f"Line {number}")
+                others |= set(alike) - {names.find(c) for c in columns if keyed(c) in here}
+            for key, value, start, end in strings(text):
+                if key in alike:
+                    at, spell = line.start(), partial(_dump, like=text[start:end])
+                    cells.append(Cell(number, key, value, at + start, at + end, spell))
+            if line.end() >= BATCH:
+                break
+        piece = window.take(line.end())
+        # Any line may leave a key out, so only the last can show that none has it.
+        for column in () if window.text else columns:
+            if keyed(column) not in map(keyed, seen):
+                raise ColumnNames(seen).absence(column)
+        yield piece, number - first, [cell for cell in cells if cell.column not in others]
+
+
+def _dump(value: str, like: str) -> str:
+    """`value` as JSON, escaped in the manner of the string that it replaces."""
+    text = json.dumps(value, ensure_ascii=like.isascii() or bool(_SURROGATE_ESCAPE.search(like)))
+    return text.replace("/", "\\/") if like.count("\\/") == like.count("/") > 0 else text
+
+
+def _require_short(length: int, line: int) -> None:
+    """A row that outgrew the window may have been cut short."""
+    if length > LONGEST_ROW:
+        raise LikelierError(f"Line {line} starts a row of over {LONGEST_ROW:,} characters.")
