@@ -22,7 +22,7 @@ fuzz: .venv/test.stamp
 	$(BIN)/pip install --quiet --disable-pip-version-check 'setuptools>=77' 'Cython>=3.1,<4'
 	tests/fuzz/sanitized.sh $(BIN)/python build/fuzz
 
-# Needs Debian 12's apt-get and dpkg-deb, to fetch and unpack packages. It installs none.
+# Needs npm, and Debian 12's apt-get and dpkg-deb, to fetch and unpack packages. It installs none.
 model: .venv/base.stamp
 	$(BIN)/pip install --quiet --requirement models/requirements.txt
 	$(BIN)/python models/build.py models/en.likelier.xz
