@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN = .venv/bin
+LOWEST = build/lowest
 # A stale compiled kernel would shadow its edited source, so any change to it installs again.
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
 
-.PHONY: demo test fuzz model clean
+.PHONY: demo test lowest fuzz model clean
 
 demo: .venv/base.stamp
 	@cat examples/letter.txt
@@ -17,6 +18,13 @@ test: .venv/test.stamp
 	$(BIN)/mypy
 	$(BIN)/likelier check .
 	$(BIN)/pytest
+
+# The tests, with each dependency at the lowest version that pyproject.toml allows.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) tests/lowest.py > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[test]'
+	$(LOWEST)/bin/pytest
 
 fuzz: .venv/test.stamp
 	$(BIN)/pip install --quiet --disable-pip-version-check 'setuptools>=77' 'Cython>=3.1,<4'

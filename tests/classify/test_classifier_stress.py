@@ -17,7 +17,7 @@ import pytest
 from classifier_data import classify, refusal
 
 from likelier import LikelierError, NaiveBayes
-from likelier.classify.limits import LIMITS
+from likelier.classify.counts import LIMITS
 from likelier.io import files, storage
 
 pytestmark = pytest.mark.usefixtures("folder")

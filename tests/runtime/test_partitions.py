@@ -77,7 +77,7 @@ def test_a_custom_model_reaches_each_worker_once(custom, rows, kind, request, tm
     assert log.read_text() in (".", "..")
 
 
-@pytest.mark.parametrize("task", ["loads", "map_bag_partition"])
+@pytest.mark.parametrize("task", ["loads", "map_partition"])
 def test_a_bag_survives_a_killed_worker(custom, rows, task, tmp_path, request):
     kill_a_worker_at(request.getfixturevalue("client"), task, tmp_path / "killed")
     lazy = custom.fix_many(dask.bag.from_sequence(rows, npartitions=7))
@@ -86,7 +86,7 @@ def test_a_bag_survives_a_killed_worker(custom, rows, task, tmp_path, request):
 
 
 def test_a_series_survives_a_killed_worker(en, rows, tmp_path, request):
-    kill_a_worker_at(request.getfixturevalue("client"), "map_series", tmp_path / "killed")
+    kill_a_worker_at(request.getfixturevalue("client"), "map_partition", tmp_path / "killed")
     lazy = en.fix_many(series_of(pd.Series(rows, dtype=object)))
     assert lazy.compute().tolist() == en.fix_many(rows)
     assert (tmp_path / "killed").exists()

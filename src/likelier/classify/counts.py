@@ -7,11 +7,19 @@ from typing import Any
 import numpy as np
 
 from likelier.classify.events import find_events, read_column
-from likelier.classify.limits import check_limit
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.tally import Tally
+from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Ints, factorise
+
+# docs/classifier.md states these.
+LIMITS = {
+    "classes": 10_000,
+    "categories": 1_000_000,  # in one column
+    "distinct words": 20_000_000,  # in one column
+    "bytes": 2_000_000_000,  # in a model
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +81,14 @@ def typed_labels(classes: Sequence[str], types: Collection[str]) -> list[Any]:
     if set(types) == {"int"}:
         return list(map(int, classes))
     return list(map(float, classes)) if set(types) <= {"int", "float"} else list(classes)
+
+
+def check_limit(unit: str, amount: int, holder: str, remedy: str = "") -> None:
+    """Refuse an `amount` of `unit` that is past its limit."""
+    if amount > LIMITS[unit]:
+        raise LikelierError(
+            f"{holder} has more than {LIMITS[unit]:,} {unit}, which is the limit. {remedy}".strip()
+        )
 
 
 def check_classes(number: int) -> None:

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.classify.counts import EventCounts, typed_labels
+from likelier.classify.counts import LIMITS, EventCounts, check_limit, typed_labels
 from likelier.classify.kinds import BINS
-from likelier.classify.limits import LIMITS, check_limit
 from likelier.classify.model import Classifier
 from likelier.classify.moments import MOMENT_KEYS, normals
 from likelier.classify.settings import (
@@ -45,9 +44,8 @@ def save(model: Classifier, path: StrPath) -> None:
             tally, name = counts.tallies[column.name, factor.view], _name(number, factor)
             arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
             if tally.words is not None:
-                arrays[f"{name}.words"] = json.dumps(
-                    tally.words.to_list(), ensure_ascii=False
-                ).encode()
+                words = json.dumps(tally.words.to_list(), ensure_ascii=False)
+                arrays[f"{name}.words"] = words.encode()
     size = sum(memoryview(array).nbytes for array in arrays.values())
     check_limit("bytes", size, "The model")
     about = {"classes": counts.classes, "label_types": sorted(counts.label_types)}

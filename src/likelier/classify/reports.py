@@ -1,10 +1,11 @@
 """Models, explanations and evaluations as text for a terminal."""
 
 import math
-import unicodedata
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
+
+from rich.cells import cell_len
 
 from likelier.classify.evaluation import Evaluation
 from likelier.classify.explanation import Explanation
@@ -142,13 +143,8 @@ def _percent(share: float | None) -> str:
 def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: int = 0) -> Iterator[str]:
     """Aligned lines: the first `left` columns to the left, and the others to the right."""
     cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         padded = [cell + gaps[at] if at < left else gaps[at] + cell for at, cell in enumerate(row)]
         yield (" " * indent + "  ".join(padded)).rstrip()
-
-
-def _width(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
-    return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)

@@ -89,9 +89,8 @@ class Tally:
         lengths = np.searchsorted(self.cells, keys + 1 << CLASS_BITS) - starts
         at = ranges(starts, lengths)
         table = np.zeros((n_classes, len(keys)))
-        table[self.cells[at] & CLASS_MASK, np.repeat(np.arange(len(keys)), lengths)] = self.counts[
-            at
-        ]
+        owners = np.repeat(np.arange(len(keys)), lengths)
+        table[self.cells[at] & CLASS_MASK, owners] = self.counts[at]
         return table
 
     @cached_property

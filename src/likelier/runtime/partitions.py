@@ -43,20 +43,15 @@ def map_collection(
     # Dask already runs a task on each core.
     arguments = shipped(owner), method, 1 if threads is None else threads
     if not hasattr(values, "dtype"):
-        return values.map_partitions(map_bag_partition, *arguments)
+        return values.map_partitions(map_partition, *arguments, None)
     # New values are not among a column's categories.
     dtype = object if values.dtype == "category" else values.dtype
-    return values.map_partitions(map_series_partition, *arguments, dtype, meta=(values.name, dtype))
+    return values.map_partitions(map_partition, *arguments, dtype, meta=(values.name, dtype))
 
 
-def map_bag_partition(
-    part: Any, owner: object, method: Callable[..., list[Any]], threads: int
-) -> list[Any]:
-    return method(owner, part, threads=threads)
-
-
-def map_series_partition(
+def map_partition(
     part: Any, owner: object, method: Callable[..., list[Any]], threads: int, dtype: Any
 ) -> Any:
+    """A bag's partition as a list, or a series' as a series of `dtype`."""
     mapped = method(owner, part, threads=threads)
-    return type(part)(mapped, index=part.index, name=part.name, dtype=dtype)
+    return mapped if dtype is None else type(part)(mapped, part.index, dtype, part.name)

@@ -89,7 +89,7 @@ def test_a_worker_that_dies_with_its_work_done_leaves_no_trace(fix, tmp_path, re
 def test_a_bad_table_is_named_and_the_rest_are_fixed(fix):
     Path("data/a.csv").write_text("title\nteh\n")
     result = fix("-w")
-    assert result.exit_code == 2 and "data/a.csv: There is no column 'review'" in result.stderr
+    assert result.exit_code == 2 and "data/a.csv: The table has no column 'review'" in result.stderr
     assert contents("data") == contents("alone") | {"a.csv": b"title\nteh\n"}
 
 
