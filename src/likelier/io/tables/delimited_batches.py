@@ -123,7 +123,7 @@ class Delimited:
         cells = list(map(dialect.value, fields))
         if width == 1:  # no delimiter can have been meant, and only a blank line is an empty row
             return [dialect.delimiter.join(cells) if fields != [""] else None]
-        used = filled_width(cells)
+        used = len(cells) != width and filled_width(cells)
         if used > width or (used and len(cells) < filled_width(self.header)):
             raise LikelierError(dialect.misfit(len(cells), width))
         return [cell or None for cell in cells[:width]] + [None] * (width - len(cells))
