@@ -1,9 +1,13 @@
 import random
+import sys
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 from likelier import Corrector
+from likelier.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -40,3 +44,37 @@ def custom(tmp_path):
     corrector = Corrector.load(path, channel="nearest")
     path.unlink()
     return corrector
+
+
+@pytest.fixture
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def likelier(scratch_folder):
+    """Run the command line in this process."""
+
+    def run(*arguments, stdin=None):
+        return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture
+def program(scratch_folder):
+    """The start of a command that runs it in a process of its own."""
+    return [sys.executable, "-m", "likelier"]
+
+
+@pytest.fixture
+def write(scratch_folder):
+    """Create a file and its folders, with exactly these bytes or this UTF-8."""
+
+    def create(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return create

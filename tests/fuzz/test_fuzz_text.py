@@ -79,7 +79,7 @@ def test_pieces_are_bounded_and_masks_keep_their_places(rounds, noise, short_pie
         assert "".join(piece for piece, _ in pieces) == text
         for piece, masked in pieces:
             assert 0 < len(piece) <= spans.PIECE + spans.MARGIN
-            assert all(b in (a, " ", spans.FILLER) for a, b in zip(piece, masked, strict=True))
+            assert all(b in (a, " ", spans.OBJECT) for a, b in zip(piece, masked, strict=True))
 
 
 def test_cutting_a_long_line_changes_no_mask(rounds, short_pieces):

@@ -1,1 +1,1 @@
-"""Checking and fixing files: which files, which spans of them are prose, and safe rewriting."""
+"""Checking and fixing files. A front end starts from `workspace.Workspace`."""

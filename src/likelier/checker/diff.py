@@ -1,40 +1,64 @@
 """A unified diff of edits. They never add or remove a line, so no search for matches is needed."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import IO
 
-from likelier.checker.document import Document
-from likelier.spelling.results import Edit, apply_edits
+from likelier.io.walk import project_root
 
 CONTEXT = 3
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+GIT_SAMPLE = 8000  # bytes in which a NUL makes a file binary to Git
 
 
-def unified_diff(document: Document, edits: Sequence[Edit]) -> Iterator[str]:
-    """The lines of a patch that `git apply` and `patch -p1` accept."""
-    old = _LINE.findall(document.text)
-    new = _LINE.findall(apply_edits(document.text, edits))
+def patch_root(paths: Sequence[Path]) -> Path:
+    """Where a patch of `paths` applies. Git takes no absolute path, no `..` and no link."""
+    here, places = Path.cwd().resolve(), [path.resolve() for path in paths]
+    if all(place.is_relative_to(here) for place in places):
+        return here
+    repository = project_root(Path(os.path.commonpath(places)), [".git"])
+    return repository or Path(os.path.commonpath([here, *places]))
+
+
+def is_patchable(file: IO[bytes]) -> bool:
+    """Whether Git takes a file for text, as it does not UTF-16 or Parquet."""
+    head = file.read(GIT_SAMPLE)
+    file.seek(0)
+    return b"\0" not in head
+
+
+def unified_diff(path: Path, root: Path, old: IO[bytes], new: IO[bytes]) -> Iterator[bytes]:
+    """The lines of a patch that `git apply` and `patch -p1` accept in the folder `root`."""
+
+    def line_pairs() -> Iterator[tuple[bytes, bytes]]:
+        old.seek(0)
+        new.seek(0)
+        return zip(old, new, strict=True)
+
     hunks: list[range] = []
-    for row in range(len(old)):
-        if old[row] != new[row]:
+    for row, (before, after) in enumerate(line_pairs()):
+        if before != after:
             start = max(row - CONTEXT, 0)
             if hunks and start <= hunks[-1].stop:
                 start = hunks.pop().start
-            hunks.append(range(start, min(row + CONTEXT + 1, len(old))))
+            hunks.append(range(start, row + CONTEXT + 1))
     if hunks:
-        name = document.path.as_posix().lstrip("/")
-        yield f"--- {_file_name('a/' + name)}\n"
-        yield f"+++ {_file_name('b/' + name)}\n"
+        hunks[-1] = range(hunks[-1].start, min(hunks[-1].stop, row + 1))
+        name = os.fsencode(path.resolve().relative_to(root).as_posix())
+        yield b"--- %s\n" % _quoted(b"a/" + name)
+        yield b"+++ %s\n" % _quoted(b"b/" + name)
+    pairs, done = line_pairs(), 0
     for hunk in hunks:
-        yield f"@@ -{hunk.start + 1},{len(hunk)} +{hunk.start + 1},{len(hunk)} @@\n"
-        for row in hunk:
-            pairs = [" " + old[row]] if old[row] == new[row] else ["-" + old[row], "+" + new[row]]
-            for line in pairs:
-                yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+        yield b"@@ -%d,%d +%d,%d @@\n" % ((hunk.start + 1, len(hunk)) * 2)
+        for before, after in islice(pairs, hunk.start - done, hunk.stop - done):
+            for line in [b" " + before] if before == after else [b"-" + before, b"+" + after]:
+                yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+        done = hunk.stop
 
 
-def _file_name(name: str) -> str:
+def _quoted(name: bytes) -> bytes:
     """As Git writes it: in ASCII, and quoted if need be."""
-    raw = name.encode("utf-8", "surrogateescape")
-    escaped = re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%03o" % match[0][0], raw).decode()
-    return f'"{escaped}"' if escaped != name else name + "\t" * (" " in name)
+    escaped = re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%03o" % match[0][0], name)
+    return b'"%s"' % escaped if escaped != name else name + b"\t" * (b" " in name)

@@ -1,14 +1,12 @@
 """A file's text, held so that it turns back into the very same bytes."""
 
-import errno
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import Codec, detect_codec
-from likelier.io.files import replacing
+from likelier.io.files import opened, replacing
 from likelier.spelling.results import Edit, apply_edits
 
 
@@ -21,10 +19,11 @@ class Document:
     codec: Codec
 
     @classmethod
-    def decode(cls, path: Path, data: bytes, encoding: str | None = None) -> "Document | None":
-        """The document that `data` holds, or None if it is binary."""
-        codec = detect_codec(data, encoding)
-        if codec is None:
+    def read(cls, path: Path, encoding: str | None = None, size: int = -1) -> "Document | None":
+        """A file or standard input, or its first `size` bytes. None if it is binary."""
+        with opened(path) as file:
+            data = file.read(size)
+        if (codec := detect_codec(data, encoding)) is None:
             return None
         try:
             return cls(path, codec.decode(data), codec)
@@ -39,14 +38,7 @@ class Document:
 
     def rewrite(self, edits: Iterable[Edit]) -> None:
         """Replace the file in one step, unless someone else has changed it meanwhile."""
-        require_writable(self.path)
         with replacing(self.path) as file:
             file.write(self.edited(edits))
             if self.path.read_bytes() != self.codec.encode(self.text):
                 raise LikelierError(f"{self.path} changed while it was being checked.")
-
-
-def require_writable(path: Path) -> None:
-    """Renaming would replace even a read-only file, against its owner's wish."""
-    if not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only", str(path))

@@ -8,22 +8,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import click
-
 from likelier.checker.review import Review
 from likelier.checker.typos import Typo
+from likelier.checker.workspace import Survey
+from likelier.runtime.escapes import printable
+from likelier.runtime.plurals import counted
 
 SHOWN = 3  # suggestions in a message
 WORTH_SHOWING = 0.01  # the least probability of any suggestion but the first
 MARGIN = 60  # characters of the line on each side of the word
 RULE = "misspelling"
-
-_CONTROL = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
-
-
-def printable(text: str) -> str:
-    """Text from a file must not drive the terminal, or start a line of a CI log."""
-    return _CONTROL.sub("\ufffd", text)
+BOLD, MARKED, PLAIN = "\x1b[1m", "\x1b[31m\x1b[1;4m", "\x1b[0m"  # marked is red and underlined
 
 
 def choices(typo: Typo, limit: int = SHOWN) -> list[str]:
@@ -48,15 +43,24 @@ def excerpt(review: Review, typo: Typo) -> str:
     text = review.document.text
     before = text[typo.start - min(typo.column - 1, MARGIN) : typo.start].lstrip()
     after = re.split("[\r\n]", text[typo.end : typo.end + MARGIN])[0].rstrip()
-    word = click.style(typo.word, fg="red", bold=True, underline=True)
-    return f"    {printable(before)}{word}{printable(after)}"
+    return f"    {printable(before)}{MARKED}{typo.word}{PLAIN}{printable(after)}"
+
+
+def summary(survey: Survey) -> str:
+    """One line: what was read and found, and what was skipped and why."""
+    found = [len(review.typos) for review in survey.reviews if review.typos]
+    typos = (
+        f"{counted(sum(found), 'typo')} in {counted(len(found), 'file')}" if found else "no typos"
+    )
+    skipped = ", ".join(counted(number, noun) for noun, number in survey.skipped.most_common())
+    return f"Read {counted(survey.read, 'file')}: {typos}. Skipped {skipped or 'none'}."
 
 
 def as_text(reviews: Sequence[Review], colour: bool) -> Iterator[str]:
     """One line a typo. In colour, its line of the file follows."""
     for review, typo in _each(reviews):
         if colour:
-            yield f"{click.style(place(review, typo), bold=True)}: {message(typo)}"
+            yield f"{BOLD}{place(review, typo)}{PLAIN}: {message(typo)}"
             yield excerpt(review, typo)
         else:
             yield f"{place(review, typo)}: {message(typo)}"

@@ -1,27 +1,21 @@
-"""From files to typos: the one judgement that check, fix, --diff and -w all share."""
+"""From documents to typos: the one judgement that check, fix, --diff and -w all share."""
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from likelier.checker.document import Document
 from likelier.checker.odds import Scales
 from likelier.checker.recurrence import Usage
-from likelier.checker.settings import Settings
-from likelier.checker.triage import STDIN, TABLE, is_table, read_head, triage
-from likelier.checker.typos import Typo, normalised, place_typos
-from likelier.checker.walk import Entry, absolute, find_files, project_root
+from likelier.checker.typos import Typo, edits_of, normalised, place_typos
 from likelier.errors import LikelierError
-from likelier.prose import Reader
-from likelier.prose.masks import Guard
+from likelier.io.walk import find_files, is_table
+from likelier.prose import ProseReader, spans
 from likelier.spelling import Corrector, Finding
-from likelier.spelling.results import Edit
 
 # Evidence is taken from this much of a project, so that one file of a huge one is still quick.
 EVIDENCE_FILES, EVIDENCE_BYTES, EVIDENCE_FILE_BYTES = 3000, 2**23, 2**20
@@ -36,75 +30,35 @@ class Review:
     typos: list[Typo] = field(default_factory=list)
     skipped: str | None = None
 
-    @property
-    def edits(self) -> list[Edit]:
-        return [Edit(t.start, t.end, t.correction) for t in self.typos if t.correction]
+    def fixed(self) -> bytes:
+        """The file with the corrections that are safe."""
+        assert self.document
+        return self.document.edited(edits_of(self.typos))
 
 
-class _Draft(NamedTuple):
-    """A file's findings, before the project's evidence is weighed."""
-
-    review: Review
-    document: Document
-    corrector: Corrector
-    kind: str
-    findings: list[Finding]
-    guards: tuple[Guard, ...]
+def findings_in(corrector: Corrector, mask: str) -> list[Finding]:
+    """The doubtful words of a mask, before any evidence from outside it."""
+    return corrector.check(spans.inert(mask))
 
 
-@dataclass
-class Reviewer:
-    """Checks files. A failure with one of them goes to `on_error`, and the rest go on."""
+class Draft:
+    """A document's findings, before the project's evidence is weighed."""
 
-    corrector_for: Callable[[Settings], Corrector]
-    on_error: Callable[[Exception], None]
-    read: Callable[[Path], bytes] = Path.read_bytes
-    encoding: str | None = None
-
-    def review(self, entries: Iterable[Entry]) -> list[Review]:
-        """A review of each named file, and of each other file that may have a typo."""
-        reviews = []
-        drafts: defaultdict[Path | None, list[_Draft]] = defaultdict(list)
-        clean: defaultdict[Path | None, list[Path]] = defaultdict(list)
-        root_of = cache(project_root)
-        for entry in entries:
-            corrector = self.corrector_for(entry.settings)
-            review = Review(entry.path)
-            try:
-                reader = self._open(entry, review)
-            except (OSError, LikelierError) as error:
-                self.on_error(error)
-                continue
-            findings = []
-            if isinstance(reader, str):
-                review.skipped = reader
-            elif document := review.document:
-                mask, guards = reader.read(normalised(document))
-                root = None if entry.path == STDIN else root_of(absolute(entry.path).parent)
-                if findings := corrector.check(mask):
-                    draft = _Draft(review, document, corrector, reader.kind, findings, guards)
-                    drafts[root].append(draft)
-                else:
-                    clean[root].append(entry.path)
-            if entry.named or findings:
-                reviews.append(review)
-        for root, project in drafts.items():
-            _judge(project, _usage(project, [*clean[root], *_project_files(root)]))
-        return reviews
-
-    def _open(self, entry: Entry, review: Review) -> Reader | str:
-        """Give the review its document, and say how to read it or why not to."""
-        if is_table(entry.path):
-            return TABLE
-        if not entry.named:
-            reader = triage(read_head(entry.path), named=False)
-            if isinstance(reader, str):
-                return reader
-        review.document = Document.decode(entry.path, self.read(entry.path), self.encoding)
-        return triage(review.document, named=True) if entry.named else reader
+    def __init__(self, document: Document, reader: ProseReader, corrector: Corrector) -> None:
+        self.document, self.kind, self.corrector = document, reader.kind, corrector
+        self.review = Review(document.path, document)
+        mask, self.guards = reader.read(normalised(document))
+        self.findings = findings_in(corrector, mask)
 
 
-def _judge(drafts: list[_Draft], usage: Usage) -> None:
+def judge(drafts: list[Draft], root: Path | None, clean: Iterable[Path] = ()) -> None:
+    """Fill in the reviews of one project's drafts. `clean` files were read and had no finding.
+
+    The whole project is counted, so that a file is judged the same alone as with the rest.
+    """
+    usage = Usage(finding.word.lower() for draft in drafts for finding in draft.findings)
+    for text in _evidence(drafts, chain(clean, _project_files(root))):
+        usage.read(text)
     scales = cache(lambda corrector: Scales(corrector, usage))
     for draft in drafts:
         weighed = (scales(draft.corrector).weigh(finding, draft.kind) for finding in draft.findings)
@@ -112,19 +66,16 @@ def _judge(drafts: list[_Draft], usage: Usage) -> None:
         draft.review.typos = list(place_typos(draft.document, likely, draft.guards, usage.linked))
 
 
-def _usage(drafts: list[_Draft], others: Iterable[Path]) -> Usage:
-    """Count over the whole project, so that a file is judged the same alone as with the rest."""
-    usage = Usage(finding.word.lower() for draft in drafts for finding in draft.findings)
-    for draft in drafts:
-        usage.read(draft.document.text[:EVIDENCE_FILE_BYTES])
+def _evidence(drafts: list[Draft], others: Iterable[Path]) -> Iterator[str]:
+    """Each file's text once. A draft's text stands in for its file, which may be older."""
+    yield from (draft.document.text[:EVIDENCE_FILE_BYTES] for draft in drafts)
     counted = {os.path.realpath(draft.document.path) for draft in drafts}
     for path in others:
         if (real := os.path.realpath(path)) not in counted and path.is_file():
             counted.add(real)
             with suppress(OSError):
-                if document := read_head(path, EVIDENCE_FILE_BYTES):
-                    usage.read(document.text)
-    return usage
+                if document := Document.read(path, size=EVIDENCE_FILE_BYTES):
+                    yield document.text
 
 
 def _project_files(root: Path | None) -> Iterator[Path]:

@@ -1,27 +1,60 @@
-"""Fixing a stream of bytes as it arrives, in flat memory."""
+"""Fixing a stream of plain text as it arrives, in flat memory."""
 
-import codecs
-from io import BufferedReader
+import io
+import re
+import select
+from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO
 
-from likelier.io.decoding import CHUNK_BYTES, Codec, decoded
+from likelier.checker.document import Document
+from likelier.checker.review import findings_in
+from likelier.checker.typos import LINE_END, edits_of, place_typos
+from likelier.io.decoding import BOM, CHUNK_BYTES, UTF_8, decoded, detect_codec, sample
+from likelier.io.files import STDIN
+from likelier.prose.plain import masks_as_they_come
 from likelier.spelling import Corrector
+
+PAUSE = 0.1  # seconds of silence in a pipe, after which its writer may be waiting for an answer
 
 
 def fix_bytes(
-    corrector: Corrector, source: BufferedReader, sink: BinaryIO, encoding: str | None = None
+    corrector: Corrector, source: io.BufferedReader, sink: BinaryIO, encoding: str | None = None
 ) -> None:
-    """Copy `source` to `sink` with its typos fixed. Every other byte passes, valid or not.
-
-    A stream cannot be read ahead, so it is UTF-8 unless it starts with UTF-16's byte order mark.
-    """
+    """Copy `source` to `sink` with its typos fixed. Every other byte passes, valid or not."""
     head = source.read1(CHUNK_BYTES)
-    if not head:
-        return
     if head in (b"\xff", b"\xfe"):
         head += source.read1(CHUNK_BYTES)
-    marked = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    codec = Codec.exact(encoding or ("utf-16" if marked else "utf-8"), head)
+    codec = detect_codec(sample(head, source), encoding) or UTF_8
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    unwritten = ""
+
+    def normalised(chunks: Iterator[str]) -> Iterator[str]:
+        nonlocal unwritten
+        for number, chunk in enumerate(filter(None, chunks)):
+            if number == 0 and chunk.startswith(BOM):
+                sink.write(codec.encode(BOM))
+                chunk = chunk.removeprefix(BOM)
+            unwritten += chunk
+            yield newlines.decode(chunk)
+        yield newlines.decode("", final=True)
+
     with decoded(source, sink, codec, head) as chunks:
-        for piece in corrector.fix_stream(chunks):
-            sink.write(codec.encode(piece))
+        for length, lines, mask in masks_as_they_come(normalised(chunks), lambda: _paused(source)):
+            end = length + sum(
+                len(m[0]) - 1 for m in islice(re.finditer(LINE_END, unwritten), lines)
+            )
+            text, unwritten = unwritten[:end], unwritten[end:]
+            codec = codec.seeing(codec.encode(text))
+            document = Document(STDIN, text, codec)
+            findings = findings_in(corrector, mask[text.startswith(BOM) :])
+            sink.write(document.edited(edits_of(place_typos(document, findings, (), ()))))
+
+
+def _paused(source: BinaryIO) -> bool:
+    if source.seekable():
+        return False
+    try:
+        return not select.select([source], [], [], 0 if source.isatty() else PAUSE)[0]
+    except OSError:  # Windows can wait only for sockets
+        return source.isatty()

@@ -1,15 +1,13 @@
 """Whether a file is worth reading, and with which reader."""
 
 import re
-from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.io.decoding import BOM
-from likelier.prose import PLAIN_TEXT, Reader, choose_reader
+from likelier.io.files import STDIN
+from likelier.prose import PLAIN_TEXT, ProseReader, choose_reader
 
-STDIN = Path("-")
-TABLE, UNKNOWN = "a table", "a file of unknown type"
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq"}
+BINARY, TABLE, UNKNOWN = "binary file", "table", "file of unknown type"
 
 HEAD_BYTES = 2**16  # show what a file is, without reading gigabytes of it
 # No person writes source code beyond these.
@@ -24,21 +22,8 @@ _GENERATED = re.compile(
 )
 
 
-def read_head(path: Path, size: int = HEAD_BYTES) -> Document | None:
-    """The start of a file, or None if it is binary."""
-    with path.open("rb") as file:
-        return Document.decode(path, file.read(size))
-
-
-def is_table(path: Path) -> bool:
-    """By its name alone."""
-    return path.suffix.lower() in TABLE_SUFFIXES
-
-
-def triage(document: Document | None, *, named: bool) -> Reader | str:
+def triage(document: Document, *, named: bool) -> ProseReader | str:
     """The reader for a document, of which the start is enough, or else why it is skipped."""
-    if document is None:
-        return "a binary file"
     if document.path == STDIN:
         return PLAIN_TEXT
     text = document.text[:HEAD_BYTES].removeprefix(BOM)
@@ -48,11 +33,11 @@ def triage(document: Document | None, *, named: bool) -> Reader | str:
     if reader is None:
         return UNKNOWN
     if reader.kind == "source" and len(text) > MINIFIED_LINE * (text.count("\n") + 5):
-        return "a minified file"
+        return "minified file"
     if not named:
         huge = reader.kind == "source" and document.path.stat().st_size > LARGEST_SOURCE
         if huge or _GENERATED.search("\n".join(text[:1000].split("\n")[:10])):
-            return "a generated file"
+            return "generated file"
     return reader
 
 

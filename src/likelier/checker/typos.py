@@ -3,15 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from likelier.checker.document import Document
 from likelier.io.decoding import BOM
 from likelier.prose.masks import Guard, line_starts
+from likelier.prose.spans import IGNORE
 from likelier.spelling import Finding, Suggestion
+from likelier.spelling.results import Edit
 
-IGNORE = "likelier:ignore"
+LINE_END = r"\r\n?|\n"
 
 # What may touch a word in a legacy encoding. Anything else suggests bytes that were misread.
 _LEGACY_NEIGHBOURS = re.compile(r"[\0-\x7f“”‘’„«»–—…¡¿\xa0，。、！？：；（）]*")
@@ -31,6 +33,11 @@ class Typo(NamedTuple):
     obstacle: str | None  # why a likely correction is not safe to write
 
 
+def edits_of(typos: Iterable[Typo]) -> list[Edit]:
+    """The corrections that are safe to write."""
+    return [Edit(typo.start, typo.end, typo.correction) for typo in typos if typo.correction]
+
+
 def normalised(document: Document) -> str:
     """The text that readers see: no byte order mark, and one kind of line end."""
     return document.text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
@@ -40,10 +47,12 @@ def place_typos(
     document: Document, findings: Sequence[Finding], guards: Sequence[Guard], linked: Container[str]
 ) -> Iterator[Typo]:
     """Findings and guards have offsets in the normalised text. `linked` words are in anchors."""
+    if not findings:
+        return
     text = normalised(document)
     starts = line_starts(text)
     first = len(BOM) * document.text.startswith(BOM)
-    originals = [first, *(match.end() for match in re.finditer(r"\r\n?|\n", document.text))]
+    originals = [first, *(match.end() for match in re.finditer(LINE_END, document.text))]
     ignored = {bisect_right(starts, match.start()) for match in re.finditer(IGNORE, text)}
     guarding = _guards_by_finding(findings, guards)
     growth: Counter[Guard] = Counter()

@@ -1,24 +1,14 @@
 """The command line. Each command is a module here that defines `command`."""
 
-import os
-import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
 from likelier.choices.click_group import DidYouMeanGroup
-from likelier.errors import LikelierError
+from likelier.cli.endings import ending_cleanly, prepare_process
 
 COMMANDS = ("fix", "check", "suggest", "train", "did-you-mean", "classify", "bayes", "birthday")
-# What a shell reports for a program that SIGINT or SIGPIPE ended.
-INTERRUPTED, PIPE_CLOSED = 130, 141
-
-
-class BadInput(click.ClickException):
-    """A message on standard error, and exit status 2."""
-
-    exit_code = 2
 
 
 class Commands(DidYouMeanGroup):
@@ -33,30 +23,19 @@ class Commands(DidYouMeanGroup):
         command: click.Command = import_module(f"likelier.cli.{cmd_name.replace('-', '_')}").command
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        prepare_process()
+        with ending_cleanly():
+            return super().main(*args, **kwargs)
+
+    # Click's own `main` would end a closed pipe and Ctrl-C with status 1, so these come first.
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with ending_cleanly():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except LikelierError as error:
-            raise BadInput(str(error)) from error
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            _abandon_output()
-            ctx.exit(PIPE_CLOSED)
-        except OSError as error:
-            if error.filename is None:
-                _abandon_output()
-                raise BadInput(error.strerror or str(error)) from error
-            raise BadInput(f"{error.filename}: {error.strerror}") from error
-
-
-def _abandon_output() -> None:
-    """Python flushes standard output again on exit, which would fail again, noisily."""
-    if sys.__stdout__ and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
+        with ending_cleanly():
+            return super().invoke(ctx)
 
 
 @click.group("likelier", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,12 +1,16 @@
 """`likelier fix -i`: a question for each typo."""
 
 import sys
+from pathlib import Path
 
 import click
 
 from likelier.checker import reports
 from likelier.checker.review import Review
 from likelier.checker.typos import Typo
+from likelier.checker.workspace import Workspace
+from likelier.cli.terminal import Failures, tell
+from likelier.errors import LikelierError
 from likelier.spelling.results import Edit
 
 OFFERED = 5
@@ -14,9 +18,10 @@ KEYS = "[y]es, [n]o, a number, [e]dit, [a]lways, ne[v]er, [q]uit"
 
 
 class Interview:
-    """Asks on standard error and reads standard input. Remembers "always" and "never"."""
+    """Asks on standard error and reads standard input. "Never" is saved for later runs."""
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace, fail: Failures) -> None:
+        self._workspace, self._fail = workspace, fail
         self.over = False
         self._standing: dict[str, str | None] = {}
 
@@ -30,17 +35,26 @@ class Interview:
             ask = standing == "" or (standing and typo.obstacle)
             if replacement := self._ask(review, typo) if ask else standing:
                 edits.append(Edit(typo.start, typo.end, replacement))
+            elif self._standing.get(typo.word, "") is None:
+                self._accept(typo.word, review.path)  # the next file may be in another project
         return edits
+
+    def _accept(self, word: str, path: Path) -> None:
+        try:
+            if file := self._workspace.accept(word, path):
+                tell(f"Added {word} to {file}.")
+        except (OSError, LikelierError) as error:
+            self._fail(error)
 
     def _ask(self, review: Review, typo: Typo) -> str | None:
         assert review.document
         offers = reports.choices(typo, OFFERED)
         numbered = {str(number): word for number, word in enumerate(offers, 1)}
-        click.echo(f"{reports.place(review, typo)}: {typo.word}", err=True)
+        tell(f"{reports.place(review, typo)}: {typo.word}")
         click.echo(reports.excerpt(review, typo), err=True)
-        click.echo("    " + "  ".join(f"{n}) {word}" for n, word in numbered.items()), err=True)
+        tell("    " + "  ".join(f"{n}) {word}" for n, word in numbered.items()))
         if typo.obstacle:
-            click.echo(f"    Take care: {typo.obstacle}.", err=True)
+            tell(f"    Take care: {typo.obstacle}.")
         default = "y" if typo.correction else "n"
         while True:
             answer = self._read(f"Fix? {KEYS} ({default}): ").lower() or default
@@ -56,7 +70,7 @@ class Interview:
             else:
                 word = numbered.get("1" if answer in ("y", "yes", "a", "always") else answer, "")
             if not review.document.codec.can_encode(word):
-                click.echo(f"No: {review.document.codec.refusal}.", err=True)
+                tell(f"No: {review.document.codec.refusal}.")
             elif word or self.over:
                 if answer in ("a", "always"):
                     self._standing[typo.word] = word

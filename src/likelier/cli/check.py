@@ -1,16 +1,23 @@
 """likelier check"""
 
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
 
 from likelier.checker import reports
-from likelier.cli.options import corrector_options
-from likelier.cli.reviewing import PATH, Run, file_options, in_colour, show
-from likelier.runtime.plurals import counted
+from likelier.checker.review import Review
+from likelier.checker.workspace import Workspace
+from likelier.cli.options import PATH, encoding_option, force_exclude_option, workspace_options
+from likelier.cli.terminal import Failures, in_colour, show, tell
 
-FORMATS = {"json": reports.as_json, "github": reports.as_github, "sarif": reports.as_sarif}
+FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
+    "text": lambda reviews: reports.as_text(reviews, in_colour()),
+    "json": reports.as_json,
+    "github": reports.as_github,
+    "sarif": reports.as_sarif,
+}
 
 
 @click.command("check")
@@ -18,22 +25,15 @@ FORMATS = {"json": reports.as_json, "github": reports.as_github, "sarif": report
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", *FORMATS]),
+    type=click.Choice(list(FORMATS)),
     default="text",
     show_default=True,
     help="How to print the findings.",
 )
-@corrector_options
-@file_options
-def command(
-    paths: tuple[Path, ...],
-    form: str,
-    model: str | None,
-    channel: str | None,
-    words: tuple[Path, ...],
-    encoding: str | None,
-    force_exclude: bool,
-) -> None:
+@workspace_options
+@encoding_option
+@force_exclude_option
+def command(workspace: Workspace, paths: tuple[Path, ...], form: str, force_exclude: bool) -> None:
     """Report the typos in files and folders.
 
     Reads text, Markdown, reStructuredText and HTML, and the comments and docstrings of source
@@ -42,17 +42,15 @@ def command(
 
     Exit status: 0 if clean, 1 with findings, 2 for a missing file or bad usage.
     """
-    run = Run(model, channel, words)
-    reviews = run.review(paths, encoding, force_exclude)
-    for review in reviews:
+    failures = Failures()
+    survey = workspace.survey(
+        paths, failures, force_exclude=force_exclude, show_progress=sys.stderr.isatty()
+    )
+    for review in survey.reviews:
         if review.skipped:
-            run.tell(f"Skipped {review.path}: {review.skipped}.")
-    lines = FORMATS[form](reviews) if form in FORMATS else reports.as_text(reviews, in_colour())
-    for line in lines:
-        show(line + "\n")
+            tell(f"Skipped {review.path}: a {review.skipped}.")
+    for line in FORMATS[form](survey.reviews):
+        show(line)
     sys.stdout.flush()
-    found = [len(review.typos) for review in reviews if review.typos]
-    if sys.stderr.isatty() and not run.failed:
-        total = f"{counted(sum(found), 'typo')} in {counted(len(found), 'file')}."
-        run.tell(total if found else "No typos found.")
-    sys.exit(2 if run.failed else 1 if found else 0)
+    tell(reports.summary(survey))
+    sys.exit(2 if failures.any else 1 if any(review.typos for review in survey.reviews) else 0)

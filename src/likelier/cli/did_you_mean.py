@@ -10,6 +10,7 @@ import click
 from likelier.choices import rank
 from likelier.errors import LikelierError
 from likelier.io.decoding import read_text
+from likelier.runtime.escapes import printable
 
 
 # The word is often a mistyped flag, so an unknown option is taken as the word.
@@ -35,8 +36,7 @@ def command(ctx: click.Context, word: str, n: int, counts: bool, as_json: bool) 
     else:
         for choice, _ in matches:
             # A terminal would obey control characters. A pipe gets the choice as it came.
-            raw = choice.isprintable() or not sys.stdout.isatty()
-            click.echo(choice if raw else repr(choice), color=True)
+            click.echo(printable(choice) if sys.stdout.isatty() else choice, color=True)
     ctx.exit(0 if matches else 1)
 
 

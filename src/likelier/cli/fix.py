@@ -3,22 +3,27 @@
 import os
 import sys
 from contextlib import nullcontext
+from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
 from likelier.checker import reports
-from likelier.checker.diff import unified_diff
+from likelier.checker.columns import Columns, into_folder
+from likelier.checker.diff import is_patchable, patch_root, unified_diff
 from likelier.checker.review import Review
 from likelier.checker.stream import fix_bytes
-from likelier.checker.triage import STDIN, TABLE, UNKNOWN
+from likelier.checker.triage import TABLE, UNKNOWN
+from likelier.checker.typos import edits_of
+from likelier.checker.workspace import Workspace
 from likelier.cli.asking import Interview
-from likelier.cli.options import corrector_options, load_corrector
-from likelier.cli.reviewing import PATH, Run, file_options, opened, show_diff_line
+from likelier.cli.options import PATH, encoding_option, force_exclude_option, workspace_options
+from likelier.cli.terminal import Failures, show_change, show_patch, tell
 from likelier.errors import LikelierError
-from likelier.io.files import replacing
+from likelier.io.files import STDIN, opened, replacing, rereadable
 from likelier.runtime.plurals import counted
+
+NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only shown: use -w."
 
 
 @click.command("fix")
@@ -40,9 +45,11 @@ from likelier.runtime.plurals import counted
     help="Fix this column of a CSV, JSON Lines or Parquet table. Repeatable.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
-@corrector_options
-@file_options
+@workspace_options
+@encoding_option
+@force_exclude_option
 def command(
+    workspace: Workspace,
     paths: tuple[Path, ...],
     write: bool,
     diff: bool,
@@ -50,10 +57,6 @@ def command(
     output: str | None,
     columns: tuple[str, ...],
     scheduler: str | None,
-    model: str | None,
-    channel: str | None,
-    words: tuple[Path, ...],
-    encoding: str | None,
     force_exclude: bool,
 ) -> None:
     """Fix the spelling of standard input, or of files.
@@ -84,75 +87,96 @@ def command(
         if wrong:
             raise click.UsageError(message)
 
-    run = Run(model, channel, words)
+    failures = Failures()
+    if diff and (root := patch_root(paths)) != Path.cwd().resolve():
+        tell(f"Apply this patch in {root}.")
     if columns:
-        from likelier.cli.columns import Columns, into_folder
-
-        tables = Columns(run, columns, encoding)
-        if write:
-            tables.rewrite_all(paths, scheduler)
-        elif target:
+        on_screen = sys.stdout.isatty() and not write and not target
+        tables = Columns(workspace, columns, show_progress=not on_screen)
+        if target:
             targets = into_folder(paths, target) if to_folder else {paths[0]: target}
-            tables.write_all(targets, scheduler)
+        else:
+            targets = {path: path for path in {p.resolve(): p for p in paths}.values()}  # each once
+        if write or target:
+            for path, changed in tables.write(targets, failures, scheduler):
+                if write and changed:
+                    tell(f"Fixed {counted(changed, 'cell')} in {path}.")
         elif diff:
-            for path in paths:
-                tables.preview(path)
+            for path in targets:
+                _diff_table(tables, path, root)
         else:
             tables.copy(paths[0], sys.stdout.buffer)
-        sys.exit(2 if run.failed else 0)
+        sys.exit(2 if failures.any else 0)
     with replacing(target) if target else nullcontext(sys.stdout.buffer) as sink:
         if printing and paths == (STDIN,):
             with opened(STDIN) as source:
-                fix_bytes(load_corrector(model, channel, words), source, sink, encoding)
-        else:
-            interview = Interview() if interactive else None
-            for review in run.review(paths, encoding, force_exclude):
-                if not _usable(run, review, printing=printing, asking=interactive):
-                    continue
-                if write:
-                    _rewrite(run, review, interview)
-                else:
-                    _print(review, sink, diff=diff)
-        if run.failed:
+                fix_bytes(workspace.corrector(), source, sink, workspace.encoding)
+            return
+        interview = Interview(workspace, failures) if interactive else None
+        survey = workspace.survey(
+            paths, failures, force_exclude=force_exclude, show_progress=sys.stderr.isatty()
+        )
+        for review in survey.reviews:
+            if not _usable(review, failures, printing=printing, asking=interactive):
+                continue
+            if write:
+                _rewrite(review, interview, failures)
+            elif diff:
+                _diff(review, root)
+            else:
+                sink.write(review.fixed())
+        if failures.any:
             sys.exit(2)  # inside the block, so that -o keeps its old file
 
 
-def _usable(run: Run, review: Review, *, printing: bool, asking: bool) -> bool:
+def _usable(review: Review, fail: Failures, *, printing: bool, asking: bool) -> bool:
     """Say what is left unfixed and why, and whether there is a text to go on with."""
     if review.skipped == TABLE:
-        run.fail(LikelierError(f"{review.path} is a table. Name what to fix with --column NAME."))
+        fail(LikelierError(f"{review.path} is a table. Name what to fix with --column NAME."))
         return False
     if printing and not review.document:
-        run.fail(LikelierError(f"{review.path} is {review.skipped}, not text."))
-    elif review.skipped == UNKNOWN:
-        run.tell(f"Left {review.path} as it is: {UNKNOWN}. Standard input is always read as text.")
+        fail(LikelierError(f"{review.path} is a {review.skipped}, not text."))
     elif review.skipped:
-        run.tell(f"Left {review.path} as it is: {review.skipped}.")
+        remedy = " Standard input is always read as text." * (review.skipped == UNKNOWN)
+        tell(f"Left {review.path} as it is: a {review.skipped}.{remedy}")
     for typo in review.typos:
         if typo.obstacle and not asking:
             where = reports.place(review, typo)
-            run.tell(f"{where}: {reports.message(typo)} is left to you: {typo.obstacle}.")
+            tell(f"{where}: {reports.message(typo)} is left to you: {typo.obstacle}.")
     return review.document is not None
 
 
-def _print(review: Review, sink: BinaryIO, *, diff: bool) -> None:
+def _diff(review: Review, root: Path) -> None:
     assert review.document
-    if not diff:
-        sink.write(review.document.edited(review.edits))
-        return
-    codec = review.document.codec
-    # A patch must match the file's bytes, but no tool reads one in UTF-16.
-    exact = codec.encode("\n") == b"\n" and not sink.isatty()
-    for line in unified_diff(review.document, review.edits):
-        if exact:
-            sink.write(codec.encode(line))
-        else:
-            show_diff_line(line)
+    old = BytesIO(review.document.edited([]))
+    if is_patchable(old):
+        patch = unified_diff(review.path, root, old, BytesIO(review.fixed()))
+        show_patch(patch, review.document.codec.name)
+    elif typos := [typo for typo in review.typos if typo.correction]:
+        tell(NO_PATCH.format(review.path))
+        for typo in typos:
+            show_change(reports.place(review, typo), typo.word, str(typo.correction))
 
 
-def _rewrite(run: Run, review: Review, interview: Interview | None) -> None:
+def _diff_table(tables: Columns, path: Path, root: Path) -> None:
+    from tempfile import TemporaryFile
+
+    with rereadable(path) as old, TemporaryFile() as new:
+        if is_patchable(old):
+            tables.copy(path, new, old)
+            show_patch(unified_diff(path, root, old, new), tables.workspace.encoding)
+        elif tables.copy(
+            path, new, old, lambda c: show_change(f"{path}:{c.row}: {c.column}", c.old, c.new)
+        ):
+            tell(NO_PATCH.format(path))
+
+
+def _rewrite(review: Review, interview: Interview | None, fail: Failures) -> None:
     assert review.document
-    if edits := interview.edits(review) if interview else review.edits:
-        with run.surviving():
+    if edits := interview.edits(review) if interview else edits_of(review.typos):
+        try:
             review.document.rewrite(edits)
-            run.tell(f"Fixed {counted(len(edits), 'typo')} in {review.path}.")
+        except (OSError, LikelierError) as error:
+            fail(error)
+        else:
+            tell(f"Fixed {counted(len(edits), 'typo')} in {review.path}.")

@@ -1,46 +1,47 @@
-"""The options that choose a corrector, shared by fix, check and suggest."""
+"""The options that several commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from likelier.checker.settings import Settings, find_settings, read_words
-from likelier.spelling import CHANNELS, Corrector
+from likelier.checker.workspace import Workspace
+from likelier.io.decoding import encoding_name
+from likelier.spelling import CHANNELS
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(exists=True, readable=False, allow_dash=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", type=encoding_name, help="Do not detect the encoding."
+)
+force_exclude_option = click.option(
+    "--force-exclude", is_flag=True, help="Skip a named file if the walk of a folder would skip it."
+)
 
 
-def corrector_options(command: Command) -> Command:
-    """Give a command the parameters `model`, `channel` and `words`, for `load_corrector`."""
-    model = click.option(
-        "--model", metavar="MODEL", help="A model from `likelier train`.  [default: en]"
-    )
-    channel = click.option(
+def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the parameter `workspace`, made from these options and any --encoding."""
+
+    @click.option("--model", metavar="MODEL", help="A model from `likelier train`.  [default: en]")
+    @click.option(
         "--channel",
         type=click.Choice(CHANNELS),
         help="The model of typing errors.  [default: learned]",
     )
-    words = click.option(
+    @click.option(
         "--words",
         multiple=True,
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=FILE,
         help="Your own words, one a line, to accept and to suggest. Repeatable.",
     )
-    return model(channel(words(command)))
+    @wraps(command)
+    def run(**options: Any) -> None:
+        chosen = {
+            name: options.pop(name, None) for name in ("model", "channel", "words", "encoding")
+        }
+        command(workspace=Workspace(**chosen), **options)
 
-
-def load_corrector(
-    model: str | None, channel: str | None, words: Sequence[Path], settings: Settings | None = None
-) -> Corrector:
-    """The corrector that the options ask for, and after them the settings.
-
-    The settings default to those of the working folder. Words from both are kept.
-    """
-    settings = settings or find_settings(Path.cwd())
-    corrector = Corrector.load(model or settings.model, channel=channel or settings.channel)
-    personal = list(settings.words)
-    for path in (*settings.word_files, *words):
-        personal += read_words(path)
-    return corrector.with_words(personal) if personal else corrector
+    return run

@@ -1,11 +1,12 @@
 """likelier suggest"""
 
 import json
-from pathlib import Path
 
 import click
 
-from likelier.cli.options import corrector_options, load_corrector
+from likelier.checker.workspace import Workspace
+from likelier.cli.options import workspace_options
+from likelier.runtime.escapes import printable
 from likelier.spelling import Corrector
 from likelier.spelling.corrector import MAX_SUGGESTIONS
 
@@ -21,18 +22,12 @@ from likelier.spelling.corrector import MAX_SUGGESTIONS
 )
 @click.option("--explain", is_flag=True, help="Show each prior and likelihood too.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@corrector_options
+@workspace_options
 def command(
-    typed: tuple[str, ...],
-    n: int,
-    explain: bool,
-    as_json: bool,
-    model: str | None,
-    channel: str | None,
-    words: tuple[Path, ...],
+    workspace: Workspace, typed: tuple[str, ...], n: int, explain: bool, as_json: bool
 ) -> None:
     """Suggest what each word was meant to be, with probabilities."""
-    corrector = load_corrector(model, channel, words)
+    corrector = workspace.corrector()
     if as_json:
         answers = [
             {
@@ -48,9 +43,10 @@ def command(
     else:
         for word in typed:
             listed = ", ".join(
-                f"{_shown(meant)} {_percent(share)}" for meant, share in corrector.suggest(word, n)
+                f"{printable(meant)} {_percent(share)}"
+                for meant, share in corrector.suggest(word, n)
             )
-            click.echo(f"{_shown(word)}: {listed}")
+            click.echo(f"{printable(word)}: {listed}")
 
 
 def _rows(corrector: Corrector, word: str, n: int, explain: bool) -> list[dict[str, object]]:
@@ -66,9 +62,9 @@ def _rows(corrector: Corrector, word: str, n: int, explain: bool) -> list[dict[s
 def _table(corrector: Corrector, word: str, n: int) -> str:
     """The best n readings, and the word as typed wherever it ranks."""
     rows = [row for i, row in enumerate(corrector.explain(word)) if i < n or row.word == word]
-    names = [_shown(row.word) + ("" if row.known else " (unknown word)") for row in rows]
-    width = max(map(len, [*names, _shown(word)]))
-    lines = [f"{_shown(word):{width}}  {'prior':>8}  {'likelihood':>10}  {'posterior':>9}"]
+    names = [printable(row.word) + ("" if row.known else " (unknown word)") for row in rows]
+    width = max(map(len, [*names, printable(word)]))
+    lines = [f"{printable(word):{width}}  {'prior':>8}  {'likelihood':>10}  {'posterior':>9}"]
     for name, row in zip(names, rows, strict=True):
         figures = f"{row.prior:8.1e}  {row.likelihood:10.1e}  {_percent(row.posterior):>9}"
         lines.append(f"{name:{width}}  {figures}")
@@ -77,8 +73,3 @@ def _table(corrector: Corrector, word: str, n: int) -> str:
 
 def _percent(share: float) -> str:
     return "<0.1%" if share < 0.0005 else f"{share:.1%}"
-
-
-def _shown(word: str) -> str:
-    """Control characters and undecodable bytes are escaped, so a terminal shows them as text."""
-    return word if word.isprintable() else ascii(word)[1:-1]

@@ -6,15 +6,13 @@ from pathlib import Path
 
 import click
 
-from likelier.cli.reviewing import PATH, encoding_option
+from likelier.cli.options import FILE, PATH, encoding_option
 from likelier.errors import LikelierError, ModelError
 from likelier.io import storage
 from likelier.io.files import require_replaceable
 from likelier.runtime.plurals import counted
 from likelier.spelling import Corrector
 from likelier.spelling.model import KIND
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("train")

@@ -79,6 +79,9 @@ class Codec(NamedTuple):
         return "the text mixes encodings" if self.disputed else f"{self.name} cannot hold the word"
 
 
+UTF_8 = Codec("utf-8", "surrogateescape")
+
+
 def encoding_name(given: str) -> str:
     """Python's name for an encoding that a user gave."""
     try:
@@ -98,12 +101,12 @@ def detect_encoding(data: bytes) -> str | None:
         data = data.decode("utf-8", "surrogateescape").encode("utf-8", "replace")
     found = chardet.detect(
         data.translate(_WITHOUT_ESCAPES),
-        include_encodings=ENCODINGS,
+        include_encodings=("ascii", *ENCODINGS),
         max_bytes=max(len(data), 1),
         compat_names=False,
     )["encoding"]
     # ASCII fits several encodings, and an accent that a fix adds must go in as UTF-8.
-    return "utf-8" if found == "cp1252" and data.isascii() else found
+    return "utf-8" if found in ("ascii", "cp1252") and data.isascii() else found
 
 
 def detect_codec(data: bytes, encoding: str | None = None) -> Codec | None:

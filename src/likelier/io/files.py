@@ -1,24 +1,61 @@
-"""Writing users' files, all or nothing."""
+"""Opening users' files, and writing them all or nothing."""
 
 import errno
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from likelier.errors import LikelierError
 
 StrPath = str | os.PathLike[str]
 
 
+STDIN = Path("-")
+
+
+class Abandon(Exception):
+    """Raised in the block of `replacing`, it drops the draft quietly."""
+
+
+def opened(path: Path) -> AbstractContextManager[BufferedReader]:
+    """A file or standard input, as bytes."""
+    if path != STDIN:
+        return path.open("rb")
+    if sys.stdin is None:
+        raise LikelierError("Standard input is closed. Name a file.")
+    return nullcontext(cast(BufferedReader, sys.stdin.buffer))
+
+
 @contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
+def rereadable(path: Path) -> Iterator[BufferedReader]:
+    """Like `opened`, but a pipe is copied to a temporary file."""
+    from tempfile import TemporaryFile
+
+    with opened(path) as file, TemporaryFile() as copy:
+        if not file.seekable():
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+        yield file if file.seekable() else cast(BufferedReader, copy)
+
+
+def version(path: Path) -> tuple[int, int]:
+    """What changes when a file does."""
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+@contextmanager
+def replacing(path: StrPath, expected: tuple[int, int] | None = None) -> Iterator[BinaryIO]:
     """Write a file that takes the place of `path` only if the block ends without an error.
 
-    A symbolic link is followed, and an existing file keeps its permissions and owner.
+    A symbolic link is followed, and an existing file keeps its permissions and owner. With
+    an `expected` version, a file that someone else has changed meanwhile is refused.
     """
     target = Path(os.path.realpath(path))
     old = target.stat() if os.path.lexists(target) else None
@@ -26,7 +63,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         raise LikelierError(f"{path} is not a regular file, so it cannot be written.")
     # Renaming needs only a writable folder, and would override a file's own protection.
     if old and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+        raise PermissionError(errno.EACCES, "The file is read-only", os.fspath(path))
     draft = target.with_name(f".likelier-{os.urandom(6).hex()}.tmp")
     # A private file's new text must never be readable by others, even briefly.
     mode = 0o600 if old else 0o666
@@ -35,6 +72,8 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if expected and version(target) != expected:
+            raise LikelierError(f"{path} changed while it was being fixed.")
         if old:
             new = draft.stat()
             if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
@@ -42,6 +81,8 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             shutil.copystat(target, draft)  # the mode, and access lists with it
             os.utime(draft)
         draft.replace(target)
+    except Abandon:
+        pass
     except OSError as error:
         if error.errno and error.filename in (None, str(draft), draft):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from error
@@ -53,11 +94,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
 
 def require_replaceable(path: StrPath) -> None:
     """Fail now, and not after a long job, if `replacing` could not write `path`."""
-
-    class Rehearsal(Exception):
-        """Abandons the draft."""
-
-    with suppress(Rehearsal), replacing(path) as file:
+    with replacing(path) as file:
         file.write(b"\0")  # a full disk refuses even this
         file.flush()
-        raise Rehearsal
+        raise Abandon

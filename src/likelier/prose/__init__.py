@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from likelier.prose.masks import Prose, blank, unwrap
+from likelier.prose.masks import Prose
+from likelier.prose.plain import read_plain
 
 MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"}
 REST = {".rst", ".rest"}
@@ -21,20 +22,22 @@ _SETTINGS = re.compile(
     r"|codeowners|procfile|justfile|\.[\w.-]*(?:ignore|attributes|rc|env)|\.env\..*"
 )
 _SHEBANG = re.compile(r"#! *\S*/(?:env +(?:-\S+ +)*)?([a-z]+)")
-_TEXT_CODE = re.compile(r"^[ \t]*(?:>>> |\$ [a-z./]).*(?:\n.*\S.*)*", re.M)
 _PLAIN_WORD = re.compile(r"""[("'“‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)"'”’]*""")
 SAMPLE = 4000  # characters that show what a file holds
 PLAIN_SHARE = 0.8  # of the tokens of prose are plain words; code and data have far fewer
 
 
-class Reader(NamedTuple):
+class ProseReader(NamedTuple):
     """How to find the prose of one kind of file."""
 
     kind: str  # text, markup or source
     read: Callable[[str], Prose]
 
 
-def choose_reader(name: str, text: str, *, guess: bool) -> Reader | None:
+PLAIN_TEXT = ProseReader("text", read_plain)
+
+
+def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     """The reader for a file, or None if it may hold anything.
 
     With `guess`, a file with an unknown extension is plain text if it reads like sentences.
@@ -43,15 +46,15 @@ def choose_reader(name: str, text: str, *, guess: bool) -> Reader | None:
     if path.suffix in MARKDOWN:
         from likelier.prose.markdown import read_markdown
 
-        return Reader("markup", read_markdown)
+        return ProseReader("markup", read_markdown)
     if path.suffix in REST or path.name.endswith(".rst.txt"):
         from likelier.prose.rest import read_rest
 
-        return Reader("markup", read_rest)
+        return ProseReader("markup", read_rest)
     if path.suffix in HTML:
         from likelier.prose.html import read_html
 
-        return Reader("markup", read_html)
+        return ProseReader("markup", read_html)
     settings = _SETTINGS.fullmatch(path.name)
     if path.suffix in TEXT and not settings and path.name != "cmakelists.txt":
         return PLAIN_TEXT
@@ -61,19 +64,12 @@ def choose_reader(name: str, text: str, *, guess: bool) -> Reader | None:
     shebang = _SHEBANG.match(text)
     language = shebang[1] if shebang else "bash" if settings else None
     if path.suffix in PYTHON or language in ("python", "uv"):
-        return Reader("source", read_python)
+        return ProseReader("source", read_python)
     if lexer := _lexer(PurePath(name).name, text[:SAMPLE], language):
-        return Reader("source", partial(read_source, lexer=lexer))
+        return ProseReader("source", partial(read_source, lexer=lexer))
     if not shebang and (guess or not path.suffix) and _reads_like_prose(text[:SAMPLE]):
         return PLAIN_TEXT
     return None
-
-
-def _read_text(text: str) -> Prose:
-    return Prose(unwrap(_TEXT_CODE.sub(blank, text)))
-
-
-PLAIN_TEXT = Reader("text", _read_text)
 
 
 def _lexer(name: str, sample: str, language: str | None) -> Any:

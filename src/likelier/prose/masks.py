@@ -19,9 +19,11 @@ TEMPLATE = (
     r"|\$?\{[^\s{}]{1,80}\}"
 )
 _GLUED = re.compile(rf"(?<![\w'’])[\w'’]*+{OBJECT}[\w'’{OBJECT}]*+")
-# Lines of these lengths were probably wrapped by hand or by an editor.
+WRAPPED = range(40, 121)  # lines of these lengths were probably wrapped by hand or by an editor
 _WRAP = re.compile(
-    r"^(?=.{40,120}$)(.*[^\s.,;:!?](?=\n *[a-zß-ÿа-я])|.*[.,;:!?](?=\n *\w))\n", re.M
+    rf"^(?=.{{{WRAPPED[0]},{WRAPPED[-1]}}}$)"
+    r"(.*[^\s.,;:!?](?=\n *[a-zß-ÿа-я])|.*[.,;:!?](?=\n *\w))\n",
+    re.M,
 )
 
 

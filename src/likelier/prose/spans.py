@@ -7,15 +7,19 @@ tokeniser leaves it alone.
 import re
 from collections.abc import Iterable, Iterator
 
-FILLER = "\ufffc"  # stands in a sentence as an unknown word
+from likelier.prose.masks import OBJECT, opaque
+
+IGNORE = "likelier:ignore"  # silences the line that holds it
 LONGEST_SPAN = 2000  # bounds the work that an opening mark with no closing one can cause
 PIECE = 1 << 16  # characters decoded together; only a longer line is ever cut
 MARGIN = 4 * LONGEST_SPAN  # characters that a cut looks ahead
 BEHIND = 2  # and that a rule looks back
 
+_PROMPT = r"(?:>>>(?= )|\$(?= [a-z./]))"
 _RULES = {
     # These open a block, which runs until its closer.
     "fence": r"^[ \t>]{0,40}(?P<marks>`{3,40}(?=[^`\n]*$)|~{3,40}(?=[ \t]*[\w{].*$|\r?$))",
+    "session": rf"^[ \t]{{0,40}}{_PROMPT}",
     "element": r"<(?P<name>(?i:script|style|pre|code|kbd|samp|tt))(?=[\s>])",
     "broken_word": r"(?<=[^\W\d])-\r?\n",
     # These end on their line.
@@ -26,10 +30,13 @@ _RULES = {
     "template": rf"\{{[{{%][^{{}}\n]{{0,{LONGEST_SPAN}}}+\}}",
 }
 _SPAN = re.compile(
-    r"(?=[-`~<({\"' \t>])(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
+    r"(?=[-`~<({$\"' \t>])(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
     re.MULTILINE,
 )
-_SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n")
+_SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n|\$ |>>> |:ignore")
+_WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}", re.MULTILINE)
+_LINE = re.compile(r"[^\r\n]+")
+_BLANK_LINE = re.compile(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
 _NEXT_WORD = re.compile(r"\S(?!\S)|\n")
 _RUN = re.compile(r"\A\S*")
 
@@ -49,12 +56,23 @@ def mask(
     parts, at = [], start
     while (found := (closer or _SPAN).search(text, at)) and found.start() < stop:
         if closer:
-            parts.append(_fill(text[at : found.end()], FILLER))
+            parts.append(_fill(text[at : found.end()], OBJECT))
         else:
             parts += text[at : found.start()], _fill(found[0], _filler(found))
         at, closer = found.end(), None if closer else _closer(found)
-    parts.append(_fill(text[at:stop], FILLER) if closer else text[at:stop])
-    return "".join(parts), closer
+    parts.append(_fill(text[at:stop], OBJECT) if closer else text[at:stop])
+    masked = "".join(parts)
+    if IGNORE in text:
+        lines = _LINE.finditer(text[start : start + len(masked)])
+        masked = _silenced(masked, (line for line in lines if IGNORE in line[0]))
+    return masked, closer
+
+
+def inert(masked: str) -> str:
+    """A finished mask, without the marks that silence lines. Its lines are no longer the text's."""
+    if "$ " in masked or ">>> " in masked or IGNORE in masked:
+        return _WHOLE_LINES.sub(opaque, masked)
+    return masked
 
 
 def mask_each(texts: Iterable[str]) -> tuple[str, ...]:
@@ -67,11 +85,20 @@ def _fill(text: str, filler: str) -> str:
     return "\n".join(filler * len(line) for line in text.split("\n"))
 
 
+def _silenced(masked: str, lines: Iterable[re.Match[str]]) -> str:
+    parts: list[str] = []
+    at = 0
+    for line in lines:
+        parts += masked[at : line.start()], opaque(line)
+        at = line.end()
+    return "".join([*parts, masked[at:]])
+
+
 def _filler(span: re.Match[str]) -> str:
     """Words may touch a tag or a link's target, unless it sits inside one word."""
     start, end = span.span()
     inside = span.string[start - 1 : start].isalpha() and span.string[end : end + 1].isalpha()
-    return " " if span.lastgroup in ("tags", "target") and not inside else FILLER
+    return " " if span.lastgroup in ("tags", "target") and not inside else OBJECT
 
 
 def _closer(span: re.Match[str]) -> Closer:
@@ -79,7 +106,7 @@ def _closer(span: re.Match[str]) -> Closer:
         return re.compile(rf"^[ \t>]*+{span['marks']}[`~]*+[ \t\r]*+$", re.MULTILINE)
     if span.lastgroup == "element":
         return re.compile(rf"</{span['name']}>", re.IGNORECASE)
-    return _NEXT_WORD if span.lastgroup == "broken_word" else None
+    return {"broken_word": _NEXT_WORD, "session": _BLANK_LINE}.get(str(span.lastgroup))
 
 
 def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -91,10 +118,10 @@ def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
     for piece, masked, gapless in _cut_up(chunks):
         # Half a piece without a space is data, and the word that a cut split must not be fixed.
         if severed:
-            masked = _RUN.sub(lambda run: FILLER * len(run[0]), masked, count=1)
+            masked = _RUN.sub(lambda run: OBJECT * len(run[0]), masked, count=1)
         if severed := gapless:
             kept = len(masked) - len(_RUN.findall(masked[::-1])[0])
-            masked = masked[:kept].ljust(len(masked), FILLER)
+            masked = masked[:kept].ljust(len(masked), OBJECT)
         yield piece, masked
 
 

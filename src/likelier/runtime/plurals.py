@@ -2,5 +2,8 @@
 
 
 def counted(number: int, noun: str) -> str:
-    """A number with its noun, as in "1 file" and "2 classes"."""
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+    """A number with its noun, as in "1 file", "2 classes" and "3 files of text"."""
+    noun, of, rest = noun.partition(" of ")
+    return (
+        f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}{of}{rest}"
+    )

@@ -44,8 +44,8 @@ def test_rows_cross_the_borders_of_batches(likelier, write):
 def test_a_preview_of_two_columns(likelier, write):
     write("a.csv", "a,b,c\nfine,fine,fine\nthe goverment,becuase,not becuase\n")
     assert likelier("fix", "a.csv", "--column", "c", "--column", "a", "--diff").stdout == (
-        "@@ a.csv:3: a @@\n-the goverment\n+the government\n"
-        "@@ a.csv:3: c @@\n-not becuase\n+not because\n"
+        "--- a/a.csv\n+++ b/a.csv\n@@ -1,3 +1,3 @@\n a,b,c\n fine,fine,fine\n"
+        "-the goverment,becuase,not becuase\n+the government,becuase,not because\n"
     )
 
 

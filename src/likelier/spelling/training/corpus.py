@@ -6,19 +6,21 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from likelier.checker.triage import HEAD_BYTES, STDIN, is_table
-from likelier.checker.walk import find_files
 from likelier.errors import LikelierError
 from likelier.io.decoding import BinaryFileError
+from likelier.io.files import STDIN
+from likelier.io.walk import find_files, is_table
 from likelier.prose import PLAIN_TEXT, choose_reader
 from likelier.runtime.cluster import connected, is_dask_collection
 from likelier.runtime.progress import Advance, progress
 from likelier.spelling.batches import is_text
+from likelier.spelling.training.cluster import count_collection, count_on_cluster
 from likelier.spelling.training.counting import Counts, count_texts
 from likelier.spelling.training.reading import read_chunks
 
 # Markup and source code are parsed whole. Past this many characters they stream as plain text.
 LARGEST_PARSED = 1 << 23
+SLICE = 1 << 16  # characters of a string between reports of progress
 
 
 class File(NamedTuple):
@@ -38,10 +40,9 @@ class File(NamedTuple):
             if self.named:
                 raise
             return
-        head = text[:HEAD_BYTES]
-        reader = choose_reader(self.path.name.removesuffix(".gz"), head, guess=True)
+        reader = choose_reader(self.path.name.removesuffix(".gz"), text, guess=True)
         # A language's code, as in news.pl or news.cs, passes for a programming language's suffix.
-        if reader and reader.kind == "source" and choose_reader("", head, guess=True) is PLAIN_TEXT:
+        if reader and reader.kind == "source" and choose_reader("", text, guess=True) is PLAIN_TEXT:
             reader = PLAIN_TEXT
         if not self.named and (reader is None or is_table(self.path)):
             return
@@ -86,9 +87,7 @@ def count_corpus(corpus: Any, show: bool) -> Counts:
     if hasattr(corpus, "columns") and getattr(corpus, "ndim", 2) == 2:
         raise TypeError("Expected texts, not a table. Choose one of its columns.")
     if is_dask_collection(corpus):
-        from likelier.spelling.training.distributed import count_collection
-
-        return count_collection(corpus)
+        return count_collection(count_values, corpus)
     with progress("Counting", unit="characters", show=show) as advance:
         return count_values(corpus, advance)
 
@@ -97,8 +96,8 @@ def count_values(values: Iterable[Any], advance: Advance = lambda _: None) -> Co
     """Count strings, and the files and folders of any paths. Missing values are skipped."""
 
     def sliced(text: str) -> Iterator[str]:
-        for at in range(0, len(text), HEAD_BYTES):
-            yield (chunk := str.__str__(text[at : at + HEAD_BYTES]))
+        for at in range(0, len(text), SLICE):
+            yield (chunk := str.__str__(text[at : at + SLICE]))
             advance(len(chunk))
 
     def texts() -> Iterator[Iterable[str]]:
@@ -124,7 +123,6 @@ def _count_files(corpus: Files, show: bool) -> Counts:
     for file in corpus.files:
         if file.path == STDIN or not file.path.is_file():
             raise LikelierError(f"A cluster's workers cannot read {file.path}. Name regular files.")
+    sizes = [(file._replace(path=file.path.absolute()), file.size) for file in corpus.files]
     with connected(corpus.scheduler) as client:
-        from likelier.spelling.training.distributed import count_on_cluster
-
-        return count_on_cluster(corpus.files, client, show)
+        return count_on_cluster(count_files, sizes, client, show)

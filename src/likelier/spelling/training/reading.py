@@ -1,7 +1,6 @@
 """Reads a file of any size as a stream of text. It may be gzipped, or be a pipe."""
 
 import gzip
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -10,9 +9,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from likelier.checker.triage import STDIN
 from likelier.errors import LikelierError
 from likelier.io.decoding import read_text
+from likelier.io.files import opened
 from likelier.runtime.progress import Advance
 
 CHUNK = 1 << 20  # bytes; the first chunk decides the encoding
@@ -56,7 +55,7 @@ def _too_long(path: Path, number: int) -> LikelierError:
 
 def _blocks(path: Path, advance: Advance) -> Iterator[bytes]:
     with ExitStack() as stack:
-        raw: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
+        raw: Any = stack.enter_context(opened(path))
         packed = hasattr(raw, "peek") and raw.peek(2).startswith(GZIP)
         file = stack.enter_context(gzip.open(raw)) if packed else raw
         done = 0

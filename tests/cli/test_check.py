@@ -157,3 +157,27 @@ def test_the_pre_commit_hooks_run(likelier, write):
     assert likelier(*fix, "a.md", "a.csv").exit_code == 0
     assert "because" in path.read_text()
     assert "becuase" in table.read_text()
+
+
+def test_the_last_line_counts_what_was_read_and_skipped(likelier, write):
+    write(".gitignore", "build/\n*.tmp\n")
+    for name in (
+        "a.md",
+        "build/a.md",
+        "a.tmp",
+        "node_modules/a.md",
+        "LICENSE",
+        "a.csv",
+        "a.q1",
+        "b.q1",
+    ):
+        write(name, TYPO)
+    write("image.png", b"\x89PNG\r\n\x1a\n\0\0")
+    Path("link.md").symlink_to("a.md")
+    read, skipped = likelier("check", ".").stderr.removesuffix(".\n").split(". Skipped ")
+    assert read == "Read 2 files: 1 typo in 1 file"
+    assert set(skipped.split(", ")) == {
+        *("1 ignored folder", "1 ignored file", "1 hidden or third-party folder", "1 table"),
+        *("1 boilerplate file", "2 files of unknown type", "1 binary file", "1 symbolic link"),
+    }
+    assert likelier("check", ".gitignore").stderr == "Read 1 file: no typos. Skipped none.\n"

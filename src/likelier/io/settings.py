@@ -1,13 +1,16 @@
 """The `[tool.likelier]` table of pyproject.toml, and lists of personal words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from likelier.errors import LikelierError
-from likelier.io.decoding import read_text
+from likelier.io.decoding import BOM, UTF_8, detect_codec, read_text
+from likelier.io.files import replacing
 
 STRINGS = ("model", "channel")
 LISTS = ("words", "word-files", "exclude")
+WORD_FILE = ".likelier-words.txt"  # read wherever it lies, with no setting
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,23 @@ class Settings:
     word_files: tuple[Path, ...] = ()
     exclude: tuple[str, ...] = ()
 
+    def word_files_for(self, folder: Path) -> tuple[Path, ...]:
+        """Those of the settings, and then each WORD_FILE in or above the absolute `folder`."""
+        found = filter(Path.is_file, (place / WORD_FILE for place in _upward(folder)))
+        return (*self.word_files, *found)
+
 
 def find_settings(folder: Path) -> Settings:
-    """The nearest settings in or above the absolute path `folder`, within its repository."""
+    """The nearest settings in or above the absolute path `folder`."""
+    return next(filter(None, map(settings_in, _upward(folder))), Settings())
+
+
+def _upward(folder: Path) -> Iterator[Path]:
+    """A folder and those above it, within its repository."""
     for place in (folder, *folder.parents):
-        if settings := settings_in(place):
-            return settings
+        yield place
         if (place / ".git").exists():
-            break
-    return Settings()
+            return
 
 
 def settings_in(folder: Path) -> Settings | None:
@@ -78,3 +89,18 @@ def read_words(path: Path) -> list[str]:
     """The words of a personal list. Spaces, commas or lines part them, and # starts a comment."""
     lines = "".join(read_text([path.read_bytes()], path)).splitlines()
     return [word for line in lines for word in line.partition("#")[0].replace(",", " ").split()]
+
+
+def add_word(path: Path, word: str) -> bool:
+    """Add a line to a personal list, in its encoding and line ends, unless it has the word."""
+    data = path.read_bytes() if path.exists() else b""
+    if data and word in read_words(path):
+        return False
+    codec = detect_codec(data) or UTF_8
+    if not codec.can_encode(word):
+        raise LikelierError(f"Cannot add {word} to {path}: {codec.refusal}.")
+    text = codec.decode(data).removeprefix(BOM)
+    end = "\r\n" if "\r\n" in text else "\n"
+    with replacing(path) as file:
+        file.write(data + codec.encode((end if text[-1:].strip("\n") else "") + word + end))
+    return True

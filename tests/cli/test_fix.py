@@ -182,3 +182,85 @@ def test_a_line_is_answered_before_the_next_is_typed(program):
             fix.stdin.write(b"We left becuase it rained.\n")
             fix.stdin.flush()
             assert fix.stdout.readline() == b"We left because it rained.\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--column", "review"]])
+@pytest.mark.parametrize(
+    ("folder", "name", "elsewhere"),
+    [
+        (".", "{root}/docs/a.txt", False),
+        (".", "link.txt", False),
+        (".", "linked/a.txt", False),
+        ("docs", "../docs/a.txt", False),
+        ("other", "../docs/a.txt", True),
+        ("other", "{root}/link.txt", True),
+    ],
+)
+def test_git_takes_the_patch_however_a_file_is_named(
+    likelier, write, monkeypatch, options, folder, name, elsewhere
+):
+    root = Path.cwd()
+    subprocess.run(["git", "init", "-q"], check=True)
+    text = "review\r\n" + ("We left becuase it rained.\r\n" + "Fine.\r\n" * 8) * 2 + "Not becuase"
+    path = root / write("docs/a.txt", text)
+    Path("other").mkdir()
+    Path("link.txt").symlink_to(path)
+    Path("linked").symlink_to("docs")
+    monkeypatch.chdir(folder)
+    result = likelier("fix", "--diff", name.format(root=root), *options)
+    assert result.stderr == f"Apply this patch in {root}.\n" * elsewhere
+    subprocess.run(["git", "apply"], input=result.stdout_bytes, cwd=root if elsewhere else None)
+    assert path.read_bytes().decode() == text.replace("becuase", "because")
+
+
+@pytest.mark.parametrize("options", [[], ["--column", "review"]])
+def test_utf_16_is_shown_and_does_not_spoil_the_patch(likelier, write, options):
+    text = "review\nWe left becuase it rained.\n"
+    paths = [write(f"{name}.txt", text.encode(name)) for name in ("ascii", "utf-16", "utf-8")]
+    result = likelier("fix", "--diff", *map(str, paths), *options)
+    assert "Git cannot patch utf-16.txt" in result.stderr and "@@ utf-16.txt:2" in result.stdout
+    subprocess.run(["git", "apply"], input=result.stdout_bytes, check=True)
+    assert ["because" in path.read_text(path.stem) for path in paths] == [True, False, True]
+
+
+def test_a_patch_of_a_table_from_a_pipe(program):
+    command = [*program, "fix", "--diff", "--column", "a"]
+    patch = subprocess.run(command, input=b"a\nNot becuase\n", capture_output=True).stdout
+    assert patch.endswith(b" a\n-Not becuase\n+Not because\n")
+
+
+@pytest.mark.parametrize(
+    ("project", "word_file"),
+    [
+        ({}, "docs/.likelier-words.txt"),
+        ({".git/HEAD": ""}, ".likelier-words.txt"),
+        ({"pyproject.toml": "[tool.likelier]\nword-files = ['ours']", "ours": "a"}, "ours"),
+    ],
+)
+def test_never_is_remembered_by_later_runs(likelier, write, monkeypatch, project, word_file):
+    for name, content in project.items():
+        write(name, content)
+    text = "We left becuase it rained. She is taller then me. Becuase of that, we left.\n"
+    write("docs/a.txt", text)
+    told = likelier("fix", "-i", "docs", stdin="v\nv\nn\n").stderr
+    assert f"Added becuase to {Path(word_file).resolve()}." in told
+    assert Path(word_file).read_text().split("\n")[-3:] == ["becuase", "then", ""]
+    assert likelier("check", ".").exit_code == 0
+    monkeypatch.chdir("docs")
+    assert likelier("fix", stdin=text).stdout == likelier("fix", "a.txt").stdout == text
+
+
+def test_never_keeps_a_word_files_encoding_and_line_ends(likelier, write):
+    words = write(".likelier-words.txt", "café\r\nzorblat".encode("utf-16"))
+    write("a.txt", "We left becuase it rained.\n" * 2)
+    likelier("fix", "-i", "a.txt", stdin="v\n")
+    assert words.read_bytes() == "café\r\nzorblat\r\nbecuase\r\n".encode("utf-16")
+
+
+def test_a_long_line_is_answered_though_it_might_be_wrapped(program):
+    line = b"We all left the garden early on that day becuase it rained\n"
+    with subprocess.Popen([*program, "fix"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as fix:
+        for _ in range(2):
+            fix.stdin.write(line)
+            fix.stdin.flush()
+            assert fix.stdout.readline() == line.replace(b"becuase", b"because")

@@ -1,0 +1,70 @@
+"""Text for a person: colour, notes on standard error, and patches."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+import click
+
+from likelier.io.decoding import UTF_8, detect_codec
+from likelier.runtime.escapes import printable
+
+DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
+
+
+def in_colour() -> bool:
+    """Whether standard output is a terminal whose user has not turned colour off."""
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def show(line: str) -> None:
+    """Print a line that may hold what the terminal's encoding lacks."""
+    sys.stdout.buffer.write(f"{line}\n".encode(sys.stdout.encoding, "replace"))
+
+
+def tell(note: str) -> None:
+    """Print a line on standard error."""
+    click.echo(printable(note), err=True)
+
+
+def tell_error(error: Exception) -> None:
+    """Name the cause of a failure, and its file."""
+    if isinstance(error, OSError) and error.strerror:
+        tell(
+            f"Error: {error.filename}: {error.strerror}"
+            if error.filename
+            else f"Error: {error.strerror}"
+        )
+    else:
+        click.echo("\n".join(map(printable, f"Error: {error}".split("\n"))), err=True)
+
+
+def show_patch(lines: Iterable[bytes], encoding: str | None) -> None:
+    """A program gets the very bytes, which must match the file's. A person gets safe text."""
+    if not sys.stdout.isatty():
+        sys.stdout.buffer.writelines(lines)
+        return
+    for line in lines:
+        text = (detect_codec(line, encoding) or UTF_8).decode(line)
+        _show_diff(part.rstrip("\r") for part in text.split("\n")[:-1])
+
+
+def show_change(where: str, old: str, new: str) -> None:
+    """A change that no patch can hold. `git apply` passes over these lines."""
+    _show_diff([f"@@ {where} @@", f"-{old}", f"+{new}"])
+
+
+def _show_diff(lines: Iterable[str]) -> None:
+    for line in map(printable, lines):
+        show(click.style(line, fg=DIFF_COLOURS.get(line[0])) if in_colour() else line)
+
+
+class Failures:
+    """Tells of failures with single files as they come, and remembers that there were some."""
+
+    def __init__(self) -> None:
+        self.any = False
+
+    def __call__(self, error: Exception) -> None:
+        tell_error(error)
+        self.any = True

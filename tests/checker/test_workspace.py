@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from likelier.checker.workspace import Workspace
+
+TEXT = "We left becuase it rained. Run `git comit` now.\n"
+
+
+def words(review):
+    return [typo.word for typo in review.typos]
+
+
+def test_an_unsaved_text_gets_the_review_of_its_file(write, capsys):
+    workspace, path = Workspace(), Path("docs/a.md")
+    unsaved = workspace.review_text(path, TEXT)
+    write(path, TEXT)
+    assert words(unsaved) == ["becuase"]
+    assert unsaved.typos == workspace.survey([path], pytest.fail).reviews[0].typos
+    assert workspace.review_text(Path("a.csv"), TEXT).skipped == "table"
+    assert capsys.readouterr() == ("", "")
+
+
+def test_the_project_is_evidence_but_the_saved_file_is_not(write):
+    line = "# We keep the frobnicator in the contaner here.\n"
+    names = "contaner_a = contaner_b = contaner_c = contaner_d = contaner_e = 1\n"
+    write(".git/HEAD", "")
+    write("a.py", names)
+    replacing, beside = (Workspace().review_text(Path(name), line) for name in ("a.py", "b.py"))
+    assert words(replacing) == ["contaner"]
+    assert sum(typo.probability for typo in beside.typos) < replacing.typos[0].probability - 0.1
+
+
+def test_a_live_workspace_follows_settings_and_words(write):
+    workspace, path = Workspace(), Path("a.md")
+    assert workspace.corrector(path) is workspace.corrector(path)
+    write("pyproject.toml", '[tool.likelier]\nwords = ["becuase"]\n')
+    assert words(workspace.review_text(path, TEXT)) == []
+    write("pyproject.toml", "[tool.likelier]\n")
+    assert workspace.accept("zorblat", path) == Path(".likelier-words.txt").resolve()
+    assert words(workspace.review_text(path, TEXT)) == ["becuase"]
+    workspace.accept("becuase", path)
+    assert words(workspace.review_text(path, TEXT)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.html", "<p>$ ls</p><p>We left becuase it rained.</p>"),
+        ("a.md", "We all left the garden early on that day becuase it\nrained likelier:ignore\n"),
+    ],
+)
+def test_a_mark_silences_no_more_than_its_own_line(scratch_folder, name, text):
+    assert words(Workspace().review_text(Path(name), text)) == ["becuase"]
