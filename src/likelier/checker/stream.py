@@ -10,7 +10,7 @@ from typing import BinaryIO
 from likelier.checker.document import Document
 from likelier.checker.review import findings_in
 from likelier.checker.typos import LINE_END, edits_of, place_typos
-from likelier.io.decoding import BOM, CHUNK_BYTES, UTF_8, decoded, detect_codec, sample
+from likelier.io.decoding import BOM, CHUNK_BYTES, decoded, stream_codec
 from likelier.io.files import STDIN
 from likelier.prose.plain import masks_as_they_come
 from likelier.spelling import Corrector
@@ -25,7 +25,7 @@ def fix_bytes(
     head = source.read1(CHUNK_BYTES)
     if head in (b"\xff", b"\xfe"):
         head += source.read1(CHUNK_BYTES)
-    codec = detect_codec(sample(head, source), encoding) or UTF_8
+    codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unwritten = ""
 

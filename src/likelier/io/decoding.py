@@ -117,6 +117,14 @@ def detect_codec(data: bytes, encoding: str | None = None) -> Codec | None:
     return Codec.exact(found, data)._replace(guessed=True).seeing(data) if found else None
 
 
+def stream_codec(head: bytes, rest: BinaryIO, encoding: str | None = None) -> Codec:
+    """The codec of a stream that is passed on even if it is binary."""
+    data = head if encoding else sample(head, rest)
+    # Text or not, valid UTF-8 then has one answer. Loading the detector would double a short run.
+    plain = not encoding and b"\0" not in data and not _as_utf_8(data)[1]
+    return (not plain and detect_codec(data, encoding)) or UTF_8._replace(guessed=True)
+
+
 def sample(head: bytes, rest: BinaryIO) -> bytes:
     """What to detect a stream by: its `head`, and if it is a file, what is not ASCII further on.
 

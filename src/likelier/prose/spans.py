@@ -30,7 +30,7 @@ _RULES = {
     "template": rf"\{{[{{%][^{{}}\n]{{0,{LONGEST_SPAN}}}+\}}",
 }
 _SPAN = re.compile(
-    r"(?=[-`~<({$\"' \t>])(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
+    r"(?=[-`<({\"']|^)(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
     re.MULTILINE,
 )
 _SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n|\$ |>>> |:ignore")
