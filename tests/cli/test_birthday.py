@@ -94,4 +94,4 @@ def test_the_plot_marks_the_answer(tmp_path, arguments, labels):
 
 def test_a_plot_without_matplotlib_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "likelier[plot]" in birthday("23 --plot curve.png").stderr
+    assert "[plot]" in birthday("23 --plot curve.png").stderr

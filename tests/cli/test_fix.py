@@ -1,4 +1,5 @@
 import os
+import pty
 import subprocess
 from pathlib import Path
 
@@ -264,3 +265,13 @@ def test_a_long_line_is_answered_though_it_might_be_wrapped(program):
             fix.stdin.write(line)
             fix.stdin.flush()
             assert fix.stdout.readline() == line.replace(b"becuase", b"because")
+
+
+def test_a_line_typed_at_a_terminal_is_answered(program):
+    line = b"We all left the garden early on that day becuase it rained\n"
+    keyboard, terminal = pty.openpty()
+    with subprocess.Popen([*program, "fix"], stdin=terminal, stdout=subprocess.PIPE) as fix:
+        os.write(keyboard, line)
+        assert fix.stdout.readline() == line.replace(b"becuase", b"because")
+        os.write(keyboard, b"\x04")
+    assert fix.returncode == 0

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath, replacing
+from likelier.runtime.extras import needing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,12 +24,8 @@ def plot_format(path: StrPath) -> str:
     if suffix not in FORMATS:
         suffixes = ", ".join(f".{name}" for name in FORMATS)
         raise LikelierError(f"Cannot tell the image format of {path}. End it in one of {suffixes}.")
-    try:
+    with needing("plot", "Drawing a plot"):
         import matplotlib  # noqa: F401
-    except ImportError as error:
-        raise LikelierError(
-            "Plots need Matplotlib. Install it with: pip install 'likelier[plot]'"
-        ) from error
     return suffix
 
 
