@@ -12,7 +12,6 @@ _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+(?:['’][a-z]+)?|[A-Z]+(?![a-z])")
 _IN_SENTENCE = re.compile(r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*""")
 # Markup and string syntax that would make a word of a sentence look like code.
 _SEAM = re.compile(r"</?[a-z]\w*>|(?<=[\"'])>|\\[nt]|[(=][a-z]?(?=[\"'])|—|\](?=\()")
-_ANCHOR = re.compile(r"#(?<=[\w(\"'/]#)([\w%-]+)|\]: +#([\w%-]+)|`([^`<>\n]{1,200})[`>]`?_")
 
 
 class Usage:
@@ -24,7 +23,6 @@ class Usage:
         self._contexts: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
         self._names: defaultdict[str, set[str]] = defaultdict(set)
         self._found: dict[str, tuple[str, ...]] = {}
-        self.linked: set[str] = set()  # those that a link to a heading spells out
 
     def read(self, text: str) -> None:
         """Take one more file into account."""
@@ -32,8 +30,6 @@ class Usage:
         held = {token: words for token in set(tokens) if (words := self._words_in(token))}
         if not held:
             return
-        for groups in _ANCHOR.findall(text):
-            self.linked |= self._words.intersection(re.split(r"[\W_]", "".join(groups).lower()))
         in_sentences = {}
         for token, words in held.items():
             if "://" in token or "#" in token[1:]:
@@ -43,8 +39,6 @@ class Usage:
                     self._names[word] |= {n for n in re.findall(r"\w+", token) if word in n.lower()}
                 continue
             in_sentences[token] = words
-            if token.rstrip(".,;:)").endswith("_") and not token.startswith("_"):
-                self.linked.update(words)  # a reference in reStructuredText
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
             for word in in_sentences.get(token, ()):
                 self._written[word] += 1

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.links import linked_words
 from likelier.checker.odds import Scales
 from likelier.checker.recurrence import Usage
 from likelier.checker.typos import Typo, edits_of, normalised, place_typos
@@ -57,13 +58,16 @@ def judge(drafts: list[Draft], root: Path | None, clean: Iterable[Path] = ()) ->
     The whole project is counted, so that a file is judged the same alone as with the rest.
     """
     usage = Usage(finding.word.lower() for draft in drafts for finding in draft.findings)
-    for text in _evidence(drafts, chain(clean, _project_files(root))):
+    texts = list(_evidence(drafts, chain(clean, _project_files(root))))
+    for text in texts:
         usage.read(text)
+    headings = any(guard.if_linked for draft in drafts for guard in draft.guards)
+    linked = {word for text in texts if headings for word in linked_words(text)}
     scales = cache(lambda corrector: Scales(corrector, usage))
     for draft in drafts:
         weighed = (scales(draft.corrector).weigh(finding, draft.kind) for finding in draft.findings)
         likely = [finding for finding in weighed if finding.probability > 0.5]
-        draft.review.typos = list(place_typos(draft.document, likely, draft.guards, usage.linked))
+        draft.review.typos = list(place_typos(draft.document, likely, draft.guards, linked))
 
 
 def _evidence(drafts: list[Draft], others: Iterable[Path]) -> Iterator[str]:
