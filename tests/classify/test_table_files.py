@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from likelier.io.tables import batches, delimited_batches
 from likelier.io.tables.notation import Notation, parse_number
-from likelier.io.tables.opening import Reading, open_table
+from likelier.io.tables.opening import ReadOptions, open_table
 
 pytestmark = pytest.mark.usefixtures("folder")
 CLEAN = (EXAMPLES / "tickets.csv").read_text(encoding="utf-8")
@@ -44,7 +44,7 @@ def trained(path, *options, label="team"):
 
 
 def cells_of(path, **reading):
-    table = open_table(Path(path), path, ["a"], Reading(**reading))
+    table = open_table(Path(path), path, ["a"], ReadOptions(**reading))
     return [row for part in table.batches() for row in part.frame.rows()]
 
 

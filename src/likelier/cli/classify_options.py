@@ -95,7 +95,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
 
 def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callable[[], "TableFile"]:
     """A function that opens a table. A pipe is copied first, since tables are read twice."""
-    from likelier.io.tables.opening import Reading, open_table
+    from likelier.io.tables.opening import ReadOptions, open_table
 
     name = "standard input" if str(path) == "-" else str(path)
     if str(path) == "-" or path.is_fifo() or path.is_char_device():
@@ -103,7 +103,7 @@ def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callab
         with click.open_file(path, "rb") as pipe, Path(folder, "input").open("wb") as copy:
             shutil.copyfileobj(pipe, copy)
         path = Path(copy.name)
-    reading = Reading(*(given[option] for option in READING))
+    reading = ReadOptions(*(given[option] for option in READING))
     return partial(open_table, path, name, list(wanted), reading)
 
 

@@ -36,7 +36,7 @@ TableFile: TypeAlias = "Delimited | JsonLines | Parquet | Sheet"  # each has its
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """What the user says about files, where it cannot be worked out."""
 
     encoding: str | None = None
@@ -44,7 +44,7 @@ class Reading:
     sheet: str | None = None
 
 
-def open_table(path: Path, name: str, wanted: Collection[str], reading: Reading) -> TableFile:
+def open_table(path: Path, name: str, wanted: Collection[str], reading: ReadOptions) -> TableFile:
     """Open a file, which messages call `name`. Its header is the row with the `wanted` columns."""
     suffix = path.suffix.lower()
     with path.open("rb") as file:
