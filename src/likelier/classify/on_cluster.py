@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
-from typing import Any, cast
+from typing import Any
 
 from dask.delayed import delayed
 
@@ -40,12 +40,11 @@ class Partitions:
         starts = accumulate(lengths, initial=0)
         sample = delayed(partial(sample_partition, options=options), name="sample_partition")
         tasks = list(map(sample, self.tables, starts))
-        return cast(Sample, reduced(combine, tasks, self.client, "Sampling"))
+        return reduced(combine, tasks, self.client, "Sampling")
 
     def count(self, settings: ClassifierSettings) -> EventCounts:
         count = delayed(partial(count_partition, settings=settings), name="count_partition")
-        tasks = list(map(count, self.tables))
-        return cast(EventCounts, reduced(total, tasks, self.client, "Counting"))
+        return reduced(total, list(map(count, self.tables)), self.client, "Counting")
 
 
 def measure_partition(table: Table) -> list[int]:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from likelier.errors import LikelierError
 from likelier.runtime.extras import needing
@@ -11,6 +11,7 @@ from likelier.runtime.partitions import merged
 from likelier.runtime.progress import progress
 
 CONNECT_SECONDS = 10.0
+T = TypeVar("T")
 
 
 def is_dask_collection(value: object) -> bool:
@@ -48,11 +49,11 @@ def connected(address: str) -> Iterator[Any]:
 
 
 def reduced(
-    merge: Callable[[list[Any]], Any], tasks: list[Any], client: Any, doing: str, show: bool = True
-) -> Any:
+    merge: Callable[[list[T]], T], tasks: list[Any], client: Any, doing: str, show: bool = True
+) -> T:
     """The merged result of delayed `tasks`. Without a `client`, Dask's current scheduler runs."""
     if client is None:
-        return merged(merge, tasks).compute()
+        return cast(T, merged(merge, tasks).compute())
     from distributed import as_completed
 
     parts = client.compute(tasks)
@@ -64,4 +65,4 @@ def reduced(
             if part.status == "error":
                 part.result()
             advance(1)
-    return whole.result()
+    return cast(T, whole.result())

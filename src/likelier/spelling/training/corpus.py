@@ -1,7 +1,10 @@
-"""Counts a corpus, whether it is strings, files and folders, or a Dask collection."""
+"""Counts a corpus, whether it is strings, files and folders, or a Dask collection.
+
+No n-gram crosses from one text to the next, so partitions make no difference to the counts.
+"""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,16 +14,17 @@ from likelier.io.decoding import BinaryFileError
 from likelier.io.files import STDIN
 from likelier.io.walk import find_files, is_table
 from likelier.prose import PLAIN_TEXT, choose_reader
-from likelier.runtime.cluster import connected, is_dask_collection
+from likelier.runtime.cluster import connected, is_dask_collection, reduced
 from likelier.runtime.progress import Advance, progress
 from likelier.spelling.batches import is_text
-from likelier.spelling.training.cluster import count_collection, count_on_cluster
 from likelier.spelling.training.counting import Counts, count_texts
 from likelier.spelling.training.reading import read_chunks
 
 # Markup and source code are parsed whole. Past this many characters they stream as plain text.
 LARGEST_PARSED = 1 << 23
 SLICE = 1 << 16  # characters of a string between reports of progress
+PARTITION_BYTES = 1 << 24  # small files travel to a worker together, up to about this size
+FEWEST_PARTITIONS = 16  # if there are that many files
 
 
 class File(NamedTuple):
@@ -87,7 +91,9 @@ def count_corpus(corpus: Any, show: bool) -> Counts:
     if hasattr(corpus, "columns") and getattr(corpus, "ndim", 2) == 2:
         raise TypeError("Expected texts, not a table. Choose one of its columns.")
     if is_dask_collection(corpus):
-        return count_collection(count_values, corpus)
+        if not hasattr(corpus, "npartitions") or getattr(corpus, "ndim", 1) != 1:
+            raise LikelierError("Pass a Dask bag or series of strings.")
+        return _on_dask(count_values, corpus.to_delayed(), None, show)
     with progress("Counting", unit="characters", show=show) as advance:
         return count_values(corpus, advance)
 
@@ -116,13 +122,25 @@ def count_files(files: Iterable[File], advance: Advance = lambda _: None) -> Cou
 
 
 def _count_files(corpus: Files, show: bool) -> Counts:
+    size = sum(file.size for file in corpus.files)
     if corpus.scheduler is None:
-        size = sum(file.size for file in corpus.files)
         with progress("Counting", size, unit="bytes", show=show) as advance:
             return count_files(corpus.files, advance)
+    groups: list[list[File]] = [[]]
+    filled = 0
     for file in corpus.files:
         if file.path == STDIN or not file.path.is_file():
             raise LikelierError(f"A cluster's workers cannot read {file.path}. Name regular files.")
-    sizes = [(file._replace(path=file.path.absolute()), file.size) for file in corpus.files]
+        if filled > min(size / FEWEST_PARTITIONS, PARTITION_BYTES):
+            groups.append([])
+            filled = 0
+        groups[-1].append(file._replace(path=file.path.absolute()))
+        filled += file.size
     with connected(corpus.scheduler) as client:
-        return count_on_cluster(count_files, sizes, client, show)
+        return _on_dask(count_files, groups, client, show)
+
+
+def _on_dask(count: Callable[[Any], Counts], parts: list[Any], client: Any, show: bool) -> Counts:
+    from dask.delayed import delayed
+
+    return reduced(Counts.merged, list(map(delayed(count), parts)), client, "Counting", show)
