@@ -26,28 +26,17 @@ def batches(
     groups = defaultdict(list)
     for row, (spoken, spelling) in enumerate(zip(sounds, spellings, strict=True)):
         groups[len(spoken), len(spelling)].append(row)
-    return [
-        Batch(
-            rows,
-            np.array([sounds[row] for row in rows]),
-            np.array(
-                [
-                    [
-                        [
-                            graphemes.get(spellings[row][end - size : end], -1)
-                            if end >= size
-                            else -1
-                            for end in range(letters + 1)
-                        ]
-                        for row in rows
-                    ]
-                    for size in range(LONGEST_GRAPHEME + 1)
-                ],
-                np.int32,
-            ),
-        )
-        for (_, letters), rows in groups.items()
-    ]
+
+    def ending(spelling: str, size: int) -> list[int]:
+        starts = range(-size, len(spelling) - size + 1)
+        return [graphemes.get(spelling[i : i + size], -1) if i >= 0 else -1 for i in starts]
+
+    def batch(rows: list[int]) -> Batch:
+        sizes = range(LONGEST_GRAPHEME + 1)
+        found = [[ending(spellings[row], size) for row in rows] for size in sizes]
+        return Batch(rows, np.array([sounds[row] for row in rows]), np.array(found, np.int32))
+
+    return list(map(batch, groups.values()))
 
 
 def align(batch: Batch, costs: Floats, stray: float = NEVER) -> tuple[Ints, Floats]:

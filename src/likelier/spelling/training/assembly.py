@@ -14,7 +14,7 @@ from likelier.spelling.language import COMMONEST, Language, profile
 from likelier.spelling.model import MAX_KNOWN, MAX_WORDS, Model
 from likelier.spelling.training import language
 from likelier.spelling.training.affixes import affix_rates
-from likelier.spelling.training.language import BOUNDARY, NgramModel
+from likelier.spelling.training.language import BOUNDARY, Level, NgramModel
 from likelier.spelling.training.letters import Letters, quadgrams
 from likelier.spelling.training.rivals import confusions, find_rivals, purged
 from likelier.spelling.training.sounds import Sounds, silence
@@ -74,7 +74,7 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     }
     shares = _column({**others, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}, words)
     confused = confusions(known, errors.pronunciations, errors.mix_ups, vocabulary.variants)
-    grams = (context or language.from_frequencies({BOUNDARY: 1})).over(known)
+    grams = (context or NgramModel([BOUNDARY], np.ones(1), Level.of(), Level.of())).over(known)
     grams = purged(grams, shares[: len(known)], confused)
     heads, tails = affix_rates(words, len(known))
     alphabet = Alphabet(letters.letters, letters.native, letters.classes, writing)

@@ -5,20 +5,13 @@
 A history's backoff is whatever its masses leave of 1. An n-gram's key packs its words' numbers.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from likelier.spelling.training.classes import class_arrays
-from likelier.spelling.training.tables import (
-    Floats,
-    Ints,
-    byte_costs,
-    looked_up,
-    row_starts,
-    summed,
-)
+from likelier.spelling.training.tables import Floats, Ints, byte_costs, row_starts, summed
 
 BITS = 21
 LAST_WORD = (1 << BITS) - 1
@@ -41,7 +34,11 @@ class Level(NamedTuple):
         return cls(*summed([keys], [values]))
 
     def at(self, keys: Ints) -> Floats:
-        return looked_up(self.keys, self.values, keys)
+        """The value of each key, or 0."""
+        if not len(self.keys):
+            return np.zeros(len(keys))
+        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        return np.where(self.keys[places] == keys, self.values[places], 0.0)
 
     def where(self, kept: Any) -> Self:
         return type(self)(self.keys[kept], self.values[kept])
@@ -177,9 +174,3 @@ def pack(model: NgramModel, shares: Floats) -> dict[str, Any]:
         "trigrams": entries(trigrams),
         "bigram_backoffs": backoffs(trigrams, bigrams.keys),
     }
-
-
-def from_frequencies(frequencies: Mapping[str, float]) -> NgramModel:
-    """A model with no context."""
-    counts = np.array(list(frequencies.values()), float)
-    return from_counts(list(frequencies), counts / counts.sum(), Level.of(), Level.of())

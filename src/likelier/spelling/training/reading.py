@@ -3,11 +3,10 @@
 import gzip
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from functools import partial
+from io import IncrementalNewlineDecoder
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import read_text
@@ -28,18 +27,16 @@ def read_chunks(
 
 def numbered_lines(path: Path, chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, without the space around them, each after its number."""
-    number, rest = 0, ""
+    number, rest, newlines = 0, "", IncrementalNewlineDecoder(None, translate=True)
     for chunk in chain(chunks, ["\n"]):
-        text = (rest + chunk).replace("\r\n", "\n")
-        # A carriage return at the very end may be half of a line's end.
-        *lines, rest = (text[:-1].replace("\r", "\n") + text[-1:]).split("\n")
+        *lines, rest = (rest + newlines.decode(chunk)).split("\n")
         for line in lines:
             number += 1
             if len(line) > LONGEST_LINE:
                 raise _too_long(path, number)
             if stripped := line.strip():
                 yield number, stripped
-        if len(rest) > LONGEST_LINE + 1:
+        if len(rest) > LONGEST_LINE:
             raise _too_long(path, number + 1)
 
 
@@ -54,10 +51,9 @@ def _too_long(path: Path, number: int) -> LikelierError:
 
 
 def _blocks(path: Path, advance: Advance) -> Iterator[bytes]:
-    with ExitStack() as stack:
-        raw: Any = stack.enter_context(opened(path))
+    with opened(path) as raw:
         packed = hasattr(raw, "peek") and raw.peek(2).startswith(GZIP)
-        file = stack.enter_context(gzip.open(raw)) if packed else raw
+        file = gzip.open(raw) if packed else raw  # noqa: SIM115 (it owns no file)
         done = 0
         try:
             for block in iter(partial(file.read, CHUNK), b""):

@@ -53,18 +53,14 @@ def from_lists(lists: Frequencies) -> Source:
     # Counts below 1 are shares of some corpus that was no doubt large.
     tokens = counts.sum() if counts[1:].min() >= 1 else inf
     model = NgramModel(words, counts / counts.sum(), _pairs(words, counts, lists.pairs), Level.of())
-    return Source(model, tokens, _beyond(model))
+    return from_model(model, tokens)
 
 
-def from_arpa(model: NgramModel) -> Source:
-    """A model of a corpus whose size is not known."""
-    return Source(model, inf, _beyond(model))
-
-
-def _beyond(model: NgramModel) -> float:
-    """Good and Turing's estimate, as if the rarest words had been seen once."""
+def from_model(model: NgramModel, tokens: float = inf) -> Source:
+    """A model without its corpus, whose size may not be known."""
     shares = model.unigrams[1:]
-    return float(TAIL * len(shares) * np.quantile(shares, 0.1))
+    # Good and Turing's estimate, as if the rarest words had been seen once.
+    return Source(model, tokens, float(TAIL * len(shares) * np.quantile(shares, 0.1)))
 
 
 def _pairs(words: Sequence[str], counts: Floats, pairs: Mapping[tuple[str, ...], float]) -> Level:

@@ -41,14 +41,6 @@ def summed(keys: Iterable[Ints], values: Iterable[Floats]) -> tuple[Ints, Floats
     return joined, np.add.reduceat(ordered, np.flatnonzero(is_first))
 
 
-def looked_up(keys: Ints, values: Floats, wanted: Ints) -> Floats:
-    """The value of each wanted key among sorted keys, or 0."""
-    if not len(keys):
-        return np.zeros(len(wanted))
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], 0.0)
-
-
 def normalised(table: Floats) -> Floats:
     """Each row over its sum. An empty row stays empty."""
     shares: Floats = table / np.maximum(table.sum(axis=-1, keepdims=True), 1e-300)

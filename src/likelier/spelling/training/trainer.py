@@ -190,4 +190,4 @@ def _arpa_files(inputs: Any, show: bool) -> list[Source]:
     paths = [Path(item) for item in _several(inputs)]
     size = sum(path.stat().st_size for path in paths)
     with progress("Reading n-grams", size, unit="bytes", show=show) as advance:
-        return [sources.from_arpa(read_arpa(path, advance)) for path in paths]
+        return [sources.from_model(read_arpa(path, advance)) for path in paths]
