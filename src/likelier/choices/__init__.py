@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 from numbers import Real
 from typing import NamedTuple
 
@@ -174,9 +175,7 @@ def _slips(typed: str, meant: str, limit: float) -> Iterable[float]:
     """
     size, band = len(typed), int(limit / MISSING_DOUBLE)
     extra = [_extra(typed, j) for j in range(size)]
-    before, above = [math.inf] * (size + 1), [0.0]
-    for cost in extra:
-        above.append(above[-1] + cost)
+    before, above = [math.inf] * (size + 1), list(accumulate(extra, initial=0.0))
     for i, letter in enumerate(meant):
         previous = meant[i - 1] if i else ""
         first = 0 if i else FIRST_LETTER

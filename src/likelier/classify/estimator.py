@@ -15,13 +15,7 @@ from numpy.typing import NDArray
 from likelier.classify import modelfile
 from likelier.classify.counts import typed_labels
 from likelier.classify.explanation import Explanation, explain
-from likelier.classify.frames import (
-    Frame,
-    as_frame,
-    as_labels,
-    is_positional,
-    labelled,
-)
+from likelier.classify.frames import Frame, as_frame, as_labels, is_positional, labelled
 from likelier.classify.model import Classifier
 from likelier.classify.settings import MISSING, ClassifierSettings, Options
 from likelier.classify.training import Local, TrainingRows, train, train_like

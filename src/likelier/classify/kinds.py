@@ -147,10 +147,9 @@ def _prepare(column: Column, sample: Sample, options: Options, alpha: float) -> 
     """Give a column its factors and bins."""
     if column.kind == "ignored":
         return column
+    views = list(TEXT_VIEWS) if column.kind in TEXT else ["value"]
     if options.plain or column.kind == "bernoulli":
-        views = ["words" if column.kind in TEXT else "value"]
-    else:
-        views = list(TEXT_VIEWS) if column.kind in TEXT else ["value"]
+        views = views[:1]
     if column.kind == "binned" or not options.plain:
         cells = sample.read(partial(read_column, column=column, missing=options.missing))
         if column.kind == "binned":

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from likelier.errors import LikelierError
+from likelier.io.plots import plot_format
 from likelier.probability import birthday
 from likelier.probability.notation import WIDE, for_json, parse, percent, show, show_size, whole
 
@@ -85,8 +86,6 @@ def command(
       likelier birthday 1e9 -p 1e-9 --alphabet 62
     """
     if plot is not None:
-        from likelier.io.plots import plot_format
-
         plot_format(plot)
     repeats = TRIALS if trials is None else whole(trials, "--trials", 1)
 
@@ -104,9 +103,8 @@ def command(
     if simulate or (plot is None and (trials, seed) != (None, None)):
         with warnings.catch_warnings(action="ignore", category=birthday.ApproximationWarning):
             run = birthday.simulate(size, days, k, trials=repeats, seed=seed)
-        report["simulation"] = {
-            key: value for key, value in run._asdict().items() if key != "exact"
-        }
+        report["simulation"] = run._asdict()
+        del report["simulation"]["exact"]
         lines.append(
             f"Simulated: {show(run.estimate)}, 95% interval {show(run.low, 4)} to "
             f"{show(run.high, 4)} ({run.trials:,} trials, seed {run.seed})"

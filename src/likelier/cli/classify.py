@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import reduce
@@ -161,9 +161,9 @@ def explain(
                 continue
             why = explanation.explain(model, batch.slice(at, at + 1), model.counts.classes, against)
             if as_json:
-                _print([json.dumps(reports.explanation_record(number, why), ensure_ascii=False)])
+                click.echo(json.dumps(reports.explanation_record(number, why), ensure_ascii=False))
             else:
-                _print(reports.explanation_lines(f"Row {number}", why, top))
+                click.echo("\n".join(reports.explanation_lines(f"Row {number}", why, top)))
     if rows and max(rows) > number:
         raise LikelierError(f"{table.name} has {counted(number, 'row')}, not {max(rows)}.")
 
@@ -208,9 +208,9 @@ def evaluate(
     if plot:
         charts.plot(result, plot)
     if as_json:
-        _print([json.dumps(reports.evaluation_record(result), ensure_ascii=False)])
+        click.echo(json.dumps(reports.evaluation_record(result), ensure_ascii=False))
     else:
-        _print(reports.evaluation_lines(result))
+        click.echo("\n".join(reports.evaluation_lines(result)))
 
 
 def _counted_like(
@@ -261,8 +261,3 @@ def _save(make: Callable[[], "Classifier"], path: Path) -> None:
     print(f"Saved {path}: {counted(rows, 'row')}, {counted(classes, 'class')}.", file=sys.stderr)
     if classes == 1:
         print("With one class, it will predict nothing else until it is updated.", file=sys.stderr)
-
-
-def _print(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.echo(line)

@@ -1,7 +1,6 @@
 """The options that the classify commands share, and opening the files that they name."""
 
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from likelier.cli.terminal import tell
 from likelier.errors import LikelierError
 from likelier.runtime.plurals import counted
 
@@ -128,10 +128,7 @@ def source(
 def report_left_out(unlabelled: int, empty: int) -> None:
     """Say how many rows were not used, and why."""
     if unlabelled:
-        print(
-            f"Left out {counted(unlabelled, 'row')} without a label (blank, or marked as missing: "
-            "see --missing).",
-            file=sys.stderr,
-        )
+        why = "blank, or marked as missing: see --missing"
+        tell(f"Left out {counted(unlabelled, 'row')} without a label ({why}).")
     if empty:
-        print(f"Skipped {counted(empty, 'empty row')}.", file=sys.stderr)
+        tell(f"Skipped {counted(empty, 'empty row')}.")

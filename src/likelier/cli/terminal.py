@@ -30,11 +30,8 @@ def tell(note: str) -> None:
 def tell_error(error: Exception) -> None:
     """Name the cause of a failure, and its file."""
     if isinstance(error, OSError) and error.strerror:
-        tell(
-            f"Error: {error.filename}: {error.strerror}"
-            if error.filename
-            else f"Error: {error.strerror}"
-        )
+        where = f"{error.filename}: " if error.filename else ""
+        tell(f"Error: {where}{error.strerror}")
     else:
         click.echo("\n".join(map(printable, f"Error: {error}".split("\n"))), err=True)
 

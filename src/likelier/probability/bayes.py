@@ -54,7 +54,7 @@ class Posterior(Mapping[H, float | Fraction], Generic[H]):
         return f"Posterior({{{', '.join(values)}}})"
 
     def __str__(self) -> str:
-        from rich.cells import cell_len
+        from rich.cells import cell_len, set_cell_size
 
         lines = [["hypothesis", *Row._fields]]
         for name, row in self.rows.items():
@@ -62,11 +62,7 @@ class Posterior(Mapping[H, float | Fraction], Generic[H]):
             lines.append([label, *map(show, row[:-1]), _readable(row.posterior)])
         lines.append(["evidence", "", "", _readable(self.marginal), ""])
         widths = [max(map(cell_len, column)) + 2 for column in zip(*lines, strict=True)]
-        padded = (
-            "".join(c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True))
-            for line in lines
-        )
-        return "\n".join(line.rstrip() for line in padded)
+        return "\n".join("".join(map(set_cell_size, line, widths)).rstrip() for line in lines)
 
     @cached_property
     def rows(self) -> dict[H, Row]:
@@ -152,14 +148,12 @@ def diagnose(
     0.083
     """
     ill = chance(prevalence, "The prevalence")
-    hit, false_alarm = (
-        chance(sensitivity, "The sensitivity"),
-        1 - chance(specificity, "The specificity"),
-    )
+    hit = chance(sensitivity, "The sensitivity")
+    false_alarm = 1 - chance(specificity, "The specificity")
     prior: Weights[str] = {"condition": ill, "no condition": 1 - ill}
-    likelihood = dict(
-        zip(prior, (hit, false_alarm) if positive else (1 - hit, 1 - false_alarm), strict=True)
-    )
+    likelihood = {"condition": hit, "no condition": false_alarm}
+    if not positive:
+        likelihood = {name: 1 - rate for name, rate in likelihood.items()}
     if not all(isinstance(value, Rational) for value in (prevalence, sensitivity, specificity)):
         prior = {name: widen(value) for name, value in prior.items()}
     return posterior(prior, likelihood)

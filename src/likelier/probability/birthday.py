@@ -134,9 +134,7 @@ def solve_group_size(p: Number = 0.5, days: Number = 365, k: int = 2) -> Size:
         return Size(certain if risk else 0, True)
     mp = arithmetic(d)
     answer = _invert(mp, lambda n, budget: hazard(mp, n, d, k, budget), risk, k - 1, certain, +1)
-    if _rounds_to(p, answer.size - 1, lambda n: solve_probability(n, d, k)):
-        return answer._replace(size=answer.size - 1)
-    return answer
+    return _round_trip(answer, p, lambda n: solve_probability(n, d, k))
 
 
 def solve_space_size(n: Number, p: Number, k: int = 2) -> Size:
@@ -159,9 +157,7 @@ def solve_space_size(n: Number, p: Number, k: int = 2) -> Size:
     answer = _invert(
         mp, lambda d, budget: hazard(mp, items, d, k, budget), risk, crowded, roomy, -1
     )
-    if _rounds_to(p, answer.size - 1, lambda d: solve_probability(items, d, k)):
-        return answer._replace(size=answer.size - 1)
-    return answer
+    return _round_trip(answer, p, lambda d: solve_probability(items, d, k))
 
 
 def _target(mp: Any, risk: Fraction, slope: int) -> Mpf:
@@ -209,15 +205,17 @@ def _root(mp: Any, f: Callable[[int], Mpf], low: int, high: int, x: int) -> int:
     return high
 
 
-def _rounds_to(p: Number, size: int, solve: Callable[[int], Chance]) -> bool:
-    """Whether `p` is the float that `probability` gives for `size` and not for the size below.
+def _round_trip(answer: Size, p: Number, solve: Callable[[int], Chance]) -> Size:
+    """One less, if `p` is the float that `probability` gives for that size and not the one below.
 
     Such a float may have been rounded past the true value, yet it should lead back to its size.
     Among larger sizes a round `p` could match by accident.
     """
+    size = answer.size - 1
     if not isinstance(p, float) or not 1 < size < 2**32:
-        return False
-    return float(solve(size).probability) == p != float(solve(size - 1).probability)
+        return answer
+    rounded = float(solve(size).probability) == p != float(solve(size - 1).probability)
+    return answer._replace(size=size) if rounded else answer
 
 
 def _items(n: Number) -> int:

@@ -7,7 +7,7 @@ which is slower but can say which row is at fault.
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -161,8 +161,7 @@ def without_empty_rows(batch: RowBatch) -> RowBatch:
             pairs = zip(frame.row(at), frame.columns, strict=True)
             if all(column_key(cell or "") == column_key(name) for cell, name in pairs):
                 raise LikelierError(f"{batch.place(at)}: the header is repeated. Remove it.")
-    kept = batch.where(~empty)
-    return RowBatch(kept.frame, kept.rows, batch.origin, batch.share, int(empty.sum()))
+    return replace(batch.where(~empty), empty=int(empty.sum()))
 
 
 def _regular_length(block: bytes, dialect: Dialect, width: int) -> int:

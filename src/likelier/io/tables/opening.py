@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
+from polars.exceptions import PanicException, PolarsError
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import CHUNK_BYTES, detect_encoding, encoding_name, sample
@@ -201,12 +202,7 @@ class JsonLines:
 
 @contextmanager
 def _reading(name: str, form: str, *errors: type[Exception]) -> Iterator[None]:
-    faults: tuple[Any, ...] = (
-        pl.exceptions.PolarsError,
-        pl.exceptions.PanicException,
-        OSError,
-        *errors,
-    )
+    faults: tuple[Any, ...] = (PolarsError, PanicException, OSError, *errors)
     try:
         yield
     except faults as error:
