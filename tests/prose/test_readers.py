@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from likelier.prose import choose_reader
 
 MARKDOWN = [
-    "---\ntitle: zzz\n---\n\n# Some prose\n",
-    "+++\ntitle = 'zzz'\n+++\nprose\n",
+    "---\ntitle: Some prose\nslug: zzz\n---\n\n# Some prose\n",
+    "+++\nlayout = 'zzz'\n+++\nprose\n",
     "prose\n\n```sh\nzzz\n\nzzz\n```\n\nprose\n",
     "````\n```\nzzz\n```\n````\nprose\n",
     "```js\nexport const a = zzz\n```\nprose\n\n```\nzzz\n```\n",

@@ -1,12 +1,41 @@
 """The words that links to headings spell out. Fixing such a heading would break its links."""
 
 import re
+from collections.abc import Container
+from urllib.parse import unquote
 
-_ANCHOR = re.compile(r"#(?<=[\w(\"'/]#)([\w%-]+)|\]: +#([\w%-]+)|`([^`<>\n]{1,200})[`>]`?_")
-_REFERENCE = re.compile(r"(?<![\w-])([^\W_]++(?:-[^\W_]++)*+)__?(?!\w)")  # in reStructuredText
+# Each starts with a literal character, which `re` finds quickly.
+_LINKS = (
+    r"""#(?<=[\w("'/<]#)([\w%'’.:+-]++)""",  # a fragment
+    r"\]: +<?#([^\s>]++)",  # the same, in a definition
+    r"#(?<=[\w(</]#)([^<>#\n]{1,200})>\)",  # or with spaces, in angle brackets
+    r"\[\[([^\[\]]{1,200})\]",  # wikis and Org
+    r"\[([^\[\]]{1,200})\]\[\]",  # Pandoc
+    r"<<([^<>,]{1,200})[,>]",  # AsciiDoc
+    r"xref:([^\[\n]{1,200})\[",
+    r"L<([^<>]{1,200})>",  # POD
+    r"`([^`<>]{1,200})[`>]`?_",  # reStructuredText
+    r"<([^`<>]{1,200})_>`",
+    r":ref:`([^`]{1,200})`",
+)
+_PATTERNS = tuple(map(re.compile, _LINKS))
+_BARE_REFERENCE = re.compile(r"_(?<=[^\W_]_)_?(?!\w)")  # the end of one, in reStructuredText
+LONGEST_NAME = 80
 
 
 def linked_words(text: str) -> set[str]:
-    """Those of one file, in lower case."""
-    names = ["".join(groups) for groups in _ANCHOR.findall(text)] + _REFERENCE.findall(text)
-    return set(re.split(r"[\W_]", " ".join(names).lower()))
+    """Those of one file, in the form that `slug` gives."""
+    names = [name for pattern in _PATTERNS for name in pattern.findall(text)]
+    for end in _BARE_REFERENCE.finditer(text):
+        names.append(text[max(end.start() - LONGEST_NAME, 0) : end.start()].split()[-1])
+    return set(re.split(r"[\W_]", slug(unquote(" ".join(names)))))
+
+
+def is_linked(word: str, linked: Container[str]) -> bool:
+    """Whether a link spells out a word. An anchor drops an apostrophe, or puts a hyphen for it."""
+    return slug(word) in linked or all(part in linked for part in re.split("['’-]", word.lower()))
+
+
+def slug(text: str) -> str:
+    """In lower case, and without apostrophes."""
+    return text.lower().replace("'", "").replace("’", "")

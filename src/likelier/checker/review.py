@@ -49,7 +49,13 @@ class Draft:
         self.document, self.kind, self.corrector = document, reader.kind, corrector
         self.review = Review(document.path, document)
         mask, self.guards = reader.read(normalised(document))
-        self.findings = findings_in(corrector, mask)
+        foreign = any(guard.foreign for guard in self.guards) and _is_english(corrector)
+        self.findings = [] if foreign else findings_in(corrector, mask)
+
+
+def _is_english(corrector: Corrector) -> bool:
+    """A model does not name its language."""
+    return all(word in corrector for word in ("the", "which", "would", "their", "because"))
 
 
 def judge(drafts: list[Draft], root: Path | None, clean: Iterable[Path] = ()) -> None:

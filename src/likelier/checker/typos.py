@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from likelier.checker.document import Document
+from likelier.checker.links import is_linked
 from likelier.io.decoding import BOM
 from likelier.prose.masks import Guard, line_starts
 from likelier.prose.spans import IGNORE
@@ -63,7 +64,7 @@ def place_typos(
         start = originals[line - 1] + column
         if line in ignored or not _is_whole(document, start, word):
             continue
-        active = [g for g in guarding.get(index, ()) if not g.if_linked or word.lower() in linked]
+        active = [g for g in guarding.get(index, ()) if _holds(g, word, linked)]
         obstacle = _obstacle(document, active, growth, word, correction) if correction else None
         yield Typo(
             start=start,
@@ -87,6 +88,12 @@ def _guards_by_finding(
         for index in range(bisect_left(starts, guard.start), bisect_left(starts, guard.end)):
             guarding[index].append(guard)
     return guarding
+
+
+def _holds(guard: Guard, word: str, linked: Container[str]) -> bool:
+    if guard.if_linked:
+        return is_linked(word, linked)
+    return guard.only is None or word in guard.only
 
 
 def _is_whole(document: Document, start: int, word: str) -> bool:

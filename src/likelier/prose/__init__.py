@@ -1,20 +1,36 @@
-"""Which spans of a file are prose. Each reader takes text whose lines end in a line feed."""
+"""Which spans of a file are prose. Each reader takes text whose lines end in a line feed.
+
+A format is a module with a function from a text to its `Prose`, and one line in FORMATS.
+A programming language is one entry in `languages`. Nothing is imported before a file needs it.
+"""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import PurePath
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import NamedTuple
 
-from likelier.prose.masks import Prose
+from likelier.prose.masks import Prose, Span
 from likelier.prose.plain import read_plain
+from likelier.prose.spans import switched
 
-MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"}
-REST = {".rst", ".rest"}
-HTML = {".html", ".htm", ".xhtml"}
-PYTHON = {".py", ".pyi", ".pyw", ".pyx", ".pxd", ".pxi", ".bzl"}
-TEXT = {".txt", ".text"}
+# For each module, the endings of its files, or their whole names. Its function is read_MODULE.
+FORMATS = {
+    "asciidoc": ".adoc .asciidoc",
+    "commit": "commit_editmsg merge_msg squash_msg tag_editmsg notes_editmsg edit_description",
+    "component": ".vue .svelte .astro",
+    "html": ".html .htm .xhtml",
+    "latex": ".tex .ltx .latex",
+    "markdown": ".md .markdown .mdown .mkd .qmd .rmd",
+    "mdx": ".mdx",
+    "notebook": ".ipynb",
+    "org": ".org",
+    "pod": ".pod",
+    "rest": ".rst .rest .rst.txt",
+    "typst": ".typ",
+}
+_MODULES = {ending: module for module, endings in FORMATS.items() for ending in endings.split()}
+TEXT = (".txt", ".text")
 
 # Settings with # comments, which their names would pass off as plain text.
 _SETTINGS = re.compile(
@@ -22,7 +38,7 @@ _SETTINGS = re.compile(
     r"|codeowners|procfile|justfile|\.[\w.-]*(?:ignore|attributes|rc|env)|\.env\..*"
 )
 _SHEBANG = re.compile(r"#! *\S*/(?:env +(?:-\S+ +)*)?([a-z]+)")
-_PLAIN_WORD = re.compile(r"""[("'“‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)"'”’]*""")
+_PLAIN_WORD = r"""[("'“‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)"'”’]*"""
 SAMPLE = 4000  # characters that show what a file holds
 PLAIN_SHARE = 0.8  # of the tokens of prose are plain words; code and data have far fewer
 
@@ -31,59 +47,53 @@ class ProseReader(NamedTuple):
     """How to find the prose of one kind of file."""
 
     kind: str  # text, markup or source
-    read: Callable[[str], Prose]
+    parse: Callable[[str], Prose]
+    # The strings and names of source code, in order. A string's span holds its quotation marks.
+    code: Callable[[str], Iterable[Span]] = lambda text: ()
+
+    def read(self, text: str) -> Prose:
+        """The prose of a text, less what the text switches off."""
+        mask, guards = self.parse(text)
+        return Prose(switched(text, mask)[0], guards)
 
 
 PLAIN_TEXT = ProseReader("text", read_plain)
 
 
 def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
-    """The reader for a file, or None if it may hold anything.
+    """The reader for a file's name and the start of its text, or None if it may hold anything.
 
     With `guess`, a file with an unknown extension is plain text if it reads like sentences.
     """
-    path = PurePath(name.lower())
-    if path.suffix in MARKDOWN:
-        from likelier.prose.markdown import read_markdown
-
-        return ProseReader("markup", read_markdown)
-    if path.suffix in REST or path.name.endswith(".rst.txt"):
-        from likelier.prose.rest import read_rest
-
-        return ProseReader("markup", read_rest)
-    if path.suffix in HTML:
-        from likelier.prose.html import read_html
-
-        return ProseReader("markup", read_html)
-    settings = _SETTINGS.fullmatch(path.name)
-    if path.suffix in TEXT and not settings and path.name != "cmakelists.txt":
+    lower = name.lower()
+    for ending in _endings(lower):
+        if module := _MODULES.get(ending):
+            read = getattr(import_module(f"{__name__}.{module}"), f"read_{module}")
+            return ProseReader("markup", read)
+    settings = _SETTINGS.fullmatch(lower)
+    if lower.endswith(TEXT) and not settings and lower != "cmakelists.txt":
         return PLAIN_TEXT
 
-    from likelier.prose.source import read_python, read_source
+    from likelier.prose.languages import lexer_for_file, lexer_named
+    from likelier.prose.source import read_source, strings_and_names
 
     shebang = _SHEBANG.match(text)
-    language = shebang[1] if shebang else "bash" if settings else None
-    if path.suffix in PYTHON or language in ("python", "uv"):
-        return ProseReader("source", read_python)
-    if lexer := _lexer(PurePath(name).name, text[:SAMPLE], language):
-        return ProseReader("source", partial(read_source, lexer=lexer))
-    if not shebang and (guess or not path.suffix) and _reads_like_prose(text[:SAMPLE]):
+    language = shebang[1] if shebang else "settings" if settings else ""
+    if lexer := lexer_named(language) or lexer_for_file(name, _endings(lower), text[:SAMPLE]):
+        return ProseReader(
+            "source", partial(read_source, lexer=lexer), partial(strings_and_names, lexer=lexer)
+        )
+    if not shebang and (guess or "." not in name[1:]) and _reads_like_prose(text[:SAMPLE]):
         return PLAIN_TEXT
     return None
 
 
-def _lexer(name: str, sample: str, language: str | None) -> Any:
-    from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
-    from pygments.util import ClassNotFound
-
-    with suppress(ClassNotFound):
-        if language:
-            return get_lexer_by_name({"node": "js"}.get(language, language))
-    with suppress(ClassNotFound):
-        return get_lexer_for_filename(re.sub(r"\.jsonc$", ".json", name), sample)
-    return None
+def _endings(name: str) -> list[str]:
+    """For a.rst.txt: itself, .rst.txt and .txt."""
+    return [name, *(name[at:] for at, letter in enumerate(name) if letter == ".")]
 
 
 def _reads_like_prose(sample: str) -> bool:
     tokens = [token for token in sample.split() if token.strip("-*#=>0123456789.")]
-    return sum(bool(_PLAIN_WORD.fullmatch(token)) for token in tokens) >= PLAIN_SHARE * len(tokens)
+    plain = re.compile(_PLAIN_WORD).fullmatch
+    return sum(bool(plain(token)) for token in tokens) >= PLAIN_SHARE * len(tokens)

@@ -5,14 +5,19 @@ import re
 from likelier.prose.masks import CODE_SPAN
 
 # A tool reads the rest of the line, or it holds people's names.
-PRAGMA = re.compile(
+_PRAGMA = re.compile(
     r"-\*-|\b(?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|shellcheck|SPDX-\S+)\b"
     r"|\b(?:eslint|tslint|stylelint|prettier|biome|clang-format|markdownlint)(?:-\w+| off| on)"
     r"|@(?:ts-\w+|author|copyright|flow|jsx\w*)\b|\b(?:istanbul|c8|v8) ignore\b"
     r"|\b(?:pylint|pyright|mypy|ruff|flake8|isort|fmt|yapf|pragma|cython|distutils|numpydoc|doctest"
     r"|vim?|rubocop|swiftlint|phpcs|go|lint|codespell|cspell|spell-checker|renovate|yamllint):"
-    r"|(?:^|#)\s*(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
-    r"|^\s*(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)"
+    r"|(?:^|#)\s*+(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
+    r"|^\s*+(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)"
+)
+# Each of those holds one of these, which are ten times as quick to search for.
+_PRAGMA_SIGN = re.compile(
+    r":(?<=\w:)|=(?<=[a-z]=)|-\*-|@[acfjt]|\+\w|©|no[qsli]|NO[LS]|SPDX|lint|prettier|biome|clang-"
+    r"|shellcheck| ignore|region|global|Copyright"
 )
 
 _NAME = r"[$@*&]?[A-Za-z_][\w.$>-]*+(?:\[[^\]]{0,80}\])*"
@@ -39,14 +44,24 @@ _HINT = re.compile(
 _QUOTED = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
 _KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public|private)\b"
 _PLAIN_RUN = re.compile(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
+_SENTENCE = re.compile(r"[A-Z][a-z]*+(?: [A-Za-z']++,?)*+\.?")  # no rule above matches one
 _CODE_SPAN = re.compile(CODE_SPAN)
 LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
 
 
+def start_of_pragma(line: str) -> int | None:
+    """Where a line of a comment stops being meant for people, if it does."""
+    pragma = _PRAGMA_SIGN.search(line) and _PRAGMA.search(line)
+    return pragma.start() if pragma else None
+
+
 def is_code(line: str) -> bool:
     """Whether a line of a comment, without its marker, reads as code."""
-    line = _CODE_SPAN.sub("it", line.strip()[:LONGEST_LINE])
+    line = line.strip()[:LONGEST_LINE]
+    if _SENTENCE.fullmatch(line):
+        return False
+    line = _CODE_SPAN.sub("it", line) if "`" in line else line
     if _STATEMENT.match(line):
         # A sentence may go on from a bracket that closes.
         return line[0] not in ")]" or not _PLAIN_RUN.search(line)
-    return bool(_HINT.search(line)) and not _PLAIN_RUN.search(_QUOTED.sub("''", line))
+    return not _PLAIN_RUN.search(_QUOTED.sub("''", line)) and bool(_HINT.search(line))

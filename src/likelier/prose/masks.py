@@ -4,25 +4,34 @@ Offsets in the mask are offsets in the document, so one call of the corrector ch
 """
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Callable, Container, Iterable
+from typing import Literal, NamedTuple
 
 OBJECT = "\ufffc"  # stands in a sentence like a word that nobody knows
+SEAM = "\ufffb"  # inline markup, until it is known whether it lies inside a word
 
 FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 PROMPT = re.compile(r"[ \t]*(?:>>>(?: |$)|\$ [a-z./]|In \[\d+\]:)")
 
 # Every repeat below is bounded or cannot be entered twice, so that hostile text takes linear time.
 CODE_SPAN = r"(?<![`\\])(?P<ticks>`{1,8})(?!`)[\s\S]{1,1000}?(?<!`)(?P=ticks)(?!`)"
+LINK_TARGET = r"\]\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)"
 TEMPLATE = (
     r"\{\{[\s\S]{0,500}?\}\}|\{%[\s\S]{0,500}?%\}|\{#[\s\S]{0,500}?#\}|<%[\s\S]{0,500}?%>"
     r"|\$?\{[^\s{}]{1,80}\}"
 )
 _GLUED = re.compile(rf"(?<![\w'’])[\w'’]*+{OBJECT}[\w'’{OBJECT}]*+")
+_TOUCHED = re.compile(rf"{OBJECT}(?<=[\w'’]{OBJECT})")
+_OBJECT_ON = re.compile(rf"{OBJECT}[\w'’{OBJECT}]*+")
+# A seam inside a word, or inside a name such as **main**.py.
+_INNER_SEAM = re.compile(
+    rf"{SEAM}(?<=[\w'’{OBJECT}]{SEAM}){SEAM}*+(?=[\w{OBJECT}]|['’./]{SEAM}*+\w)"
+)
 WRAPPED = range(40, 121)  # lines of these lengths were probably wrapped by hand or by an editor
 _WRAP = re.compile(
     rf"^(?=.{{{WRAPPED[0]},{WRAPPED[-1]}}}$)"
-    r"(.*[^\s.,;:!?](?=\n *[a-zß-ÿа-я])|.*[.,;:!?](?=\n *\w))\n",
+    r"(.*+)(?:(?<=[^\s.,;:!?])\n(?= *+[a-zß-ÿа-я])|(?<=[.,;:!?])\n(?= *+\w))",
     re.M,
 )
 
@@ -36,6 +45,19 @@ class Guard(NamedTuple):
     growth: range = range(-(2**31), 2**31)  # by how many characters the span may grow
     banned: str = ""  # characters that may not be added
     if_linked: bool = False  # it holds only for the words that some link spells out
+    only: Container[str] | None = None  # or only for these words
+    foreign: bool = False  # the document declares a language other than English
+
+
+class Span(NamedTuple):
+    """A piece of source code. `text` is shown to people, and `other` is data or is in doubt."""
+
+    start: int
+    end: int
+    kind: Literal["comment", "docstring", "pod", "text", "string", "name", "other"]
+
+
+Lexer = Callable[[str], Iterable[Span]]  # gives spans in order; what lies between them is code
 
 
 class Prose(NamedTuple):
@@ -48,6 +70,11 @@ class Prose(NamedTuple):
 def heading(start: int, end: int) -> Guard:
     """Links name a heading by its text, so no change to a word that they hold is safe."""
     return Guard(start, end, "a link points to this heading", growth=range(0), if_linked=True)
+
+
+def quoted(start: int, end: int) -> Guard:
+    """The span stands between single quotation marks."""
+    return Guard(start, end, "an apostrophe would end the string", banned="'")
 
 
 def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:
@@ -82,18 +109,53 @@ def opaque(match: re.Match[str]) -> str:
     return OBJECT * len(match[0])
 
 
+def seam(match: re.Match[str]) -> str:
+    """For `re.sub`: the match is markup that a word may run through."""
+    return SEAM * len(match[0])
+
+
+def erase(match: re.Match[str]) -> str:
+    """For `re.sub`: blank lines take the place of the match."""
+    return "\n".join(" " * len(line) for line in match[0].split("\n"))
+
+
+def masker(**rules: str) -> Callable[[str], str]:
+    """One pass from left to right, in which each pattern is named for what it does to its match."""
+    actions = {"keep": lambda match: match[0], "opaque": opaque, "cut": cut, "seam": seam}
+    pattern = re.compile("|".join(f"(?P<{name}>{rule})" for name, rule in rules.items()), re.M)
+    return lambda text: pattern.sub(lambda match: actions[str(match.lastgroup)](match), text)
+
+
 def settle(mask: str) -> str:
-    """Make one object of each run of them, with the letters that touch it, as in `join`ed."""
+    """Make one object of each run of them, with the letters that touch it, as in `join`ed.
+
+    A word that a seam splits is an object too. Any other seam is a space.
+    """
+    if SEAM in mask:
+        mask = _INNER_SEAM.sub(opaque, mask).replace(SEAM, " ")
     if OBJECT not in mask:
         return mask
-    return _GLUED.sub(lambda match: OBJECT.ljust(len(match[0])), mask)
+    run = _GLUED if _TOUCHED.search(mask) else _OBJECT_ON  # the second is far quicker
+    return run.sub(lambda match: OBJECT.ljust(len(match[0])), mask)
 
 
 def unwrap(text: str) -> str:
     """Join wrapped lines, because the corrector takes its context from one line."""
-    return _WRAP.sub(r"\1 ", text)
+    return _WRAP.sub(lambda line: line[1] + " ", text)
 
 
 def line_starts(text: str) -> list[int]:
     """The offset of each line, and then that of a line after the last."""
     return [0, *(match.end() for match in re.finditer("\n", text)), len(text) + 1]
+
+
+def as_utf8(text: str) -> tuple[str, Callable[[int], int]]:
+    """The text for a parser that counts UTF-8 bytes, and the way from its offsets to characters."""
+    if text.isascii():
+        return text, int
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text)
+    ends, extra = [0], [0]
+    for wide in re.finditer(r"[^\0-\x7f]", text):
+        extra.append(extra[-1] + len(wide[0].encode()) - 1)
+        ends.append(wide.end() + extra[-1])
+    return text, lambda offset: offset - extra[bisect_right(ends, offset) - 1]

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from likelier.prose.masks import OBJECT, opaque
 
 IGNORE = "likelier:ignore"  # silences the line that holds it
+OFF = "likelier:off"  # silences everything up to likelier:on
 LONGEST_SPAN = 2000  # bounds the work that an opening mark with no closing one can cause
 PIECE = 1 << 16  # characters decoded together; only a longer line is ever cut
 MARGIN = 4 * LONGEST_SPAN  # characters that a cut looks ahead
@@ -33,8 +34,10 @@ _SPAN = re.compile(
     r"(?=[-`<({\"']|^)(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
     re.MULTILINE,
 )
-_SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n|\$ |>>> |:ignore")
-_WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}", re.MULTILINE)
+_SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n|\$ |>>> |:ignore|:off")
+# In quotation marks, a switch is only being spoken of.
+_SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)\b""")
+_WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]+")
 _BLANK_LINE = re.compile(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
 _NEXT_WORD = re.compile(r"\S(?!\S)|\n")
@@ -68,9 +71,23 @@ def mask(
     return masked, closer
 
 
+def switched(text: str, masked: str, off: bool = False) -> tuple[str, bool]:
+    """The mask without what the text switches off, and whether the text ends `off`."""
+    if not off and OFF not in text:
+        return masked, False
+    parts, at = [], 0
+    for switch in _SWITCH.finditer(text):
+        if off != bool(switch["off"]):
+            end = switch.end() if off else switch.start()
+            parts.append(_fill(masked[at:end], OBJECT) if off else masked[at:end])
+            at, off = end, not off
+    parts.append(_fill(masked[at:], OBJECT) if off else masked[at:])
+    return "".join(parts), off
+
+
 def inert(masked: str) -> str:
     """A finished mask, without the marks that silence lines. Its lines are no longer the text's."""
-    if "$ " in masked or ">>> " in masked or IGNORE in masked:
+    if "$ " in masked or ">>> " in masked or "likelier:" in masked:
         return _WHOLE_LINES.sub(opaque, masked)
     return masked
 
@@ -78,7 +95,7 @@ def inert(masked: str) -> str:
 def mask_each(texts: Iterable[str]) -> tuple[str, ...]:
     """The masks of separate texts, none longer than a piece."""
     sign = _SIGN.search
-    return tuple([mask(text)[0] if sign(text) else text for text in texts])
+    return tuple([switched(text, mask(text)[0])[0] if sign(text) else text for text in texts])
 
 
 def _fill(text: str, filler: str) -> str:
@@ -114,8 +131,9 @@ def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
 
     A line that fits in a piece is given as soon as it is complete.
     """
-    severed = False
+    severed = off = False
     for piece, masked, gapless in _cut_up(chunks):
+        masked, off = switched(piece, masked, off)
         # Half a piece without a space is data, and the word that a cut split must not be fixed.
         if severed:
             masked = _RUN.sub(lambda run: OBJECT * len(run[0]), masked, count=1)

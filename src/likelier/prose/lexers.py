@@ -1,0 +1,97 @@
+"""The comments and strings of the many languages that only Pygments knows."""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from fnmatch import translate
+from functools import cache, partial
+from itertools import groupby
+from typing import Any
+
+from likelier.prose.masks import Lexer, Span
+
+# Some lexers take quadratic time on text that is broken, so reading stops at a run of blank space
+# that nobody types, and after fifty times the processor time that a lexer should need.
+_VOID = r"\s(?<!\s\s)\s{1000}"
+SECONDS, SECONDS_PER_CHARACTER = 1.0, 5e-5
+
+
+def pygments_for_file(name: str, sample: str) -> str | None:
+    """The name of a file's language. Pygments' own search tries every pattern and plug-in."""
+    plain, patterns = _index()
+    languages: list[str] = [
+        *plain.get(name, ()),
+        *plain.get(f"*.{name.rpartition('.')[2]}", ()) * ("." in name),
+    ]
+    languages += (language for pattern, language in patterns if pattern.match(name))
+    if len(languages) < 2:
+        return next(iter(languages), None)
+
+    from pygments.lexers import find_lexer_class_by_name
+
+    def rating(language: str) -> tuple[float, float, str]:
+        lexer = find_lexer_class_by_name(language)
+        return lexer.analyse_text(sample), lexer.priority, lexer.__name__
+
+    return max(languages, key=rating)
+
+
+@cache
+def _index() -> tuple[dict[str, list[str]], list[tuple[re.Pattern[str], str]]]:
+    from pygments.lexers import get_all_lexers
+
+    plain, patterns = defaultdict(list), []
+    for _, aliases, globs, _ in get_all_lexers(plugins=False):
+        for glob in globs if aliases else ():
+            if re.fullmatch(r"\*\.[^.*?\[]+|[^*?\[]+", glob):
+                plain[glob].append(aliases[0])
+            else:
+                patterns.append((re.compile(translate(glob)), aliases[0]))
+    return plain, patterns
+
+
+@cache
+def pygments_named(language: str) -> Lexer | None:
+    """The lexer for a language's name, if Pygments has one."""
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    with suppress(ClassNotFound):
+        return partial(_spans, get_lexer_by_name(language))
+    return None
+
+
+def _spans(lexer: Any, text: str) -> Iterator[Span]:
+    void = re.search(_VOID, text)
+    end = 0
+    for kind, tokens in groupby(_tokens(lexer, text[: void and void.start()]), lambda t: t[0]):
+        start, end = end, min(end + sum(length for _, length in tokens), len(text))
+        if kind == "comment":
+            # In the middle of a word, as in a URL or in ${#list}, a comment may be a mistake.
+            inside_word = start and text[start : start + 1] in "#;" and text[start - 1].strip()
+            kind = "other" if inside_word or text.startswith(('"""', "'''"), start) else kind
+        if kind and end > start:
+            yield Span(start, end - (kind == "comment" and text[end - 1] == "\n"), kind)
+    if end < len(text):
+        yield Span(end, len(text), "other")
+
+
+def _tokens(lexer: Any, text: str) -> Iterator[tuple[Any, int]]:
+    """The kind of span that each token belongs to, if any, and the token's length."""
+    from pygments.token import Comment, String
+
+    comments = {Comment.Single, Comment.Multiline, Comment.Special, Comment.Singleline, String.Doc}
+    # In the C family, a plain Comment is code under `#if 0`.
+    if "CFamilyLexer" not in (parent.__name__ for parent in type(lexer).__mro__):
+        comments.add(Comment)
+    deadline = time.thread_time() + SECONDS + SECONDS_PER_CHARACTER * len(text)
+    done = 0
+    # Lexers that nest others report wrong offsets, so the lengths are added up instead.
+    for count, (_, kind, value) in enumerate(lexer.get_tokens_unprocessed(text + "\n")):
+        late = count % 64 == 0 and time.thread_time() > deadline
+        if late or not text.startswith(value.rstrip("\n"), done):
+            return
+        yield "comment" if kind in comments else "string" if kind in String else None, len(value)
+        done += len(value)

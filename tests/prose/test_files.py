@@ -1,0 +1,85 @@
+"""Small files, each with every acceptable result of fixing it. They are model-labelled."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from likelier import Corrector
+from likelier.checker.links import is_linked, linked_words
+from likelier.checker.stream import fix_bytes
+from likelier.checker.workspace import Workspace
+
+LINES = (Path(__file__).parent / "data" / "files.jsonl").read_text("utf-8").splitlines()
+WORKSPACE = Workspace()
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["kind"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_only_prose_is_fixed(case, line_end, tmp_path):
+    expected = case["expected"] if isinstance(case["expected"], list) else [case["expected"]]
+    review = WORKSPACE.review_text(tmp_path / case["file"], case["input"].replace("\n", line_end))
+    assert review.fixed().decode() in [text.replace("\n", line_end) for text in expected]
+
+
+SENTENCE = "You will recieve a letter."
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "switch"),
+    [
+        ("a.txt", "{}\n", "likelier:{}\n"),
+        ("a.md", "{}\n\n", "<!-- likelier:{} -->\n\n"),
+        ("a.rst", "{}\n\n", ".. likelier:{}\n\n"),
+        ("a.py", "# {}\n", "x = 1  # likelier:{}\n"),
+        ("a.tex", "{}\n\n", "% likelier:{}\n"),
+    ],
+)
+def test_a_block_can_be_switched_off(name, line, switch, tmp_path):
+    wrong, right = line.format(SENTENCE), line.format(SENTENCE.replace("ie", "ei"))
+    off, on = switch.format("off"), switch.format("on")
+    text = wrong + off + wrong + on + wrong + off + wrong
+    expected = right + off + wrong + on + right + off + wrong
+    assert WORKSPACE.review_text(tmp_path / name, text).fixed().decode() == expected
+
+
+def test_a_switch_holds_across_the_pieces_of_a_stream():
+    block = f"<!-- likelier:off -->\n{f'{SENTENCE}{chr(10)}' * 6000}likelier:on\n"
+    expected = block + "You will receive a letter.\n"
+    en, sink = Corrector.load("en"), io.BytesIO()
+    fix_bytes(en, io.BufferedReader(io.BytesIO(f"{block}{SENTENCE}\n".encode())), sink)
+    assert sink.getvalue().decode() == expected
+    assert en.fix(f"{block}{SENTENCE}\n") == expected
+    assert list(en.fix_many([f"likelier:off {SENTENCE}", SENTENCE])) == [
+        f"likelier:off {SENTENCE}",
+        "You will receive a letter.",
+    ]
+
+
+def test_a_quoted_switch_is_only_spoken_of(tmp_path):
+    text = f'Write `likelier:off` or "likelier:off" first.\n\n{SENTENCE}\n'
+    assert b"receive" in WORKSPACE.review_text(tmp_path / "a.md", text).fixed()
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[a](#the-zzz)",
+        "[a](<#the zzz>)",
+        "[a](b.md#The%20zzz)",
+        "[a]: #zzz",
+        "[[Page#The zzz|a]]",
+        "[[*The zzz][a]]",
+        "<<_the_zzz,a>>",
+        "xref:b.adoc#_zzz[a]",
+        "`The\nzzz`_",
+        "`a <The zzz_>`_",
+        "see zzz_.",
+        ":ref:`page:The zzz`",
+        'L</"The zzz">',
+    ],
+)
+def test_a_link_names_the_words_of_a_heading(link):
+    assert is_linked("Zzz", linked_words(link))
+    assert not is_linked("Zzz", linked_words("# The zzz\n\nzzz [zzz](#other)"))
