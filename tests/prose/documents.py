@@ -59,6 +59,7 @@ HTML = [
     "<div lang=fr><div>CC</div>CC</div><ul><li>PP<li translate=no>CC</li></ul>",
 ]
 LATEX = [
+    "In \\mathit{a} [0, 1)\n\nThe PP \\usepackage[a,\n\nCC ]{a}",
     "\\section[CC]{The PP}\\label{CC} A \\emph{PP \\textbf{PP}} in~\\cite[CC]{CC} and ``PP''.",
     "\\newcommand{\\CC}[1]{CC #1}\n\\def\\CC#1{CC}\n\\usepackage[CC]{CC}",
     "The $CC \\$ CC$ and \\(CC\\) PP \\[ CC \\] $$CC$$ \\verb+CC+ \\texttt{CC} \\url{a%CC} PP",
@@ -171,6 +172,7 @@ FORMATS = {
     "Dockerfile": ["# the PP", "RUN <<-'A'\n# CC\n\tA", "ENV a b # CC"],
     "Makefile": ["# the PP", "define A\n# CC\nendef", "a:\n\techo '# CC' \\# CC"],
     "CMakeLists.txt": ["# the PP", 'a("\n# CC" [[\n# CC]])'],
+    ".env": ["# the PP", 'a="\n# CC"', 'b"\n# the PP'],
     "a.erl": ["% the PP", 'a() -> "% CC".'],
     "a.r": ["# the PP", 'a <- "# CC"'],
 }

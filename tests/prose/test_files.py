@@ -57,6 +57,16 @@ def test_a_switch_holds_across_the_pieces_of_a_stream():
     ]
 
 
+def test_a_malformed_notebook_is_not_called_clean(tmp_path):
+    cell = {"cell_type": "markdown", "source": SENTENCE}
+    whole = json.dumps({"metadata": {"padding": " " * 100_000}, "cells": [cell]})
+    (tmp_path / "whole.ipynb").write_text(whole)
+    (tmp_path / "cut.ipynb").write_text(whole[:-1])
+    survey = WORKSPACE.survey([tmp_path], pytest.fail)
+    assert survey.skipped == {"malformed notebook": 1}
+    assert [typo.word for review in survey.reviews for typo in review.typos] == ["recieve"]
+
+
 def test_a_quoted_switch_is_only_spoken_of(tmp_path):
     text = f'Write `likelier:off` or "likelier:off" first.\n\n{SENTENCE}\n'
     assert b"receive" in WORKSPACE.review_text(tmp_path / "a.md", text).fixed()

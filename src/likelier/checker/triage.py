@@ -34,11 +34,20 @@ def triage(document: Document, *, named: bool) -> ProseReader | str:
         return UNKNOWN
     if reader.kind == "source" and len(text) > MINIFIED_LINE * (text.count("\n") + 5):
         return "minified file"
+    if document.path.suffix.lower() == ".ipynb" and not _is_notebook(document, whole=named):
+        return "malformed notebook"
     if not named:
         huge = reader.kind == "source" and document.path.stat().st_size > LARGEST_SOURCE
         if huge or _GENERATED.search("\n".join(text[:1000].split("\n")[:10])):
             return "generated file"
     return reader
+
+
+def _is_notebook(document: Document, *, whole: bool) -> bool:
+    from likelier.prose.notebook import outline_of
+
+    full = document if whole else Document.read(document.path)
+    return bool(full and outline_of(full.text.removeprefix(BOM)))
 
 
 def _is_tabbed(text: str) -> bool:

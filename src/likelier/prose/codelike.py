@@ -5,7 +5,7 @@ import re
 from likelier.prose.masks import CODE_SPAN
 
 # A tool reads the rest of the line, or it holds people's names.
-_PRAGMA = re.compile(
+_PRAGMA = (
     r"-\*-|\b(?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|shellcheck|SPDX-\S+)\b"
     r"|\b(?:eslint|tslint|stylelint|prettier|biome|clang-format|markdownlint)(?:-\w+| off| on)"
     r"|@(?:ts-\w+|author|copyright|flow|jsx\w*)\b|\b(?:istanbul|c8|v8) ignore\b"
@@ -51,7 +51,7 @@ LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
 
 def start_of_pragma(line: str) -> int | None:
     """Where a line of a comment stops being meant for people, if it does."""
-    pragma = _PRAGMA_SIGN.search(line) and _PRAGMA.search(line)
+    pragma = _PRAGMA_SIGN.search(line) and re.search(_PRAGMA, line)
     return pragma.start() if pragma else None
 
 

@@ -29,14 +29,13 @@ _NAMING = re.compile(
 )
 _NAMES_ALONE = re.compile(r"\s*+\*{0,2}[a-z_][\w.]*(?:, *\*{0,2}\w+)*\s*$")
 
-_OPAQUE = re.compile(
+_OPAQUE = (
     rf"(?!\s)(?:\{{@[^{{}}]{{1,500}}\}}|<c>.{{1,200}}?</c>|<[\w-]{{1,40}}>(?![^<]{{0,500}}</)|{MARKUP}"
     r"|\\\w+|%\(?\w+|\$\w+"  # escapes and placeholders
     r"""|(?<!\w)(?:"[^"\s]{1,80}"|'[^'\s]{1,80}'|\[[\w./ -]{1,40}\](?!\())(?!\w)"""  # values
     r"|\b[\w.]{1,80}+(?:\((?!s\))[^()\n]{0,200}\)|\[[^\[\]\n]{0,200}\]|\(|=\S*)"  # calls, keywords
     r"|(?<![\w*])\*{1,2}\w+\b(?![^*\n]{0,80}\*))"  # *args
 )
-_LINK_TARGET = re.compile(LINK_TARGET)
 # Every match of _OPAQUE, which is slow to search for, holds one of these.
 _SIGN = re.compile(r"""[`{<|\[\\%$"(=*]|'(?<!\w')|_\b""")
 _BLOCK = re.compile(r"\.\.(?: |$)|\+[-=]|=+ +=|```|~~~|>>> |::$")
@@ -59,7 +58,7 @@ class _CommentReader(RestReader):
             return gap(len(paragraph))
         mask = unwrap(paragraph) if "\n" in paragraph else paragraph
         if _SIGN.search(mask):
-            mask = _OPAQUE.sub(opaque, _LINK_TARGET.sub(blank, mask))
+            mask = re.sub(_OPAQUE, opaque, re.sub(LINK_TARGET, blank, mask))
         if "<" in mask or "&" in mask:
             from likelier.prose.html import without_tags
 

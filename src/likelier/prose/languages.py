@@ -214,7 +214,7 @@ LANGUAGES: dict[str, Lexer] = {
     "rust: .rs": RUST,
     "scala: .scala .sbt": Scanner(LINE, NESTED, *RAW_TRIPLE, *string('"'), CHARACTER),
     "scss less: .scss .less": Scanner(LINE, *BLOCK, URL, *STRINGS),
-    "settings:": Scanner(HASH, *string('"', lines=True), SAME_LINE[1]),
+    "settings:": Scanner(HASH, ("string", r'="(?:[^"\\]|\\[\s\S])*+"?'), *SAME_LINE),
     "sql: .sql": SQL,
     "swift: .swift": SWIFT,
     "toml: .toml pipfile": TOML,

@@ -51,7 +51,7 @@ _TOKEN = re.compile(
     re.M,
 )
 _ARGUMENT = re.compile(r"[ \t]*+\n?[ \t]*+[{\[]")
-_BRACKET = re.compile(r"\\.|(?<=\s)%.*|[{}\]]")
+_BRACKET = re.compile(r"\\.|(?<=\s)%.*|[{}\]]|\n[ \t]*+\n")
 
 
 def read_latex(text: str) -> Prose:
@@ -122,7 +122,9 @@ def _end_of_arguments(text: str, at: int, most: int = 9) -> int:
         depth, at = int(not optional), len(text)
         for mark in _BRACKET.finditer(text, opener.end()):
             depth += (mark[0] == "{") - (mark[0] == "}")
-            if depth < 0 or (not depth and mark[0] == ("]" if optional else "}")):
+            # After a space, a bracket may be only a bracket, and need never close.
+            gives_up = mark[0][0] == "\n" and opener[0][0].isspace()
+            if depth < 0 or (not depth and (gives_up or mark[0] == ("]" if optional else "}"))):
                 at = mark.end()
                 break
     return at

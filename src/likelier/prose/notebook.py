@@ -6,7 +6,6 @@ The mask lies over the JSON itself, so a correction leaves every other byte as i
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from likelier.prose.languages import lexer_named
 from likelier.prose.markdown import read_blocks
@@ -21,12 +20,9 @@ _MAGIC = re.compile(r"\A\s*+%%(?!time|capture|prun)[\s\S]*+|^[ \t]*+[%!].*", re.
 
 def read_notebook(text: str) -> Prose:
     """The mask of a notebook. One that is not valid has no prose."""
-    try:
-        notebook = json.loads(text)
-        kinds = [cell["cell_type"] for cell in notebook["cells"]]
-        lexer = lexer_named(_language(notebook.get("metadata", {})))
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    if (outline := outline_of(text)) is None:
         return assemble(len(text), ())
+    kinds, lexer = outline[0], lexer_named(outline[1])
     parts, programs = [], []
     for number, strings in _sources(text).items():
         kind = kinds[number] if number < len(kinds) else None
@@ -45,9 +41,17 @@ def read_notebook(text: str) -> Prose:
     return Prose(mask, guards)
 
 
-def _language(metadata: Any) -> str:
-    named = metadata.get("language_info", {}).get("name")
-    return str(named or metadata.get("kernelspec", {}).get("language") or "python").lower()
+def outline_of(text: str) -> tuple[list[str], str] | None:
+    """The types of a notebook's cells and its language, or None if it is not one of format 4."""
+    try:
+        notebook = json.loads(text)
+        kinds = [cell["cell_type"] for cell in notebook["cells"]]
+        metadata = notebook.get("metadata", {})
+        language = metadata.get("language_info", {}).get("name")
+        language = language or metadata.get("kernelspec", {}).get("language") or "python"
+        return kinds, language.lower()
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return None
 
 
 def _comments(program: str, lexer: Lexer) -> Prose:
