@@ -61,3 +61,22 @@ def refusal(*arguments):
 
 def rows_of(result):
     return list(csv.reader(io.StringIO(result.stdout_bytes.decode(), newline="")))
+
+
+def interacting(rows, seed=0):
+    """A table whose columns tell little one at a time: the sign of x × y matters, and many calls
+    mean one thing on one plan and the opposite on the other."""
+    random = np.random.default_rng(seed)
+    x, y, noise = random.normal(size=(3, rows)).round(3)
+    pro, calls = random.integers(2, size=rows), random.poisson(3, rows)
+    odds = 2 * np.sign(x * y) + 2 * np.where(pro == (calls > 2), 1, -1) + 0.3 * x
+    label = np.where(random.logistic(size=rows) < odds, "yes", "no")
+    plan = np.array(["basic", "pro"])[pro]
+    return pl.DataFrame(
+        {"x": x, "y": y, "plan": plan, "calls": calls, "noise": noise, "label": label}
+    )
+
+
+def log_loss(model, table):
+    logs = model.predict_log_proba(table)
+    return -logs[model.classes_ == table["label"].to_numpy()[:, None]].mean()

@@ -22,7 +22,8 @@ from likelier.io import files, storage
 
 pytestmark = pytest.mark.usefixtures("folder")
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
-FIXTURE = Path(__file__).parent.parent / "fixtures" / "classifier-format-1.likelier"
+FIXTURE = Path(__file__).parent.parent / "fixtures" / "classifier-format-2.likelier"
+FORMAT_1 = FIXTURE.with_name("classifier-format-1.likelier")
 COMMAND = [sys.executable, "-m", "likelier", "classify"]
 QUERY = {
     "plan": ["pro", None],
@@ -70,11 +71,38 @@ def answers(path):
 
 
 def test_format_1_still_opens_and_gives_the_same_probabilities():
-    model = NaiveBayes.load(FIXTURE)
+    model = NaiveBayes.load(FORMAT_1)
     assert model.classes_.tolist() == ["account", "billing", "technical"]
     expected = [
         [5.9506875182e-11, 0.99999999993, 9.0809103594e-12],
         [9.363615853e-11, 1.6898786604e-15, 0.99999999991],
+    ]
+    np.testing.assert_allclose(model.predict_proba(QUERY), expected, rtol=1e-9)
+    model.save("m")
+    np.testing.assert_array_equal(
+        NaiveBayes.load("m").predict_proba(QUERY), model.predict_proba(QUERY)
+    )
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-settings"]])
+def test_format_1_takes_an_update(options):
+    old = NaiveBayes.load(FORMAT_1)
+    pl.concat([pl.read_csv("tickets.csv")] * 2).write_csv("t.csv")
+    classify("update", FORMAT_1, "t.csv", "--label", "team", "-o", "m", *options)
+    model = NaiveBayes.load("m")
+    assert model.class_count_.sum() == old.class_count_.sum() + 60
+    assert model.predict(QUERY).tolist() == ["billing", "technical"]
+    assert (classify("merge", "m", FORMAT_1, "-o", "m", status=None).exit_code == 0) == bool(
+        options
+    )
+
+
+def test_format_2_gives_the_same_probabilities():
+    model = NaiveBayes.load(FIXTURE)
+    assert model.parents_
+    expected = [
+        [0.0017753969729, 0.96226635451, 0.035958248518],
+        [0.16418804071, 0.15952583951, 0.67628611978],
     ]
     np.testing.assert_allclose(model.predict_proba(QUERY), expected, rtol=1e-9)
 
@@ -102,7 +130,8 @@ def test_a_wrong_model_with_a_right_checksum_gives_an_error_or_an_answer():
             arrays[name] = arrays[name][: chance.choice([None, None, None, -1, 0])]
         else:
             column = chance.choice(settings["columns"])
-            holder = chance.choice([settings, settings["offsets"], column, *column["factors"]])
+            factors = column["factors"] + column["links"]
+            holder = chance.choice([settings, settings["offsets"], column, *factors])
             holder[chance.choice(sorted(holder))] = chance.choice(ODD_VALUES)
         storage.save("m", "classifier", settings, arrays)
         outcomes.add(answers("m"))

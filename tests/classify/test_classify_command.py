@@ -71,7 +71,11 @@ def test_evaluate_agrees_with_scikit_learn():
     assert found["calibration_error"] == pytest.approx(calibration_error(model, test))
     assert found["confusion_matrix"] == metrics.confusion_matrix(actual, predicted).tolist()
     scores = [list(score.values()) for score in found["classes"].values()]
-    np.testing.assert_allclose(scores, np.column_stack([precision, recall, rows]))
+    marks, chances = model.classes_ == actual.to_numpy()[:, None], model.predict_proba(test)
+    auc = metrics.roc_auc_score(marks, chances, average=None)
+    average = metrics.average_precision_score(marks, chances, average=None)
+    np.testing.assert_allclose(scores, np.column_stack([precision, recall, rows, auc, average]))
+    assert (found["auc"], found["average_precision"]) == pytest.approx((auc.mean(), average.mean()))
 
 
 def test_cross_validation_scores_each_row_once_and_never_after_training_on_it():

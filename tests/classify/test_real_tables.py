@@ -37,6 +37,7 @@ def test_kinds_are_inferred_and_can_be_overridden():
 
 
 @both_models
+@pytest.mark.filterwarnings("ignore:Column .* has unseen values")
 def test_an_unseen_category_and_a_missing_cell_are_no_evidence(plain):
     model = NaiveBayes(plain=plain).fit(TRAIN, "label")
     rows = [["mauve", None, "unseen", np.nan], ["?", "NA", "", "-"], [None, np.inf, None, None]]
@@ -50,6 +51,7 @@ def test_a_missing_cell_is_evidence_when_training_shows_that_it_is():
 
 
 @both_models
+@pytest.mark.filterwarnings("ignore:Column .* has unseen values")
 @pytest.mark.parametrize("kind", ["gaussian", "binned", "categorical"])
 def test_a_constant_column_changes_nothing(plain, kind):
     without = NaiveBayes(plain=plain).fit(TRAIN, "label").predict_proba(TEST)
@@ -128,7 +130,7 @@ def test_labels_that_nothing_predicts_give_the_prior():
 def test_the_sample_covers_a_sorted_file_and_the_counts_cover_every_row(monkeypatch):
     monkeypatch.setattr(sampling, "MOST_ROWS", 500)
     model = NaiveBayes().fit(mixed(3000, seed=3).sort("label"), "label")
-    assert model._model.settings.tuned_on == 500
+    assert model._trained().settings.tuned_on == 500
     assert model.class_count_.sum() == 3000
     assert calibration_error(model, TEST) < 0.05
 

@@ -26,7 +26,7 @@ def test_updating_and_merging_give_the_bytes_of_training_once(plain, tmp_path):
     assert saved(shards[2].merge(shards[0], first, shards[1]), tmp_path) == once
     assert saved(first, tmp_path) == before
     for part in LATER.iter_slices(40):
-        first.partial_fit(part.drop("label"), part["label"].to_list())
+        first.partial_fit(part.drop("label"), part["label"].to_list(), retune=False)
     assert saved(first, tmp_path) == once
     assert first.classes_.tolist() == ["a", "b", "c", "d"]
 

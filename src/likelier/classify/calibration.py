@@ -5,8 +5,12 @@ Sums go through einsum, not BLAS, whose rounding may vary with its number of thr
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from likelier.runtime.arrays import Floats, Ints, log_softmax
 
@@ -16,69 +20,138 @@ SCALE_PRECISION = 0.25  # of the mean weight about 1
 OFFSET_PRECISION = 4.0  # of each offset about 0
 TOLERANCE = 0.01  # nats over the whole sample
 MOST_STEPS = 200
+Scores = NDArray[np.floating[Any]]  # single precision is enough for held-out evidence, and faster
 
 
-def gain(evidence: Floats, prior: Floats, classes: Ints) -> float:
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Held-out rows' classes, how much each row counts, and the log prior as a column."""
+
+    classes: Ints
+    weights: Floats
+    prior: Floats
+
+    @cached_property
+    def class_rows(self) -> Floats:
+        return np.bincount(self.classes, self.weights, len(self.prior)).astype(np.float64)
+
+    @cached_property
+    def marks(self) -> Floats:
+        """Classes by rows: 1 at each row's class."""
+        return np.where(np.arange(len(self.prior))[:, None] == self.classes, 1.0, 0.0)
+
+    def part(self, rows: Ints) -> "Truth":
+        return Truth(self.classes[rows], self.weights[rows], self.prior)
+
+
+class Calibration(NamedTuple):
+    """A weight for each factor, and an offset for each class."""
+
+    weights: Floats
+    offsets: Floats
+
+    def logs(self, evidence: Scores, prior: Floats) -> Floats:
+        """Log posteriors, from evidence that is factors by classes by rows."""
+        scores = np.einsum("f,fcr->cr", self.weights.astype(evidence.dtype), evidence)
+        return log_softmax(scores + (prior + self.offsets[:, None]))
+
+    def extended(self, n_factors: int) -> "Calibration":
+        """With no weight on any further factors."""
+        return Calibration(np.pad(self.weights, (0, n_factors - len(self.weights))), self.offsets)
+
+
+class Memory(NamedTuple):
+    """An earlier calibration, and how many rows, no longer at hand, it counts for."""
+
+    calibration: Calibration
+    rows: float
+
+
+def gain(evidence: Scores, truth: Truth) -> float:
     """The nats that one factor saves over the prior alone, at its best weight."""
-    truth = (classes, np.arange(len(classes)))
-    shown = evidence[truth].sum()
-    baseline = -log_softmax(prior)[classes].sum()
-    best, weight, low, high = baseline, 0.5, 0.0, np.inf
+    prior, counts = truth.prior, truth.weights
+    shown = np.einsum("cr,cr,r->", truth.marks, evidence, counts)
+    best, weight, low, high = 0.0, 0.5, 0.0, np.inf
     for _ in range(12):  # Newton's method, kept inside a bracket
-        logs = log_softmax(prior + weight * evidence)
-        best = min(best, -logs[truth].sum() + SCALE_PRECISION * weight**2 / 2)
-        weighted = np.exp(logs) * evidence
-        means = weighted.sum(axis=0)
-        slope = means.sum() - shown + SCALE_PRECISION * weight
-        curvature = np.einsum("cr,cr->", weighted, evidence) - (means**2).sum()
-        step = slope / (max(curvature, 0) + SCALE_PRECISION)
+        scores = prior + weight * evidence
+        odds = np.exp(scores - (top := scores.max(axis=0)))
+        sums = odds.sum(axis=0)
+        saved = weight * shown - np.einsum("r,r->", np.log(sums) + top, counts)
+        best = max(best, saved - SCALE_PRECISION * weight**2 / 2)
+        odds *= evidence
+        means = odds.sum(axis=0) / sums
+        slope = np.einsum("r,r->", means, counts) - shown + SCALE_PRECISION * weight
+        variances = np.einsum("cr,cr->r", odds, evidence) / sums - means**2
+        step = slope / (max(np.einsum("r,r->", variances, counts), 0) + SCALE_PRECISION)
         if slope * step < 10 * TOLERANCE:
             break
         low, high = (low, weight) if slope > 0 else (weight, high)
         weight = weight - step if low < weight - step < high else (3 * low + high) / 4
-    return float(baseline - best)
+    return float(best)
 
 
-def calibrate(evidence: Floats, prior: Floats, classes: Ints) -> tuple[Floats, Floats]:
-    """Weights of at least 0 and offsets, for evidence that is factors by classes by rows."""
-    n_factors, n_classes, n_rows = evidence.shape
+def calibrate(
+    evidence: Scores,
+    truth: Truth,
+    n_plain: int,
+    memory: Memory | None = None,
+    start: Calibration | None = None,
+    tolerance: float = TOLERANCE,
+) -> Calibration:
+    """Weights of at least 0, and offsets, for evidence that is factors by classes by rows.
+
+    The prior holds the first `n_plain` weights near each other, and the rest near 0.
+    """
+    n_factors, n_classes, _ = evidence.shape
+    targets, counts = truth.marks, truth.weights
+    centre = Calibration(np.zeros(n_factors), np.zeros(n_classes))
+    if memory:
+        # The rows that are gone are stood in for by these, labelled as the old weights would.
+        centre, n_plain = memory.calibration.extended(n_factors), 0
+        share = memory.rows / (memory.rows + counts.sum())
+        targets = (1 - share) * targets + share * np.exp(centre.logs(evidence, truth.prior))
+        counts = counts / (1 - share)
     # Laplace's rule of succession, as Platt (1999) uses it: n right answers in n rows show that
     # errors are rarer than about 1 in n, not that there are none.
-    doubt = 1 / (n_rows + n_classes)
-    targets = np.full((n_classes, n_rows), doubt / n_classes)
-    targets[classes, np.arange(n_rows)] += 1 - doubt
+    doubt = (1 - share if memory else 1) / (counts.sum() + n_classes)
+    targets = ((1 - doubt) * targets + doubt / n_classes) * counts
 
     def loss(point: Floats) -> tuple[float, Floats]:
         weights, offsets = point[:n_factors], point[n_factors:]
-        logs = log_softmax(np.einsum("f,fcr->cr", weights, evidence) + prior + offsets[:, None])
-        errors = np.exp(logs) - targets
-        apart, excess = weights - weights.mean(), weights.mean() - 1
+        logs = Calibration(weights, offsets).logs(evidence, truth.prior)
+        errors = np.exp(logs) * counts - targets
+        apart, shifts, excess = weights - centre.weights, offsets - centre.offsets, 0.0
+        if n_plain:
+            excess = weights[:n_plain].mean() - 1
+            apart[:n_plain] -= 1 + excess
         penalty = (
             WEIGHT_PRECISION * (apart**2).sum()
             + SCALE_PRECISION * excess**2
-            + OFFSET_PRECISION * (offsets**2).sum()
+            + OFFSET_PRECISION * (shifts**2).sum()
         )
-        pull = WEIGHT_PRECISION * apart + SCALE_PRECISION * excess / n_factors
+        pull = WEIGHT_PRECISION * apart
+        pull[:n_plain] += SCALE_PRECISION * excess / max(n_plain, 1)
         slopes = [
-            np.einsum("fcr,cr->f", evidence, errors) + pull,
-            errors.sum(axis=1) + OFFSET_PRECISION * offsets,
+            np.einsum("fcr,cr->f", evidence, errors.astype(evidence.dtype)) + pull,
+            errors.sum(axis=1) + OFFSET_PRECISION * shifts,
         ]
         return penalty / 2 - np.einsum("cr,cr->", targets, logs), np.concatenate(slopes)
 
-    curvatures = np.concatenate(
-        [
-            np.einsum("fcr,fcr->f", evidence, evidence) / n_classes + WEIGHT_PRECISION,
-            np.bincount(classes, minlength=n_classes) + OFFSET_PRECISION,
-        ]
-    )
-    start = np.concatenate([np.full(n_factors, 1 / n_factors), np.zeros(n_classes)])
+    squares = np.einsum("fcr,fcr->f", evidence, evidence) * counts.mean()
+    curvatures = [squares / n_classes + WEIGHT_PRECISION, targets.sum(axis=1) + OFFSET_PRECISION]
+    even = centre._replace(weights=np.full(n_factors, 1 / max(n_factors, 1)))
+    point = np.concatenate((start or (centre if memory else even)).extended(n_factors))
     floor = np.concatenate([np.zeros(n_factors), np.full(n_classes, -np.inf)])
-    best = _minimise(loss, start, floor, curvatures.astype(np.float64))
-    return best[:n_factors], best[n_factors:]
+    best = _minimise(loss, point, floor, np.concatenate(curvatures), tolerance)
+    return Calibration(best[:n_factors], best[n_factors:])
 
 
 def _minimise(
-    loss: Callable[[Floats], tuple[float, Floats]], point: Floats, floor: Floats, curvatures: Floats
+    loss: Callable[[Floats], tuple[float, Floats]],
+    point: Floats,
+    floor: Floats,
+    curvatures: Floats,
+    tolerance: float,
 ) -> Floats:
     """Projected L-BFGS. SciPy has one, and takes longer to import than most tuning takes."""
     value, slope = loss(point)
@@ -95,7 +168,7 @@ def _minimise(
         else:
             break
         history.append((trial - point, trial_slope - slope))
-        stalls = stalls + 1 if value - trial_value < TOLERANCE else 0
+        stalls = stalls + 1 if value - trial_value < tolerance else 0
         point, value, slope = trial, trial_value, trial_slope
         if stalls == 3:
             break

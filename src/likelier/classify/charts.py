@@ -37,7 +37,7 @@ def _matrix(axes: "Axes", evaluation: Evaluation) -> None:
     axes.set(xlabel="Predicted class", ylabel="Actual class")
     axes.set_title(f"Confusion matrix: accuracy {evaluation.accuracy:.1%}")
     if len(classes) <= NAMED_CLASSES:
-        names, fonts = _legible(classes)
+        names, fonts = legible(classes, "class")
         style: dict[str, Any] = {"fontsize": 9 if len(classes) <= 25 else 6, "fontfamily": fonts}
         upright = sum(map(len, names)) > 36
         axes.set_xticks(range(len(names)), names, rotation=90 * upright, **style)
@@ -49,14 +49,14 @@ def _matrix(axes: "Axes", evaluation: Evaluation) -> None:
             axes.text(across, down, f"{rows:,}", ha="center", va="center", c=colour, size=size)
 
 
-def _legible(classes: list[str]) -> tuple[list[str], list[str]]:
-    """Names for the classes, and installed fonts that can draw them.
+def legible(originals: list[str], noun: str) -> tuple[list[str], list[str]]:
+    """Names to show, and installed fonts that can draw them.
 
-    A name that no font can draw gives way to its number in the printed report.
+    A name that no font can draw gives way to the `noun` and its number.
     """
     from matplotlib.font_manager import fontManager, get_font
 
-    names = [printable(name, LONGEST_NAME) for name in classes]
+    names = [printable(name, LONGEST_NAME) for name in originals]
     lacking, families = set(map(ord, "".join(names))), []
     for font in sorted(fontManager.ttflist, key=lambda f: (f.name != "DejaVu Sans", f.name)):
         if lacking and "Last Resort" not in font.name and font.style == "normal":
@@ -64,7 +64,7 @@ def _legible(classes: list[str]) -> tuple[list[str], list[str]]:
             families += [font.name] if drawn else []
             lacking -= drawn
     return [
-        f"class {number}" if lacking & set(map(ord, name)) else name
+        f"{noun} {number}" if lacking & set(map(ord, name)) else name
         for number, name in enumerate(names, 1)
     ], [*families, "DejaVu Sans"]
 

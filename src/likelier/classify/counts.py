@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from likelier.classify.events import find_events, read_column
+from likelier.classify.factors import Key
 from likelier.classify.settings import ClassifierSettings
-from likelier.classify.tally import Tally
+from likelier.classify.tally import Amounts, Tally
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch
-from likelier.runtime.arrays import Ints, factorise
+from likelier.runtime.arrays import Flags, factorise
 
 # docs/classifier.md states these.
 LIMITS = {
@@ -27,11 +28,12 @@ class EventCounts:
     """Counts of some rows. They add exactly, so the order of adding makes no difference."""
 
     classes: tuple[str, ...] = ()  # sorted
-    class_rows: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
-    tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)  # by column and view
+    class_rows: Amounts = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+    tallies: dict[Key, Tally] = field(default_factory=dict)
     label_types: frozenset[str] = frozenset()  # what the labels were in Python
     unlabelled: int = 0
     empty: int = 0
+    rows: int = 0  # whatever their weights
 
     @property
     def nbytes(self) -> int:
@@ -45,7 +47,7 @@ class EventCounts:
         check_classes(len(classes))
         place = {name: at for at, name in enumerate(classes)}
         places = np.array([place[name] for name in self.classes], dtype=np.int64)
-        class_rows = np.zeros(len(classes), dtype=np.int64)
+        class_rows = np.zeros(len(classes), dtype=self.class_rows.dtype)
         class_rows[places] = self.class_rows
         tallies = {key: tally.reclassed(places) for key, tally in self.tallies.items()}
         return replace(self, classes=classes, class_rows=class_rows, tallies=tallies)
@@ -62,11 +64,12 @@ class EventCounts:
             self.label_types | other.label_types,
             self.unlabelled + other.unlabelled,
             self.empty + other.empty,
+            self.rows + other.rows,
         ).within_limits()
 
     def within_limits(self) -> "EventCounts":
         """These counts, unless they are past a limit."""
-        for (name, view), tally in self.tallies.items():
+        for (name, view, *_), tally in self.tallies.items():
             if tally.words is not None:
                 unit = "categories" if view == "value" else "distinct words"
                 check_limit(unit, len(tally.words), f"Column {name!r}", "Set its kind to ignored.")
@@ -98,24 +101,40 @@ def check_classes(number: int) -> None:
 
 def count_batch(batch: RowBatch, settings: ClassifierSettings) -> EventCounts:
     """Count one batch's labelled rows."""
-    classes, names = factorise(batch.labels(settings.label, settings.missing))
+    labels = batch.labels(settings.label, settings.missing)
+    kept = counted_rows(batch, labels, settings.weight)
+    classes, names = factorise(labels.filter(kept))
     check_classes(len(names))
-    labelled = batch.where(classes >= 0)
-    classes = classes[classes >= 0]
-    tallies = {}
-    for column in settings.used if len(classes) else ():
-        cells = read_column(labelled, column, settings.missing)
-        found = find_events(column, cells, column.factors, plain=settings.plain)
-        for factor, events in zip(column.factors, found, strict=True):
-            tallies[column.name, factor.view] = events.tally(classes)
+    rows, tallies, codes = batch.where(kept), {}, {}
+    weights = rows.weights(settings.weight) if settings.weight else None
+    for column in settings.used if len(rows) else ():
+        if column.factors or column.name in settings.linked:
+            cells = column.read(rows, settings.missing)
+            found = column.events(cells, column.factors, plain=settings.plain)
+            for factor, events in zip(column.factors, found, strict=True):
+                tallies[factor.key(column.name)] = events.tally(classes, weights)
+            if column.name in settings.linked:
+                codes[column.name] = column.codes(cells)
+    for column, link, family in settings.families() if len(rows) else ():
+        if (key := link.key(column.name)) not in tallies:
+            tallies[key] = Tally.of(family.keys(codes), classes, weights)
     return EventCounts(
         tuple(names),
-        np.bincount(classes, minlength=len(names)),
+        np.bincount(classes, weights, len(names)),
         tallies,
-        frozenset([batch.label_type(settings.label)] if len(classes) else []),
-        len(batch) - len(labelled),
+        frozenset([batch.label_type(settings.label)] if len(rows) else []),
+        labels.null_count(),
         batch.empty,
+        len(rows),
     ).within_limits()
+
+
+def counted_rows(batch: RowBatch, labels: pl.Series, weight: str | None) -> Flags:
+    """Which rows count: those with a label and, if there are weights, one above 0."""
+    kept = labels.is_not_null().to_numpy(writable=True)
+    if weight:
+        kept[kept] = batch.where(kept).weights(weight) > 0
+    return kept
 
 
 def total(parts: Iterable[EventCounts]) -> EventCounts:

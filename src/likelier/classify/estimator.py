@@ -4,6 +4,7 @@ import inspect
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from numbers import Integral
@@ -14,11 +15,22 @@ from numpy.typing import NDArray
 
 from likelier.classify import modelfile
 from likelier.classify.counts import typed_labels
-from likelier.classify.explanation import Explanation, explain
-from likelier.classify.frames import Frame, as_frame, as_labels, is_positional, labelled
+from likelier.classify.decisions import Costs, check_costs, decide
+from likelier.classify.explanation import Explanation, explain, rank
+from likelier.classify.frames import (
+    WEIGHT_COLUMN,
+    Frame,
+    as_frame,
+    as_labels,
+    is_positional,
+    labelled,
+)
+from likelier.classify.growing import Growing
 from likelier.classify.model import Classifier
 from likelier.classify.settings import MISSING, ClassifierSettings, Options
-from likelier.classify.training import Local, TrainingRows, train, train_like
+from likelier.classify.spellings import Unseen, UnseenValueWarning
+from likelier.classify.tally import Amounts
+from likelier.classify.training import Local, TrainingRows, train_like
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.io.tables.batches import RowBatch
@@ -62,31 +74,52 @@ class NaiveBayes:
         self.missing = missing
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, *, like: "NaiveBayes | None" = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, like: "NaiveBayes | None" = None
+    ) -> Self:
         """Train from scratch. With `like`, take that model's settings, so the two can merge.
+
+        A row counts as often as its `sample_weight` says, which need not be a whole number.
 
         >>> NaiveBayes().fit(["win", "win big", "see you"], ["spam", "spam", "ham"]).class_count_
         array([1, 2])
         """
-        self._model = self._train(X, y, None if like is None else like._trained().settings)
+        if like is None:
+            source, label, weight = _source(X, y, sample_weight, None)
+            state = Growing.trained(source, self._options(label, weight))
+            # The weights were no column of X, so the command line must not look for one.
+            self._state = replace(state, model=_unweighted(state.model))
+        else:
+            self._state = Growing(_unweighted(_counted(X, y, sample_weight, like._trained())[1]))
+        _warn_of_unlabelled(self._state.model)
         return self
 
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Add rows, with any new classes, categories and words. The first call fixes the settings.
+    def partial_fit(
+        self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None, *, retune: bool = True
+    ) -> Self:
+        """Add rows, with any new classes, categories and words.
 
-        `classes` is never needed. Any that it names are in `classes_` before they have rows.
+        Settings follow the rows as they grow, unless `retune` is false. `classes` is never needed.
+        Any that it names are in `classes_` before they have rows.
 
         >>> NaiveBayes().partial_fit(["win"], ["spam"]).partial_fit(["see you"], ["ham"]).classes_
         array(['ham', 'spam'], dtype='<U4')
         """
-        old = self._model if self.__sklearn_is_fitted__() else None
-        model = self._train(X, y, old.settings if old else None)
-        if classes is not None:
-            for batch in Frame(as_labels(classes).to_frame("y")).batches():
-                counts = model.counts.with_classes(batch.labels("y", ()).drop_nulls().to_list())
-                types = counts.label_types | {batch.label_type("y")}
-                model = replace(model, counts=replace(counts, label_types=types))
-        self._model = old.merge(model) if old else model
+        declared = [] if classes is None else [*Frame(as_labels(classes).to_frame("y")).batches()]
+        if self.__sklearn_is_fitted__():
+            old = self._trained()
+            source, added = _counted(X, y, sample_weight, old)
+            state = self._state.plus(source, added, retune=retune)
+            _warn_of_unlabelled(added)
+            counts = state.model.counts.with_classes(old.counts.classes)
+            settings = replace(state.model.settings, weight=old.settings.weight)
+        else:
+            state = self.fit(X, y, sample_weight)._state
+            settings, counts = state.model.settings, state.model.counts
+        for batch in declared:
+            counts = counts.with_classes(batch.labels("y", ()).drop_nulls().to_list())
+            counts = replace(counts, label_types=counts.label_types | {batch.label_type("y")})
+        self._state = replace(state, model=Classifier(settings, counts))
         return self
 
     def merge(self, *others: "NaiveBayes") -> Self:
@@ -97,20 +130,26 @@ class NaiveBayes:
         array([1, 2])
         """
         merged = type(self)(**self.get_params())
-        merged._model = self._trained()
+        model = self._trained()
         for other in others:
-            merged._model = merged._model.merge(other._trained())
+            model = model.merge(other._trained())
+        merged._state = Growing(model)
         return merged
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's most probable class.
+    def predict(self, X: Any, *, costs: Costs | None = None) -> NDArray[Any]:
+        """Each row's most probable class, or with `costs` the one of least expected cost.
+
+        A class's cost is that of missing one of its rows. It is 1 unless given.
 
         >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
         >>> model.predict(["you win win", "see"]).tolist()
         ['spam', 'ham']
+        >>> model.predict(["win"], costs={"ham": 4}).tolist()  # 4 × 1/4 against 1 × 3/4
+        ['ham']
         """
-        best = self.predict_log_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        costs, classes = {} if costs is None else costs, self.classes_
+        check_costs(costs, classes.tolist())
+        return np.asarray(classes[decide(self._logs(X).T, classes.tolist(), costs)])
 
     def predict_proba(self, X: Any) -> Floats:
         """P(class | row), rows by `classes_`.
@@ -119,7 +158,7 @@ class NaiveBayes:
         >>> model.predict_proba(["win"])  # P(win | ham) = (0 + 1) / (2 + 3), against 3 / 5
         array([[0.25, 0.75]])
         """
-        return np.exp(self.predict_log_proba(X))
+        return np.exp(self._logs(X))
 
     def predict_log_proba(self, X: Any) -> Floats:
         """log P(class | row), rows by `classes_`.
@@ -128,10 +167,7 @@ class NaiveBayes:
         >>> model.predict_log_proba(["win"]).round(3)  # ln 1/4 and ln 3/4
         array([[-1.386, -0.288]])
         """
-        model = self._trained()
-        parts = [logs for _, logs in model.log_posteriors(self._batches(X))]
-        logs = np.hstack([np.zeros((len(model.counts.classes), 0)), *parts])
-        return np.ascontiguousarray(logs[self._order()].T)
+        return self._logs(X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows predicted correctly.
@@ -151,7 +187,18 @@ class NaiveBayes:
         """
         model, labels = self._trained(), self._labels()
         rows = (batch.slice(at, at + 1) for batch in self._batches(X) for at in range(len(batch)))
-        return [explain(model, row, labels, against) for row in rows]
+        with _warning_of_unseen() as unseen:
+            return [explain(model, row, labels, unseen, against) for row in rows]
+
+    def rank(self, X: Any) -> dict[str, float]:
+        """The columns, by the mean size of their weights of evidence in these rows.
+
+        >>> model = NaiveBayes(plain=True).fit({"a": ["x", "z"], "b": ["k", "k"]}, [0, 1])
+        >>> model.rank({"a": ["x", "z"], "b": ["k", "k"]})  # ln (2/3 ÷ 1/3), and nothing
+        {'a': 0.6931..., 'b': 0.0}
+        """
+        with _warning_of_unseen() as unseen:
+            return rank(self._trained(), self._batches(X), unseen)
 
     def save(self, path: StrPath) -> None:
         """Write the model atomically.
@@ -176,7 +223,7 @@ class NaiveBayes:
             kinds={column.name: column.kind for column in settings.columns},
             missing=settings.missing,
         )
-        loaded._model = model
+        loaded._state = Growing(model)
         return loaded
 
     @property
@@ -185,14 +232,19 @@ class NaiveBayes:
         return np.array(sorted(self._labels()))
 
     @property
-    def class_count_(self) -> NDArray[np.int64]:
-        """The number of rows of each of `classes_`."""
+    def class_count_(self) -> Amounts:
+        """The number, or total weight, of the rows of each of `classes_`."""
         return self._trained().counts.class_rows[self._order()]
 
     @property
     def kinds_(self) -> dict[str, str]:
         """Each column's kind."""
         return {column.name: column.kind for column in self._trained().settings.columns}
+
+    @property
+    def parents_(self) -> dict[str, list[str]]:
+        """The parents of each column that has any."""
+        return {c.name: c.parents for c in self._trained().settings.used if c.links}
 
     @property
     def n_features_in_(self) -> int:
@@ -234,9 +286,18 @@ class NaiveBayes:
         if hasattr(self, "_metadata_request"):  # the name that scikit-learn's `clone` copies
             return deepcopy(self._metadata_request)
         request = MetadataRequest(owner=type(self).__name__)
-        request.score.add_request(param="sample_weight", alias=None)
+        for method in (request.fit, request.partial_fit, request.score):
+            method.add_request(param="sample_weight", alias=None)
         request.partial_fit.add_request(param="classes", alias=True)
         return request
+
+    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether, or under what name, scikit-learn should pass weights to training.
+
+        >>> NaiveBayes().set_fit_request(sample_weight=True).get_metadata_routing().fit
+        {'sample_weight': True}
+        """
+        return self._request(sample_weight, "fit", "partial_fit")
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
         """Say whether, or under what name, scikit-learn should pass weights to `score`.
@@ -244,8 +305,12 @@ class NaiveBayes:
         >>> NaiveBayes().set_score_request(sample_weight=True).get_metadata_routing().score
         {'sample_weight': True}
         """
+        return self._request(sample_weight, "score")
+
+    def _request(self, alias: bool | str | None, *methods: str) -> Self:
         self._metadata_request: Any = self.get_metadata_routing()
-        self._metadata_request.score.add_request(param="sample_weight", alias=sample_weight)
+        for method in methods:
+            getattr(self._metadata_request, method).add_request(param="sample_weight", alias=alias)
         return self
 
     def __repr__(self) -> str:
@@ -258,7 +323,7 @@ class NaiveBayes:
         return f"{type(self).__name__}({', '.join(shown)})"
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_model")
+        return hasattr(self, "_state")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
@@ -275,30 +340,24 @@ class NaiveBayes:
             # Code that uses scikit-learn catches its error, which has the same two bases.
             error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
             raise error("This NaiveBayes is not fitted yet. Call fit, or load a model.")
-        return self._model
+        return self._state.model
 
-    def _train(self, X: Any, y: Any, settings: ClassifierSettings | None) -> Classifier:
-        source: TrainingRows
-        if is_dask_collection(X) or is_dask_collection(y):
-            from likelier.classify.on_cluster import from_collections
+    def _logs(self, X: Any) -> Floats:
+        model = self._trained()
+        with _warning_of_unseen(depth=1) as unseen:
+            parts = [logs for _, logs in model.log_posteriors(self._batches(X), unseen)]
+        logs = np.hstack([np.zeros((len(model.counts.classes), 0)), *parts])
+        return np.ascontiguousarray(logs[self._order()].T)
 
-            source, label = from_collections(X, y, settings)
-        else:
-            table, label = labelled(X, y, settings)
-            source = Local([table])
-        model = train_like(source, settings) if settings else train(source, self._options(label))
-        if left_out := model.counts.unlabelled:
-            warnings.warn(f"Rows left out for having no label: {left_out:,}.", stacklevel=3)
-        return model
-
-    def _options(self, label: str) -> Options:
+    def _options(self, label: str, weight: str | None) -> Options:
         seed, missing = self.random_state, self.missing
         if not isinstance(seed, Integral | None):
             raise LikelierError(f"random_state must be a whole number, not {seed!r}.")
         if not isinstance(self.kinds, Mapping | str | None):
             raise LikelierError("kinds must be a dict of kinds by column, or one kind for all.")
         marks = (missing,) if isinstance(missing, str) else tuple(map(str, missing or ()))
-        return Options(label, bool(self.plain), self.alpha, self.kinds or {}, marks, int(seed or 0))
+        kinds = self.kinds or {}
+        return Options(label, bool(self.plain), self.alpha, kinds, marks, int(seed or 0), weight)
 
     def _batches(self, X: Any) -> Iterator[RowBatch]:
         if is_dask_collection(X):
@@ -313,3 +372,37 @@ class NaiveBayes:
         """Where each of `classes_` is among the model's classes, which sort as strings."""
         labels = self._labels()
         return sorted(range(len(labels)), key=labels.__getitem__)
+
+
+def _source(
+    X: Any, y: Any, weights: Any, settings: ClassifierSettings | None
+) -> tuple[TrainingRows, str, str | None]:
+    """Rows to train on, and the names of their columns of labels and of weights."""
+    weight = None if weights is None else WEIGHT_COLUMN
+    if is_dask_collection(X) or is_dask_collection(y):
+        from likelier.classify.on_cluster import from_collections
+
+        return *from_collections(X, y, weights, settings), weight
+    table, label = labelled(X, y, weights, settings=settings)
+    return Local([table]), label, weight
+
+
+def _counted(X: Any, y: Any, weights: Any, like: Classifier) -> tuple[TrainingRows, Classifier]:
+    source, _, weight = _source(X, y, weights, like.settings)
+    return source, train_like(source, replace(like.settings, weight=weight))
+
+
+def _unweighted(model: Classifier) -> Classifier:
+    return replace(model, settings=replace(model.settings, weight=None))
+
+
+def _warn_of_unlabelled(model: Classifier) -> None:
+    if left_out := model.counts.unlabelled:
+        warnings.warn(f"Rows left out for having no label: {left_out:,}.", stacklevel=3)
+
+
+@contextmanager
+def _warning_of_unseen(depth: int = 0) -> Iterator[Unseen]:
+    yield (unseen := Unseen())
+    if unseen.cells:
+        warnings.warn("\n".join(unseen.lines()), UnseenValueWarning, stacklevel=4 + depth)

@@ -9,8 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from likelier.classify.counts import check_classes
+from likelier.classify.decisions import Costs, check_costs, decide
 from likelier.classify.model import Classifier
+from likelier.classify.ranking import ScoredRows, Separation
 from likelier.classify.settings import Options
+from likelier.classify.spellings import Unseen
 from likelier.classify.training import Local, train
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch, Table
@@ -27,18 +30,23 @@ class ClassScore(NamedTuple):
     precision: float | None
     recall: float | None
     rows: int
+    auc: float | None
+    average_precision: float | None
 
 
 @dataclass
 class Evaluation:
-    """Running totals over scored rows."""
+    """Running totals over scored rows. Predictions are those of least cost."""
 
+    costs: Costs = field(default_factory=dict)
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # actual, predicted
     loss: float = 0.0
-    # Rows, hits and summed confidence, by the confidence of the prediction.
+    # Rows, hits and summed confidence, by the confidence of the likeliest class.
     bins: Floats = field(default_factory=lambda: np.zeros((3, BINS)))
     unlabelled: int = 0
     empty: int = 0
+    scores: ScoredRows = field(default_factory=ScoredRows)
+    unseen: Unseen = field(default_factory=Unseen)
 
     def add(self, model: Classifier, batches: Iterable[RowBatch], label: str) -> None:
         """Score the labelled rows of some batches."""
@@ -48,12 +56,14 @@ class Evaluation:
             labelled = batch.where(batch.labels(label, missing).is_not_null().to_numpy())
             self.unlabelled += len(batch) - len(labelled)
             self.empty += batch.empty
-            for part, logs in model.log_posteriors([labelled]):
+            for part, logs in model.log_posteriors([labelled], self.unseen):
                 labels = part.labels(label, missing).to_list()
                 actual, best = np.array([place.get(x, -1) for x in labels]), logs.argmax(axis=0)
                 truth = np.where(actual < 0, LEAST_LOG, logs[actual, np.arange(len(part))])
                 self.loss -= float(np.maximum(truth, LEAST_LOG).sum())
-                self.confusion.update(zip(labels, (names[at] for at in best), strict=True))
+                chosen = (names[at] for at in decide(logs, names, self.costs))
+                self.confusion.update(zip(labels, chosen, strict=True))
+                self.scores.add(names, logs, labels)
                 confidence = np.exp(logs.max(axis=0))
                 at = np.minimum((confidence * BINS).astype(np.int64), BINS - 1)
                 self.bins += [np.bincount(at, w, BINS) for w in (None, actual == best, confidence)]
@@ -69,7 +79,45 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        return float(self.bins[1].sum()) / self.rows
+        return sum(self.confusion[name, name] for name in self.classes) / self.rows
+
+    @property
+    def class_rows(self) -> Counter[str]:
+        rows: Counter[str] = Counter()
+        for (actual, _), number in self.confusion.items():
+            rows[actual] += number
+        return rows
+
+    @property
+    def cost(self) -> float:
+        """The mean cost of a row."""
+        wrong = ((actual, n) for (actual, said), n in self.confusion.items() if actual != said)
+        return sum(self.costs.get(actual, 1) * n for actual, n in wrong) / self.rows
+
+    @property
+    def positive(self) -> str | None:
+        """The rarer of two classes, for which `separation` speaks."""
+        rows = self.class_rows
+        return min(sorted(rows, reverse=True), key=rows.__getitem__) if len(rows) == 2 else None
+
+    def separation(self) -> Separation:
+        """That of the `positive` class, or else the mean over classes."""
+        names = self.class_rows if self.positive is None else [self.positive]
+        each = [found for found in map(self.scores.separation, names) if found.auc is not None]
+        means = np.array(each, dtype=float).mean(axis=0).tolist() if each else [None, None]
+        return Separation(*means)
+
+    def baseline(self) -> dict[str, float]:
+        """The best figures that can be had from the classes' shares alone."""
+        shares = {name: n / self.rows for name, n in self.class_rows.items()}
+        costs = [share * self.costs.get(name, 1) for name, share in shares.items()]
+        return {
+            "accuracy": max(shares.values()),
+            "log_loss": sum(share * math.log(1 / share) for share in shares.values()),
+            "auc": 0.5,
+            "average_precision": min(shares.values()) if len(shares) == 2 else 1 / len(shares),
+            "cost": sum(costs) - max(costs),
+        }
 
     @property
     def log_loss(self) -> float:
@@ -96,7 +144,12 @@ class Evaluation:
         matrix = self.matrix()
         totals = np.array([matrix.diagonal(), matrix.sum(axis=0), matrix.sum(axis=1)]).T.tolist()
         return {
-            name: ClassScore(hits / said if said else None, hits / rows if rows else None, rows)
+            name: ClassScore(
+                hits / said if said else None,
+                hits / rows if rows else None,
+                rows,
+                *self.scores.separation(name),
+            )
             for name, (hits, said, rows) in zip(self.classes, totals, strict=True)
         }
 
@@ -136,11 +189,16 @@ class Fold:
             yield batch.where((folds == self.number) == self.inside)
 
 
-def cross_validate(table: Table, options: Options, folds: int) -> Evaluation:
+def cross_validate(table: Table, options: Options, folds: int, costs: Costs) -> Evaluation:
     """Train, with all its tuning, on all folds but one, and score that one; and so for each."""
-    evaluation = Evaluation()
-    labels = (batch.labels(options.label, options.missing) for batch in table.batches())
-    if (rows := sum(each.count() for each in labels)) < folds:
+    evaluation = Evaluation(costs)
+    rows, classes = 0, set[str]()
+    for batch in table.batches():
+        labels = batch.labels(options.label, options.missing).drop_nulls()
+        rows, classes = rows + len(labels), classes | set(labels.unique())
+        check_classes(len(classes))
+    check_costs(costs, sorted(classes))
+    if rows < folds:
         raise LikelierError(f"{table.name} has {rows} labelled rows: too few for {folds} folds.")
     with progress("Cross-validating", folds) as advance:
         for number in range(folds):

@@ -1,27 +1,29 @@
 """Why a row got its class: log odds as the prior's plus each weight of evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from likelier.classify.events import read_column
-from likelier.classify.likelihoods import Likelihood
+from likelier.classify.kinds.column import Column
 from likelier.classify.model import Classifier
-from likelier.classify.settings import TEXT, Column
-from likelier.classify.text import RUNS, Tokens
+from likelier.classify.spellings import Unseen
+from likelier.classify.text import RUNS
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import log_softmax
 
-MISSING, PRESENT, ABSENT = "(missing)", "(not missing)", "(absent words)"
+ABSENT = "(absent words)"
 
 
 class Evidence(NamedTuple):
-    """A cell, word or run of words, and the log of how many times it multiplies the odds."""
+    """A cell, word or run of words, and the log of how many times it multiplies the odds.
+
+    For a cell given its parents, the column is "child | parent, parent", and so is the value.
+    """
 
     column: str
     value: str
@@ -42,25 +44,29 @@ class Explanation:
 
 
 def explain(
-    model: Classifier, row: RowBatch, labels: Sequence[Any], against: Any = None
+    model: Classifier, row: RowBatch, labels: Sequence[Any], unseen: Unseen, against: Any = None
 ) -> Explanation:
     """Explain a batch of one row. `labels` name the model's classes; the rival may be chosen."""
-    scores = model.scores(row)[:, 0]
+    scores = model.scores(row, unseen)[:, 0]
     best, *others = np.argsort(-scores, kind="stable").tolist()
     rival = others[0] if others else best
     if against is not None:
         if against not in labels:
             raise LikelierError(f"The model has no class {against!r}.")
         rival = rival if labels[best] == against else labels.index(against)
-    evidence = []
+    cells, evidence, shown = model.read(row, Unseen()), [], {}
     for column in model.settings.used:
-        cells = read_column(row, column, model.settings.missing)
-        weights = _weights(model, column, cells, best, rival)
-        if column.kind == "categorical" and cells[0] is not None:  # show it as it was written
-            weights = {row.texts(column.name, ())[0]: weights[cells[0]]}
+        own = cells[column.name]
+        shown[column.name] = column.shown(own[0], row.texts(column.name, ())[0])
+        weights = _weights(model, column, own, shown[column.name], best, rival)
         evidence += [Evidence(column.name, value, weight) for value, weight in weights.items()]
+    families: dict[tuple[str, ...], float] = defaultdict(float)
+    for names, term in model.family_terms(cells):
+        families[names] += float(term[best, 0] - term[rival, 0])
+    for names, weight in families.items():
+        evidence.append(Evidence(given(names), given([shown[name] for name in names]), weight))
     prior = model.prior()[:, 0]
-    has_joint = model.settings.plain and all(c.kind != "complement" for c in model.settings.used)
+    has_joint = model.settings.plain and all(c.generative for c in model.settings.used)
     with np.errstate(over="ignore"):  # densities may exceed any float
         joint = dict(zip(labels, np.exp(scores).tolist(), strict=True))
     return Explanation(
@@ -74,40 +80,47 @@ def explain(
     )
 
 
+def rank(model: Classifier, batches: Iterable[RowBatch], unseen: Unseen) -> dict[str, float]:
+    """Each column's mean weight of evidence, for or against the prediction, the largest first.
+
+    The rival is the runner-up, as in an explanation. A family's columns share its weight equally.
+    """
+    totals, n_rows = dict.fromkeys(model.settings.by_name, 0.0), 0
+    for part in model.parts(batches):
+        order = np.argsort(-model.scores(part, unseen), axis=0, kind="stable")
+        rows, weights = np.arange(len(part)), defaultdict[str, Any](float)
+        for names, term in model.terms(part, Unseen()):
+            for name in names:
+                weights[name] += (term[order[0], rows] - term[order[:2][-1], rows]) / len(names)
+        for name, weight in weights.items():
+            totals[name] += float(np.abs(weight).sum())
+        n_rows += len(part)
+    if not n_rows:
+        raise LikelierError("There are no rows on which to rank the columns.")
+    return {name: totals[name] / n_rows for name in sorted(totals, key=lambda name: -totals[name])}
+
+
+def given(names: Sequence[str]) -> str:
+    """A child and its parents, as the mathematics writes them."""
+    return f"{names[0]} | {', '.join(names[1:])}"
+
+
 def _weights(
-    model: Classifier, column: Column, cells: pl.Series, best: int, rival: int
+    model: Classifier, column: Column, cells: pl.Series, shown: str, best: int, rival: int
 ) -> dict[str, float]:
     weights: dict[str, float] = defaultdict(float)
-    cell = cells[0]
-    if cell is None or column.kind not in TEXT:
-        weights[_shown(cell)] = 0.0
+    if cells[0] is None or column.group != "text":
+        weights[shown] = 0.0
     for factor, likelihood in model.likelihoods(column, cells):
         terms = likelihood.terms(factor)
         scale = factor.weight / float(likelihood.divisors(terms, factor)[0])
         ratios = (terms.logs[best] - terms.logs[rival])[likelihood.places]
-        names = _names(column, factor.view, likelihood, cells)
+        names = column.names(
+            factor.view, likelihood.events, cells, shown, plain=model.settings.plain
+        )
         for name, ratio in zip(names, ratios.tolist(), strict=True):
             if ratio or factor.view not in RUNS:
                 weights[name] += scale * ratio
         if terms.absent is not None:
             weights[ABSENT] += scale * float(terms.absent[best, 0] - terms.absent[rival, 0])
     return weights
-
-
-def _names(column: Column, view: str, likelihood: Likelihood, cells: pl.Series) -> Iterator[str]:
-    """What to call each event. A word's pieces go under the word."""
-    keys = likelihood.events.keys.tolist()
-    if view in ("value", "presence"):
-        name = PRESENT if column.kind in TEXT and cells[0] is not None else _shown(cells[0])
-        return (name for _ in keys)
-    tokens = Tokens(cells, plain=likelihood.plain)
-    words = tokens.words.to_list()
-    if view not in RUNS:
-        return (words[key] for key in keys)
-    marked = ["(start)", *(words[key] for key in tokens.keys.tolist()), "(end)"]
-    start = {key: at for at, key in enumerate(tokens.runs(RUNS[view])[1].tolist())}
-    return (" ".join(marked[start[key] : start[key] + RUNS[view]]) for key in keys)
-
-
-def _shown(cell: str | float | None) -> str:
-    return MISSING if cell is None else cell if isinstance(cell, str) else f"{cell:.15g}"

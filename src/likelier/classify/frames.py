@@ -15,6 +15,7 @@ from likelier.io.tables.batches import Origin, RowBatch, as_string, frame_batche
 from likelier.io.tables.names import ColumnNames, tidy_names
 
 LONE_COLUMN = "text"  # the name of a list of strings
+WEIGHT_COLUMN = "(sample_weight)"
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def is_positional(settings: ClassifierSettings) -> bool:
 
 
 def labelled(
-    X: Any, y: Any, settings: ClassifierSettings | None, name: str = "X"
+    X: Any, y: Any, weights: Any = None, *, settings: ClassifierSettings | None, name: str = "X"
 ) -> tuple[Frame, str]:
     """Features and labels as one table, and the label's name. `y` may name a column of `X`."""
     if isinstance(y, str):
@@ -80,7 +81,22 @@ def labelled(
     label = settings.label if settings else label or "label"
     while not settings and label in frame.columns:
         label += " (y)"
-    return Frame(frame.with_columns(labels.alias(label)), name), label
+    frame = frame.with_columns(labels.alias(label))
+    if weights is not None:
+        frame = frame.with_columns(_weights(weights, len(frame), name))
+    return Frame(frame, name), label
+
+
+def _weights(weights: Any, n_rows: int, name: str) -> pl.Series:
+    try:
+        numbers = np.array(np.asarray(weights), dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise LikelierError("sample_weight must be numbers, one for each row.") from error
+    if numbers.shape not in ((), (n_rows,)):
+        raise LikelierError(
+            f"{name} has {n_rows:,} rows but sample_weight has shape {numbers.shape}."
+        )
+    return pl.Series(WEIGHT_COLUMN, np.broadcast_to(numbers, n_rows).copy())
 
 
 def as_labels(y: Any) -> pl.Series:
@@ -166,7 +182,8 @@ def _column(cells: Any, *, keep_types: bool = False) -> pl.Series:
     if isinstance(dtype, np.dtype) and dtype.kind == "c":
         raise LikelierError("Complex data not supported.")
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
-        return pl.Series(np.ascontiguousarray(cells, dtype=float if dtype.kind == "f" else None))
+        # A copy: `partial_fit` keeps rows, and its caller may fill the same array again.
+        return pl.Series(np.array(cells, dtype=float if dtype.kind == "f" else None, order="C"))
     if hasattr(cells, "isna"):
         cells = cells.astype(object).where(cells.notna(), None)
     values = cells.tolist() if hasattr(cells, "tolist") else list(cells)

@@ -1,21 +1,28 @@
 """A trained model: settings and counts. Every prediction derives from its `scores`."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from likelier.classify.counts import EventCounts
-from likelier.classify.events import find_events, read_column
+from likelier.classify.factors import Factor
+from likelier.classify.kinds.categorical import Categorical
+from likelier.classify.kinds.column import Column
 from likelier.classify.likelihoods import Likelihood, log_prior
-from likelier.classify.settings import TEXT, ClassifierSettings, Column, Factor
+from likelier.classify.settings import ClassifierSettings
+from likelier.classify.spellings import Known, Unseen
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import THREADS, RowBatch
 from likelier.runtime.arrays import Floats, log_softmax
 from likelier.runtime.threads import in_threads
 
 MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
+NO_EVIDENCE, NEAREST = "are no evidence", "are read as the nearest count that was seen"
+Cells = Mapping[str, pl.Series]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,31 +32,64 @@ class Classifier:
     settings: ClassifierSettings
     counts: EventCounts
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Classifier, (self.settings, self.counts)  # without what is cached
+
     def prior(self) -> Floats:
         """The score of a row with no evidence, as a column."""
         settings, classes = self.settings, self.counts.classes
-        if settings.plain and all(column.kind == "complement" for column in settings.used):
+        if settings.plain and not any(column.generative for column in settings.used):
             return np.zeros((len(classes), 1))  # as in scikit-learn's ComplementNB
         offsets = np.array([[settings.offsets.get(name, 0.0)] for name in classes])
-        offsets += log_prior(self.counts.class_rows, settings.alpha)
+        offsets += log_prior(self.counts.class_rows, settings.alpha * settings.unit)
         return offsets
 
-    def likelihoods(self, column: Column, cells: pl.Series) -> Iterator[tuple[Factor, Likelihood]]:
-        """The factors of a column that have any weight, each with the cells' likelihood."""
-        plain, counts = self.settings.plain, self.counts
-        factors = [factor for factor in column.factors if factor.weight]
-        found = find_events(column, cells, factors, plain=plain)
-        for factor, events in zip(factors, found, strict=True):
-            tally = counts.tallies[column.name, factor.view]
-            yield factor, Likelihood(column, factor.view, tally, counts.class_rows, events, plain)
+    def read(self, batch: RowBatch, unseen: Unseen) -> Cells:
+        """Each column's cells, with a new category as the known one that it stands for."""
+        unseen.rows += len(batch)
+        cells = {}
+        for column in self.settings.used:
+            cells[column.name] = column.read(batch, self.settings.missing)
+            if isinstance(column, Categorical):
+                cells[column.name] = self._matched(column, cells[column.name], batch, unseen)
+        return cells
 
-    def scores(self, batch: RowBatch) -> Floats:
+    def likelihoods(self, column: Column, cells: pl.Series) -> Iterator[tuple[Factor, Likelihood]]:
+        """The factors of a column alone that have any weight, each with the cells' likelihood."""
+        plain, rows = self.settings.plain, self.counts.class_rows
+        factors = [factor for factor in column.factors if factor.weight]
+        for factor, events in zip(factors, column.events(cells, factors, plain=plain), strict=True):
+            tally = self.counts.tallies[factor.key(column.name)]
+            yield factor, column.likelihood(factor.view, tally, rows, events, plain=plain)
+
+    def family_terms(self, cells: Cells) -> Iterator[tuple[tuple[str, ...], Floats]]:
+        """Each weighted term that has parents, after its columns' names. The child is first."""
+        settings = self.settings
+        codes = {name: settings.by_name[name].codes(cells[name]) for name in settings.linked}
+        for (column, link, family), table in zip(settings.families(), self._tables, strict=True):
+            evidence = family.evidence(table, family.keys(codes), link.alpha)
+            yield (column.name, *link.parents), link.weight * evidence
+
+    def terms(self, batch: RowBatch, unseen: Unseen) -> Iterator[tuple[tuple[str, ...], Floats]]:
+        """Each weight × log likelihood, classes by rows, after its columns' names."""
+        cells = self.read(batch, unseen)
+        for column in self.settings.used:
+            own, known = cells[column.name], []
+            for factor, likelihood in self.likelihoods(column, own):
+                terms = likelihood.terms(factor)
+                if column.group == "text" and factor.view != "presence":
+                    known.append(likelihood.lengths(terms))
+                yield (column.name,), factor.weight * likelihood.of_rows(factor, terms)
+            if known:
+                strange = own.filter(np.sum(known, axis=0) == 0).drop_nulls()
+                unseen.note(column.name, f"have no known word, and {NO_EVIDENCE}", strange)
+        yield from self.family_terms(cells)
+
+    def scores(self, batch: RowBatch, unseen: Unseen) -> Floats:
         """log prior + Σ weight × log likelihood, classes by rows: when plain, the log joint."""
         scores = np.repeat(self.prior(), len(batch), axis=1)
-        for column in self.settings.used:
-            cells = read_column(batch, column, self.settings.missing)
-            for factor, likelihood in self.likelihoods(column, cells):
-                scores += factor.weight * likelihood.of_rows(factor)
+        for _, term in self.terms(batch, unseen):
+            scores += term
         impossible = np.flatnonzero(~np.isfinite(scores.max(axis=0)))
         if len(impossible):
             raise LikelierError(
@@ -58,12 +98,23 @@ class Classifier:
             )
         return scores
 
-    def log_posteriors(self, batches: Iterable[RowBatch]) -> Iterator[tuple[RowBatch, Floats]]:
-        """log P(class | row), for a part of a batch at a time."""
+    def parts(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
+        """The rows, in parts that are small enough to score at once."""
         size = MOST_WORK // len(self.counts.classes)
-        texts = [column.name for column in self.settings.used if column.kind in TEXT]
-        parts = (part for batch in batches for part in batch.split(size, texts))
-        return in_threads(lambda part: (part, log_softmax(self.scores(part))), parts, THREADS)
+        texts = [column.name for column in self.settings.used if column.group == "text"]
+        return (part for batch in batches for part in batch.split(size, texts))
+
+    def log_posteriors(
+        self, batches: Iterable[RowBatch], unseen: Unseen
+    ) -> Iterator[tuple[RowBatch, Floats]]:
+        """log P(class | row), for a part of a batch at a time."""
+
+        def score(part: RowBatch) -> tuple[RowBatch, Floats, Unseen]:
+            return part, log_softmax(self.scores(part, noted := Unseen())), noted
+
+        for part, logs, noted in in_threads(score, self.parts(batches), THREADS):
+            unseen.update(noted)
+            yield part, logs
 
     def merge(self, other: "Classifier", names: str = "The models") -> "Classifier":
         """The model of both models' rows."""
@@ -72,4 +123,33 @@ class Classifier:
                 f"{names} cannot be merged, as their settings differ: {reason}. Train one like "
                 "the other (--like MODEL, or like=model in Python)."
             )
-        return Classifier(self.settings, self.counts + other.counts)
+        chosen_for = max(self.settings.chosen_for, other.settings.chosen_for)
+        return Classifier(replace(self.settings, chosen_for=chosen_for), self.counts + other.counts)
+
+    def _matched(
+        self, column: Categorical, cells: pl.Series, batch: RowBatch, unseen: Unseen
+    ) -> pl.Series:
+        distinct, known = cells.drop_nulls().unique(), self._known[column.name]
+        new = distinct.filter(self.counts.tallies[column.name, "value"].keys_of(distinct) < 0)
+        if new.is_empty():
+            return cells
+        same = {word: twin for word in new if (twin := known.same(word))}
+        rest = [word for word in new if word not in same]
+        near = {word: twin for word in rest if column.counting and (twin := known.nearest(word))}
+        written = batch.texts(column.name, ())
+        for outcome, words in ((NEAREST, [*near]), (NO_EVIDENCE, [*{*rest} - {*near}])):
+            unseen.note(column.name, outcome, written.filter(cells.is_in(words)))
+        return cells.replace(same | near)
+
+    @cached_property
+    def _known(self) -> dict[str, Known]:
+        tallies = self.counts.tallies.items()
+        return {key[0]: Known(tally.words) for key, tally in tallies if tally.words is not None}
+
+    @cached_property
+    def _tables(self) -> list[Floats]:
+        tallies, n_classes = self.counts.tallies, len(self.counts.classes)
+        return [
+            family.smoothed(family.table(tallies[link.key(column.name)], n_classes), link.spread)
+            for column, link, family in self.settings.families()
+        ]

@@ -3,9 +3,9 @@
 import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -13,42 +13,42 @@ import numpy as np
 import polars as pl
 
 from likelier.classify.counts import LIMITS, EventCounts, check_limit, typed_labels
-from likelier.classify.kinds import BINS
+from likelier.classify.factors import FAMILY, Factor, Key
+from likelier.classify.families import MOST_CODES, MOST_PARENTS
+from likelier.classify.kinds import KINDS
+from likelier.classify.kinds.column import Column
+from likelier.classify.kinds.numeric import BINS, Binned, Gaussian
 from likelier.classify.model import Classifier
-from likelier.classify.moments import MOMENT_KEYS, normals
-from likelier.classify.settings import (
-    KINDS,
-    MAX_ALPHA,
-    TEXT,
-    TEXT_VIEWS,
-    ClassifierSettings,
-    Column,
-    Factor,
-)
-from likelier.classify.tally import Tally
+from likelier.classify.moments import normals
+from likelier.classify.settings import ClassifierSettings
+from likelier.classify.tally import Amounts, Tally
 from likelier.classify.text import HASH_BITS
 from likelier.errors import ModelError
 from likelier.io import storage
 from likelier.io.files import StrPath
-from likelier.runtime.arrays import Ints
 
 KIND = "classifier"
+LARGEST = 1e30  # of any setting
 
 
 def save(model: Classifier, path: StrPath) -> None:
     """Write a model atomically. Equal models give equal bytes."""
     counts = model.counts
     arrays: dict[str, Any] = {"class_rows": counts.class_rows}
-    for number, column in enumerate(model.settings.columns):
-        for factor in column.factors:
-            tally, name = counts.tallies[column.name, factor.view], _name(number, factor)
-            arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
-            if tally.words is not None:
-                words = json.dumps(tally.words.to_list(), ensure_ascii=False)
-                arrays[f"{name}.words"] = words.encode()
+    for key, name in _names(model.settings).items():
+        tally = counts.tallies[key]
+        arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
+        if tally.words is not None:
+            words = json.dumps(tally.words.to_list(), ensure_ascii=False)
+            arrays[f"{name}.words"] = words.encode()
     size = sum(memoryview(array).nbytes for array in arrays.values())
     check_limit("bytes", size, "The model")
-    about = {"classes": counts.classes, "label_types": sorted(counts.label_types)}
+    about = {
+        "columns": [asdict(column) | {"kind": column.kind} for column in model.settings.columns],
+        "classes": counts.classes,
+        "label_types": sorted(counts.label_types),
+        "rows": counts.rows,
+    }
     storage.save(path, KIND, asdict(model.settings) | about, arrays)
 
 
@@ -73,6 +73,8 @@ def load(path: StrPath) -> Classifier:
     check_limit("bytes", Path(path).stat().st_size - storage.MAX_HEADER, str(path))
     stored = storage.load(path, KIND)
     try:
+        if stored.format == 1:
+            stored = _from_format_1(stored)
         settings = _settings(stored.settings)
         return Classifier(settings, _counts(stored, settings))
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
@@ -81,8 +83,24 @@ def load(path: StrPath) -> Classifier:
         ) from error
 
 
-def _name(number: int, factor: Factor) -> str:
-    return f"{number}.{factor.view}"
+def _names(settings: ClassifierSettings) -> dict[Key, str]:
+    """What each tally's arrays are called. Columns go by their numbers."""
+    number = {column.name: str(at) for at, column in enumerate(settings.columns)}
+    keys = settings.tally_keys
+    return {key: ".".join([number[key[0]], key[1], *(number[p] for p in key[2:])]) for key in keys}
+
+
+def _from_format_1(stored: storage.Stored) -> storage.Stored:
+    """Format 1 had no parents, units or weights, and did not say how its settings came about."""
+    old, rows = stored.settings, sum(stored.arrays["class_rows"])
+    tuned, size = not old["plain"], max(rows, old["tuned_on"])
+    columns = [
+        {**column, "given": column["kind"] == "ignored" and not column["note"]}
+        for column in old["columns"]
+    ]
+    added = {"chosen_for": size * tuned, "sampled": old["tuned_on"], "unit": 1.0, "weight": None}
+    added |= {"columns": columns, "rows": rows, "fixed_alpha": tuned and old["alpha"] != 1}
+    return stored._replace(settings=old | added)
 
 
 def _settings(stored: dict[str, Any]) -> ClassifierSettings:
@@ -93,77 +111,110 @@ def _settings(stored: dict[str, Any]) -> ClassifierSettings:
         bool(stored["plain"]),
         _number(stored["alpha"]),
         _strings(stored["missing"]),
-        {name: _number(offset, -MAX_ALPHA) for name, offset in dict(stored["offsets"]).items()},
-        int(stored["tuned_on"]),
+        {name: _number(offset, -LARGEST) for name, offset in dict(stored["offsets"]).items()},
+        tuned_on=int(_number(stored["tuned_on"])),
+        chosen_for=int(_number(stored["chosen_for"])),
+        sampled=int(_number(stored["sampled"])),
+        fixed_alpha=bool(stored["fixed_alpha"]),
+        unit=_number(stored["unit"], 1e-300),
+        weight=None if stored["weight"] is None else _strings([stored["weight"]])[0],
     )
-    _require(settings.used and len({c.name for c in columns}) == len(columns))
-    factors = [factor for column in columns for factor in column.factors]
-    _require(settings.plain or all(factor.alpha for factor in factors))
+    _require(settings.used and len(settings.by_name) == len(columns))
+    _require(settings.plain or all(f.alpha for column in columns for f in column.factors))
+    for column, link, family in settings.families():
+        _require(link.view == FAMILY and link.alpha and 0 < len(link.parents) <= MOST_PARENTS)
+        _require(len({column.name, *link.parents}) == len(family.columns))
+        _require(all(0 < each.n_codes <= MOST_CODES for each in family.columns))
     return settings
 
 
 def _column(stored: dict[str, Any]) -> Column:
-    name, kind, note = _strings([stored["name"], stored["kind"], stored["note"]])
-    factors = tuple(map(_factor, stored["factors"]))
-    edges = tuple(map(float, stored["edges"]))
-    views = [factor.view for factor in factors]
-    allowed = TEXT_VIEWS if kind in TEXT else ("value",)
-    _require(kind in KINDS and bool(views) == (kind != "ignored"))
-    _require(len(set(views)) == len(views) and set(views) <= {*allowed, "presence"})
-    _require(len(edges) <= BINS and all(map(math.isfinite, edges)) and list(edges) == sorted(edges))
-    _require(kind == "binned" or not any(factor.spread for factor in factors))
-    return Column(name, kind, factors, edges, note)
+    kind = KINDS[stored["kind"]]
+    names = [field.name for field in fields(kind) if field.name in stored]
+    column = kind(**{name: _READERS[name](stored[name]) for name in names})
+    views = [factor.view for factor in column.factors]
+    _require(views[:1] == list(column.views[:1]) and len(set(views)) == len(views))
+    _require(set(views) <= {*column.views, "presence"} and (views or not column.links))
+    _require(len(vars(column).get("truths", ())) in (0, 2))
+    for factor in column.factors:
+        spreads = isinstance(column, Binned) and factor.view == "value"
+        _require(not factor.parents and (spreads or not factor.spread))
+    return column
 
 
-def _factor(stored: dict[str, Any]) -> Factor:
-    numbers = {name: _number(value) for name, value in dict(stored).items() if name != "view"}
-    factor = Factor(stored["view"], **numbers)
-    _require(max(factor.spread, factor.focus, factor.damping) <= 1)
-    return factor
+def _factors(stored: list[dict[str, Any]]) -> tuple[Factor, ...]:
+    factors = []
+    for each in map(dict, stored):
+        view, parents = _strings([each.pop("view")])[0], _strings(each.pop("parents", []))
+        factor = Factor(view, parents=parents, **{name: _number(x) for name, x in each.items()})
+        _require(max(factor.spread, factor.focus, factor.damping) <= 1)
+        factors.append(factor)
+    return tuple(factors)
+
+
+def _edges(stored: list[float]) -> tuple[float, ...]:
+    edges = tuple(map(float, stored))
+    _require(
+        len(edges) <= 2 * BINS and all(map(math.isfinite, edges)) and [*edges] == sorted(edges)
+    )
+    return edges
+
+
+def _distinct(stored: list[str]) -> tuple[str, ...]:
+    _require(len(set(stored)) == len(stored))
+    return _strings(stored)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("name", "note", "unit"), lambda text: _strings([text])[0]),
+    **dict.fromkeys(("factors", "links"), _factors),
+    **dict.fromkeys(("edges", "steps"), _edges),
+    **dict.fromkeys(("truths", "levels"), _distinct),
+    **dict.fromkeys(("given", "counting"), bool),
+}
 
 
 def _counts(stored: storage.Stored, settings: ClassifierSettings) -> EventCounts:
     classes = _strings(stored.settings["classes"])
     label_types = frozenset(_strings(stored.settings["label_types"]))
-    class_rows = _whole_numbers(stored.arrays["class_rows"])
+    class_rows = _amounts(stored.arrays["class_rows"])
     _require(0 < len(classes) == len(class_rows) <= LIMITS["classes"])
     _require(list(classes) == sorted(set(classes)) and class_rows.min() >= 0 < class_rows.max())
     typed_labels(classes, label_types)
-    tallies = {
-        (column.name, factor.view): _tally(
-            stored.arrays, _name(number, factor), column, factor.view, len(classes)
-        )
-        for number, column in enumerate(settings.columns)
-        for factor in column.factors
-    }
-    return EventCounts(classes, class_rows, tallies, label_types)
+    sizes = {link.key(column.name): family.size for column, link, family in settings.families()}
+    tallies = {}
+    for key, name in _names(settings).items():
+        column, view = settings.by_name[key[0]], key[1]
+        n_keys = column.n_keys() if view == column.views[0] else sizes.get(key, 2**HASH_BITS)
+        tallies[key] = tally = _tally(stored.arrays, name, n_keys, len(classes))
+        if isinstance(column, Gaussian) and view == "value":
+            _require(tally.counts.dtype.kind == "i")
+            normals(tally, len(classes))  # raises if no numbers have such sums
+        else:
+            _require((tally.counts > 0).all())
+    rows = int(_number(stored.settings["rows"], 1))
+    return EventCounts(classes, class_rows, tallies, label_types, rows=rows)
 
 
-def _tally(
-    arrays: dict[str, memoryview], name: str, column: Column, view: str, n_classes: int
-) -> Tally:
-    cells, counts = (_whole_numbers(arrays[f"{name}.{part}"]) for part in ("cells", "counts"))
-    words, n_keys = None, 2**HASH_BITS
-    gaussian = (column.kind, view) == ("gaussian", "value")
-    if view == "words" or (column.kind, view) == ("categorical", "value"):
+def _tally(arrays: dict[str, memoryview], name: str, n_keys: int | None, n_classes: int) -> Tally:
+    _require(arrays[f"{name}.cells"].format == "q")
+    cells, counts = np.array(arrays[f"{name}.cells"], np.int64), _amounts(arrays[f"{name}.counts"])
+    words = None
+    if n_keys is None:
         words = pl.Series(_strings(json.loads(bytes(arrays[f"{name}.words"]))), dtype=pl.String)
         _require((words[1:] > words[:-1]).all())
         n_keys = len(words)
-    elif view == "value":
-        n_keys = MOMENT_KEYS if gaussian else len(column.edges) + 1
     tally = Tally(cells, counts, words)
     _require(len(cells) == len(counts) and (cells[1:] > cells[:-1]).all())
     _require(((cells >= 0) & (tally.keys < n_keys) & (tally.classes < n_classes)).all())
-    if gaussian:
-        normals(tally, n_classes)  # raises if no numbers have such sums
-    else:
-        _require((counts > 0).all())
     return tally
 
 
-def _whole_numbers(view: memoryview) -> Ints:
-    _require(view.format == "q")
-    return np.array(view, dtype=np.int64)  # a copy, so that the file may be replaced
+def _amounts(view: memoryview) -> Amounts:
+    _require(view.format in "qd")
+    amounts = np.array(view)  # a copy, so that the file may be replaced
+    _require((np.abs(amounts) < LARGEST).all())
+    return amounts
 
 
 def _strings(values: list[str]) -> tuple[str, ...]:
@@ -173,7 +224,7 @@ def _strings(values: list[str]) -> tuple[str, ...]:
 
 
 def _number(value: float, least: float = 0) -> float:
-    _require(least <= value <= MAX_ALPHA)
+    _require(least <= value <= LARGEST)
     return float(value)
 
 

@@ -64,25 +64,32 @@ def from_openers(openers: Sequence[Callable[[], Table]], name: str, client: Any)
     return Partitions([delayed(opener, name="open_table")() for opener in openers], name, client)
 
 
-def from_collections(X: Any, y: Any, settings: ClassifierSettings | None) -> tuple[Partitions, str]:
+def from_collections(
+    X: Any, y: Any, weights: Any, settings: ClassifierSettings | None
+) -> tuple[Partitions, str]:
     """The partitions of Dask dataframes, arrays or bags, and the label's name."""
     if not is_dask_collection(X) or not (isinstance(y, str) or is_dask_collection(y)):
         raise LikelierError(
             "With Dask, X must be a Dask collection, and y either another or a column's name."
         )
+    if not (weights is None or is_dask_collection(weights)):
+        raise LikelierError("With Dask, sample_weight must be a Dask collection too.")
     if hasattr(X, "rechunk"):
         X = X.rechunk(dict.fromkeys(range(1, X.ndim), -1))
-        if hasattr(y, "rechunk") and X.shape[0] == len(y):
-            y = y.rechunk({0: X.chunks[0]})
     features = _parts(X)
-    labels = [y] * len(features) if isinstance(y, str) else _parts(y)
-    if len(features) != len(labels):
-        raise LikelierError(f"X has {len(features)} partitions but y has {len(labels)}.")
+
+    def beside(other: Any, name: str) -> list[Any]:
+        if not is_dask_collection(other):
+            return [other] * len(features)
+        if hasattr(X, "rechunk") and hasattr(other, "rechunk") and X.shape[0] == len(other):
+            other = other.rechunk({0: X.chunks[0]})
+        if len(parts := _parts(other)) != len(features):
+            raise LikelierError(f"X has {len(features)} partitions but {name} has {len(parts)}.")
+        return parts
+
     read = delayed(partial(labelled, settings=settings), name="read_partition")
-    pairs = [
-        read(part, its_labels, name=f"Partition {number} of X")
-        for number, (part, its_labels) in enumerate(zip(features, labels, strict=True))
-    ]
+    parts = zip(features, beside(y, "y"), beside(weights, "sample_weight"), strict=True)
+    pairs = [read(*part, name=f"Partition {number} of X") for number, part in enumerate(parts)]
     return Partitions([pair[0] for pair in pairs], "X"), pairs[0][1].compute()
 
 

@@ -5,12 +5,15 @@ import re
 import tempfile
 import traceback
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import polars as pl
 
+from likelier.classify.decisions import Costs, decide
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch, as_strings
 from likelier.io.tables.delimited_batches import Delimited
@@ -20,6 +23,10 @@ from likelier.runtime.arrays import Floats
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767  # Excel's limits
 # Only a number that Excel would show again as it was written.
 _NUMBER = re.compile(r"0|-?(?=.{1,15}$)([1-9][0-9]*|(0|[1-9][0-9]*)\.[0-9]*[1-9])")
+_MOMENT = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]{1,3}0*)?)?)?"
+)
+_FIRST_DATE = datetime(1900, 3, 1)  # before it, Excel has no dates or wrong ones
 # What a spreadsheet would run (OWASP's "CSV Injection"). A lone sign or a signed number is not.
 _FORMULA, _SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE][-+]?[0-9]+|%)?\s*$"
 Predictions = Iterable[tuple[RowBatch, Floats]]
@@ -34,7 +41,12 @@ def output_format(path: Path | None) -> str:
 
 
 def write_predictions(
-    file: BinaryIO, form: str, table: TableFile, classes: Sequence[str], parts: Predictions
+    file: BinaryIO,
+    form: str,
+    table: TableFile,
+    classes: Sequence[str],
+    parts: Predictions,
+    costs: Costs,
 ) -> None:
     """Write each row's cells, its class, and every class's probability in full precision."""
     added = ["prediction", *(f"p_{name}" for name in classes)]
@@ -42,7 +54,10 @@ def write_predictions(
     # A sheet marks its text as text, and cells that came from CSV go back as they came.
     copy = as_strings if form == "xlsx" or isinstance(table, Delimited) else _inert
     labels = pl.Series(classes) if form == "xlsx" else _inert(pl.Series(classes))
-    frames = (_with_predictions(map(copy, batch.frame), logs, labels) for batch, logs in parts)
+    frames = (
+        _with_predictions(map(copy, batch.frame), labels.gather(decide(logs, classes, costs)), logs)
+        for batch, logs in parts
+    )
     if form == "xlsx":
         _write_sheet(file, [*header, *added], frames, prediction=len(header))
         return
@@ -75,9 +90,17 @@ def _inert(cells: pl.Series) -> pl.Series:
     return ("'" + strings).zip_with(formulas.fill_null(False), strings)
 
 
-def _with_predictions(copied: Iterable[pl.Series], logs: Floats, labels: pl.Series) -> pl.DataFrame:
-    columns = [*copied, labels.gather(logs.argmax(axis=0)), *map(pl.Series, np.exp(logs))]
+def _with_predictions(copied: Iterable[pl.Series], chosen: pl.Series, logs: Floats) -> pl.DataFrame:
+    columns = [*copied, chosen, *map(pl.Series, np.exp(logs))]
     return pl.DataFrame({str(at): cells for at, cells in enumerate(columns)})
+
+
+def _moment(cell: str) -> datetime | None:
+    """The date in a cell, if it is in ISO's form, which has only one reading."""
+    with suppress(ValueError):
+        if _MOMENT.fullmatch(cell) and (when := datetime.fromisoformat(cell)) >= _FIRST_DATE:
+            return when
+    return None
 
 
 def _write_sheet(
@@ -87,10 +110,11 @@ def _write_sheet(
 
     if len(names) > SHEET_COLUMNS:
         raise LikelierError(f"A sheet holds at most {SHEET_COLUMNS:,} columns. Write CSV instead.")
-    packed = io.BytesIO()
+    packed, widened = io.BytesIO(), set()
     with tempfile.TemporaryDirectory() as folder:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
         sheet = book.add_worksheet("predictions")
+        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm:ss"))
         try:
             for column, name in enumerate(names):
                 sheet.write_string(0, column, name)
@@ -102,6 +126,11 @@ def _write_sheet(
                         column < prediction and _NUMBER.fullmatch(cell or "")
                     ):
                         sheet.write_number(row, column, float(cell))
+                    elif column < prediction and (when := _moment(cell or "")):
+                        sheet.write_datetime(row, column, when, moment if cell[10:] else day)
+                        if column not in widened:  # a date that does not fit shows as ####
+                            widened.add(column)
+                            sheet.set_column(column, column, 19 if cell[10:] else 11)
                     elif cell and sheet.write_string(row, column, cell):
                         raise LikelierError(
                             f"Row {row:,} has more than {SHEET_CELL:,} characters in column "

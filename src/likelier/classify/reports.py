@@ -9,8 +9,8 @@ from rich.cells import cell_len
 
 from likelier.classify.evaluation import Evaluation
 from likelier.classify.explanation import Explanation
+from likelier.classify.kinds.column import Column
 from likelier.classify.model import Classifier
-from likelier.classify.settings import NUMERIC, TEXT, Column
 from likelier.runtime.plurals import counted
 
 SHOWN_COLUMNS = 60
@@ -27,7 +27,9 @@ def printable(text: str, width: int = 60) -> str:
 def describe(model: Classifier) -> Iterator[str]:
     """Each column's kind, and how the model was tuned."""
     settings = model.settings
-    rows = [[c.name, _kind(c), _remark(c)] for c in settings.columns[:SHOWN_COLUMNS]]
+    rows = [
+        [c.name, _kind(c), _remark(c, settings.linked)] for c in settings.columns[:SHOWN_COLUMNS]
+    ]
     yield from _table([["column", "kind", ""], *rows], left=3)
     if rest := len(settings.columns) - len(rows):
         yield f"and {counted(rest, 'more column')}"
@@ -60,20 +62,37 @@ def explanation_lines(place: str, explanation: Explanation, top: int) -> Iterato
 
 def evaluation_lines(evaluation: Evaluation) -> Iterator[str]:
     """Overall figures, figures by class, the confusion matrix and the calibration bins."""
-    yield from _table(
+    baseline, (auc, precision) = evaluation.baseline(), evaluation.separation()
+    scope = "mean of classes" if evaluation.positive is None else evaluation.positive
+    rows = [
+        ["", "model", "baseline"],
+        ["rows", f"{evaluation.rows:,}", ""],
+        ["accuracy", _percent(evaluation.accuracy), _percent(baseline["accuracy"])],
+        ["log loss", _figure(evaluation.log_loss), _figure(baseline["log_loss"])],
+        ["AUC", _figure(auc), _figure(baseline["auc"])],
         [
-            ["rows", f"{evaluation.rows:,}"],
-            ["accuracy", f"{evaluation.accuracy:.1%}"],
-            ["log loss", f"{evaluation.log_loss:.3f}"],
-            ["calibration error", f"{evaluation.calibration_error:.3f}"],
-        ]
-    )
+            f"average precision ({scope})",
+            _figure(precision),
+            _figure(baseline["average_precision"]),
+        ],
+        ["calibration error", _figure(evaluation.calibration_error), ""],
+    ]
+    if evaluation.costs:
+        rows.append(["cost of a row", _figure(evaluation.cost), _figure(baseline["cost"])])
+    yield from _table(rows)
+    scores = evaluation.by_class()
+    if never := [name for name, score in scores.items() if score.precision is None]:
+        names = ", ".join(map(printable, never[:SHOWN_CLASSES])) + ", …" * (
+            len(never) > SHOWN_CLASSES
+        )
+        yield f"Never predicted: {names}. If such a miss costs more than others, see --cost."
     yield ""
     rows = [
-        [str(number), name, _percent(score.precision), _percent(score.recall), f"{score.rows:,}"]
-        for number, (name, score) in enumerate(evaluation.by_class().items(), 1)
+        [str(number), name, *map(_percent, score[:2]), f"{score.rows:,}", *map(_figure, score[3:])]
+        for number, (name, score) in enumerate(scores.items(), 1)
     ]
-    yield from _table([["", "class", "precision", "recall", "rows"], *rows], left=2)
+    header = ["", "class", "precision", "recall", "rows", "AUC", "average precision"]
+    yield from _table([header, *rows], left=2)
     yield ""
     classes = evaluation.classes
     if len(classes) <= MATRIX_CLASSES:
@@ -94,10 +113,27 @@ def evaluation_lines(evaluation: Evaluation) -> Iterator[str]:
     yield from _table([["confidence", "correct", "rows"], *rows], left=0)
 
 
+def ranking_lines(ranking: dict[str, float]) -> Iterator[str]:
+    """Columns, with their mean weights of evidence and their shares of all of it."""
+    whole = sum(ranking.values())
+    rows = [
+        [name, _figure(weight), _percent(weight / whole if 0 < whole < math.inf else None)]
+        for name, weight in ranking.items()
+    ]
+    return _table([["column", "evidence", "share"], *rows])
+
+
+def ranking_record(ranking: dict[str, float]) -> Any:
+    """A ranking for JSON."""
+    return _finite(ranking)
+
+
 def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
     """An evaluation for JSON."""
-    figures = ("rows", "unlabelled", "accuracy", "log_loss", "calibration_error")
+    figures = ("rows", "unlabelled", "accuracy", "log_loss", "calibration_error", "cost")
     return {name: getattr(evaluation, name) for name in figures} | {
+        **evaluation.separation()._asdict(),
+        "baseline": evaluation.baseline(),
         "classes": {name: score._asdict() for name, score in evaluation.by_class().items()},
         "confusion_matrix": evaluation.matrix().tolist(),
         "reliability": [
@@ -108,25 +144,29 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def explanation_record(row: int, explanation: Explanation) -> dict[str, Any]:
-    """An explanation for JSON, which has no infinity: that becomes the string "Infinity"."""
+    """An explanation for JSON."""
+    evidence = [_finite(item._asdict()) for item in explanation.evidence]
+    return {"row": row, **_finite(vars(explanation)), "evidence": evidence}
 
-    def finite(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: finite(item) for key, item in value.items()}
-        return "Infinity" if value == math.inf else value
 
-    evidence = [finite(item._asdict()) for item in explanation.evidence]
-    return {"row": row, **finite(vars(explanation)), "evidence": evidence}
+def _finite(value: Any) -> Any:
+    """JSON has no infinity: that becomes the string "Infinity"."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return "Infinity" if value == math.inf else value
 
 
 def _kind(column: Column) -> str:
-    family = "numeric" if column.kind in NUMERIC else "text" if column.kind in TEXT else None
-    return f"{family} ({column.kind})" if family else column.kind
+    return f"{column.group} ({column.kind})" if column.group else column.kind
 
 
-def _remark(column: Column) -> str:
-    unused = column.factors and not any(factor.weight for factor in column.factors)
-    return "no weight: it adds nothing on held-out rows" if unused else column.note
+def _remark(column: Column, linked: set[str]) -> str:
+    if column.links:
+        return f"given {' and '.join(column.parents)}"
+    idle = column.factors and not any(factor.weight for factor in column.factors)
+    if idle and column.name not in linked:
+        return "no weight: it adds nothing on held-out rows"
+    return column.note
 
 
 def _exactly(value: float) -> str:
@@ -136,13 +176,17 @@ def _exactly(value: float) -> str:
     return f"{value:.6g}" + (f" = {fraction}" if simple else "")
 
 
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
 def _percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.1%}"
 
 
 def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: int = 0) -> Iterator[str]:
     """Aligned lines: the first `left` columns to the left, and the others to the right."""
-    cells = [[printable(cell) for cell in row] for row in rows]
+    cells = [[printable(cell, 100) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]

@@ -11,7 +11,7 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from likelier.classify.counts import check_classes
+from likelier.classify.counts import check_classes, counted_rows
 from likelier.classify.settings import Options
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Flags, Hashes, Ints, scramble
@@ -56,7 +56,7 @@ def draw(batches: Iterable[RowBatch], options: Options, start: int = 0) -> Sampl
         rows, lots = batch.where(lots <= bar), lots[lots <= bar]
         labels = rows.labels(options.label, options.missing)
         check_classes(labels.drop_nulls().n_unique())
-        labelled = labels.is_not_null().to_numpy()
+        labelled = counted_rows(rows, labels, options.weight)
         rows = rows.where(labelled)
         entrants = len(sample) + len(rows)
         sample = combine([sample, Sample([rows], lots[labelled], rows.sizes(), len(batch))])

@@ -1,43 +1,29 @@
-"""What the first training fixes: column kinds, bins, smoothing and calibration."""
+"""All of a model but its counts: column kinds, bins, parents, smoothing and calibration."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 
+from likelier.classify.factors import Factor, Key
+from likelier.classify.families import Family, family_of
+from likelier.classify.kinds.column import Column
 from likelier.errors import LikelierError
 from likelier.io.tables.names import column_key
 
-NUMERIC = ("binned", "gaussian")
-TEXT = ("multinomial", "bernoulli", "complement")
-KINDS = ("categorical", *NUMERIC, *TEXT, "ignored")
 MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
-TEXT_VIEWS = ("words", "pairs", "triples", "pieces")
 MAX_ALPHA = 1e12
-
-
-@dataclass(frozen=True)
-class Factor:
-    """One term of the score: a view of a column, how its counts are smoothed, and its weight."""
-
-    view: str  # "value", "presence", or one of TEXT_VIEWS
-    alpha: float = 1.0  # the Dirichlet prior's pseudo-count
-    weight: float = 1.0  # the power to which the likelihood is raised
-    spread: float = 0.0  # the share of rows over which a bin lends its counts to its neighbours
-    focus: float = 0.0  # 1 discounts a word by how evenly the classes use it
-    damping: float = 0.0  # a text's evidence is divided by its length to this power
-
-
-@dataclass(frozen=True)
-class Column:
-    """How one column is read."""
-
-    name: str
-    kind: str
-    factors: tuple[Factor, ...] = ()
-    edges: tuple[float, ...] = ()  # between bins
-    note: str = ""  # why it is ignored
+# The settings of a column on which its counts and scores depend, as a message calls them.
+COMPARED = {
+    "unit": "units",
+    "edges": "bins",
+    "truths": "words for yes and no",
+    "factors": "smoothing or weights",
+    "links": "parents or weights",
+    "steps": "bins",
+    "levels": "common categories",
+}
 
 
 @dataclass(frozen=True)
@@ -51,10 +37,51 @@ class ClassifierSettings:
     missing: tuple[str, ...]
     offsets: Mapping[str, float] = field(default_factory=dict)  # calibration, by class
     tuned_on: int = 0  # held-out rows
+    chosen_for: int = 0  # the size, in rows, of the model that these settings suit
+    sampled: int = 0  # the rows from which kinds and bins came
+    fixed_alpha: bool = False  # the user gave it, so it is every factor's too
+    unit: float = 1.0  # the weight of an average row, by which pseudo-counts are scaled
+    weight: str | None = None  # the column of rows' weights
 
     @cached_property
     def used(self) -> list[Column]:
-        return [column for column in self.columns if column.kind != "ignored"]
+        return [column for column in self.columns if column.views]
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def linked(self) -> set[str]:
+        """The columns that have a parent or a child."""
+        return {each.name for *_, family in self.families() for each in family.columns}
+
+    def families(self) -> Iterator[tuple[Column, Factor, Family]]:
+        """Each factor that has parents."""
+        for column in self.used:
+            for link in column.links:
+                yield column, link, family_of(column, link, self.by_name)
+
+    @cached_property
+    def tally_keys(self) -> list[Key]:
+        """The tallies that these settings read."""
+        keys = (f.key(column.name) for column in self.used for f in column.factors + column.links)
+        return list(dict.fromkeys(keys))
+
+    def with_columns(self, columns: Iterable[Column]) -> "ClassifierSettings":
+        """These settings, with some columns replaced by others of the same name."""
+        return replace(self, columns=tuple((self.by_name | {c.name: c for c in columns}).values()))
+
+    def only(self, keys: Collection[Key]) -> "ClassifierSettings":
+        """Settings that count nothing but these tallies."""
+        return self.with_columns(
+            replace(
+                column,
+                factors=tuple(f for f in column.factors if f.key(column.name) in keys),
+                links=tuple(f for f in column.links if f.key(column.name) in keys),
+            )
+            for column in self.used
+        )
 
     def difference(self, other: "ClassifierSettings") -> str | None:
         """Why counts under these settings cannot be added to counts under `other`, if so."""
@@ -69,15 +96,14 @@ class ClassifierSettings:
                 return f"only one uses column {column.name!r}"
             if column.kind != twin.kind:
                 return f"column {column.name!r} is {column.kind} in one, {twin.kind} in the other"
-            if column.edges != twin.edges:
-                return f"column {column.name!r} has different bins"
-            if column.factors != twin.factors:
-                return f"column {column.name!r} has different smoothing or weights"
+            for name, called in COMPARED.items():
+                if vars(column).get(name) != vars(twin).get(name):
+                    return f"column {column.name!r} has different {called}"
         if theirs:
             return f"only one uses column {theirs.popitem()[1].name!r}"
         if set(self.missing) != set(other.missing):
             return "they have different marks for missing cells"
-        if (self.alpha, self.offsets) != (other.alpha, other.offsets):
+        if (self.alpha, self.offsets, self.unit) != (other.alpha, other.offsets, other.unit):
             return "their priors are smoothed or calibrated differently"
         return None
 
@@ -92,6 +118,7 @@ class Options:
     kinds: Mapping[str, str] | str = field(default_factory=dict)  # a string stands for all columns
     missing: tuple[str, ...] = MISSING
     seed: int = 0
+    weight: str | None = None
 
     def __post_init__(self) -> None:
         alpha: object = self.alpha

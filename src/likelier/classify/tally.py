@@ -1,15 +1,18 @@
-"""A sparse table of whole numbers by key and class. Sums of tallies are exact in any order."""
+"""A sparse table of counts by key and class. Sums of whole numbers are exact in any order."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from likelier.runtime.arrays import Flags, Floats, Ints, detached, ranges, run_starts
 
 CLASS_BITS = 14  # room for the limit on classes
 CLASS_MASK = 2**CLASS_BITS - 1
+Amounts = NDArray[Any]  # whole numbers, or floats if rows have weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +23,16 @@ class Tally:
     """
 
     cells: Ints
-    counts: Ints
+    counts: Amounts
     words: pl.Series | None = None
 
     @classmethod
     def of(
-        cls, keys: Ints, classes: Ints, amounts: Ints | None = None, words: pl.Series | None = None
+        cls,
+        keys: Ints,
+        classes: Ints,
+        amounts: Amounts | None = None,
+        words: pl.Series | None = None,
     ) -> "Tally":
         """Count each pair of a key and a class, once or by its amount."""
         cells = keys << CLASS_BITS | classes
@@ -37,6 +44,11 @@ class Tally:
         starts = run_starts(cells := cells[order])
         return cls(cells[starts], np.add.reduceat(amounts[order], starts), words)._without_zeros()
 
+    @classmethod
+    def empty(cls, *, words: bool) -> "Tally":
+        nothing = np.zeros(0, dtype=np.int64)
+        return cls(nothing, nothing, pl.Series(dtype=pl.String) if words else None)
+
     def __add__(self, other: "Tally") -> "Tally":
         large, small = (self, other) if len(self.cells) >= len(other.cells) else (other, self)
         large, small = _with_shared_words(large, small)
@@ -46,11 +58,31 @@ class Tally:
         new = large.cells.take(at, mode="clip") != small.cells
         cells = np.insert(large.cells, at[new], small.cells[new])
         counts = np.insert(large.counts, at[new], 0)
+        counts = counts.astype(np.result_type(counts, small.counts), copy=False)
         counts[at + np.cumsum(new) - new] += small.counts
         return Tally(cells, counts, large.words)._without_zeros()
 
     def __sub__(self, other: "Tally") -> "Tally":
-        return self + Tally(other.cells, -other.counts, other.words)
+        rest = self + Tally(other.cells, -other.counts, other.words)
+        if other.counts.dtype.kind != "f" or not len(other.counts):
+            return rest
+        kept = rest.counts > 1e-6 * other.counts.min()  # rounding leaves traces of what was taken
+        return Tally(rest.cells[kept], rest.counts[kept], rest.words)
+
+    def shared(self, sources: Ints, targets: Ints, sizes: Amounts) -> "Tally":
+        """The counts under new keys. Part i of key sources[i], which ascend, goes to targets[i].
+
+        Parts get shares by their `sizes`. Whole numbers stay whole, and totals stay the same.
+        """
+        starts = np.searchsorted(sources, self.keys)
+        lengths = np.searchsorted(sources, self.keys, side="right") - starts
+        parts, counts = ranges(starts, lengths), np.repeat(self.counts, lengths)
+        ends = np.append(0, np.cumsum(sizes))
+        first, last = (np.repeat(ends[at], lengths) for at in (starts, starts + lengths))
+        low, high = (counts * ((ends[at] - first) / (last - first)) for at in (parts, parts + 1))
+        whole = self.counts.dtype.kind == "i"
+        amounts = (high.round() - low.round()).astype(np.int64) if whole else high - low
+        return Tally.of(targets[parts], np.repeat(self.classes, lengths), amounts)
 
     def reclassed(self, places: Ints) -> "Tally":
         """The same counts with class c renumbered places[c], which must ascend."""

@@ -1,12 +1,12 @@
 """Training: sample the rows, settle the column kinds, count every row, then tune."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
 from likelier.classify.counts import EventCounts, count_batch, total
-from likelier.classify.kinds import first_settings
+from likelier.classify.inference import first_settings
 from likelier.classify.model import Classifier
 from likelier.classify.sampling import Sample, draw
 from likelier.classify.settings import ClassifierSettings, Options
@@ -62,22 +62,35 @@ class Local:
 def train(source: TrainingRows, options: Options) -> Classifier:
     """A model with new settings."""
     sample = source.sample(options)
-    _require_rows(source, len(sample), sample.population)
+    _require_rows(source, len(sample), sample.population, options.weight)
     settings = first_settings(source.columns(), sample, options)
     model = train_like(source, settings)
     if options.plain:
         return model
-    with progress("Tuning", len(settings.used), show=source.show_progress) as advance:
-        return Classifier(tune(settings, model.counts, sample, options, advance), model.counts)
+    model = tuned(model, source, sample)
+    return replace(model, settings=replace(model.settings, chosen_for=model.counts.rows))
+
+
+def tuned(model: Classifier, source: TrainingRows, sample: Sample) -> Classifier:
+    """The model tuned on a sample of `source`, whose rows it has counted."""
+
+    def count(settings: ClassifierSettings) -> EventCounts:
+        if len(sample) < sample.population:
+            return source.count(settings)
+        return total(count_batch(batch, settings) for batch in sample.batches)
+
+    with progress("Tuning", len(model.settings.used) + 1, show=source.show_progress) as advance:
+        return tune(model, sample, count, advance)
 
 
 def train_like(source: TrainingRows, settings: ClassifierSettings) -> Classifier:
     """A model of these rows alone, which can be merged with others that have these settings."""
     counts = source.count(settings)
-    _require_rows(source, len(counts.classes), counts.unlabelled)
+    _require_rows(source, len(counts.classes), counts.unlabelled, settings.weight)
     return Classifier(settings, counts)
 
 
-def _require_rows(source: TrainingRows, labelled: int, others: int) -> None:
-    if not labelled:
-        raise LikelierError(f"{source.name} has no rows{' with a label' if others else ''}.")
+def _require_rows(source: TrainingRows, counted: int, others: int, weight: str | None) -> None:
+    if not counted:
+        lack = " with a label and a weight above zero" if weight else " with a label" * bool(others)
+        raise LikelierError(f"{source.name} has no rows{lack}.")

@@ -1,104 +1,143 @@
-"""Choosing smoothing, features and calibration by cross-validation on the sample.
+"""Choosing smoothing, parents and calibration by held-out log loss on the sample.
 
 Counts subtract, so a fold is scored by the model of all the other rows, sampled or not.
 """
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-import polars as pl
 
-from likelier.classify.calibration import calibrate, gain
+from likelier.classify.calibration import Calibration, Memory, Scores, calibrate, gain
 from likelier.classify.counts import EventCounts
-from likelier.classify.events import find_events, read_column
-from likelier.classify.likelihoods import Likelihood, log_prior
+from likelier.classify.factors import Factor
+from likelier.classify.held_out import HeldOut
+from likelier.classify.kinds.column import Column, Search
+from likelier.classify.likelihoods import Likelihood
+from likelier.classify.model import Classifier
+from likelier.classify.network import Link, Network, link_evidence
 from likelier.classify.sampling import Sample
-from likelier.classify.settings import TEXT, ClassifierSettings, Column, Factor, Options
-from likelier.errors import LikelierError
-from likelier.runtime.arrays import Floats, Ints
+from likelier.classify.settings import ClassifierSettings
+from likelier.classify.spellings import Unseen
+from likelier.runtime.arrays import Floats
 from likelier.runtime.progress import Advance
 
-FOLDS = 10
-LEAST_ROWS = 20  # with fewer, held-out scores are noise and the untuned settings stay
+LEAST_ROWS = 20  # with fewer, held-out scores are noise and the safe settings stay
+COPIES = 3  # copies of a row are held out apart, so LEAST_ROWS of them need this many each
 SELECTION_ROWS = 200  # with fewer, a useful column may well show no gain
-MOST_SCORES = 20_000_000  # rows × classes × factors held in memory
-MOST_WORK = 100_000_000  # bytes of the sample × classes
 SEARCHED_COLUMNS = 200  # among more, no one column's smoothing is worth a search
-MARGIN = 1.0  # nats that a change of smoothing, or keeping a factor, must gain
+MARGIN = 1.0  # nats that keeping a factor must gain, or a change of smoothing
+SMALL_MARGIN = 2.0  # what a change of smoothing must gain among fewer than SELECTION_ROWS
 PRESENCE_MARGIN = 10.0  # that a cell is missing counts only on strong evidence
+REMEMBERED = 0.25  # of the rows behind earlier weights: those were scored by smaller counts
 DECIMALS = 6
-
-Search = dict[str, tuple[float, ...]]
-# Each setting is searched in turn, starting from its first value.
-WORDS: Search = {
-    "focus": (0, 0.5, 1),
-    "alpha": (0.3, 0.01, 0.05, 1),
-    "damping": (0.5, 0.25, 0.75),
-}
-SEARCHES: dict[str, Search] = {
-    "categorical": {"alpha": (1, 0.01, 0.1, 10)},
-    "binned": {"spread": (0.05, 0, 0.01, 0.025, 0.1, 0.2), "alpha": (0.02, 0.002, 0.2, 1)},
-    "gaussian": {"alpha": (1, 0.1, 10)},
-    "multinomial": WORDS,
-    "complement": WORDS,
-    "bernoulli": {"alpha": WORDS["alpha"]},
-}
+Count = Callable[[ClassifierSettings], EventCounts]
 
 
-@dataclass(frozen=True)
-class Folds:
-    """Rows of the sample, fold by fold, and their classes."""
+def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> Classifier:
+    """The model with better settings. Its counts must include the sample.
 
-    rows: list[Ints]
-    classes: list[Ints]
-
-
-def tune(
-    settings: ClassifierSettings,
-    counts: EventCounts,
-    sample: Sample,
-    options: Options,
-    advance: Advance,
-) -> ClassifierSettings:
-    """Tuned settings for `counts`, which must include the sample. It advances once a column."""
-    folds = _folds(settings, counts, sample)
-    classes = np.concatenate(folds.classes)
-    if len(classes) < LEAST_ROWS or classes.min() == classes.max():
-        return settings
-    prior = log_prior(counts.class_rows, max(settings.alpha, 1e-10))
-    factors: dict[tuple[str, str], Factor] = {}
-    kept: dict[tuple[str, str], Floats] = {}
+    If it was tuned before, on other rows, those still have a say. `count` counts the rows from
+    which the sample came, for any new families. It advances once a column, and once more.
+    """
+    settings, counts = model.settings, model.counts
+    if not settings.tuned_on:
+        settings = replace(settings, unit=float(counts.class_rows.sum() / counts.rows))
+    held = HeldOut(settings, counts, sample)
+    if not _informative(held):
+        return model if settings.tuned_on else _safe(model, held)
+    remembered = REMEMBERED * settings.tuned_on
+    columns, evidence = [], dict[Link, Scores]()
     for column in settings.used:
-        cells = sample.read(partial(read_column, column=column, missing=settings.missing))
-        for factor, held_out in _held_out(column, cells, counts, folds):
-            search = dict(SEARCHES[held_out[0].kind])
-            if len(settings.used) > SEARCHED_COLUMNS and column.kind not in TEXT:
-                search = {name: values[:1] for name, values in search.items()}
-            if options.alpha is not None:
-                del search["alpha"]
-            key = column.name, factor.view
-            gained, factors[key], evidence = _smooth(factor, search, held_out, prior, classes)
-            if gained >= _margin(factor, len(classes)):
-                kept[key] = evidence
+        factors = []
+        for factor, likelihoods in _by_fold(column, held):
+            gained, factor, scores = _smoothed(column, factor, likelihoods, held, remembered)
+            if gained >= _margin(factor, len(held.rows)) or (remembered and factor.weight):
+                evidence[column.name, factor] = scores.astype(np.float32)
+            factors.append(factor)
+        columns.append(replace(column, factors=tuple(factors)))
         advance(1)
-    weights, offsets = np.zeros(0), np.zeros(len(prior))
-    if kept:
-        weights, offsets = calibrate(np.stack(list(kept.values())), prior, classes)
-    weight = dict(zip(kept, weights.round(DECIMALS).tolist(), strict=True))
+    settings, n_plain = settings.with_columns(columns), len(evidence)
+    evidence |= link_evidence(settings, counts, held)
+    memory = None
+    if remembered:
+        offsets = np.array([settings.offsets.get(name, 0.0) for name in counts.classes])
+        weights = np.array([factor.weight for _, factor in evidence])
+        memory = Memory(Calibration(weights, offsets), remembered)
+    network = Network(settings, held, evidence, n_plain, memory)
+    settings, evidence = network.grown()
+    if new := set(settings.tally_keys) - set(counts.tallies):
+        added = count(settings.only(new)).with_classes(counts.classes)
+        counts = replace(counts, tallies=counts.tallies | added.tallies).within_limits()
+        if added.rows > len(sample):
+            evidence |= link_evidence(settings, counts, held)
+    stack = np.array([*evidence.values()]).reshape(-1, len(counts.classes), len(held.rows))
+    fitted = calibrate(stack, held.truth, n_plain, memory, network.calibration)
+    advance(1)
+    weight = dict(zip(evidence, fitted.weights.round(DECIMALS).tolist(), strict=True))
+    settings = replace(
+        _weighted(settings, weight),
+        offsets=dict(zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True)),
+        tuned_on=settings.tuned_on + len(held.rows),
+    )
+    tallies = {key: counts.tallies[key] for key in settings.tally_keys}
+    return Classifier(settings, replace(counts, tallies=tallies))
 
-    def tuned(column: Column) -> Column:
-        keys = [(column.name, factor.view) for factor in column.factors]
-        chosen = [replace(factors[key], weight=weight.get(key, 0.0)) for key in keys]
-        return replace(column, factors=tuple(chosen))
 
-    return replace(
-        settings,
-        columns=tuple(map(tuned, settings.columns)),
-        offsets=dict(zip(counts.classes, offsets.round(DECIMALS).tolist(), strict=True)),
-        tuned_on=len(classes),
+def _informative(held: HeldOut) -> bool:
+    """Whether the held-out rows can tell settings apart."""
+    classes = held.classes[held.rows]
+    mixed = len(np.unique(classes)) > 1
+    if held.settings.tuned_on:  # a few rows can move weights a little, unless they were picked
+        return bool(len(classes)) and (mixed or not held.lopsided)
+    if not mixed or not LEAST_ROWS <= len(classes) < COPIES * LEAST_ROWS:
+        return mixed and len(classes) >= LEAST_ROWS
+    rows = zip(*map(held.cells, held.settings.used), strict=True)
+    return len(set(rows)) >= LEAST_ROWS
+
+
+def _safe(model: Classifier, held: HeldOut) -> Classifier:
+    """The model with settings that need no held-out rows."""
+
+    def safe(column: Column, factor: Factor, weight: float) -> Factor:
+        search = _search(column, factor.view, model.settings, model.counts)
+        first = _with(factor, **{name: values[0] for name, values in search.items()})
+        return replace(first, weight=round(weight, DECIMALS) * (factor.view != "presence"))
+
+    def weighing(weight: float) -> Classifier:
+        columns = (
+            replace(column, factors=tuple(safe(column, each, weight) for each in column.factors))
+            for column in model.settings.used
+        )
+        return Classifier(model.settings.with_columns(columns), model.counts)
+
+    # Columns overlap, so each gets less than a full say.
+    weight = sum(len(column.views) for column in model.settings.used) ** -0.5
+    if (rows := model.counts.class_rows).all() and len(rows) > 1:
+        # Nor can n rows justify odds much over n to 1, even for those rows themselves.
+        trial = weighing(weight)
+        parts = trial.parts(held.sample.batches)
+        scores = np.hstack([trial.scores(part, Unseen()) for part in parts]) - trial.prior()
+        odds = np.average(np.ptp(np.sort(scores, axis=0)[-2:], axis=0), weights=held.weights)
+        most = np.log1p(np.clip(rows.sum(), 2, COPIES * LEAST_ROWS))
+        weight *= min(1, float(most / max(odds, 1e-9)))
+    return weighing(weight)
+
+
+def _weighted(settings: ClassifierSettings, weight: dict[Link, float]) -> ClassifierSettings:
+    """The settings with these weights, and without links that have none."""
+
+    def weighted(column: Column) -> Column:
+        factors, links = (
+            [replace(factor, weight=weight.get((column.name, factor), 0.0)) for factor in each]
+            for each in (column.factors, column.links)
+        )
+        return replace(column, factors=tuple(factors), links=tuple(f for f in links if f.weight))
+
+    settings = settings.with_columns(map(weighted, settings.used))
+    return settings.with_columns(
+        c.uncoded() for c in settings.used if c.name not in settings.linked
     )
 
 
@@ -108,59 +147,56 @@ def _margin(factor: Factor, n_rows: int) -> float:
     return MARGIN if n_rows >= SELECTION_ROWS else 0.0
 
 
-def _folds(settings: ClassifierSettings, counts: EventCounts, sample: Sample) -> Folds:
-    """Stratified folds, none of which holds more than about a tenth of all the rows."""
-    labels = sample.read(lambda batch: batch.labels(settings.label, settings.missing))
-    place = {name: at for at, name in enumerate(counts.classes)}
-    classes = np.array([place.get(label, len(place)) for label in labels], dtype=np.int64)
-    if (np.bincount(classes, minlength=len(place) + 1) > np.append(counts.class_rows, 0)).any():
-        raise LikelierError("The data changed while it was being read. Train again.")
-    n_factors = sum(len(column.factors) for column in settings.used)
-    has_text = any(column.kind in TEXT for column in settings.used)
-    affordable = sample.winners(
-        MOST_SCORES // (len(place) * n_factors), MOST_WORK // (len(place) if has_text else 1)
-    )
-    # Holding out a class's only row would ask for a class that the rest has never seen.
-    rows = np.flatnonzero(affordable & (counts.class_rows[classes] > 1))
-    rows = rows[np.lexsort((sample.lots[rows], classes[rows]))]
-    number = max(math.ceil(FOLDS * len(rows) / counts.class_rows.sum()), 1)
-    number = max(number, min(len(place) // 100, FOLDS))  # a fold's words × classes must fit too
-    dealt = [rows[fold::number] for fold in range(number)]
-    return Folds(dealt, [classes[each] for each in dealt])
-
-
-def _held_out(
-    column: Column, cells: pl.Series, counts: EventCounts, folds: Folds
-) -> Iterator[tuple[Factor, list[Likelihood]]]:
+def _by_fold(column: Column, held: HeldOut) -> Iterator[tuple[Factor, list[Likelihood]]]:
     """For each factor, every fold's events looked up in the counts of all other rows."""
-    found = [
-        find_events(column, cells.gather(rows), column.factors, plain=False) for rows in folds.rows
-    ]
+    cells, counts = held.cells(column), held.counts
+    found = [column.events(cells.gather(rows), column.factors, plain=False) for rows in held.folds]
     for factor, *by_fold in zip(column.factors, *found, strict=True):
-        tally = counts.tallies[column.name, factor.view]
-        held_out = []
-        for events, classes in zip(by_fold, folds.classes, strict=True):
-            rest = counts.class_rows - np.bincount(classes, minlength=len(counts.classes))
-            others = tally - events.tally(classes)
-            held_out.append(Likelihood(column, factor.view, others, rest, events, plain=False))
-        yield factor, held_out
+        likelihoods = []
+        for events, rows in zip(by_fold, held.folds, strict=True):
+            classes = held.classes[rows]
+            weights = None if held.weights is None else held.weights[rows]
+            rest = counts.class_rows - np.bincount(classes, weights, len(counts.classes))
+            others = counts.tallies[factor.key(column.name)] - events.tally(classes, weights)
+            likelihoods.append(column.likelihood(factor.view, others, rest, events, plain=False))
+        yield factor, likelihoods
 
 
-def _smooth(
-    factor: Factor, search: Search, held_out: list[Likelihood], prior: Floats, classes: Ints
+def _search(column: Column, view: str, settings: ClassifierSettings, counts: EventCounts) -> Search:
+    search = column.search(view, max(float(counts.class_rows.sum()) / settings.unit, 1))
+    search["alpha"] = tuple(alpha * settings.unit for alpha in search["alpha"])
+    if settings.fixed_alpha:
+        del search["alpha"]
+    if len(settings.used) > SEARCHED_COLUMNS and column.group != "text":
+        return {name: values[:1] for name, values in search.items()}
+    return search
+
+
+def _smoothed(
+    column: Column, factor: Factor, likelihoods: list[Likelihood], held: HeldOut, remembered: float
 ) -> tuple[float, Factor, Floats]:
     """The gain of the best smoothing found, the factor with it, and its held-out evidence."""
+    truth = held.truth
+    search, n_rows = _search(column, factor.view, held.settings, held.counts), len(truth.classes)
+    margin = MARGIN if n_rows >= SELECTION_ROWS and not remembered else SMALL_MARGIN
 
-    def attempt(base: Factor, **changes: float) -> tuple[float, Factor, Floats]:
-        trial = replace(base, view=base.view, **{name: float(x) for name, x in changes.items()})
-        evidence = np.hstack([likelihood.of_rows(trial) for likelihood in held_out])
+    def attempt(trial: Factor) -> tuple[float, Factor, Floats]:
+        evidence = np.hstack([likelihood.of_rows(trial) for likelihood in likelihoods])
         evidence -= evidence.mean(axis=0)
-        return gain(evidence, prior, classes), trial, evidence
+        return gain(evidence, truth), trial, evidence
 
-    best = attempt(factor, **{name: values[0] for name, values in search.items()})
-    for name, values in search.items():
-        trials = (attempt(best[1], **{name: value}) for value in values[1:])
+    # A setting that an earlier search chose stays until it is beaten. A safe one follows the rows.
+    kept = {name for name, values in search.items() if remembered and vars(factor)[name] in values}
+    best = attempt(_with(factor, **{k: values[0] for k, values in search.items() if k not in kept}))
+    for name, values in search.items() if n_rows >= LEAST_ROWS else ():
+        others = [value for value in values if value != vars(best[1])[name]]
+        trials = (attempt(_with(best[1], **{name: value})) for value in others)
         rival = max(trials, key=lambda trial: trial[0], default=best)
-        if rival[0] > best[0] + MARGIN:
+        if rival[0] > best[0] + margin:
             best = rival
     return best
+
+
+def _with(factor: Factor, **changes: float) -> Factor:
+    numbers: dict[str, Any] = {name: float(value) for name, value in changes.items()}
+    return replace(factor, **numbers)

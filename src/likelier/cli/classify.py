@@ -20,6 +20,8 @@ from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.model import Classifier
+    from likelier.classify.settings import ClassifierSettings
+    from likelier.classify.training import TrainingRows
     from likelier.io.tables.batches import RowBatch
     from likelier.io.tables.opening import TableFile
 
@@ -38,6 +40,7 @@ def command() -> None:
 @click.option("-o", "--output", required=True, type=FILE, help="Where to save the model.")
 @click.option("--like", type=FILE, help="Reuse this model's settings, so that the two can merge.")
 @shared.settings_options
+@shared.weight_option
 @shared.reading_options
 @shared.scheduler_option
 def train(
@@ -54,7 +57,10 @@ def train(
     shared.check_output(output, data)
     if like:
         shared.refuse_settings(given, "with --like")
-        model = _counted_like(modelfile.load(like), data, label, scheduler, given)
+        settings = modelfile.load(like).settings
+        source = _source_like(settings, data, label, scheduler, given)
+        counted_here = training.train_like(source, _as_named(settings, label, given))
+        model = replace(counted_here, settings=settings)
     else:
         options = shared.training_options(label, given)
         model = training.train(shared.source(data, [options.label], scheduler, given), options)
@@ -69,6 +75,8 @@ def train(
 @click.argument("data", nargs=-1, required=True, type=INPUT)
 @click.option("--label", metavar="COLUMN", help="The labels' column.  [default: as in training]")
 @click.option("-o", "--output", type=FILE, help="Where to save the model.  [default: MODEL]")
+@click.option("--keep-settings", is_flag=True, help="Only count, so that its shards still merge.")
+@shared.weight_option
 @shared.reading_options
 @shared.scheduler_option
 def update(
@@ -76,17 +84,33 @@ def update(
     data: tuple[Path, ...],
     label: str | None,
     output: Path | None,
+    keep_settings: bool,
     scheduler: str | None,
     **given: Any,
 ) -> None:
-    """Add rows to a model. New classes, categories and words are welcome."""
-    from likelier.classify import modelfile
+    """Add rows to a model. Its settings follow as it grows, and new classes are welcome."""
+    from likelier.classify import modelfile, reports, training, updating
 
     shared.check_output(output or path, data)
-    added = _counted_like(modelfile.load(path), data, label, scheduler, given)
+    settings = modelfile.load(path).settings
+    source = _source_like(settings, data, label, scheduler, given)
+    added = training.train_like(source, _as_named(settings, label, given))
     shared.report_left_out(added.counts.unlabelled, added.counts.empty)
-    # Another run may have added its rows meanwhile, so the model is read again.
-    _save(lambda: modelfile.load(path).merge(added), output or path)
+
+    def updated() -> "Classifier":
+        # Another run may have added its rows meanwhile, and even changed the settings.
+        model, new = modelfile.load(path), added
+        if model.settings.difference(settings):
+            named = _as_named(model.settings, label, given)
+            new = replace(added, settings=named, counts=source.count(named))
+        if keep_settings:
+            return model.merge(replace(new, settings=model.settings))
+        grown = updating.update(model, new, source)
+        if grown.settings.difference(model.settings):
+            print(*reports.describe(grown), sep="\n", file=sys.stderr)
+        return grown
+
+    _save(updated, output or path)
 
 
 @command.command()
@@ -110,25 +134,32 @@ def merge(paths: tuple[Path, ...], output: Path) -> None:
 @click.argument("path", metavar="MODEL", type=FILE)
 @click.argument("data", type=INPUT, default="-")
 @click.option("-o", "--output", type=FILE, help="A .csv, .tsv or .xlsx file to write.")
+@shared.cost_option
 @shared.reading_options
-def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
+def predict(
+    path: Path, data: Path, output: Path | None, costs: dict[str, float], **given: Any
+) -> None:
     """Write each row as CSV, with its prediction and every class's probability."""
+    from likelier.classify.decisions import check_costs
     from likelier.classify.predictions import output_format, write_predictions
+    from likelier.classify.spellings import Unseen
     from likelier.io.files import replacing
 
     form = output_format(output)
     if output:
         shared.check_output(output, [path, data])
     model, table = _model_and_table(path, data, given)
+    check_costs(costs, model.counts.classes)
     batches = _batches(table, "Predicting", show=bool(output) or not sys.stdout.isatty())
-    parts = model.log_posteriors(batches)
+    parts = model.log_posteriors(batches, unseen := Unseen())
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
-        write_predictions(file, form, table, model.counts.classes, parts)
+        write_predictions(file, form, table, model.counts.classes, parts, costs)
+    shared.report_unseen(unseen)
 
 
 @command.command()
 @click.argument("path", metavar="MODEL", type=FILE)
-@click.argument("data", type=INPUT, default="-")
+@click.argument("data", type=INPUT, required=False)
 @click.option(
     "--row",
     "rows",
@@ -139,33 +170,62 @@ def predict(path: Path, data: Path, output: Path | None, **given: Any) -> None:
 @click.option("--against", metavar="CLASS", help="The class to compare with.  [default: the next]")
 @click.option("--top", default=20, type=click.IntRange(min=0), help="Items to list.  [default: 20]")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a row, with every item.")
+@click.option("--plot", type=FILE, help="Draw the model's network here. DATA may then be left out.")
 @shared.reading_options
 def explain(
     path: Path,
-    data: Path,
+    data: Path | None,
     rows: tuple[int, ...],
     against: str | None,
     top: int,
     as_json: bool,
+    plot: Path | None,
     **given: Any,
 ) -> None:
     """Show the prior and the weights of evidence that add up to each row's score."""
-    from likelier.classify import explanation, reports
+    from likelier.classify import diagram, explanation, modelfile, reports
+    from likelier.classify.spellings import Unseen
 
-    model, table = _model_and_table(path, data, given)
-    number, wanted = 0, set(rows)
+    if plot:
+        shared.check_output(plot, [path, data or path])
+        diagram.draw_network(modelfile.load(path).settings, plot)
+        if not (data or rows):
+            return
+    model, table = _model_and_table(path, data or Path("-"), given)
+    number, wanted, unseen = 0, set(rows), Unseen()
     for batch in _batches(table, "Explaining", show=not sys.stdout.isatty()):
         for at in range(len(batch)):
             number += 1
             if wanted and number not in wanted:
                 continue
-            why = explanation.explain(model, batch.slice(at, at + 1), model.counts.classes, against)
+            row = batch.slice(at, at + 1)
+            why = explanation.explain(model, row, model.counts.classes, unseen, against)
             if as_json:
                 click.echo(json.dumps(reports.explanation_record(number, why), ensure_ascii=False))
             else:
                 click.echo("\n".join(reports.explanation_lines(f"Row {number}", why, top)))
+    shared.report_unseen(unseen)
     if rows and max(rows) > number:
         raise LikelierError(f"{table.name} has {counted(number, 'row')}, not {max(rows)}.")
+
+
+@command.command()
+@click.argument("path", metavar="MODEL", type=FILE)
+@click.argument("data", type=INPUT, default="-")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@shared.reading_options
+def rank(path: Path, data: Path, as_json: bool, **given: Any) -> None:
+    """Rank the columns by the evidence that they carry in these rows."""
+    from likelier.classify import explanation, reports
+    from likelier.classify.spellings import Unseen
+
+    model, table = _model_and_table(path, data, given)
+    ranking = explanation.rank(model, _batches(table, "Ranking"), unseen := Unseen())
+    shared.report_unseen(unseen)
+    if as_json:
+        click.echo(json.dumps(reports.ranking_record(ranking), ensure_ascii=False))
+    else:
+        click.echo("\n".join(reports.ranking_lines(ranking)))
 
 
 @command.command()
@@ -174,7 +234,9 @@ def explain(
 @click.option("--folds", type=click.IntRange(2, 1000), help="For cross-validation.  [default: 5]")
 @click.option("--plot", type=FILE, help="Draw the confusion matrix and reliability curve here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@shared.cost_option
 @shared.settings_options
+@shared.weight_option
 @shared.reading_options
 def evaluate(
     paths: tuple[Path, ...],
@@ -182,10 +244,11 @@ def evaluate(
     folds: int | None,
     plot: Path | None,
     as_json: bool,
+    costs: dict[str, float],
     **given: Any,
 ) -> None:
     """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
-    from likelier.classify import charts, evaluation, reports
+    from likelier.classify import charts, decisions, evaluation, reports
     from likelier.io.plots import plot_format
 
     if len(paths) > 2 or (len(paths) == 2 and folds):
@@ -196,15 +259,19 @@ def evaluate(
     if len(paths) == 1:
         options = shared.training_options(label, given)
         table = shared.opener(paths[0], [options.label], given)()
-        result = evaluation.cross_validate(table, options, folds or 5)
+        result = evaluation.cross_validate(table, options, folds or 5, costs)
     else:
         shared.refuse_settings(given, "with a MODEL")
+        if given["weight"]:
+            raise click.UsageError("--weight is for training, so it cannot be used with a MODEL.")
         model, table = _model_and_table(paths[0], paths[1], given)
-        result = evaluation.Evaluation()
+        decisions.check_costs(costs, model.counts.classes)
+        result = evaluation.Evaluation(costs)
         result.add(model, _batches(table, "Scoring"), label or model.settings.label)
     if not result.rows:
         raise LikelierError(f"{table.name} has no rows with a label.")
     shared.report_left_out(result.unlabelled, result.empty if len(paths) == 1 else 0)
+    shared.report_unseen(result.unseen)
     if plot:
         charts.plot(result, plot)
     if as_json:
@@ -213,19 +280,24 @@ def evaluate(
         click.echo("\n".join(reports.evaluation_lines(result)))
 
 
-def _counted_like(
-    model: "Classifier",
+def _as_named(
+    settings: "ClassifierSettings", label: str | None, given: dict[str, Any]
+) -> "ClassifierSettings":
+    """The settings, with the labels' and weights' columns as these files name them."""
+    return replace(
+        settings, label=label or settings.label, weight=given["weight"] or settings.weight
+    )
+
+
+def _source_like(
+    settings: "ClassifierSettings",
     data: tuple[Path, ...],
     label: str | None,
     scheduler: str | None,
     given: dict[str, Any],
-) -> "Classifier":
-    from likelier.classify.training import train_like
-
-    settings = replace(model.settings, label=label or model.settings.label)
-    wanted = [settings.label, *(column.name for column in settings.used)]
-    counted = train_like(shared.source(data, wanted, scheduler, given), settings)
-    return replace(counted, settings=model.settings)
+) -> "TrainingRows":
+    wanted = [label or settings.label, *(column.name for column in settings.used)]
+    return shared.source(data, wanted, scheduler, given)
 
 
 def _model_and_table(
@@ -257,7 +329,7 @@ def _save(make: Callable[[], "Classifier"], path: Path) -> None:
 
     with modelfile.locked(path):
         modelfile.save(model := make(), path)
-    rows, classes = int(model.counts.class_rows.sum()), len(model.counts.classes)
+    rows, classes = model.counts.rows, len(model.counts.classes)
     print(f"Saved {path}: {counted(rows, 'row')}, {counted(classes, 'class')}.", file=sys.stderr)
     if classes == 1:
         print("With one class, it will predict nothing else until it is updated.", file=sys.stderr)

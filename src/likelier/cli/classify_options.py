@@ -15,6 +15,7 @@ from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.settings import Options
+    from likelier.classify.spellings import Unseen
     from likelier.classify.training import TrainingRows
     from likelier.io.tables.opening import TableFile
 
@@ -58,6 +59,34 @@ settings_options = _all(
     ),
     click.option("--seed", type=int, help="The seed of the sample and folds.  [default: 0]"),
 )
+weight_option = click.option(
+    "--weight", metavar="COLUMN", help="The column that says how much each training row counts."
+)
+
+
+def _costs(
+    _context: click.Context, _option: click.Parameter, pairs: Sequence[str]
+) -> dict[str, float]:
+    costs = {}
+    for pair in pairs:
+        name, equals, number = pair.rpartition("=")
+        try:
+            costs[name] = float(number if equals else "")
+        except ValueError:
+            raise click.UsageError(
+                f"--cost takes CLASS=COST, such as fraud=20, not {pair!r}."
+            ) from None
+    return costs
+
+
+cost_option = click.option(
+    "--cost",
+    "costs",
+    multiple=True,
+    metavar="CLASS=COST",
+    callback=_costs,
+    help="What it costs to miss a row of this class, where other misses cost 1. Repeatable.",
+)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Count on this Dask cluster, a file to a task."
 )
@@ -75,7 +104,8 @@ def training_options(label: str | None, given: dict[str, Any]) -> "Options":
         if not equals:
             raise click.UsageError(f"--kind takes COLUMN=KIND, such as age=numeric, not {pair!r}.")
     missing = tuple(mark.strip() for mark in given["missing"]) or MISSING
-    return Options(label, given["plain"], given["alpha"], kinds, missing, given["seed"] or 0)
+    seed, weight = given["seed"] or 0, given["weight"]
+    return Options(label, given["plain"], given["alpha"], kinds, missing, seed, weight)
 
 
 def refuse_settings(given: dict[str, Any], reason: str) -> None:
@@ -132,3 +162,9 @@ def report_left_out(unlabelled: int, empty: int) -> None:
         tell(f"Left out {counted(unlabelled, 'row')} without a label ({why}).")
     if empty:
         tell(f"Skipped {counted(empty, 'empty row')}.")
+
+
+def report_unseen(unseen: "Unseen") -> None:
+    """Say which columns had values that training never saw."""
+    for line in unseen.lines():
+        tell(line)

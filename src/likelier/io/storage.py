@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from likelier.errors import ModelError
 from likelier.io.files import StrPath, replacing
 
-FORMATS = {"spelling": 2}  # the newest of each kind that has had more than one
+FORMATS = {"spelling": 2, "classifier": 2}  # the newest of each kind that has had more than one
 MAX_HEADER = 100_000_000  # bytes; the limit that safetensors sets
 _SIGNATURE = b'{"__metadata__":{"likelier":'
 _CODES = {

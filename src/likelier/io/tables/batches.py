@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -23,12 +23,14 @@ from likelier.io.tables.notation import (
     Notation,
     parse_number,
 )
-from likelier.runtime.arrays import Flags, Ints, detached, factorise, run_starts
+from likelier.io.tables.units import in_unit
+from likelier.runtime.arrays import Flags, Floats, Ints, detached, factorise, run_starts
 
 BATCH_BYTES = 3 * 2**20
 THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader
 BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
 CODE_LENGTH = 2  # case tells codes this short apart, as with "m" and "M", or "AA" and "Aa"
+MAX_WEIGHT = 1e15
 _WHOLE = re.compile(r"(-?\d+)\.0+")
 _DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)")
 
@@ -82,6 +84,11 @@ class RowBatch:
     def slice(self, start: int, stop: int) -> "RowBatch":
         return RowBatch(self.frame[start:stop], self.rows[start:stop], self.origin)
 
+    def like(self, name: str, cells: pl.Series) -> "RowBatch":
+        """Other cells, to be read as those of column `name` are."""
+        frame = cells.to_frame(self.origin.names.find(name))
+        return RowBatch(frame, np.arange(len(cells)), self.origin)
+
     def split(self, size: int, names: Iterable[str] | None = None) -> Iterator["RowBatch"]:
         """Consecutive parts of about `size` bytes, in all columns or in those named."""
         starts = run_starts(np.cumsum(self.sizes(names)) // size).tolist()
@@ -117,17 +124,19 @@ class RowBatch:
             return "bool"
         return "int" if dtype.is_integer() else "float" if dtype.is_float() else "str"
 
-    def categories(self, name: str, missing: Collection[str]) -> pl.Series:
-        """Strings that stay the same when the table is typed or saved another way."""
+    def categories(self, name: str, missing: Collection[str]) -> tuple[Ints, pl.Series]:
+        """Each cell's place, or -1, among strings that stay the same however a table is saved."""
         places, distinct = factorise(as_strings(self._cells(name)))
         comma = self._notation(name).point == ","
         tidy = [_category(cell.strip(), missing, comma) for cell in distinct]
-        return pl.Series([*tidy, None], dtype=pl.String).gather(places)
+        return places, pl.Series(tidy, dtype=pl.String)
 
     def has_numeric_type(self, name: str) -> bool:
         return self._cells(name).dtype.is_numeric()
 
-    def numbers(self, name: str, missing: Collection[str], *, strict: bool = True) -> pl.Series:
+    def numbers(
+        self, name: str, missing: Collection[str], *, unit: str = "", strict: bool = True
+    ) -> pl.Series:
         """Floats, and null for a missing or infinite one. Other cells raise, or else give NaN."""
         cells = self._cells(name)
         notation = self._notation(name)
@@ -147,20 +156,35 @@ class RowBatch:
         values[np.isnan(values)] = np.inf  # from here on, NaN is a cell that is no number
         if len(at):
             places, distinct = factorise(cells.gather(at))
-            read = [self._number(cell, cells, notation, strict) for cell in distinct]
+            read = [self._number(cell, cells, notation, unit, strict) for cell in distinct]
             values[at] = np.array(read)[places]
         absent = np.isinf(values) | np.isin(values, _numeric_marks(tuple(missing)))
         return pl.Series(values).scatter(np.flatnonzero(absent), None)
 
-    def _number(self, cell: str, cells: pl.Series, notation: Notation, strict: bool) -> float:
+    def weights(self, name: str) -> Floats:
+        """How much each row counts."""
+        weights = self.numbers(name, ()).to_numpy()
+        if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= MAX_WEIGHT)))):
+            raise LikelierError(
+                f"{self.place(wrong[0])}: the weight in {name!r} must be a number from 0 to "
+                f"{MAX_WEIGHT:g}."
+            )
+        return weights
+
+    def _number(
+        self, cell: str, cells: pl.Series, notation: Notation, unit: str, strict: bool
+    ) -> float:
         if cell.lower() in NO_NUMBER or cell in SHEET_ERRORS:
             return math.inf
         try:
-            if (number := parse_number(cell, notation)) is not None or not strict:
+            number = parse_number(cell, notation)
+            if number is None and unit:
+                number = in_unit(cell, unit, partial(parse_number, notation=notation))
+            if number is not None or not strict:
                 return math.nan if number is None else number
             fault = (
-                "is not a number. Correct it, or train with it marked as missing (--missing) "
-                "or with the column as categorical (--kind)"
+                f"is not a number{unit and f' ({unit})'}. Correct it, or train with it marked as "
+                "missing (--missing) or with the column as categorical (--kind)"
             )
         except Ambiguous:
             if not strict:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, $12, 5%."""
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, $12, 12 EUR, (12), <12, 5%."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,18 @@ AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 NO_NUMBER = {"-", "--", "–", "—", ".", "na", "n/a", "n.a.", "none", "null", "unknown", "missing"}
 SHEET_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _AMBIGUOUS = re.compile(AMBIGUOUS)
-_DRESSING = re.compile(r"^([-+]?)[$€£¥]?\s*(.*?)\s*[$€£¥%]?$", re.DOTALL)
+# Currencies by sign, by ISO 4217 code, and by their usual short names.
+_CURRENCY = (
+    r"(?:(?:US|AU?|CA?|NZ|HK|NT|MX|R|S)?\$|[£¥¢₠-₿฿元円]|kr\.?|zł|Kč|Ft|Rs\.?|RMB|AED|ARS|AUD|BDT|BGN"
+    r"|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW|MXN|MYR|NGN"
+    r"|NOK|NZD|PEN|PHP|PKR|PLN|RON|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR)"
+)
+_DRESSING = re.compile(
+    rf"(?P<bound>[<>]=?|[≤≥~≈])?\s*(?P<sign>[-+(]?)\s*{_CURRENCY}?\s*(?P<open>\(?)(?P<bare>.*?)"
+    rf"(?P<close>[-+)]?)\s*(?:{_CURRENCY}|(?P<percent>%))?(?P<end>\)?)",
+    re.DOTALL,
+)
+_BEYOND = {"<": -1e-9, ">": 1e-9}  # of the bound: enough to put <100 in a bin below 100
 _FORMS = {
     point: re.compile(
         rf"[-+]?(?=\{point}?\d)(\d*|[1-9]\d{{0,2}}([{group}'’\s]\d{{2,3}})*[{group}'’\s]\d{{3}})"
@@ -36,7 +47,7 @@ class Ambiguous(Exception):
 
 def parse_number(cell: str, notation: Notation) -> float | None:
     """The number in a stripped cell, or None if it holds something else."""
-    bare = _undressed(cell)
+    bare, dressing = _undressed(cell)
     points = [point for point, form in _FORMS.items() if form.fullmatch(bare)]
     if not points:
         return None
@@ -44,7 +55,9 @@ def parse_number(cell: str, notation: Notation) -> float | None:
         raise Ambiguous
     point = notation.point if notation.point in points else points[0]
     digits = re.sub(rf"[^-+\deE{point}]", "", bare).replace(",", ".")
-    return float(Decimal(digits) / 100 if cell.endswith("%") else digits)
+    number = float(Decimal(digits) / 100 if dressing["percent"] else digits)
+    beyond = _BEYOND.get(dressing["bound"], 0)
+    return number + beyond * (abs(number) or 1) if beyond else number
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
@@ -52,13 +65,21 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     found = set()
     for cell in cells:
         if "," in cell or "." in cell:
-            bare = _undressed(cell.strip())
+            bare, _ = _undressed(cell.strip())
             points = [point for point, form in _FORMS.items() if form.fullmatch(bare)]
             if len(points) == 1:
                 found.add(points[0])
     return found
 
 
-def _undressed(cell: str) -> str:
-    match = len(cell) <= _LONGEST and _DRESSING.match(normalize("NFKC", cell).replace("−", "-"))
-    return match[1] + match[2] if match else ""
+def _undressed(cell: str) -> tuple[str, dict[str, str]]:
+    """The signed digits, and what stood around them."""
+    match = len(cell) <= _LONGEST and _DRESSING.fullmatch(normalize("NFKC", cell).replace("−", "-"))
+    if not match:
+        return "", {}
+    parts = match.groupdict("")
+    # Accountants write a negative amount as (12) or 12-, and 12+ is 12 or more.
+    around = parts["sign"] + parts["open"], parts["close"] + parts["end"]
+    signs = {("(", ")"): "-", ("", "-"): "-", ("", "+"): "", ("-", ""): "-", ("+", ""): "+"}
+    sign = signs.get(around, "" if around == ("", "") else "?")
+    return sign + parts["bare"], parts

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -33,6 +34,8 @@ from likelier.io.tables.names import column_key, tidy_names
 
 PARQUET_ROWS = 100_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DAY_ZERO = datetime(1899, 12, 31)  # from which fastexcel counts a time that has no date
+_LONGEST_HOURS = 59 * 24  # later moments are dates: Excel's own calendar is wrong until then
 TableFile: TypeAlias = "Delimited | JsonLines | Parquet | Sheet"  # each has its `header` as written
 
 
@@ -137,8 +140,25 @@ def _sheet_cells(book: Any, title: str) -> pl.DataFrame:
     columns = []
     for cells, numbers in zip(strings, floats, strict=True):
         rounded = (cells.cast(pl.Float64, strict=False) != numbers).fill_null(False)
-        columns.append(numbers.cast(pl.String).zip_with(rounded, cells).alias(cells.name))
+        cells = numbers.cast(pl.String).zip_with(rounded, cells).alias(cells.name)
+        columns.append(_as_shown(cells))
     return pl.DataFrame(columns)
+
+
+def _as_shown(cells: pl.Series) -> pl.Series:
+    """Dates and lengths of time as a sheet shows them. fastexcel makes a moment of each."""
+    moments = cells.str.extract(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)?$")
+    moments = moments.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False)
+    hours = (moments - _DAY_ZERO).dt.total_hours()
+    if moments.null_count() == len(cells):
+        return cells
+    if hours.is_between(0, _LONGEST_HOURS).all():
+        shown = hours.cast(pl.String).str.zfill(2) + cells.str.slice(13)
+    elif (cells.filter(moments.is_not_null()).str.slice(11) == "00:00:00").all():
+        shown = cells.str.head(10)
+    else:
+        return cells
+    return shown.zip_with(moments.is_not_null(), cells).alias(cells.name)
 
 
 class JsonLines:

@@ -1,0 +1,23 @@
+"""One term of a model's score."""
+
+from dataclasses import dataclass
+
+FAMILY = "family"  # the view of a column given its parents
+Key = tuple[str, ...]  # of a tally: the column, the view, and any parents
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A view of a column, how its counts are smoothed, and its weight."""
+
+    view: str  # "value", "presence", FAMILY, or a view of text
+    alpha: float = 1.0  # the Dirichlet prior's pseudo-count
+    weight: float = 1.0  # the power to which the likelihood is raised
+    spread: float = 0.0  # the share of rows over which a bin lends its counts to its neighbours
+    focus: float = 0.0  # 1 discounts a word by how evenly the classes use it
+    damping: float = 0.0  # a text's evidence is divided by its length to this power
+    parents: tuple[str, ...] = ()
+
+    def key(self, column: str) -> Key:
+        """Which tally it reads. Factors that differ only in smoothing share one."""
+        return (column, self.view, *self.parents)

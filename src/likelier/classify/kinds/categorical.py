@@ -1,0 +1,82 @@
+"""Columns of categories."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.events import Events
+from likelier.classify.kinds.column import Column, filled
+from likelier.classify.kinds.numeric import Binned
+from likelier.classify.spellings import MIDNIGHT, TRUTHS, truths
+from likelier.classify.tally import Tally
+from likelier.io.tables.batches import RowBatch
+from likelier.runtime.arrays import Ints, factorise
+
+LEAST_LEVEL = 5  # rows; a rarer category stays out of the network, which would tie it to its row
+
+
+@dataclass(frozen=True)
+class Categorical(Column):
+    """Values that are only the same or different."""
+
+    kind = "categorical"
+
+    truths: tuple[str, ...] = ()  # if it holds yes and no: how it spells no, and yes
+    counting: bool = False  # its values are counts, so 6 is most like 5
+    levels: tuple[str, ...] = ()  # the categories that have codes
+
+    def read(self, batch: RowBatch, missing: Sequence[str]) -> pl.Series:
+        places, distinct = batch.categories(self.name, missing)
+        distinct = distinct.str.replace(MIDNIGHT, "$1")
+        if self.truths:
+            spelt = {word: self.truths[truth] for word, truth in TRUTHS.items()}
+            meant = distinct.str.to_lowercase().replace_strict(spelt, default=None)
+            distinct = meant.cast(pl.String).zip_with(meant.is_not_null(), distinct)
+        return distinct.extend_constant(None, 1).gather(places)
+
+    def fitted(self, cells: pl.Series, *, plain: bool) -> Self:
+        return replace(self, truths=truths(cells.drop_nulls().unique().sort().to_list()))
+
+    def successor(self, fresh: Column, tally: Tally, cells: pl.Series) -> tuple[Column, Tally]:
+        """A few whole numbers may prove to be a range of them, and a few phrases to be text."""
+        assert tally.words is not None
+        if self.given or self.truths:
+            return self, tally
+        if isinstance(fresh, Categorical):
+            return replace(self, counting=self.counting or fresh.counting), tally
+        if fresh.group == "text":
+            return fresh, Tally.empty(words=True)
+        numbers = tally.words.cast(pl.Float64, strict=False)
+        if not isinstance(fresh, Binned) or numbers.has_nulls():
+            return self, tally
+        bins = np.searchsorted(fresh.edges, numbers.to_numpy())
+        return fresh, Tally.of(bins[tally.keys], tally.classes, tally.counts)
+
+    @property
+    def n_codes(self) -> int:
+        return len(self.levels)
+
+    @property
+    def ordered(self) -> bool:
+        return self.counting
+
+    def coded(self, cells: pl.Series, most: int) -> Self:
+        found = cells.drop_nulls().rename("level").value_counts()
+        found = found.filter(pl.col("count") >= LEAST_LEVEL)
+        levels = found.sort("count", "level", descending=[True, False])["level"].head(most)
+        # Shorter first puts counts in their order.
+        ordered = sorted(levels, key=lambda level: (len(level), level))
+        return replace(self, levels=tuple(ordered) if len(ordered) > 1 else ())
+
+    def uncoded(self) -> Self:
+        return replace(self, links=(), levels=())
+
+    def codes(self, cells: pl.Series) -> Ints:
+        codes = cells.cast(pl.Enum(self.levels), strict=False).to_physical()
+        return codes.cast(pl.Int64).fill_null(self.n_codes).to_numpy()
+
+    def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
+        yield Events(len(cells), filled(cells), *factorise(cells.drop_nulls()))
