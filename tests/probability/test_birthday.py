@@ -6,9 +6,11 @@ from fractions import Fraction as F
 from itertools import product
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binom
 
 from likelier import LikelierError, birthday
 from likelier.probability.hazard import arithmetic, hazard
@@ -138,15 +140,23 @@ def test_expected_pairs():
     assert birthday.expected_pairs(0) == 0
 
 
-@pytest.mark.parametrize(
-    ("d", "k", "error"), [(3, 200, 0.08), (12, 60, 0.03), (365, 12, 0.002), (10**6, 3, 1e-6)]
-)
-@pytest.mark.parametrize("p", [0.001, 0.02, 0.1, 0.5, 0.9])
-def test_the_approximation_is_close_and_within_its_bounds(d, k, error, p):
+@pytest.mark.parametrize(("d", "k"), [(3, 100), (12, 40), (17, 30), (365, 12), (10**6, 3)])
+@pytest.mark.parametrize("p", [1e-7, 1e-6, 0.02, 0.5, 0.99])
+def test_the_approximation_has_six_digits_and_is_within_its_bounds(d, k, p):
     n, mp = birthday.solve_group_size(p, d, k).size, arithmetic(d)
-    rough, exact = hazard(mp, n, d, k, 0), hazard(mp, n, d, k, math.inf).value
-    assert rough.low <= exact <= rough.high * (1 + mp.mpf(1e-50))
-    assert abs(mp.expm1(-rough.value) / mp.expm1(-exact) - 1) < error
+    quick, exact = hazard(mp, n, d, k, 1), hazard(mp, n, d, k, math.inf).value
+    assert quick.low <= exact <= quick.high * (1 + mp.mpf(1e-50))
+    assert abs(quick.value / exact - 1) < 2e-7
+
+
+def test_large_matches_on_few_days_agree_with_a_sum_of_binomials():
+    n, k, first = 5853, 2000, np.arange(2000)
+    rest = binom.cdf(k - 1, n - first, 1 / 2) - binom.cdf(n - first - k, n - first, 1 / 2)
+    expected = 1 - (binom.pmf(first, n, 1 / 3) * rest.clip(0)).sum()
+    assert float(birthday.solve_probability(n, 3, k).probability) == pytest.approx(
+        expected, rel=1e-9
+    )
+    assert birthday.solve_group_size(expected - 1e-6, 3, k).size == n
 
 
 def test_an_approximation_says_so():

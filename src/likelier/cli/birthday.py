@@ -110,7 +110,7 @@ def command(
             f"{show(run.high, 4)} ({run.trials:,} trials, seed {run.seed})"
         )
     if not report["exact"]:
-        lines.append(f"This is an approximation: the exact count for k = {k} would be slow.")
+        lines.append("This is an approximation, right to six digits: counting would be slow.")
     if plot is not None:
         from likelier.probability import curve
 
@@ -189,7 +189,7 @@ def _describe(n: int, days: int, k: int, exact: bool) -> tuple[dict[str, Any], l
     else:
         gloss = percent(p)
     value = for_json(p)
-    digits = str(value).removesuffix(".0") if answer.exact else f"about {show(p, 4)}"
+    digits = str(value).removesuffix(".0") if answer.exact else f"about {show(p, 6)}"
     line = (
         f"Probability that at least {k} of {show_size(n)} share one of {show_size(days)} values: "
         f"{digits} ({gloss})"

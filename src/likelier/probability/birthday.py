@@ -9,7 +9,7 @@ from math import isqrt
 from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.probability.hazard import QUICK, Hazard, Mpf, arithmetic, hazard, is_exact
+from likelier.probability.hazard import CERTAIN, QUICK, Hazard, Mpf, arithmetic, hazard, is_exact
 from likelier.probability.notation import Number, chance, whole, widen
 
 MAX_BITS = 1024  # one pair in a larger space is less likely than the smallest float
@@ -17,7 +17,7 @@ MAX_K = 10_000
 
 
 class ApproximationWarning(UserWarning):
-    """A k-way answer that was too slow to compute exactly."""
+    """A k-way answer that was too slow to compute exactly, and is right to six digits."""
 
 
 class Chance(NamedTuple):
@@ -179,7 +179,10 @@ def _invert(
     size = _root(mp, lambda x: excess(x, 0), low, high, isqrt(low * high))
     size = _root(mp, lambda x: excess(x, QUICK), low, high, size)
     below, above = (at(size - 1, QUICK), at(size, QUICK))[::slope]
-    return Size(size, below.high <= target <= above.low)
+    exact = bool(below.high <= target <= above.low)
+    if target >= CERTAIN and not exact:
+        raise LikelierError("That risk is too close to 1 for the size to be right to six digits.")
+    return Size(size, exact)
 
 
 def _root(mp: Any, f: Callable[[int], Mpf], low: int, high: int, x: int) -> int:
@@ -242,5 +245,5 @@ def _k(k: int) -> int:
 
 def _warn_unless(exact: bool) -> None:
     if not exact:
-        message = "This is an approximation: the exact count would be slow."
+        message = "This is an approximation, right to six digits: the exact count would be slow."
         warnings.warn(message, ApproximationWarning, stacklevel=3)

@@ -13,6 +13,8 @@ Mpf = Any  # mpmath has no type annotations
 
 QUICK = 400_000  # steps of the exact count on short numbers: about half a second
 RARE = 1e-30  # below this many expected matches, the bounds agree to 30 digits
+CLOSE = 2e-7  # below this many they agree to 7, which is more than floating point would give
+NORMAL = 1e20  # a sum with this variance is normal to a float's last digit
 CERTAIN = 750  # past this hazard, P(no match) is below the smallest float
 
 
@@ -35,7 +37,10 @@ def arithmetic(d: int) -> Any:
 
 
 def hazard(mp: Any, n: int, d: int, k: int, budget: float = QUICK) -> Hazard:
-    """The hazard, exact for pairs and wherever counting takes at most `budget` steps."""
+    """The hazard, exact for pairs and wherever counting takes at most `budget` steps.
+
+    Elsewhere it gives six digits of the probability. With no budget, it is only a first guess.
+    """
     if n < k:
         return _known(mp.zero)
     if n > d * (k - 1):
@@ -58,7 +63,8 @@ def hazard(mp: Any, n: int, d: int, k: int, budget: float = QUICK) -> Hazard:
     digits = 100 + (0 if n <= d + 1 else n * d.bit_length() // 3)
     if n * k * (1 + digits * (k + 10) // 80_000) <= budget:
         return _known(-mp.log(mp.mpf(str(_no_match(n, d, k, digits)))))
-    return Hazard(min(max(_saddle_point(mp, n, d, k), low), high), low, high)
+    value = low if low < CLOSE else _by_poisson(mp, n, d, k, rough=not budget)
+    return Hazard(min(max(value, low), high), low, high)
 
 
 def is_exact(mp: Any, point: Hazard) -> bool:
@@ -103,8 +109,12 @@ def _no_match(n: int, d: int, k: int, digits: int) -> Decimal:
         return +probability
 
 
-def _saddle_point(mp: Any, n: int, d: int, k: int) -> Mpf:
-    """Approximate the same coefficient, from Poisson days cut off below k that average n/d."""
+def _by_poisson(mp: Any, n: int, d: int, k: int, *, rough: bool) -> Mpf:
+    """The same coefficient, from Poisson days that are cut off below k and average n/d.
+
+    It needs the chance that they total n. Taking their sum for normal is the rough way, the
+    saddle-point approximation, which is several percent out when days are few.
+    """
     rate = load = mp.mpf(n) / d
     while True:
         below = mp.gammainc(k, rate, regularized=True)  # P(Poisson(rate) < k)
@@ -114,6 +124,12 @@ def _saddle_point(mp: Any, n: int, d: int, k: int) -> Mpf:
         # The mean is concave in the rate, so Newton's method climbs to the root from below.
         step = (load - mean) / variance
         if step < mp.ldexp(1, -mp.prec // 2):
-            exponent = d * (mp.log(below) + rate - load) + n * mp.log(load / rate)
-            return -exponent - mp.log(load / variance) / 2
+            break
         rate *= 1 + step
+    exponent = d * (mp.log(below) + rate - load) + n * mp.log(load / rate)
+    if rough or d * variance > NORMAL:
+        return -exponent - mp.log(load / variance) / 2
+    from likelier.probability.fourier import chance_of_total
+
+    uncut = n * mp.log(n) - n - mp.loggamma(n + 1)  # log P(Poisson(n) = n)
+    return uncut - exponent - mp.log(chance_of_total(n, d, k, float(rate), float(d * variance)))
