@@ -32,7 +32,9 @@ SCREEN_GROUPS = 5  # into which an ordered column's codes are pooled
 SHORTLIST = 8  # pairs, and triples, that are scored in a round
 ROUNDS, LINKS_PER_ROUND = 8, 4
 MARGIN = 6.0  # nats. The best of hundreds of useless families seldom gains as much.
+FEW_ROWS = 100  # at which the margin is twice that: there, luck costs more
 SMOOTHING = ((0.01, 0.5), (0.035, 1.0), (0.1, 2.0))  # spread and alpha
+LEAST_REACH = 3  # rows that a spread must reach
 FLAT_ALPHAS = (0.5, 4.0)  # for families of categories alone
 ROUGH = 0.3  # nats: how closely weights are fitted between rounds
 Link = tuple[str, Factor]  # a child's name, and one of its factors
@@ -73,6 +75,7 @@ class Network:
         most = max(SEARCH_SCORES // self.n_classes, LEAST_SEARCH_ROWS)
         self.places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
         self.truth, self.own = held.truth.part(self.places), _own(held, self.places)
+        self.margin = MARGIN * (1 + FEW_ROWS / max(len(self.places), 1))
         self.codes: dict[str, Ints] = {}  # of the whole sample
         self.groups: dict[str, tuple[Ints, int]] = {}  # of the compared rows, and how many
         self.pairs: list[Names] = []
@@ -197,6 +200,8 @@ class Network:
                 alpha = (
                     max(settings.alpha, 1e-10) if settings.fixed_alpha else alpha * settings.unit
                 )
+                if 0 < spread * len(self.held.sample) < LEAST_REACH:
+                    continue
                 smoothed = family.smoothed(table, spread)
                 for at, child in enumerate(names):
                     if self._allowed(child, parents := names[:at] + names[at + 1 :]):
@@ -249,7 +254,7 @@ class Network:
             eliminate(at)
         for _ in range(min(LINKS_PER_ROUND, room)):
             gains = np.maximum(slopes[n:], 0) ** 2 / curvatures[n:] / 2
-            ranked = (at for at in np.argsort(-gains, kind="stable") if gains[at] >= MARGIN)
+            ranked = (at for at in np.argsort(-gains, kind="stable") if gains[at] >= self.margin)
             allowed = (at for at in ranked if self._allowed(links[at][0], links[at][1].parents))
             if (chosen := next(allowed, None)) is None:
                 return

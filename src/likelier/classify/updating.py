@@ -9,7 +9,7 @@ from functools import partial
 
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import Key
-from likelier.classify.inference import EMPTY, ENOUGH, infer, prepared
+from likelier.classify.inference import EMPTY, ENOUGH, IDENTIFIER_NAME, infer, prepared
 from likelier.classify.kinds.column import Column, Ignored
 from likelier.classify.kinds.numeric import BINS
 from likelier.classify.model import Classifier
@@ -79,7 +79,8 @@ def _revised(
         )
         fresh, new = prepared(kind, sample, options), column
         if not column.views:
-            new = fresh if better or column.note == EMPTY else column
+            mistaken = better and not IDENTIFIER_NAME.search(column.name)
+            new = fresh if mistaken or column.note == EMPTY else column
         elif isinstance(fresh, Ignored):
             exposed = better and settings.sampled < ENOUGH and fresh.note != EMPTY
             new = fresh if exposed and len(settings.used) - len(retyped) > 1 else column
