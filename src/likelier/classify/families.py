@@ -15,8 +15,13 @@ from likelier.classify.tally import Tally
 from likelier.runtime.arrays import Floats, Ints
 
 MOST_PARENTS = 2
-MOST_CODES = 32
+MOST_CODES = 48
 MOST_CELLS = 2**19  # classes × combinations of codes in one family
+
+
+def most_codes(n_classes: int) -> int:
+    """How many codes a column may have."""
+    return min(MOST_CODES, int((MOST_CELLS / n_classes) ** (1 / (1 + MOST_PARENTS))) - 1)
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,13 @@ class Family:
         table = np.zeros((n_classes, self.size))
         table[tally.classes, tally.keys] = tally.counts
         return table
+
+    def recoded(self, tally: Tally, wider: "Family") -> Tally:
+        """The counts under the keys of the same columns with more codes, which come last."""
+        codes = np.unravel_index(tally.keys, self.shape)
+        pairs = zip(self.columns, wider.columns, codes, strict=True)
+        moved = {a.name: np.where(code == a.n_codes, b.n_codes, code) for a, b, code in pairs}
+        return Tally.of(wider.keys(moved), tally.classes, tally.counts)
 
     def smoothed(self, table: Floats, spread: float) -> Floats:
         """Each key's counts and, fading with distance in rank, those of its neighbours."""

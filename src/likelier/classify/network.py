@@ -5,6 +5,7 @@ model so far. That is their conditional mutual information with it, to second or
 scored on leave-one-out counts, with each of their columns as the child.
 """
 
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
@@ -15,14 +16,14 @@ import numpy as np
 from likelier.classify.calibration import WEIGHT_PRECISION, Calibration, Memory, Scores, calibrate
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Factor
-from likelier.classify.families import MOST_CELLS, MOST_CODES, MOST_PARENTS, Family
+from likelier.classify.families import MOST_PARENTS, Family, most_codes
 from likelier.classify.held_out import HeldOut
 from likelier.classify.kinds.column import Column
 from likelier.classify.settings import ClassifierSettings
 from likelier.runtime.arrays import Floats, Ints
 
 MOST_LINKS = 40
-ROWS_PER_CODE = 16
+ROWS_PER_CODE, LATER_ROWS_PER_CODE = 16, 4
 LEAST_ROWS = 100  # with fewer, no family shows a gain that chance could not
 MOST_CLASSES = 100
 MOST_COLUMNS = 48  # among more, those that weigh most are searched
@@ -31,9 +32,10 @@ SEARCH_SCORES, LEAST_SEARCH_ROWS = 20_000, 4_000  # rows × classes on which fam
 SCREEN_GROUPS = 5  # into which an ordered column's codes are pooled
 SHORTLIST = 8  # pairs, and triples, that are scored in a round
 ROUNDS, LINKS_PER_ROUND = 8, 4
-MARGIN = 6.0  # nats. The best of hundreds of useless families seldom gains as much.
+MARGIN = 5.0  # nats. The best of hundreds of useless families seldom gains as much.
+LATER_MARGIN = 3.5  # in an update: a family found on few rows gains as later ones fill it
 FEW_ROWS = 100  # at which the margin is twice that: there, luck costs more
-SMOOTHING = ((0.01, 0.5), (0.035, 1.0), (0.1, 2.0))  # spread and alpha
+SMOOTHING = ((0.008, 0.25), (0.025, 0.6), (0.08, 1.5))  # spread and alpha
 LEAST_REACH = 3  # rows that a spread must reach
 FLAT_ALPHAS = (0.5, 4.0)  # for families of categories alone
 ROUGH = 0.3  # nats: how closely weights are fitted between rounds
@@ -75,7 +77,7 @@ class Network:
         most = max(SEARCH_SCORES // self.n_classes, LEAST_SEARCH_ROWS)
         self.places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
         self.truth, self.own = held.truth.part(self.places), _own(held, self.places)
-        self.margin = MARGIN * (1 + FEW_ROWS / max(len(self.places), 1))
+        self.margin = (LATER_MARGIN if memory else MARGIN) * (1 + FEW_ROWS / held.counts.rows)
         self.codes: dict[str, Ints] = {}  # of the whole sample
         self.groups: dict[str, tuple[Ints, int]] = {}  # of the compared rows, and how many
         self.pairs: list[Names] = []
@@ -87,6 +89,7 @@ class Network:
         if len(self.places) < LEAST_ROWS or self.n_classes > MOST_CLASSES or not self._code():
             return self.settings, self.evidence
         stack = [scores[:, self.places] for scores in self.evidence.values()]
+        resmoothed = self._resmoothed()
         for _ in range(ROUNDS):
             active = np.array(stack, dtype=np.float32).reshape(-1, *self.own.shape)
             self.calibration = calibrate(
@@ -94,10 +97,10 @@ class Network:
             )
             chances = np.exp(self.calibration.logs(active, self.truth.prior))
             errors = (self.truth.marks - chances) * self.truth.weights
+            found = [*map(self._links, self._shortlist(errors)), resmoothed]
             rivals = {
                 link: scores
-                for names in self._shortlist(errors)
-                for link, scores in self._links(names).items()
+                for link, scores in ChainMap(*reversed(found)).items()
                 if self._allowed(link[0], link[1].parents) and not self._has(link)
             }
             before = len(stack)
@@ -114,13 +117,14 @@ class Network:
     def _code(self) -> bool:
         """Give codes to the columns that can take part. Are there two?"""
         settings, held = self.settings, self.held
-        room = int((MOST_CELLS / self.n_classes) ** (1 / 3)) - 1
-        most = min(MOST_CODES, room, max(len(held.sample) // ROWS_PER_CODE, 2 * SCREEN_GROUPS))
+        # Codes are for good, so a model that is growing gets them fine enough for later rows.
+        afforded = len(held.sample) // (LATER_ROWS_PER_CODE if self.memory else ROWS_PER_CODE)
+        most = min(most_codes(self.n_classes), max(afforded, 2 * SCREEN_GROUPS))
         strength = {name: float(scores.std()) for (name, _), scores in self.evidence.items()}
         rows, columns = held.rows[self.places], list[Column]()
         for column in sorted(settings.used, key=lambda c: -strength.get(c.name, 0)):
-            if len(columns) == MOST_COLUMNS:
-                break
+            if len(columns) >= MOST_COLUMNS and column.name not in settings.linked:
+                continue
             if column.name not in settings.linked:
                 column = column.coded(held.cells(column), most)
             if n := column.n_codes:
@@ -182,9 +186,11 @@ class Network:
         return any(replace(each, weight=0.0) == link[1] for each in links)
 
     def _counted(self, names: Names) -> tuple[Family, Floats, Ints]:
-        """A family, its counts in the sample, and the held-out rows' keys."""
+        """A family, its counts (in the sample, unless it has more), and the held-out rows' keys."""
         family, held = Family([self.settings.by_name[name] for name in names]), self.held
         keys = family.keys(self.codes)
+        if tally := held.counts.tallies.get((names[0], FAMILY, *names[1:])):
+            return family, family.table(tally, self.n_classes), keys[held.rows]
         table = np.bincount(
             held.classes * family.size + keys, held.weights, self.n_classes * family.size
         )
@@ -193,22 +199,27 @@ class Network:
     def _links(self, names: Names) -> dict[Link, Scores]:
         """The evidence of these columns' family, with each child and each smoothing."""
         if names not in self.scored:
-            (family, table, keys), settings = self._counted(names), self.settings
-            ordered = any(column.ordered for column in family.columns)
-            found = self.scored[names] = {}
-            for spread, alpha in SMOOTHING if ordered else [(0.0, a) for a in FLAT_ALPHAS]:
-                alpha = (
-                    max(settings.alpha, 1e-10) if settings.fixed_alpha else alpha * settings.unit
-                )
-                if 0 < spread * len(self.held.sample) < LEAST_REACH:
-                    continue
-                smoothed = family.smoothed(table, spread)
-                for at, child in enumerate(names):
-                    if self._allowed(child, parents := names[:at] + names[at + 1 :]):
-                        logs = family.evidence(smoothed, keys[self.places], alpha, at, self.own)
-                        link = Factor(FAMILY, alpha, 0.0, spread, parents=parents)
-                        found[child, link] = _centred(logs)
+            self.scored[names] = dict(self._scored(names, range(len(names))))
         return self.scored[names]
+
+    def _resmoothed(self) -> dict[Link, Scores]:
+        """The families that are counted already, with each smoothing: more rows need less."""
+        counted = dict.fromkeys((c.name, *f.parents) for c, f, _ in self.settings.families())
+        return dict(each for names in counted for each in self._scored(names, [0]))
+
+    def _scored(self, names: Names, children: Sequence[int]) -> Iterator[tuple[Link, Scores]]:
+        (family, table, keys), settings = self._counted(names), self.settings
+        ordered = any(column.ordered for column in family.columns)
+        for spread, usual in SMOOTHING if ordered else [(0.0, a) for a in FLAT_ALPHAS]:
+            if 0 < spread * table.sum() < LEAST_REACH * settings.unit:
+                continue
+            alpha = max(settings.alpha, 1e-10) if settings.fixed_alpha else usual * settings.unit
+            smoothed = family.smoothed(table, spread)
+            for at in children:
+                if self._allowed(names[at], parents := names[:at] + names[at + 1 :]):
+                    logs = family.evidence(smoothed, keys[self.places], alpha, at, self.own)
+                    link = Factor(FAMILY, alpha, 0.0, spread, parents=parents)
+                    yield (names[at], link), _centred(logs)
 
     def _on_all_rows(self, link: Link) -> Scores:
         child, factor = link

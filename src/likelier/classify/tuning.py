@@ -30,7 +30,7 @@ SEARCHED_COLUMNS = 200  # among more, no one column's smoothing is worth a searc
 MARGIN = 1.0  # nats that keeping a factor must gain, or a change of smoothing
 SMALL_MARGIN = 2.0  # what a change of smoothing must gain among fewer than SELECTION_ROWS
 PRESENCE_MARGIN = 10.0  # that a cell is missing counts only on strong evidence
-REMEMBERED = 0.25  # of the rows behind earlier weights: those were scored by smaller counts
+REMEMBERED = 0.3  # of the rows behind earlier weights: those were scored by smaller counts
 DECIMALS = 6
 Count = Callable[[ClassifierSettings], EventCounts]
 
@@ -70,8 +70,8 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     if new := set(settings.tally_keys) - set(counts.tallies):
         added = count(settings.only(new)).with_classes(counts.classes)
         counts = replace(counts, tallies=counts.tallies | added.tallies).within_limits()
-        if added.rows > len(sample):
-            evidence |= link_evidence(settings, counts, held)
+    if counts.rows > len(sample):
+        evidence |= link_evidence(settings, counts, held)
     stack = np.array([*evidence.values()]).reshape(-1, len(counts.classes), len(held.rows))
     fitted = calibrate(stack, held.truth, n_plain, memory, network.calibration)
     advance(1)

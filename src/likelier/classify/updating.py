@@ -9,6 +9,7 @@ from functools import partial
 
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import Key
+from likelier.classify.families import most_codes
 from likelier.classify.inference import EMPTY, ENOUGH, IDENTIFIER_NAME, infer, prepared
 from likelier.classify.kinds.column import Column, Ignored
 from likelier.classify.kinds.numeric import BINS
@@ -42,11 +43,12 @@ def update(model: Classifier, added: Classifier, source: TrainingRows) -> Classi
     if added.counts.rows >= AFRESH * model.counts.rows and len(added.counts.classes) > 1:
         settings = replace(settings.with_columns(c.uncoded() for c in old.used), tuned_on=0)
     settings, tallies, changed = _revised(settings, model.counts, source, sample, options)
+    settings, tallies, widened = _widened(settings, tallies, sample, len(merged.counts.classes))
     keys = settings.tally_keys
     recounted = {
         key: added.counts.tallies[key]
         for key in keys
-        if key[0] not in changed and key in added.counts.tallies
+        if key[0] not in changed and key not in widened and key in added.counts.tallies
     }
     if lacking := set(keys) - set(recounted):
         recounted |= source.count(settings.only(lacking)).tallies
@@ -104,6 +106,27 @@ def _revised(
     settings = settings.with_columns(_without_parents(column, retyped) for column in settings.used)
     sampled = len(sample) if better else settings.sampled + len(sample) * (settings.sampled < BINS)
     return replace(settings, sampled=sampled), tallies, changed
+
+
+def _widened(
+    settings: ClassifierSettings, tallies: dict[Key, Tally], sample: Sample, n_classes: int
+) -> tuple[ClassifierSettings, dict[Key, Tally], set[Key]]:
+    """Settings in which new categories have codes, the counts in them, and which changed."""
+    wider = settings.with_columns(
+        column.widened(
+            sample.read(partial(column.read, missing=settings.missing)), most_codes(n_classes)
+        )
+        for column in settings.used
+        if column.name in settings.linked
+    )
+    moved = {
+        link.key(column.name): family.recoded(tallies[link.key(column.name)], new)
+        for (column, link, family), (*_, new) in zip(
+            settings.families(), wider.families(), strict=True
+        )
+        if family.shape != new.shape
+    }
+    return wider, tallies | moved, set(moved)
 
 
 def _without_parents(column: Column, gone: set[str]) -> Column:

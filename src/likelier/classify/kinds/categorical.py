@@ -71,6 +71,10 @@ class Categorical(Column):
         ordered = sorted(levels, key=lambda level: (len(level), level))
         return replace(self, levels=tuple(ordered) if len(ordered) > 1 else ())
 
+    def widened(self, cells: pl.Series, most: int) -> Self:
+        levels = [*dict.fromkeys(self.levels + self.coded(cells, most).levels)]
+        return replace(self, levels=tuple(levels[: max(most, len(self.levels))]))
+
     def uncoded(self) -> Self:
         return replace(self, links=(), levels=())
 

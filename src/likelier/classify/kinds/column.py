@@ -104,6 +104,10 @@ class Column:
         """This column with up to `most` codes."""
         return self
 
+    def widened(self, cells: pl.Series, most: int) -> Self:
+        """This column with the codes that it has and then, up to `most`, any that cells need."""
+        return self
+
     def uncoded(self) -> Self:
         """This column, out of the network."""
         return replace(self, links=())

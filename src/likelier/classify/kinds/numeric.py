@@ -20,7 +20,7 @@ SPREADS = (0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4)
 # Bins are cut around the very rows that are held out, so a held-out row may be alone in its bin
 # where a new row would fall in a neighbour's. Held-out loss cannot see that; these bounds can.
 FULL_BIN = 8  # rows in the average bin, before it may stand alone
-LEAST_REACH = 5  # rows that a spread must otherwise reach
+LEAST_REACH = 6  # rows that a spread must otherwise reach
 
 
 @dataclass(frozen=True)
