@@ -1,23 +1,28 @@
 """Time `likelier classify train` beside scikit-learn, as whole processes from CSV to model.
 
 Usage: python benchmarks/classifier.py [--rows 500000] [--repeats 3] [--messages CSV]
-       python benchmarks/classifier.py --score TABLE.csv=LABEL...
+       python benchmarks/classifier.py --score | --grow | --small TABLE.csv=LABEL...
 
 The messages are made up from a seed: 16 words on average, drawn by Zipf's law from 50,000, so
 that most pairs of words are new, as in real text. With --messages, the rows of a CSV file with
 `label` and `text` columns are drawn again and again instead.
 
---score measures quality, not speed. Every fifth row is a test row. It also trains on a random
-tenth of the other rows, updates with the rest, and scores that.
+The other options measure quality, not speed, and every fifth row is a test row. --score compares
+with gradient boosting. --grow trains on the first rows and updates with the others, in the file's
+order. --small trains on random samples of 100 rows.
 """
 
 import argparse
+import pickle
 import statistics
 import subprocess
 import sys
 import tempfile
+import warnings
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from measures import calibration_error
 from processes import Cost, cost_of
@@ -88,33 +93,89 @@ def measure(commands: dict[str, list[str]], repeats: int) -> dict[str, Cost]:
     }
 
 
-def print_quality(tables: list[str]) -> None:
-    import numpy as np
+def splits(tables: list[str]) -> Iterator[tuple[str, Any, Any, str]]:
+    """Each table's name, training rows, test rows and label."""
     import polars as pl
+
+    for path, _, label in (table.rpartition("=") for table in tables):
+        rows = pl.read_csv(path, infer_schema=False).filter(pl.col(label).is_not_null())
+        tested = pl.int_range(pl.len()) % 5 == 4
+        yield Path(path).stem, rows.filter(~tested), rows.filter(tested), label
+
+
+def figures(model: Any, features: Any, labels: Any) -> tuple[float, float, float]:
+    """Accuracy in percent, log loss and calibration error."""
+    import numpy as np
+
+    with warnings.catch_warnings(action="ignore"):  # test rows have some unseen values
+        probabilities = model.predict_proba(features)
+    actual = model.classes_ == labels.to_numpy()[:, None]
+    hits = actual[np.arange(len(actual)), probabilities.argmax(axis=1)]
+    loss = -np.log((probabilities * actual).sum(axis=1).clip(1e-15)).mean()
+    return 100 * hits.mean(), loss, calibration_error(hits, probabilities.max(axis=1))
+
+
+def print_quality(tables: list[str]) -> None:
+    import polars as pl
+    from sklearn.ensemble import HistGradientBoostingClassifier
 
     from likelier import NaiveBayes
 
-    def figures(model: NaiveBayes, test: pl.DataFrame, label: str) -> str:
-        probabilities = model.predict_proba(test)
-        actual = model.classes_ == test[label].to_numpy()[:, None]
-        confidence = probabilities.max(axis=1)
-        hits = actual[np.arange(len(test)), probabilities.argmax(axis=1)]
-        loss = -np.log((probabilities * actual).sum(axis=1).clip(1e-15)).mean()
-        return f"{100 * hits.mean():.1f} / {loss:.3f} / {calibration_error(hits, confidence):.3f}"
+    print("| table | `--plain` | default | gradient boosting |\n" + "|---" * 4 + "|")
+    for name, train, test, label in splits(tables):
+        models = [NaiveBayes(plain=plain).fit(train, label) for plain in (True, False)]
+        rows = [figures(model, test, test[label]) for model in models]
+        kinds = models[1].kinds_
+        if "multinomial" not in kinds.values():
+            typed = pl.concat([train, test]).select(
+                pl.col(column).cast(
+                    pl.Float64 if kind == "binned" else pl.Categorical, strict=False
+                )
+                for column, kind in kinds.items()
+                if kind != "ignored"
+            )
+            peer = HistGradientBoostingClassifier(random_state=0)
+            peer.fit(typed[: len(train)], train[label])
+            rows.append(figures(peer, typed[len(train) :], test[label]))
+        shown = ["{:.1f} / {:.3f} / {:.3f}".format(*row) for row in rows]
+        print(f"| {name} |", " | ".join([*shown, "-"][:3]), "|", flush=True)
 
-    print("| table | `--plain` | default | default, tuned on a tenth and then updated |")
-    print("|---" * 4 + "|")
-    for path, _, label in (table.rpartition("=") for table in tables):
-        rows = pl.read_csv(path, infer_schema=False)
-        tested = np.arange(len(rows)) % 5 == 4
-        train, test = rows.filter(~tested), rows.filter(tested)
-        first = np.random.default_rng(0).permutation(len(train)) % 10 == 0
-        models = [
-            NaiveBayes(plain=True).fit(train, label),
-            NaiveBayes().fit(train, label),
-            NaiveBayes().fit(train.filter(first), label).partial_fit(train.filter(~first), label),
-        ]
-        print(f"| {Path(path).stem} |", " | ".join(figures(m, test, label) for m in models), "|")
+
+def print_growth(tables: list[str], first: int) -> None:
+    from likelier import NaiveBayes
+
+    ways = {  # rows in an update, and whether the model is reopened before each
+        "one update": (sys.maxsize, True),
+        "`partial_fit`, 200 rows each": (200, False),
+        **{f"`update`, {rows:,} rows each": (rows, True) for rows in (1000, 500, 200)},
+    }
+    print("| table | trained whole |", " | ".join(ways), "|\n" + "|---" * (2 + len(ways)) + "|")
+    for name, train, test, label in splits(tables):
+        models = [NaiveBayes().fit(train, label)]
+        for rows, reopened in ways.values():
+            model = NaiveBayes().fit(train[:first], label)
+            for part in train[first:].iter_slices(min(rows, len(train))):
+                model = pickle.loads(pickle.dumps(model)) if reopened else model
+                model.partial_fit(part, label)
+            models.append(model)
+        losses = (f"{figures(model, test, test[label])[1]:.3f}" for model in models)
+        print(f"| {name} |", " | ".join(losses), "|", flush=True)
+
+
+def print_small(tables: list[str], samples: int) -> None:
+    import numpy as np
+
+    from likelier import NaiveBayes
+
+    for name, train, test, label in splits(tables):
+        fits = (NaiveBayes().fit(train.sample(100, seed=seed), label) for seed in range(samples))
+        losses = np.array([figures(model, test, test[label])[1] for model in fits])
+        shares = test[label].value_counts(normalize=True)["proportion"].to_numpy()
+        baseline = -(shares * np.log(shares)).sum()
+        print(
+            f"{name}: mean {losses.mean():.3f}, worst {losses.max():.3f}, class shares "
+            f"{baseline:.3f}; {(losses > baseline).sum()} of {samples} samples lose."
+        )
 
 
 def print_speed(arguments: argparse.Namespace) -> None:
@@ -162,10 +223,17 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=500_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--messages", type=Path)
-    parser.add_argument("--score", nargs="+", metavar="TABLE.csv=LABEL")
+    for option in ("--score", "--grow", "--small"):
+        parser.add_argument(option, nargs="+", metavar="TABLE.csv=LABEL")
+    parser.add_argument("--first", type=int, default=50, help="rows from which --grow starts")
+    parser.add_argument("--samples", type=int, default=100, help="how many --small draws")
     arguments = parser.parse_args()
     if arguments.score:
         print_quality(arguments.score)
+    elif arguments.grow:
+        print_growth(arguments.grow, arguments.first)
+    elif arguments.small:
+        print_small(arguments.small, arguments.samples)
     else:
         print_speed(arguments)
 

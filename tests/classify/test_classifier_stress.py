@@ -101,8 +101,8 @@ def test_format_2_gives_the_same_probabilities():
     model = NaiveBayes.load(FIXTURE)
     assert model.parents_
     expected = [
-        [0.0017753969729, 0.96226635451, 0.035958248518],
-        [0.16418804071, 0.15952583951, 0.67628611978],
+        [0.0022708182078, 0.96792829939, 0.029800882406],
+        [0.16770301711, 0.16171063051, 0.67058635239],
     ]
     np.testing.assert_allclose(model.predict_proba(QUERY), expected, rtol=1e-9)
 

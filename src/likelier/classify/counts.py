@@ -1,5 +1,6 @@
 """A model's state: how often each class, and each event within each class, has been seen."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -53,18 +54,24 @@ class EventCounts:
         return replace(self, classes=classes, class_rows=class_rows, tallies=tallies)
 
     def __add__(self, other: "EventCounts") -> "EventCounts":
-        ours, theirs = self.with_classes(other.classes), other.with_classes(self.classes)
-        tallies = dict(ours.tallies)
-        for key, tally in theirs.tallies.items():
-            tallies[key] = tallies[key] + tally if key in tallies else tally
+        return EventCounts.sum([self, other])
+
+    @staticmethod
+    def sum(parts: Sequence["EventCounts"]) -> "EventCounts":
+        """Many counts as one."""
+        classes = [*{name for part in parts for name in part.classes}]
+        parts, tallies = [part.with_classes(classes) for part in parts], defaultdict(list)
+        for part in parts:
+            for key, tally in part.tallies.items():
+                tallies[key].append(tally)
         return EventCounts(
-            ours.classes,
-            ours.class_rows + theirs.class_rows,
-            tallies,
-            self.label_types | other.label_types,
-            self.unlabelled + other.unlabelled,
-            self.empty + other.empty,
-            self.rows + other.rows,
+            parts[0].classes,
+            np.sum([part.class_rows for part in parts], axis=0),
+            {key: Tally.sum(each, len(classes)) for key, each in tallies.items()},
+            frozenset().union(*(part.label_types for part in parts)),
+            sum(part.unlabelled for part in parts),
+            sum(part.empty for part in parts),
+            sum(part.rows for part in parts),
         ).within_limits()
 
     def within_limits(self) -> "EventCounts":
@@ -138,10 +145,10 @@ def counted_rows(batch: RowBatch, labels: pl.Series, weight: str | None) -> Flag
 
 
 def total(parts: Iterable[EventCounts]) -> EventCounts:
-    """The sum of many counts. Adding those of like size keeps the time near linear."""
-    stack: list[EventCounts] = []
+    """The sum of many counts. Parts wait until they rival the sum, so the time stays linear."""
+    waiting, size = [EventCounts()], 0
     for part in parts:
-        stack.append(part)
-        while len(stack) > 1 and 4 * stack[-1].nbytes >= stack[-2].nbytes:
-            stack.append(stack.pop() + stack.pop())
-    return sum(reversed(stack), EventCounts())
+        waiting.append(part)
+        if (size := size + part.nbytes) >= waiting[0].nbytes / 2:
+            waiting, size = [EventCounts.sum(waiting)], 0
+    return EventCounts.sum(waiting)

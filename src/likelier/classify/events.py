@@ -31,8 +31,8 @@ class Events:
             return tally
         # Counting words first, and then their pieces, visits each distinct word once.
         owners, hashes = self.pieces
-        starts = np.searchsorted(owners, tally.keys)
-        lengths = np.searchsorted(owners, tally.keys, side="right") - starts
+        sizes = np.bincount(owners, minlength=self.keys.max(initial=0) + 1)
+        starts, lengths = (np.cumsum(sizes) - sizes).take(tally.keys), sizes.take(tally.keys)
         return Tally.of(
             hashes[ranges(starts, lengths)],
             np.repeat(tally.classes, lengths),

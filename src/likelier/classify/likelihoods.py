@@ -38,6 +38,7 @@ class Likelihood:
         self.tally, self.events = tally, events
         self.class_rows = class_rows[:, None].astype(np.float64)
         self.places = events.keys  # of each event among the terms
+        self._lengths: Floats | None = None
 
     def terms(self, factor: Factor) -> Terms:
         """The log likelihoods that `places` point into."""
@@ -58,7 +59,9 @@ class Likelihood:
 
     def divisors(self, terms: Terms, factor: Factor) -> Floats:
         """What each row's evidence is divided by. A long text's words are far from independent."""
-        return np.maximum(self.lengths(terms), 1.0) ** factor.damping
+        if self._lengths is None:  # what is known of a text does not depend on the smoothing
+            self._lengths = np.maximum(self.lengths(terms), 1.0)
+        return self._lengths**factor.damping
 
 
 class Categories(Likelihood):

@@ -1,5 +1,6 @@
 """A sparse table of counts by key and class. Sums of whole numbers are exact in any order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from likelier.runtime.arrays import Flags, Floats, Ints, detached, ranges, run_s
 
 CLASS_BITS = 14  # room for the limit on classes
 CLASS_MASK = 2**CLASS_BITS - 1
+DENSE = 3  # a table of every possible cell beats sorting, if it is at most this many times larger
 Amounts = NDArray[Any]  # whole numbers, or floats if rows have weights
 
 
@@ -35,14 +37,38 @@ class Tally:
         words: pl.Series | None = None,
     ) -> "Tally":
         """Count each pair of a key and a class, once or by its amount."""
-        cells = keys << CLASS_BITS | classes
-        if amounts is None:
-            cells.sort()
-            starts = run_starts(cells)
-            return cls(cells[starts], np.diff(starts, append=len(cells)), words)
-        order = np.argsort(cells)
-        starts = run_starts(cells := cells[order])
-        return cls(cells[starts], np.add.reduceat(amounts[order], starts), words)._without_zeros()
+        bits = int(classes.max(initial=0)).bit_length()
+        packed = keys << bits | classes
+        size = int(packed.max(initial=0)) + 1
+        if size <= DENSE * len(packed) * (1 if amounts is None else 3):  # argsort is the slower
+            table = np.zeros(size, dtype=np.int64 if amounts is None else amounts.dtype)
+            np.add.at(table, packed, 1 if amounts is None else amounts)
+            counts = table.take(packed := np.flatnonzero(table != 0))
+        elif amounts is None:
+            packed = np.sort(packed.astype(np.uint32) if size <= 2**32 else packed)  # twice as fast
+            starts = run_starts(packed)
+            packed, counts = packed[starts].astype(np.int64), np.diff(starts, append=len(packed))
+        else:
+            order = np.argsort(packed)
+            starts = run_starts(packed := packed[order])
+            packed, counts = packed[starts], np.add.reduceat(amounts[order], starts)
+        cells = packed >> bits << CLASS_BITS | packed & 2**bits - 1
+        return cls(cells, counts, words)._without_zeros()
+
+    @classmethod
+    def sum(cls, tallies: Sequence["Tally"], n_classes: int) -> "Tally":
+        """Many tallies as one."""
+        if len(tallies) <= 2:
+            return sum(tallies[1:], tallies[0])
+        bits = (n_classes - 1).bit_length()
+        size = max(int(tally.cells[-1:].sum() >> CLASS_BITS) + 1 for tally in tallies) << bits
+        if tallies[0].words is not None or size > DENSE * sum(len(t.cells) for t in tallies):
+            return cls.sum(tallies[::2], n_classes) + cls.sum(tallies[1::2], n_classes)
+        table = np.zeros(size, dtype=np.result_type(*(tally.counts for tally in tallies)))
+        for tally in tallies:
+            np.add.at(table, tally.keys << bits | tally.classes, tally.counts)
+        packed = np.flatnonzero(table != 0)
+        return cls(packed >> bits << CLASS_BITS | packed & 2**bits - 1, table.take(packed))
 
     @classmethod
     def empty(cls, *, words: bool) -> "Tally":

@@ -12,7 +12,7 @@ from likelier.classify.kinds.column import Column, Search
 from likelier.classify.likelihoods import Likelihood, OtherClasses, WordsAndAbsences
 from likelier.classify.tally import Amounts, Tally
 from likelier.classify.text import RUNS, Tokens
-from likelier.runtime.arrays import Ints, run_starts
+from likelier.runtime.arrays import Ints
 
 PRESENT_CELL = "(not missing)"
 ALPHAS = (0.3, 0.01, 0.05, 1)
@@ -52,8 +52,10 @@ class Multinomial(Column):
                 rows, keys = tokens.runs(length) if view in RUNS else (tokens.rows, tokens.keys)
                 if not (plain and self.repeats):
                     # Words come in bursts, so a second use in one text is little more evidence.
-                    both = np.sort(keys << bits | rows)
-                    both = both[run_starts(both)]
+                    both = keys << bits
+                    both |= rows
+                    both.sort()
+                    both = both[np.diff(both, prepend=-1) != 0]
                     rows, keys = both & 2**bits - 1, both >> bits
                 found[length] = rows, keys
             yield Events(

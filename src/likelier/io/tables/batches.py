@@ -26,7 +26,7 @@ from likelier.io.tables.notation import (
 from likelier.io.tables.units import in_unit
 from likelier.runtime.arrays import Flags, Floats, Ints, detached, factorise, run_starts
 
-BATCH_BYTES = 3 * 2**20
+BATCH_BYTES = 4 * 2**20
 THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait on the reader
 BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
 CODE_LENGTH = 2  # case tells codes this short apart, as with "m" and "M", or "AA" and "Aa"
