@@ -27,6 +27,7 @@ def test_training_shows_the_kinds():
     assert not result.stdout
 
 
+@pytest.mark.filterwarnings("ignore:Column .* has unseen values")
 def test_python_and_the_command_line_agree():
     rows = rows_of(classify("predict", "model", stdin=Path("new-tickets.csv").read_bytes()))
     model = NaiveBayes().fit(pl.read_csv("tickets.csv"), "team")

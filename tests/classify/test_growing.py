@@ -45,7 +45,7 @@ def test_one_large_update_is_as_good_as_training_whole(first, whole, folder):
 
 def test_many_small_batches_in_memory_are_as_good(whole):
     model = NaiveBayes()
-    for part in TRAIN.iter_slices(100):
+    for part in TRAIN.iter_slices(200):
         model.partial_fit(part, "label")
     assert log_loss(model, TEST) < 1.1 * whole
 

@@ -80,6 +80,7 @@ def test_fractional_weights_agree_with_scikit_learn():
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), rtol=1e-9)
 
 
+@pytest.mark.filterwarnings("ignore:Column .* has unseen values")
 @pytest.mark.parametrize("scale", [1e-4, 1e5])
 def test_tuning_does_not_depend_on_the_scale_of_the_weights(scale):
     train, test = interacting(800), interacting(1000, seed=1)

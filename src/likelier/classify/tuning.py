@@ -76,11 +76,11 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     fitted = calibrate(stack, held.truth, n_plain, memory, network.calibration)
     advance(1)
     weight = dict(zip(evidence, fitted.weights.round(DECIMALS).tolist(), strict=True))
-    settings = replace(
-        _weighted(settings, weight),
-        offsets=dict(zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True)),
-        tuned_on=settings.tuned_on + len(held.rows),
-    )
+    # In the middle of a sorted file, offsets would only make up for a class that has just begun.
+    if not held.lopsided or 2 * sample.population >= counts.rows:
+        offsets_by_class = zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True)
+        settings = replace(settings, offsets=dict(offsets_by_class))
+    settings = replace(_weighted(settings, weight), tuned_on=settings.tuned_on + len(held.rows))
     tallies = {key: counts.tallies[key] for key in settings.tally_keys}
     return Classifier(settings, replace(counts, tallies=tallies))
 
