@@ -121,7 +121,7 @@ class Binned(Numeric):
 
     def _search(self, rows: float) -> Search:
         full = rows >= FULL_BIN * self.n_keys()
-        usual = max(0.05, round(0.7 * rows ** (-1 / 3), 2))  # a histogram's best width falls so
+        usual = max(0.05, round(0.45 * rows ** (-1 / 3), 2))  # a histogram's best width falls so
         spreads = [s for s in SPREADS if s != usual and (full or s * rows >= LEAST_REACH)]
         return {"spread": (usual, *spreads), "alpha": (0.02, *[0.002] * full, 0.2, 1)}
 
