@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
+from zlib import crc32
 
 Pairs = list[tuple[str, str]]  # as typed, and as meant
 
@@ -17,6 +18,14 @@ def read_sets(folder: Path) -> dict[str, Pairs]:
         ]
         for path in sorted(folder.glob("*.tsv"))
     }
+
+
+def is_fitted(pair: tuple[str, str]) -> bool:
+    """Whether a line is in the half that the rescorers' weights were fitted on.
+
+    jfleg has each sentence in several versions, so the first words decide and not the position.
+    """
+    return crc32(" ".join(pair[0].split()[:3]).encode()) % 2 == 0
 
 
 def top(n: int, pairs: Pairs, rankings: Sequence[Sequence[str]]) -> float:

@@ -94,6 +94,10 @@ TREES = (
     Tree("gopacket", "fit", "Go", "networking", debian_source, "gopacket", "1.1.19-3"),
     Tree("nom", "fit", "Rust", "parsing", debian, "librust-nom-dev", "7.1.1-1"),
     Tree("finance-quote", "fit", "Perl", "finance", debian, "libfinance-quote-perl", "1.54-3"),
+    Tree("rich", "fit", "Python", "terminals", pypi, "rich", "13.7.1"),
+    Tree("samtools", "fit", "C", "genomics", debian_source, "samtools", "1.16.1-1"),
+    Tree("axios", "fit", "JavaScript", "HTTP", npm, "axios", "1.6.0"),
+    Tree("mojolicious", "fit", "Perl", "web", debian, "libmojolicious-perl", "9.31+dfsg-1"),
     Tree("lwip", "test", "C", "networking", debian_source, "lwip", "2.1.3+dfsg1-2"),
     Tree("cclib", "test", "Python", "chemistry", pypi, "cclib", "1.6.4"),
     Tree("nibabel", "test", "Python", "medicine", pypi, "nibabel", "3.2.2"),
@@ -103,6 +107,10 @@ TREES = (
     ),
     Tree("image", "test", "Rust", "graphics", debian, "librust-image-dev", "0.24.3-1"),
     Tree("bioperl-run", "test", "Perl", "biology", debian, "libbio-perl-run-perl", "1.7.3-9"),
+    Tree("attrs", "test", "Python", "classes", pypi, "attrs", "23.2.0"),
+    Tree("libuv", "test", "C", "systems", debian_source, "libuv1", "1.44.2-1+deb12u1"),
+    Tree("rxjs", "test", "TypeScript", "events", npm, "rxjs", "7.8.1"),
+    Tree("regex", "test", "Rust", "matching", debian, "librust-regex-dev", "1.7.1-1"),
 )
 
 

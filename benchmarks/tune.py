@@ -1,4 +1,4 @@
-"""Fits the scalars of likelier/spelling/weights.py by coordinate search, and prints them.
+"""Fits the kernel's weights by coordinate search, and prints them. See also calibrate.py.
 
 It sees only the even-numbered lines of each set, so the odd ones show whether the gain is real.
 """
@@ -9,15 +9,16 @@ import random
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from measures import Pairs, read_sets
 
 from likelier.prose import spans
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.model import bundled
-from likelier.spelling.weights import WEIGHTS
 
 Weights = dict[str, float]
+WEIGHTS = bundled().weights.flat()
 # Each weight that is fitted, with its first step.
 WORD_STEPS = {
     "prior": 0.05, "lowered_name": 0.5, "edit_scale": 0.05, "sound_scale": 0.05,
@@ -40,11 +41,15 @@ PLANTED = 0.25
 KEYS = "qwertyuiop asdfghjkl zxcvbnm"
 
 
+def grouped(weights: Weights, **changes: float) -> Any:
+    return bundled().weights.changed(**weights | changes)
+
+
 def word_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
     """Mostly the log posterior of the intended word, which is smoother than accuracy."""
     # Every word here is a typo, so the sets say nothing of when to leave one alone.
     search, gain = (
-        bundled().search("learned", weights=weights | {"alone": 30, "intolerance": 0}),
+        bundled().search("learned", weights=grouped(weights, alone=30, intolerance=0)),
         0.0,
     )
     for name, pairs in sets.items():
@@ -60,15 +65,19 @@ def word_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
 def text_gain(weights: Weights, sets: dict[str, Pairs]) -> float:
     """Errors fixed less words broken, each by the posterior of its change, which is smooth."""
     model, gain = bundled(), 0.0
-    decoder = Decoder(model.search("learned", weights=weights | {"threshold": 0.05}), model.arrays)
+    decoder = Decoder(
+        model.search("learned", weights=grouped(weights, threshold=0.05)), model.arrays
+    )
     for name, pairs in sets.items():
         masked = spans.mask_each(typed for typed, _ in pairs)
-        for i, start, end, readings, wrong in decoder.decode(masked):
-            typed, meant = pairs[i]
+        for i, doubt in ((i, p) for i, row in decoder.decode(masked)[0].items() for p in row):
+            (typed, meant), start, end = pairs[i], doubt.start, doubt.end
+            own, *shares = doubt.posteriors()
+            readings = list(zip((r.word for r in doubt.readings[1:]), shares, strict=True))
             place = len(re.findall(r"\S\s", typed[:start]))
             before, after = typed.split()[place], meant.split()[place]
             # Squaring the posteriors brings them closer to the decision that they lead to.
-            total = (1 - wrong) ** 2 + sum(share**2 for _, share in readings)
+            total = own**2 + sum(share**2 for _, share in readings)
             for word, share in readings:
                 if before == after:
                     is_fault = name != "planted" and not is_listed_typo(typed[start:end])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import sources
+from terms import terms
 from vocabulary import choose_vocabulary, clipped_words
 
 from likelier.io import storage
@@ -36,7 +37,7 @@ def build(held_out: set[str]) -> Model:
         letters, edit_rates(letters, pairs), learn_sounds(letters, spoken, pairs), spoken
     )
     manuals = [_counted(sources.manual(package)) for package in sources.MANUALS]
-    vocabulary, meanings = choose_vocabulary(errors, listed, manuals)
+    vocabulary, meanings = choose_vocabulary(errors, listed, manuals, terms())
     # In speech transcripts "cant" is mostly "can't". The web list has no apostrophes at all.
     clipped = clipped_words(vocabulary.known)
     mostly_typos = {word for word, share in clipped.items() if share > 0.5}

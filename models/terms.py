@@ -25,7 +25,7 @@ class Term(NamedTuple):
 
 class Trust(Enum):
     CURATED = "adds any word"
-    NAMES = "adds any word but a listed typo"
+    NAMES = "adds any word but a listed typo that slips explain"
     CARELESS = "as NAMES, but says nothing of a word that its own slips explain"
 
 
@@ -76,11 +76,18 @@ LENGTHS = range(3, 25)  # a longer word is seldom near enough to a known one to 
 DESK = 50  # SCOWL's level of a desk dictionary
 # A careless source can use a typo this often, plus once in so many uses of the word meant.
 STRAY_USES, USES_PER_SLIP = 3, 20
+MOST_SLIPS = 0.05  # of the uses of a word; "occured" is about one in twenty-five
 GUESS = 1e-4  # the weight of a guess at case, against a use that shows it
 
 
 def terms() -> dict[str, Term]:
-    typos = {typed for typed, _ in sources.typo_pairs()}
+    shares = sources.frequencies()
+    # A listed typo that is a name too is far commoner than its slips would make it.
+    typos = {
+        typed
+        for typed, meant in sources.typo_pairs()
+        if shares.get(typed, 0) <= MOST_SLIPS * shares.get(meant, 1)
+    }
     common = _by_deletion({entry.lower() for entry in read.scowl(0, DESK)})
     added: set[str] = set()
     curated: set[str] = set()

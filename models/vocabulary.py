@@ -5,14 +5,19 @@ every common typo. Where they disagree, a string is a word if it is far commoner
 that would produce it.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from math import log
 
 import sources
+from terms import Term
 
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import ENGLISH
+from likelier.spelling.lattice import Trait
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, slip_shares
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.tables import Pair
@@ -30,10 +35,20 @@ NO_APOSTROPHE = 0.03  # how often wordfreq's sources drop one, as "dont" and "di
 NOVEL_SHARE = 0.01
 # The share of a word's uses with a capital, by the forms that SCOWL lists.
 ONLY_LOWER, BOTH_CASES, ONLY_CAPITAL, UNLISTED = 0.0, 0.25, 1.0, 0.6
+MOSTLY_CAPITAL = 0.99
+# What makes the two dialects' spellings of a word the same.
+NEUTRAL = {
+    "ou": "o", "z": "s", "re(?=d?s?$|'s$|[bfp])": "er", "ring$": "ering", "ered$": "erd",
+    r"(.)\1": r"\1", "[ao]e": "e", "ogu?e?": "og", "nc": "ns", "ey": "ay", "sc": "sk",
+    "ium": "um", "e(?=ab|ing|ment)": "",
+}  # fmt: skip
+SOME_USES = 0.1  # the share of its uses that makes a word a name, or a term
+# Added to frequencies, so that a text's informality is told by its small words, not its subject.
+SMALL_WORD, MOST_INFORMALITY = 1e-4, 2.0
 
 
 def choose_vocabulary(
-    errors: Errors, pairs: Sequence[Pair], manuals: list[Counts]
+    errors: Errors, pairs: Sequence[Pair], manuals: list[Counts], terms: Mapping[str, Term]
 ) -> tuple[Vocabulary, dict[str, list[str]]]:
     """The words, and the misspellings that are listed for them."""
     lower, capital, levels = _scowl_levels()
@@ -48,23 +63,39 @@ def choose_vocabulary(
     typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
     typos |= {w for w in clipped if w not in listed or levels[w] > SURE < lower.get(w, 0)}
     typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
+    regularised = list(_regularised(shares))
+    # A dictionary has "payed" for a sense that nobody means.
+    typos |= {typed for typed, _ in {*regularised} & {*sources.typo_pairs("dictionary_rare.txt")}}
     seen = {word: share for word, share in shares.items() if word not in typos}
     known = _known(errors, seen, {word: levels[word] for word in listed - typos})
     foreign = sources.foreign_frequencies()
     attested = {
         word: share
-        for word, share in _attested(seen, levels, foreign).items()
+        for word, share in _attested(seen, levels, foreign, terms).items()
         if word not in known and word not in typos
     }
 
     meanings: defaultdict[str, list[str]] = defaultdict(list)
-    for typed, meant in (*pairs, *clipped.items(), *_regularised(known)):
+    for typed, meant in (*pairs, *clipped.items(), *regularised):
         # A listed word that was merely too rare to be known keeps its chance of being meant.
         if typed not in known and (typed in typos or typed not in listed):
             meanings[typed].append(meant)
     capitals = {w: _capital_share(lower.get(w, 99), capital.get(w, 99)) for w in shares | levels}
+    capitals |= {
+        w: min(t.capital, MOSTLY_CAPITAL) for w, t in terms.items() if levels.get(w, 99) > LISTED
+    }
+    # Only a word that is always written with one capital can be given it: not "NASA" or "iPod".
+    titled = {
+        entry.lower()
+        for entry, level, _ in sources.scowl()
+        if entry == entry.capitalize() and level <= SURE
+    }
+    capitals |= {
+        w: MOSTLY_CAPITAL for w in capitals if capitals[w] == ONLY_CAPITAL and w not in titled
+    }
     variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
     variants |= {typed for typed, _ in sources.typo_pairs("dictionary_informal.txt")}  # "thru"
+    twins = [pair for pair in _twins(shares) if all(word in known for word in pair)]
     vocabulary = Vocabulary(
         known,
         attested,
@@ -72,6 +103,10 @@ def choose_vocabulary(
         NOVEL_SHARE,
         foreign,
         variants,
+        synonyms=sources.synonyms(),
+        traits=_traits(terms, levels, twins),
+        twins={**{b: a for a, b in twins}, **dict(twins)},
+        informality=_informality(manuals),
         language=ENGLISH,
         weights=Weights(),
     )
@@ -93,14 +128,63 @@ def _known(errors: Errors, seen: dict[str, float], levels: dict[str, int]) -> di
 
 
 def _attested(
-    seen: dict[str, float], levels: dict[str, int], foreign: dict[str, float]
+    seen: dict[str, float],
+    levels: dict[str, int],
+    foreign: dict[str, float],
+    terms: Mapping[str, Term],
 ) -> dict[str, float]:
     """Every string that some source has."""
     rare = {word for word, level in levels.items() if level <= 80 and not word.endswith("'s")}
-    shares = dict.fromkeys(foreign, UNSEEN / 100) | dict.fromkeys(rare, UNSEEN) | seen
+    shares = dict.fromkeys(foreign, UNSEEN / 100) | dict.fromkeys([*rare, *terms], UNSEEN) | seen
     for word, share in sources.jargon().items():
         shares[word] = shares.get(word, 0) + JARGON * share
     return shares
+
+
+def _traits(
+    terms: Mapping[str, Term], levels: Mapping[str, int], twins: list[Pair]
+) -> dict[str, int]:
+    """Each word's dialect, and whether it is a term or a name."""
+    traits = {}
+    for word, term in terms.items():
+        # A large dictionary has many words that nobody uses, and that typos spell by chance.
+        is_term = term.capital < 1 - SOME_USES and term.sources > (word in levels)
+        traits[word] = Trait.TERM * is_term | Trait.NAME * (term.capital > SOME_USES)
+    for american, british in twins:
+        traits[american] = traits.get(american, 0) | Trait.AMERICAN
+        traits[british] = traits.get(british, 0) | Trait.BRITISH
+    return traits
+
+
+def _twins(shares: Mapping[str, float]) -> list[Pair]:
+    """The American and the British spelling of each word that the two write differently."""
+    lists: defaultdict[str, set[str]] = defaultdict(set)
+    for entry, level, kind in sources.scowl():
+        if level <= LISTED and kind.endswith("-words"):
+            lists[kind.removesuffix("-words")].add(entry)
+
+    def by_stem(own: str, other: str) -> dict[str, str]:
+        words = sorted(
+            lists[own] - lists[other] - lists["english"], key=lambda w: (shares.get(w, 0), w)
+        )
+        return {
+            reduce(lambda text, rule: re.sub(*rule, text), NEUTRAL.items(), word): word
+            for word in words
+        }
+
+    american, british = by_stem("american", "british"), by_stem("british", "american")
+    # "Center" has a twin, but "metre" has none, since Britons write "meter" too.
+    return [(word, british[stem]) for stem, word in american.items() if stem in british]
+
+
+def _informality(manuals: list[Counts]) -> dict[str, float]:
+    """Each word's log odds of being from everyday text and not from a manual."""
+    counts, everyday = Counts.merged(manuals), sources.frequencies()
+    formal = dict(zip(counts.words, counts.unigrams / counts.unigrams[1:].sum(), strict=True))
+    odds = {
+        w: (share + SMALL_WORD) / (formal.get(w, 0) + SMALL_WORD) for w, share in everyday.items()
+    }
+    return {w: max(-MOST_INFORMALITY, min(log(x), MOST_INFORMALITY)) for w, x in odds.items()}
 
 
 def clipped_words(known: Mapping[str, float]) -> dict[str, float]:
@@ -111,10 +195,10 @@ def clipped_words(known: Mapping[str, float]) -> dict[str, float]:
     return {word: slips[word] / (slips[word] + known[word]) for word in slips.keys() & known.keys()}
 
 
-def _regularised(known: dict[str, float]) -> Iterator[Pair]:
+def _regularised(shares: dict[str, float]) -> Iterator[Pair]:
     """What learners write for the irregular forms of common words: "teached", "lifes"."""
     for form, base, part in sources.irregular_forms():
-        if known.get(base, 0) > 20 * COMMON and not form.endswith("ing"):
+        if shares.get(base, 0) > 20 * COMMON and not form.endswith("ing"):
             past = part == "verb" and not form.endswith("s")
             yield (base.removesuffix("e") + "ed" if past else base + "s"), form
 

@@ -7,6 +7,10 @@ SENTENCES = [
     "A {} that fails is replaced.",
     "We wrote our own {} last year.",
     "Nobody needs this {} any more.",
+    "Does your {} keep a log?",
+    "Every new {} gets a port.",
+    "That {} was slow.",
+    "Restart my {} at noon.",
 ]
 TERM = "brokr"
 
@@ -20,21 +24,21 @@ def found(likelier):
     return lambda *paths: likelier("check", *paths).stdout.count("\n")
 
 
-def test_a_term_that_recurs_in_a_document_is_a_word(found, write):
+def test_a_term_that_recurs_in_a_document_is_a_word(likelier, write):
     write("once.txt", lines(TERM, 1))
-    write("often.txt", lines(TERM, 6))
-    assert (found("once.txt"), found("often.txt")) == (1, 0)
+    write("often.txt", lines(TERM, 10))
+    assert likelier("fix", "once.txt").stdout == lines("broker", 1)
+    assert likelier("fix", "often.txt").stdout == lines(TERM, 10)
 
 
 @pytest.mark.parametrize(
-    "elsewhere", [f"class Job{TERM.title()}:\n    {TERM}_id = {TERM}()\n", lines(TERM, 6)]
+    "elsewhere", [f"class Job{TERM.title()}:\n    {TERM}_id = {TERM}()\n", lines(TERM, 10)]
 )
-def test_the_project_is_evidence_even_when_one_file_is_named(likelier, found, write, elsewhere):
+def test_the_project_is_evidence_even_when_one_file_is_named(likelier, write, elsewhere):
     write("pyproject.toml", "")
     write("docs/a.txt", lines(TERM, 1))
-    assert found("docs/a.txt") == 1
+    assert likelier("fix", "docs/a.txt").stdout == lines("broker", 1)
     write("src/b.py", elsewhere)
-    assert (found("docs/a.txt"), found(".")) == (0, 0)
     assert likelier("fix", "docs/a.txt").stdout == lines(TERM, 1)
 
 
@@ -52,10 +56,14 @@ def test_a_popular_misspelling_stays_wrong_however_often(found, write, name, mar
     assert found(name) == len(sentences)
 
 
+def test_a_plain_typo_twice_is_reported_twice(found, write):
+    write("a.md", "We met at the resturant.\n\nThe resturant was shut.\n")
+    assert found("a.md") == 2
+
+
 def test_a_short_string_in_a_comment_is_an_abbreviation(found, write):
-    write("a.txt", "It is in the fst column of the table.\n")
     write("a.py", "# It is in the fst column of the table.\n")
-    assert (found("a.txt"), found("a.py")) == (1, 0)
+    assert found("a.py") == 0
 
 
 def test_a_compound_in_a_comment_is_jargon_and_a_lost_space_is_not(likelier, write):

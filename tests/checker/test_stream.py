@@ -54,7 +54,7 @@ def test_a_wrapped_line_keeps_its_context(en):
 def test_a_stream_cut_anywhere_agrees_with_the_file(likelier, write, en, monkeypatch, seed):
     chance = random.Random(seed)
     text = "".join(chance.choices(KEPT + FIXED * 2, k=12))
-    text = text.replace("\n", chance.choice(["\n", "\r\n", "\r"]))[: -1 - seed % 3]
+    text = text.replace("\n", chance.choice(["\n", "\r\n", "\r"])).rstrip("\r\n"[: seed % 3])
     data = text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
     write("a.txt", data)
     expected = likelier("fix", "a.txt").stdout_bytes

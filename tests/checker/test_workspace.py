@@ -22,13 +22,13 @@ def test_an_unsaved_text_gets_the_review_of_its_file(write, capsys):
 
 
 def test_the_project_is_evidence_but_the_saved_file_is_not(write):
-    line = "# We keep the frobnicator in the contaner here.\n"
-    names = "contaner_a = contaner_b = contaner_c = contaner_d = contaner_e = 1\n"
+    line = "# We keep the frobnicator in the contayner here.\n"
+    names = "contayner_a = contayner_b = contayner_c = contayner_d = contayner_e = 1\n"
     write(".git/HEAD", "")
     write("a.py", names)
     replacing, beside = (Workspace().review_text(Path(name), line) for name in ("a.py", "b.py"))
-    assert words(replacing) == ["contaner"]
-    assert sum(typo.probability for typo in beside.typos) < replacing.typos[0].probability - 0.1
+    assert words(replacing) == ["contayner"]
+    assert 1 - beside.typos[0].probability > 3 * (1 - replacing.typos[0].probability)
 
 
 def test_a_live_workspace_follows_settings_and_words(write):

@@ -150,7 +150,7 @@ def test_correctors_travel_to_new_processes(en, custom, texts):
     rows = [*texts[:8], "lates"]
     correctors = [
         en,
-        en.with_words(["zorblatt", "lates"]),
+        en.with_words(["speling", "lates"]),
         Corrector.load("en", channel="flat"),
         custom,
         custom.with_words(["resturant", "speeling"]),

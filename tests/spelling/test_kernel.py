@@ -99,7 +99,7 @@ def test_decoding_sums_over_every_path(reference, line, monkeypatch):
         own = (word, costs.pop(word))
         lattice.append([own] if word in reference.number else [own, *list(costs.items())[:7]])
     expected = dict(zip(line.split(), reference.posteriors(lattice), strict=True))
-    places = Decoder(search, bundled().arrays).decode((line,))[0]
+    places = Decoder(search, bundled().arrays).decode((line,))[0][0]
     assert len(places) == sum(len(readings) > 1 for readings in lattice) > 1
     for place in places:
         shares = dict(zip([r.word for r in place.readings], place.posteriors(), strict=True))

@@ -30,7 +30,7 @@ def test_a_trained_model_stores_its_own_language_and_weights(tmp_path):
     english = reloaded(Corrector.train(ENGLISH_TEXT), tmp_path)
     german = reloaded(Corrector.train(GERMAN_TEXT), tmp_path)
     assert storage.load(tmp_path / "model", KIND).format == 2
-    assert (english._model.language, german._model.language) == (ENGLISH, Language())
+    assert (english._model.language, german._model.language) == (ENGLISH, Language("de"))
     assert german._model.weights == FROM_SCRATCH
     assert "cat'll" in english and "Hund'll" not in german
 

@@ -66,7 +66,7 @@ def test_nothing_is_lost_in_saving_it_again(tiny, tmp_path):
         tiny._model.settings, sort_keys=True
     )
     assert again.arrays == tiny._model.arrays
-    assert len(again.arrays) == 32 and all(again.arrays.values())
+    assert len(again.arrays) == 35 and all(again.arrays.values())
 
 
 def test_it_gains_the_rules_that_it_was_read_by(tiny):

@@ -7,7 +7,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
-from likelier.checker.tables import Change, fix_table
+from likelier.checker.tables import Change, Outcome, fix_table
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import Abandon, opened, replacing, version
@@ -28,14 +28,11 @@ class Columns:
         sink: BinaryIO,
         source: BufferedReader | None = None,
         on_change: Callable[[Change], None] = lambda change: None,
-    ) -> int:
-        """Write the fixed table to `sink`, and count the cells that changed."""
+    ) -> Outcome:
+        """Write the fixed table to `sink`."""
         corrector, encoding = self.workspace.corrector(path), self.workspace.encoding
-        changed = 0
 
         def on_rows(rows: int, changes: list[Change]) -> None:
-            nonlocal changed
-            changed += len(changes)
             advance(rows)
             for change in changes:
                 on_change(change)
@@ -45,18 +42,19 @@ class Columns:
             progress("Fixing", unit="rows", show=self.show_progress) as advance,
         ):
             try:
-                fix_table(corrector, file, sink, self.names, encoding=encoding, on_rows=on_rows)
+                return fix_table(
+                    corrector, file, sink, self.names, encoding=encoding, on_rows=on_rows
+                )
             except LikelierError as error:
                 raise LikelierError(f"{path}: {error}") from error
-        return changed
 
     def write(
         self,
         targets: Mapping[Path, Path],
         on_error: Callable[[Exception], None],
         scheduler: str | None = None,
-    ) -> Iterator[tuple[Path, int]]:
-        """Write each table to its target, and yield it with the number of cells that changed.
+    ) -> Iterator[tuple[Path, Outcome]]:
+        """Write each table to its target, and yield it with its outcome.
 
         A table that is its own target is left if nothing changes, or if someone else changes it.
         """
@@ -65,16 +63,16 @@ class Columns:
             for path, target in targets.items():
                 try:
                     with replacing(target, versions.get(path)) as sink:
-                        if not (changed := copy(path, sink)) and path == target:
+                        if not (outcome := copy(path, sink)).changed and path == target:
                             raise Abandon
                 except (OSError, LikelierError) as error:
                     on_error(error)
                 else:
-                    yield path, changed
+                    yield path, outcome
 
     def _copier(
         self, targets: Mapping[Path, Path], scheduler: str | None
-    ) -> AbstractContextManager[Callable[[Path, BinaryIO], int]]:
+    ) -> AbstractContextManager[Callable[[Path, BinaryIO], Outcome]]:
         if scheduler is None:
             return nullcontext(self.copy)
         from likelier.checker.tables.drafts import fixing_on_cluster

@@ -4,19 +4,18 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.checker.links import linked_words
-from likelier.checker.odds import Scales
-from likelier.checker.recurrence import Usage
 from likelier.checker.typos import Typo, edits_of, normalised, place_typos
 from likelier.errors import LikelierError
 from likelier.io.walk import find_files, is_table
 from likelier.prose import ProseReader, spans
-from likelier.spelling import Corrector, Finding
+from likelier.spelling import Corrector
+from likelier.spelling.evidence import count_uses
+from likelier.spelling.lattice import Lattice
 
 # Evidence is taken from this much of a project, so that one file of a huge one is still quick.
 EVIDENCE_FILES, EVIDENCE_BYTES, EVIDENCE_FILE_BYTES = 3000, 2**23, 2**20
@@ -37,43 +36,35 @@ class Review:
         return self.document.edited(edits_of(self.typos))
 
 
-def findings_in(corrector: Corrector, mask: str) -> list[Finding]:
-    """The doubtful words of a mask, before any evidence from outside it."""
-    return corrector.check(spans.inert(mask))
+def lattice_of(corrector: Corrector, mask: str) -> Lattice:
+    """The doubtful places of a mask."""
+    return corrector.lattice(spans.inert(mask))
 
 
 class Draft:
-    """A document's findings, before the project's evidence is weighed."""
+    """A document's doubtful places, before the project's evidence is weighed."""
 
     def __init__(self, document: Document, reader: ProseReader, corrector: Corrector) -> None:
-        self.document, self.kind, self.corrector = document, reader.kind, corrector
+        self.document, self.corrector = document, corrector
         self.review = Review(document.path, document)
         mask, self.guards = reader.read(normalised(document))
-        foreign = any(guard.foreign for guard in self.guards) and _is_english(corrector)
-        self.findings = [] if foreign else findings_in(corrector, mask)
-
-
-def _is_english(corrector: Corrector) -> bool:
-    """A model does not name its language."""
-    return all(word in corrector for word in ("the", "which", "would", "their", "because"))
+        foreign = any(guard.foreign for guard in self.guards) and corrector.language == "en"
+        self.places, self.census = lattice_of(corrector, "" if foreign else mask)
 
 
 def judge(drafts: list[Draft], root: Path | None, clean: Iterable[Path] = ()) -> None:
-    """Fill in the reviews of one project's drafts. `clean` files were read and had no finding.
+    """Fill in the reviews of one project's drafts. `clean` files were read and had no doubt.
 
     The whole project is counted, so that a file is judged the same alone as with the rest.
     """
-    usage = Usage(finding.word.lower() for draft in drafts for finding in draft.findings)
     texts = list(_evidence(drafts, chain(clean, _project_files(root))))
-    for text in texts:
-        usage.read(text)
+    usage = count_uses((place for draft in drafts for place in draft.places), texts)
     headings = any(guard.if_linked for draft in drafts for guard in draft.guards)
     linked = {word for text in texts if headings for word in linked_words(text)}
-    scales = cache(lambda corrector: Scales(corrector, usage))
     for draft in drafts:
-        weighed = (scales(draft.corrector).weigh(finding, draft.kind) for finding in draft.findings)
-        likely = [finding for finding in weighed if finding.probability > 0.5]
-        draft.review.typos = list(place_typos(draft.document, likely, draft.guards, linked))
+        # A project shares its terms, but each file has its own writer.
+        findings = draft.corrector.judge(draft.places, usage._replace(census=draft.census))
+        draft.review.typos = list(place_typos(draft.document, findings, draft.guards, linked))
 
 
 def _evidence(drafts: list[Draft], others: Iterable[Path]) -> Iterator[str]:

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import BinaryIO
 
 from likelier.checker.document import Document
-from likelier.checker.review import findings_in
-from likelier.checker.typos import LINE_END, edits_of, place_typos
+from likelier.checker.review import lattice_of
+from likelier.checker.typos import LINE_END, doubtful, edits_of, place_typos
 from likelier.io.decoding import BOM, CHUNK_BYTES, decoded, stream_codec
 from likelier.io.files import STDIN
 from likelier.prose.plain import masks_as_they_come
@@ -20,14 +20,17 @@ PAUSE = 0.1  # seconds of silence in a pipe, after which its writer may be waiti
 
 def fix_bytes(
     corrector: Corrector, source: io.BufferedReader, sink: BinaryIO, encoding: str | None = None
-) -> None:
-    """Copy `source` to `sink` with its typos fixed. Every other byte passes, valid or not."""
+) -> int:
+    """Copy `source` to `sink` with its typos fixed, and count the doubtful words that are left.
+
+    Every other byte passes, valid or not.
+    """
     head = source.read1(CHUNK_BYTES)
     if head in (b"\xff", b"\xfe"):
         head += source.read1(CHUNK_BYTES)
     codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    unwritten = ""
+    unwritten, left = "", 0
 
     def normalised(chunks: Iterator[str]) -> Iterator[str]:
         nonlocal unwritten
@@ -47,8 +50,11 @@ def fix_bytes(
             text, unwritten = unwritten[:end], unwritten[end:]
             codec = codec.seeing(codec.encode(text))
             document = Document(STDIN, text, codec)
-            findings = findings_in(corrector, mask[text.startswith(BOM) :])
-            sink.write(document.edited(edits_of(place_typos(document, findings, (), ()))))
+            findings = corrector.judge(lattice_of(corrector, mask[text.startswith(BOM) :]).places)
+            typos = list(place_typos(document, findings, (), ()))
+            sink.write(document.edited(edits_of(typos)))
+            left += doubtful(typos)
+    return left
 
 
 def _paused(source: BinaryIO) -> bool:

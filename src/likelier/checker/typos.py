@@ -39,6 +39,11 @@ def edits_of(typos: Iterable[Typo]) -> list[Edit]:
     return [Edit(typo.start, typo.end, typo.correction) for typo in typos if typo.correction]
 
 
+def doubtful(typos: Iterable[Typo]) -> int:
+    """How many are probably wrong, but have no correction that is sure enough."""
+    return sum(not typo.correction and not typo.obstacle for typo in typos)
+
+
 def normalised(document: Document) -> str:
     """The text that readers see: no byte order mark, and one kind of line end."""
     return document.text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")

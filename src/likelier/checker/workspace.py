@@ -32,7 +32,7 @@ class Survey:
 class Workspace:
     """Checks files and unsaved texts. It may live long: edits to settings and words count at once.
 
-    `model` and `channel` override each file's settings, and the files of `words` add to them.
+    `model`, `channel` and `confidence` override each file's settings. `words` files add to them.
     """
 
     def __init__(
@@ -41,8 +41,10 @@ class Workspace:
         channel: str | None = None,
         words: Sequence[Path] = (),
         encoding: str | None = None,
+        confidence: float | None = None,
     ) -> None:
         self.model, self.channel, self.words, self.encoding = model, channel, words, encoding
+        self.confidence = confidence
         self._loaded = lru_cache(CORRECTORS_KEPT)(self._load)
 
     def corrector(self, path: Path = STDIN) -> Corrector:
@@ -57,7 +59,7 @@ class Workspace:
         if isinstance(reader, str):
             return Review(path, document, skipped=reader)
         draft = Draft(document, reader, self.corrector(path))
-        if draft.findings:
+        if draft.places:
             judge([draft], None if path == STDIN else project_root(absolute(path).parent))
         return draft.review
 
@@ -95,11 +97,11 @@ class Workspace:
                     continue
                 survey.read += 1
                 root = None if entry.path == STDIN else root_of(folder)
-                if draft.findings:
+                if draft.places:
                     drafts[root].append(draft)
                 else:
                     clean[root].append(entry.path)
-                if entry.named or draft.findings:
+                if entry.named or draft.places:
                     survey.reviews.append(draft.review)
             for root, project in drafts.items():
                 judge(project, root, clean[root])
@@ -135,6 +137,9 @@ class Workspace:
         return self._loaded(settings, files, tuple(map(version, files)))
 
     def _load(self, settings: Settings, files: tuple[Path, ...], versions: object) -> Corrector:
-        corrector = Corrector.load(self.model or settings.model, self.channel or settings.channel)
+        confidence = settings.confidence if self.confidence is None else self.confidence
+        corrector = Corrector.load(
+            self.model or settings.model, self.channel or settings.channel, confidence
+        )
         personal = [*settings.words, *(word for file in files for word in read_words(file))]
         return corrector.with_words(personal) if personal else corrector

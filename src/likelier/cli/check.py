@@ -9,7 +9,13 @@ import click
 from likelier.checker import reports
 from likelier.checker.review import Review
 from likelier.checker.workspace import Workspace
-from likelier.cli.options import PATH, encoding_option, force_exclude_option, workspace_options
+from likelier.cli.options import (
+    PATH,
+    confidence_option,
+    encoding_option,
+    force_exclude_option,
+    workspace_options,
+)
 from likelier.cli.terminal import Failures, in_colour, show, tell
 
 FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
@@ -31,6 +37,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     help="How to print the findings.",
 )
 @workspace_options
+@confidence_option
 @encoding_option
 @force_exclude_option
 def command(workspace: Workspace, paths: tuple[Path, ...], form: str, force_exclude: bool) -> None:

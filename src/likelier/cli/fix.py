@@ -14,10 +14,16 @@ from likelier.checker.diff import is_patchable, patch_root, unified_diff
 from likelier.checker.review import Review
 from likelier.checker.stream import fix_bytes
 from likelier.checker.triage import TABLE, UNKNOWN
-from likelier.checker.typos import edits_of
+from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
 from likelier.cli.asking import Interview
-from likelier.cli.options import PATH, encoding_option, force_exclude_option, workspace_options
+from likelier.cli.options import (
+    PATH,
+    confidence_option,
+    encoding_option,
+    force_exclude_option,
+    workspace_options,
+)
 from likelier.cli.terminal import Failures, show_change, show_patch, tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened, replacing, rereadable
@@ -46,6 +52,7 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
 @workspace_options
+@confidence_option
 @encoding_option
 @force_exclude_option
 def command(
@@ -62,7 +69,7 @@ def command(
     """Fix the spelling of standard input, or of files.
 
     Prints the fixed text, unless -w, -i or --diff is given; those also take folders. Only
-    misspelled words change. In source code, only comments and docstrings are read.
+    corrections that are sure are written. In source code, only comments and docstrings are read.
     """
     paths = paths or (STDIN,)
     write = write or interactive
@@ -98,19 +105,21 @@ def command(
         else:
             targets = {path: path for path in {p.resolve(): p for p in paths}.values()}  # each once
         if write or target:
-            for path, changed in tables.write(targets, failures, scheduler):
-                if write and changed:
-                    tell(f"Fixed {counted(changed, 'cell')} in {path}.")
+            left = 0
+            for path, outcome in tables.write(targets, failures, scheduler):
+                left += outcome.doubtful
+                if write and outcome.changed:
+                    tell(f"Fixed {counted(outcome.changed, 'cell')} in {path}.")
         elif diff:
-            for path in targets:
-                _diff_table(tables, path, root)
+            left = sum(_diff_table(tables, path, root) for path in targets)
         else:
-            tables.copy(paths[0], sys.stdout.buffer)
+            left = tables.copy(paths[0], sys.stdout.buffer).doubtful
+        _tell_left(left)
         sys.exit(2 if failures.any else 0)
     with replacing(target) if target else nullcontext(sys.stdout.buffer) as sink:
         if printing and paths == (STDIN,):
             with opened(STDIN) as source:
-                fix_bytes(workspace.corrector(), source, sink, workspace.encoding)
+                _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding))
             return
         interview = Interview(workspace, failures) if interactive else None
         survey = workspace.survey(
@@ -125,8 +134,16 @@ def command(
                 _diff(review, root)
             else:
                 sink.write(review.fixed())
+        if not interactive:
+            _tell_left(sum(doubtful(review.typos) for review in survey.reviews))
         if failures.any:
             sys.exit(2)  # inside the block, so that -o keeps its old file
+
+
+def _tell_left(words: int) -> None:
+    if words:
+        sys.stdout.flush()
+        tell(f"Left {counted(words, 'doubtful word')}. --confidence 0.5 writes the best guess.")
 
 
 def _usable(review: Review, fail: Failures, *, printing: bool, asking: bool) -> bool:
@@ -158,17 +175,21 @@ def _diff(review: Review, root: Path) -> None:
             show_change(reports.place(review, typo), typo.word, str(typo.correction))
 
 
-def _diff_table(tables: Columns, path: Path, root: Path) -> None:
+def _diff_table(tables: Columns, path: Path, root: Path) -> int:
+    """Returns the number of doubtful words."""
     from tempfile import TemporaryFile
 
     with rereadable(path) as old, TemporaryFile() as new:
         if is_patchable(old):
-            tables.copy(path, new, old)
+            outcome = tables.copy(path, new, old)
             show_patch(unified_diff(path, root, old, new), tables.workspace.encoding)
-        elif tables.copy(
-            path, new, old, lambda c: show_change(f"{path}:{c.row}: {c.column}", c.old, c.new)
-        ):
-            tell(NO_PATCH.format(path))
+        else:
+            outcome = tables.copy(
+                path, new, old, lambda c: show_change(f"{path}:{c.row}: {c.column}", c.old, c.new)
+            )
+            if outcome.changed:
+                tell(NO_PATCH.format(path))
+    return outcome.doubtful
 
 
 def _rewrite(review: Review, interview: Interview | None, fail: Failures) -> None:

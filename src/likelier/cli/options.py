@@ -10,6 +10,7 @@ import click
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import encoding_name
 from likelier.spelling import CHANNELS
+from likelier.spelling.decision import CONFIDENCE, checked_confidence
 
 PATH = click.Path(exists=True, readable=False, allow_dash=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -17,13 +18,19 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 encoding_option = click.option(
     "--encoding", metavar="NAME", type=encoding_name, help="Do not detect the encoding."
 )
+confidence_option = click.option(
+    "--confidence",
+    metavar="P",
+    type=lambda text: checked_confidence(float(text)),
+    help=f"Write a correction only at this probability or more.  [default: {CONFIDENCE}]",
+)
 force_exclude_option = click.option(
     "--force-exclude", is_flag=True, help="Skip a named file if the walk of a folder would skip it."
 )
 
 
 def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the parameter `workspace`, made from these options and any --encoding."""
+    """Give a command the parameter `workspace`, made from these options and any above."""
 
     @click.option("--model", metavar="MODEL", help="A model from `likelier train`.  [default: en]")
     @click.option(
@@ -39,9 +46,8 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @wraps(command)
     def run(**options: Any) -> None:
-        chosen = {
-            name: options.pop(name, None) for name in ("model", "channel", "words", "encoding")
-        }
+        names = "model", "channel", "words", "encoding", "confidence"
+        chosen = {name: options.pop(name, None) for name in names}
         command(workspace=Workspace(**chosen), **options)
 
     return run

@@ -9,6 +9,7 @@ from likelier.io.decoding import BOM, UTF_8, detect_codec, read_text
 from likelier.io.files import replacing
 
 STRINGS = ("model", "channel")
+NUMBERS = {"confidence": (0.5, 1)}
 LISTS = ("words", "word-files", "exclude")
 WORD_FILE = ".likelier-words.txt"  # read wherever it lies, with no setting
 
@@ -20,6 +21,7 @@ class Settings:
     folder: Path | None = None
     model: str = "en"
     channel: str = "learned"
+    confidence: float | None = None
     words: tuple[str, ...] = ()
     word_files: tuple[Path, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -64,6 +66,7 @@ def settings_in(folder: Path) -> Settings | None:
         folder=folder,
         model=model if model == Settings.model else str(folder / model),
         channel=table.get("channel", Settings.channel),
+        confidence=table.get("confidence"),
         words=tuple(table.get("words", ())),
         word_files=tuple(folder / name for name in table.get("word-files", ())),
         exclude=tuple(table.get("exclude", ())),
@@ -77,11 +80,15 @@ def _validate(table: object, where: str) -> None:
         if key in STRINGS:
             if not isinstance(value, str):
                 raise LikelierError(f"{where}: {key} must be a string.")
+        elif key in NUMBERS:
+            least, most = NUMBERS[key]
+            if type(value) not in (int, float) or not least <= value <= most:
+                raise LikelierError(f"{where}: {key} must be a number from {least} to {most}.")
         elif key in LISTS:
             if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
                 raise LikelierError(f'{where}: {key} must be a list of strings, like ["a", "b"].')
         else:
-            known = ", ".join(STRINGS + LISTS)
+            known = ", ".join([*STRINGS, *NUMBERS, *LISTS])
             raise LikelierError(f"{where} has no setting {key!r}. The settings are {known}.")
 
 

@@ -34,7 +34,10 @@ _SPAN = re.compile(
     r"(?=[-`<({\"']|^)(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
     re.MULTILINE,
 )
-_SIGN = re.compile(r"[`<{=~]|\]\(|-\r?\n|\$ |>>> |:ignore|:off")
+# One set of first characters is scanned for several times as fast as alternatives are.
+_SIGN = re.compile(
+    r"[`<{=~\]$>:-](?:(?<=[`<{=~])|(?<=\])\(|(?<=-)\r?\n|(?<=\$) |(?<=>)>> |(?<=:)(?:ignore|off))"
+)
 # In quotation marks, a switch is only being spoken of.
 _SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)\b""")
 _WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", re.MULTILINE)

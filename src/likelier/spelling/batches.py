@@ -6,10 +6,13 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
+from likelier.prose import spans
+from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.threads import in_threads
 
 # Characters in a batch: some milliseconds of work, beside which handing it to a thread is nothing.
 BATCH = 1 << 16
+BLOCK = 64  # batches
 MOST_ROWS = 1 << 14  # in a batch, however short they are
 # Ctrl-C waits for the threads, so none is given a text that takes over a moment.
 LONGEST_IN_BATCH = 1 << 20
@@ -26,10 +29,10 @@ def cores() -> int:
 
 
 def map_strings(
-    function: Callable[[tuple[str, ...]], list[str]],
+    function: Callable[[tuple[str, ...]], list[Any]],
     values: Iterable[Any],
     threads: int | None,
-    when_long: Callable[[str], str],
+    when_long: Callable[[str], Any],
 ) -> list[Any]:
     """`function` of the strings among `values`, in batches, with the missing values in place.
 
@@ -39,7 +42,7 @@ def map_strings(
         raise LikelierError(f"threads must be at least 1, not {threads}.")
     results = _as_list(values)
 
-    def run(batch: _Batch) -> tuple[_Batch, list[str]]:
+    def run(batch: _Batch) -> tuple[_Batch, list[Any]]:
         return batch, function(batch.strings)
 
     # Only one batch is prepared at a time, so the threads are busy from the start.
@@ -63,6 +66,32 @@ def ordered_map(
         yield from map(function, chain(first, jobs))
     else:
         yield from in_threads(function, chain(first, jobs), threads, ahead=4)
+
+
+def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
+    """The masks of the strings in a column, a Dask collection or any iterable, in flat memory."""
+    if is_dask_collection(values):
+        values = chain.from_iterable(_as_list(part.compute()) for part in values.to_delayed())
+    batch: list[str] = []
+    size = 0
+    for place, value in enumerate(values if isinstance(values, Iterator) else _as_list(values)):
+        if type(value) is not str and not is_text(value, place):
+            continue
+        if len(text := str.__str__(value)) > spans.PIECE:
+            yield from ((masked,) for _, masked in spans.pieces([text]))
+            continue
+        batch.append(text)
+        if (size := size + len(text) + 1) >= BATCH:
+            yield spans.mask_each(batch)
+            batch, size = [], 0
+    if batch:
+        yield spans.mask_each(batch)
+
+
+def in_blocks(batches: Iterator[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
+    """Some megabytes at a time."""
+    while block := list(islice(batches, BLOCK)):
+        yield block
 
 
 def is_text(value: object, place: int) -> bool:
@@ -93,7 +122,7 @@ def _as_list(values: Any) -> list[Any]:
     return list(values)
 
 
-def _batches(values: list[Any], when_long: Callable[[str], str]) -> Iterator[_Batch]:
+def _batches(values: list[Any], when_long: Callable[[str], Any]) -> Iterator[_Batch]:
     """Batches of about BATCH characters. A long string is replaced in `values` instead."""
     start, count = 0, 64
     while start < len(values):

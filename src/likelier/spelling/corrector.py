@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any, Self, overload
 from unicodedata import normalize
 
@@ -10,12 +11,14 @@ from likelier.io.files import StrPath
 from likelier.prose import spans
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
-from likelier.spelling.batches import map_strings, ordered_map
-from likelier.spelling.decision import decide
+from likelier.spelling.batches import in_blocks, map_strings, masked_batches, ordered_map
+from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidence, decide
+from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.language import folded, parts
-from likelier.spelling.lattice import Place, spare_other_languages
+from likelier.spelling.lattice import Census, Lattice, Place
 from likelier.spelling.model import Model, bundled
+from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 
 CHANNELS = ("learned", "nearest", "flat")
@@ -30,20 +33,34 @@ class Corrector:
     A corrector never changes, so threads can share it.
     """
 
-    def __init__(self, model: Model, channel: str = "learned", words: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        model: Model,
+        channel: str = "learned",
+        words: Iterable[str] = (),
+        confidence: float | None = None,
+        evidence: Evidence = Evidence(),  # noqa: B008
+    ) -> None:
         _check_channel(channel)
         self._model, self._channel, self._words = model, channel, model.words.union(words)
+        default = CONFIDENCE if channel == "learned" else BEST_GUESS
+        self._confidence = default if confidence is None else checked_confidence(confidence)
+        self._evidence = evidence
         self._search = model.search(channel, self._words)
         self._decoder = Decoder(self._search, model.arrays)
 
     @classmethod
-    def load(cls, model: StrPath = "en", channel: str = "learned") -> Self:
+    def load(
+        cls, model: StrPath = "en", channel: str = "learned", confidence: float | None = None
+    ) -> Self:
         """The bundled English model ("en"), or one saved at a path.
+
+        `fix` writes a correction only at this `confidence` or more. 0.5 gives the best guess.
 
         >>> Corrector.load("en", channel="nearest").correct("lates")
         'later'
         """
-        return cls(bundled() if model == "en" else Model.load(model), channel)
+        return cls(bundled() if model == "en" else Model.load(model), channel, (), confidence)
 
     @classmethod
     def train(
@@ -56,6 +73,7 @@ class Corrector:
         base: "StrPath | Corrector | None" = None,
         channel: str = "learned",
         progress: bool = True,
+        confidence: float | None = None,
     ) -> Self:
         """Learn a language from strings, `Path`s of files and folders, or a Dask bag or series.
 
@@ -69,10 +87,11 @@ class Corrector:
         from likelier.spelling.training.trainer import train
 
         _check_channel(channel)
+        checked_confidence(CONFIDENCE if confidence is None else confidence)
         if not (base is None or isinstance(base, Corrector)):
             base = cls.load(base)
         model = train(texts, pairs, frequencies, arpa, base._model if base else None, progress)
-        return cls(model, channel, base._words if base else ())
+        return cls(model, channel, base._words if base else (), confidence)
 
     def save(self, path: StrPath) -> None:
         """Write the model and any personal words, all or nothing.
@@ -94,7 +113,37 @@ class Corrector:
         # Text is checked a word at a time, so "scikit-learn" has to bring its parts.
         added = {folded(word.strip()) for word in words} - {""}
         added |= {part for word in added if not word.isalpha() for part in parts(word)}
-        return type(self)(self._model, self._channel, self._words | added)
+        return type(self)(
+            self._model, self._channel, self._words | added, self._confidence, self._evidence
+        )
+
+    def adapt(self, texts: Iterable[Any]) -> Self:
+        """A new corrector that also knows these texts' terms, dialect and rate of typos.
+
+        >>> notes = ["Our colour is grey.", "My neighbour likes the harbour."]
+        >>> Corrector.load().adapt(notes).fix("It is my favrite.")
+        'It is my favourite.'
+        """
+        evidence = self._evidence
+        for masks in in_blocks(masked_batches(texts)):
+            decoded = list(ordered_map(self._decoder.decode, masks))
+            places = (place for found, _ in decoded for row in found.values() for place in row)
+            census = reduce(Census.plus, (census for _, census in decoded))
+            evidence = evidence.plus(
+                count_uses(places, map("\n".join, masks))._replace(census=census)
+            )
+        adapted = object.__new__(type(self))
+        vars(adapted).update(vars(self), _evidence=evidence)
+        return adapted
+
+    @property
+    def language(self) -> str:
+        """The code of the model's language, or "" if training did not recognise it.
+
+        >>> Corrector.load().language
+        'en'
+        """
+        return self._model.language.code
 
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str):
@@ -102,7 +151,13 @@ class Corrector:
         return folded(word) in self._words or self._search.knows(normalize("NFC", _string(word)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._model, self._channel, sorted(self._words))
+        return type(self), (
+            self._model,
+            self._channel,
+            sorted(self._words),
+            self._confidence,
+            self._evidence,
+        )
 
     def __repr__(self) -> str:
         known = self._model.lexicon.known - 1
@@ -173,21 +228,41 @@ class Corrector:
         rows = [row for i, row in enumerate(self.explain(word)) if row.known or i == 0]
         return [Suggestion(row.word, row.posterior) for row in rows[:n] if row.word]
 
-    def lattice(self, text: str) -> list[Place]:
-        """The doubtful places of a text, in order, before any rescoring.
+    def lattice(self, text: str) -> Lattice:
+        """The doubtful places of a text, before any rescoring.
 
-        >>> (place,) = Corrector.load().lattice("A glass of watre.")
+        >>> (place,) = Corrector.load().lattice("A glass of watre.").places
         >>> [reading.word for reading in place.readings[:2]]
         ['watre', 'water']
         """
-        places, offset = [], 0
+        places, census, offset = [], Census(), 0
         for piece, masked in spans.pieces([_string(text)]):
-            for place in self._decoder.decode((masked,)).get(0, []):
+            found, counted = self._decoder.decode((masked,))
+            for place in found.get(0, []):
                 place.start += offset
                 place.end += offset
                 places.append(place)
-            offset += len(piece)
-        return places
+            census, offset = census.plus(counted), offset + len(piece)
+        return Lattice(places, census)
+
+    def judge(self, places: Iterable[Place], evidence: Evidence | None = None) -> list[Finding]:
+        """Rescore places, which changes them, and decide on each.
+
+        The `evidence` of their document takes the place of any that `adapt` gathered.
+
+        >>> en = Corrector.load()
+        >>> [finding.correction for finding in en.judge(en.lattice("A glass of watre.").places)]
+        ['water']
+        """
+        findings = []
+        for place in places:
+            if self._channel == "learned":
+                rescore(
+                    place, evidence or self._evidence, self._model.weights, self._model.language
+                )
+            if finding := decide(place, self._confidence):
+                findings.append(finding)
+        return findings
 
     def check(self, text: str) -> list[Finding]:
         """The words of a text that are more likely wrong than right, in order.
@@ -196,10 +271,18 @@ class Corrector:
         >>> finding.start, finding.end, finding.correction
         (11, 16, 'water')
         """
-        return _findings(self.lattice(text))
+        return self.judge(self.lattice(text).places)
+
+    def check_many(self, texts: Iterable[Any], *, threads: int | None = None) -> list[Any]:
+        """`check` for each string, on all cores unless told. Missing values stay.
+
+        >>> [len(findings) for findings in Corrector.load().check_many(["Fine.", "Teh mesage."])]
+        [0, 2]
+        """
+        return map_strings(self._check_batch, texts, threads, self.check)
 
     def fix(self, text: str) -> str:
-        """The text with its misspelled words corrected, and nothing else changed.
+        """The text with the corrections that are sure, and nothing else changed.
 
         >>> Corrector.load().fix("Teh door,  adn `teh` key.")
         'The door,  and `teh` key.'
@@ -236,21 +319,23 @@ class Corrector:
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece
-        return corrected(text, _findings(self._decoder.decode((masked,)).get(0, [])))
+        return corrected(text, self.judge(self._decoder.decode((masked,))[0].get(0, [])))
 
     def _fix_batch(self, texts: tuple[str, ...]) -> list[str]:
-        if max(map(len, texts)) > spans.PIECE:
-            return [self.fix(text) for text in texts]
         fixed = list(texts)
-        for i, places in self._decoder.decode(spans.mask_each(texts)).items():
-            fixed[i] = corrected(texts[i], _findings(places))
+        for i, findings in self._findings(texts).items():
+            fixed[i] = corrected(texts[i], findings)
         return fixed
 
+    def _check_batch(self, texts: tuple[str, ...]) -> list[list[Finding]]:
+        findings = self._findings(texts)
+        return [findings.get(i, []) for i in range(len(texts))]
 
-def _findings(places: list[Place]) -> list[Finding]:
-    for place in places:
-        spare_other_languages(place)
-    return [finding for place in places if (finding := decide(place))]
+    def _findings(self, texts: tuple[str, ...]) -> dict[int, list[Finding]]:
+        if max(map(len, texts)) > spans.PIECE:
+            return dict(enumerate(map(self.check, texts)))
+        found, _ = self._decoder.decode(spans.mask_each(texts))
+        return {i: self.judge(places) for i, places in found.items()}
 
 
 def _check_channel(channel: str) -> None:

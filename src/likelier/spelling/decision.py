@@ -1,18 +1,43 @@
-"""From a place's posteriors to what is reported, and what is written."""
+"""From a place's posteriors to what is reported, and what is written.
 
+Let a typo that stays cost 1. Breaking a right word costs more, say B: it puts a fault where there
+was none. Writing a correction then pays when it is B times as likely as the word as typed, which
+is a confidence of B / (B + 1). Mistakes that are harder to notice cost a power of B, which
+rescoring/stakes.py sets. So a confidence of 0.5 is always the best guess.
+"""
+
+from math import inf
+
+from likelier.errors import LikelierError
 from likelier.spelling.lattice import Place
 from likelier.spelling.results import Finding, Suggestion
 
+BREAKING = 4.0
+WRONG_WORD = 0.125  # the share of B - 1 that a wrong word adds to the cost of a typo
+CONFIDENCE = BREAKING / (BREAKING + 1)
+BEST_GUESS = 0.5
 SUGGESTIONS = 5
 
 
-def decide(place: Place) -> Finding | None:
-    """A finding if the word is more likely wrong than right."""
+def decide(place: Place, confidence: float) -> Finding | None:
+    """A finding if the word is more likely wrong than right, with a correction if that pays."""
     right, *shares = place.posteriors()
-    if right > 0.5:
+    if right > BEST_GUESS:
         return None
     typed, *others = place.readings
-    ranked = [Suggestion(r.word, share) for r, share in zip(others, shares, strict=True)]
-    ranked.sort(key=lambda suggestion: -suggestion.probability)
-    correction = ranked[0].word if ranked[0].probability > right else None
-    return Finding(place.start, place.end, typed.word, ranked[:SUGGESTIONS], 1 - right, correction)
+    ranked = sorted(zip(shares, others, strict=True), key=lambda pair: -pair[0])
+    best, meant = ranked[0]
+    cost = confidence / (1 - confidence) if confidence < 1 else inf
+    loss = cost**meant.stakes * right + (cost - 1) * WRONG_WORD * (1 - right - best)
+    suggestions = [Suggestion(reading.word, share) for share, reading in ranked[:SUGGESTIONS]]
+    correction = meant.word if confidence < 1 and best > loss else None
+    return Finding(place.start, place.end, typed.word, suggestions, 1 - right, correction)
+
+
+def checked_confidence(confidence: object) -> float:
+    """The value, if it is a confidence."""
+    if isinstance(confidence, bool) or not (
+        isinstance(confidence, int | float) and BEST_GUESS <= confidence <= 1
+    ):
+        raise LikelierError(f"confidence must be a number from 0.5 to 1, not {confidence!r}.")
+    return float(confidence)

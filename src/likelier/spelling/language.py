@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from unicodedata import category, normalize
@@ -13,33 +14,49 @@ FEWEST_MARKERS = 3  # of a language's eight commonest words; neighbouring langua
 class Language(NamedTuple):
     """The defaults suit a language of which nothing is known. Everything is in lower case."""
 
+    code: str = ""  # ISO 639
     capitals: tuple[str, ...] = ()  # a letter and its capital, where Unicode's rule is wrong
     clitics: tuple[str, ...] = ("'s",)  # endings that any word can take
+    inflections: tuple[str, ...] = ()  # endings, and after a slash the letter that one replaces
     clipped_ends: tuple[str, ...] = ()  # before an apostrophe, these mark a shortened word
     clipped_starts: tuple[str, ...] = ()  # after an apostrophe, these mark a shortened word
     titles: tuple[str, ...] = ("dr", "prof", "st")  # a name follows, however much like a typo
+    connectives: tuple[str, ...] = ()  # between a typo that is only mentioned and its correction
+    mentions: tuple[str, ...] = ()  # before a colon or a bracket, these announce such a typo
+    possessive: str = ""  # a clitic that is just an apostrophe after its own last letter
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
         """The inverse of `_asdict`. Raises KeyError, TypeError or ValueError for anything else."""
-        lists = {name: tuple(values) for name, values in dict(fields).items()}
-        strings = [value for values in lists.values() for value in values]
+        language = cls(**fields)
+        lists = {
+            name: tuple(value)
+            for name, value in fields.items()
+            if name not in ("code", "possessive")
+        }
+        strings = [language.code, language.possessive, *chain(*lists.values())]
         if {*map(type, strings)} - {str} or {*map(len, lists["capitals"])} - {2}:
             raise ValueError("the language's profile is malformed")
-        return cls(**lists)
+        return language._replace(**lists)  # type: ignore[arg-type]
 
 
 ENGLISH = Language(
+    code="en",
     clitics=("'s", "'d", "'ll", "'re", "'ve", "'ed", "'ing"),
+    inflections=("s", "es", "ies/y", "ed", "ed/e", "ied/y", "ing", "ing/e", "er/e", "ers/e"),
     clipped_ends=("in",),  # goin'
     clipped_starts=("ti", "tw"),  # 'tis, 'twere
     titles=("mr", "mrs", "ms", "mx", "miss", "dr", "prof", "professor", "sir", "st", "rev", "sen"),
+    connectives=("to", "into", "with", "for", "as", "not", "should be", "instead of", "vs", "vs."),
+    mentions=("typo", "typos", "spelling", "misspelling", "misspellings", "misspelled", "misspelt"),
+    possessive="'s",
 )
 
 
 def profile(commonest: Collection[str], letters: str) -> Language:
     """The profile for a model with these commonest words and native letters."""
-    language = ENGLISH if _recognise(commonest) == "en" else Language()
+    code = _recognise(commonest)
+    language = ENGLISH if code == ENGLISH.code else Language(code)
     return language._replace(capitals=capitals_of(letters))
 
 
@@ -53,10 +70,10 @@ def taboo(commonest: Collection[str]) -> list[str]:
     return _lists()[_recognise(commonest) or "en"][1].split()
 
 
-def _recognise(commonest: Collection[str]) -> str | None:
+def _recognise(commonest: Collection[str]) -> str:
     markers = {code: len({*commonest} & {*words.split()}) for code, (words, _) in _lists().items()}
     code = max(markers, key=markers.__getitem__)
-    return code if markers[code] >= FEWEST_MARKERS else None
+    return code if markers[code] >= FEWEST_MARKERS else ""
 
 
 @cache
@@ -69,6 +86,8 @@ def _lists() -> dict[str, tuple[str, str]]:
 
 def folded(word: str) -> str:
     """A word as models store it: in lower case, with composed accents and a plain apostrophe."""
+    if word.isascii():
+        return word.lower()
     # Python lowers İ to an i and a second dot.
     return normalize("NFC", word).replace("İ", "i").lower().replace("’", "'")
 

@@ -92,6 +92,8 @@ class Model:
         arrays = spell_out(self.alphabet, spelled) | {
             "priors": array("f", [PERSONAL_PRIOR]) * len(spelled),
             "capitals": array("B", [128]) * len(spelled),
+            "traits": array("B", [0]) * len(spelled),
+            "informality": array("b", [0]) * len(spelled),
             "unit_starts": array("I", [0]) * (len(spelled) + 1),
             "units": array("H"),
         }
@@ -118,9 +120,13 @@ def _migrated(stored: storage.Stored) -> tuple[dict[str, Any], dict[str, memoryv
         # It was read by English's rules. Only the bundled model and its heirs had sounds.
         language, weights = ENGLISH, Weights()
         if not arrays.get("unit_sounds"):
-            language = ENGLISH._replace(capitals=capitals_of(str(settings.get("letters"))))
+            language = ENGLISH._replace(code="", capitals=capitals_of(str(settings.get("letters"))))
             weights = FROM_SCRATCH
         settings |= {"language": language._asdict(), "weights": weights.as_json()}
+        # It knew of no terms, dialects or styles.
+        size, known = (len(arrays.get(name, b"")) for name in ("priors", "outlines"))
+        blanks = {"traits": ("B", size), "informality": ("b", known), "twins": ("I", known)}
+        arrays |= {name: memoryview(array(code, [0]) * n) for name, (code, n) in blanks.items()}
     return settings, arrays
 
 
@@ -152,6 +158,9 @@ def _fault(settings: dict[str, Any], arrays: dict[str, memoryview]) -> str | Non
         "slots": ("I", 2 * size),
         "priors": ("f", size),
         "capitals": ("B", size),
+        "traits": ("B", size),
+        "informality": ("b", known),
+        "twins": ("I", known),
         "heads": ("B", size),
         "tails": ("B", size),
         "foreign": ("B", size),

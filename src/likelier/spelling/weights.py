@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 LARGEST = 1000  # nats: exp(-LARGEST) is 0, so nothing larger can mean more
 SMALLEST_DIVISOR = 0.01
 DIVISORS = ("prior", "sound_scale", "blend", "temperature")
+KERNEL_GROUPS = 7
 
 
 class PriorWeights(NamedTuple):
@@ -39,6 +40,7 @@ class ChannelWeights(NamedTuple):
     floor_distant: float = 2.0  # the least that differing consonants add
     floor_letter: float = 1.2  # the least that a typed letter adds if the word lacks it
     joined: float = 5.0  # cost of a missing space
+    misplaced: float = 6.0  # cost of a stray space, or of one that is a letter off
     coinage: float = 3.0  # power on the rarity of the commoner of two joined words
     listed: float = 0.45  # power on the likelihood of a typo that the training pairs list
 
@@ -73,12 +75,12 @@ class LoneWeights(NamedTuple):
 class TextWeights(NamedTuple):
     """An unknown word in running text being a typo."""
 
-    threshold: float = 0.5  # the probability of being wrong at which a word enters the lattice
+    threshold: float = 0.02  # the probability of being wrong at which a word enters the lattice
     typo: float = 3.3  # cost of a word being misspelled at all
     far_fetched: float = 0.375  # power on the likelihood of the likeliest slip
-    renamed: float = 4.5  # cost of one name becoming another
+    renamed: float = 6.0  # cost of one name becoming another
     brevity: float = 0.8  # cost of each letter under five
-    reach: float = 4.0  # how far behind the word as typed a reading may start
+    reach: float = 6.0  # how far behind the word as typed a reading may start
     beam: float = 7.0  # how far behind the best reading another may start
 
 
@@ -93,7 +95,7 @@ class RivalWeights(NamedTuple):
     least_homophone: float = 7.5  # the least that a homophone starts behind the word
     least_mix_up: float = 4.4  # the least that a known mix-up starts behind the word
     least_slip: float = 5.0  # the least that a slip starts behind the word
-    real_reach: float = 3.0  # how far behind a rival may be before the last word of context
+    real_reach: float = 5.0  # how far behind a rival may be before the last word of context
     good_fit: float = 1000.0  # a word whose lifts multiply to more than this is not challenged
     best_fit: float = 14.0  # the most that context is expected to give a rival
 
@@ -109,8 +111,62 @@ class ForeignWeights(NamedTuple):
     foreign_most: float = 5.0  # the most evidence that one word gives either way
 
 
+class RateWeights(NamedTuple):
+    """The log odds of an error, by the style of the text. Each but the first scales a `Style`."""
+
+    base: float
+    typo_rate: float
+    novelty_rate: float
+    informality: float
+    rarity: float
+    fluency: float
+    codes: float
+
+
+class UnknownWeights(NamedTuple):
+    """Rescoring an unknown word. Each adds to a log score, so 0 leaves the decoder's own."""
+
+    typed_prior: float = -0.34  # further power on its prior
+    typed_context: float = -0.58  # further power on its context
+    letters: float = -3.08  # power on its length
+    unseen: float = -1.21  # if no source has it
+    term: float = 2.56  # if it is a term
+    spoken_term: float = -1.32  # for the text's informality, if it is a term
+    length: float = -0.48  # power on the number of words in its passage
+    listed_short: float = -1.23  # on a correction, for each letter under six of a listed typo
+    bound: float = 1.84  # if it touches a hyphen or a slash
+    echo: float = 2.56  # if it comes again nearby
+    sentences: float = 3.13  # power on the number of sentences that have it
+    names: float = 1.73  # power on the number of names in code that hold it
+    listed_uses: float = 0.29  # power on both of those numbers instead, for a listed typo
+    context: float = -0.27  # further power on a correction's context
+    cache: float = 0.82  # power on how much commoner a correction is in the document
+    spoken_slip: float = -0.3  # further power on a correction's likelihood, for the informality
+    far: float = -2.27  # if a correction is more than one slip away
+    first_letter: float = -2.4  # if a correction changes the first letter
+    last_letter: float = -0.82  # if a correction changes the last letter
+
+
+class KnownWeights(NamedTuple):
+    """Rescoring a known word. Each adds to a log score, so 0 leaves the decoder's own."""
+
+    typed_context: float = -0.28  # further power on its context
+    name: float = 2.55  # for the share of its uses that have a capital
+    prior: float = -0.13  # further power on a rival's prior
+    cache: float = 0.83  # power on how much commoner any reading is in the document
+    mix_up: float = 1.34  # if a rival is a known mix-up
+    mix_up_context: float = 0.05  # further power on a known mix-up's context
+    likelihood: float = -0.44  # further power on any other rival's likelihood
+    context: float = -0.27  # further power on any other rival's context
+    content: float = -0.63  # if a rival is neither a known mix-up nor a small word
+    apostrophe: float = 1.51  # if a rival only adds an apostrophe
+    spoken_apostrophe: float = (
+        1.52  # for the text's informality, if a rival only adds an apostrophe
+    )
+
+
 class Weights(NamedTuple):
-    """All the groups. No two share a name, so `flat` and `changed` need only the weights' own."""
+    """All the groups. The kernel's come first, and no two of those share a name."""
 
     prior: PriorWeights = PriorWeights()
     channel: ChannelWeights = ChannelWeights()
@@ -119,36 +175,50 @@ class Weights(NamedTuple):
     text: TextWeights = TextWeights()
     rivals: RivalWeights = RivalWeights()
     foreign: ForeignWeights = ForeignWeights()
+    unknown_rate: RateWeights = RateWeights(-0.72, 1.38, -0.5, 0.04, -0.71, 0.49, -0.47)
+    unknown: UnknownWeights = UnknownWeights()
+    known_rate: RateWeights = RateWeights(-1.62, 0.35, 0.38, 2.31, -1.54, 0.59, -1.35)
+    known: KnownWeights = KnownWeights()
 
     @classmethod
     def from_json(cls, groups: Mapping[str, Mapping[str, Any]]) -> Self:
         """The inverse of `as_json`. Raises KeyError, TypeError or ValueError for anything else."""
         weights = cls(*(type(kind)(**groups[name]) for name, kind in cls._field_defaults.items()))
-        for name, value in weights.flat().items():
-            if not (SMALLEST_DIVISOR if name in DIVISORS else -LARGEST) <= value <= LARGEST:
-                raise ValueError(f"the weight {name!r} is out of range")
+        in_range = all(abs(value) <= LARGEST for group in weights for value in group)
+        if not in_range or min(map(weights.flat().__getitem__, DIVISORS)) < SMALLEST_DIVISOR:
+            raise ValueError("a weight is out of range")
         return weights
 
     def as_json(self) -> dict[str, dict[str, float]]:
         return {name: group._asdict() for name, group in self._asdict().items()}
 
     def flat(self) -> dict[str, float]:
-        return {name: value for group in self for name, value in group._asdict().items()}
+        """The kernel's weights."""
+        groups = list(self.as_json().values())[:KERNEL_GROUPS]
+        return {name: value for group in groups for name, value in group.items()}
 
     def changed(self, **changes: float) -> Self:
-        values = self.flat()
-        if unknown := changes.keys() - values.keys():
-            raise KeyError(unknown.pop())
-        values |= changes
-        groups = self.as_json().items()
-        return self.from_json(
-            {key: {name: values[name] for name in group} for key, group in groups}
-        )
+        """With other values for some of the kernel's weights."""
+        groups = self.as_json()
+        for name, value in changes.items():
+            next(group for group in groups.values() if name in group)[name] = value
+        return self.from_json(groups)
+
+
+def _zeros(group: type[Any]) -> list[float]:
+    return [0.0] * len(group._fields)
 
 
 # A model trained from scratch lacks far more words than the bundled one, and knows no jargon.
 # These were fitted on German, Russian and English corpora of 100 to 16,000 paragraphs.
-FROM_SCRATCH = Weights().changed(
+# Their rescoring trusts the decoder, and a word's recurrence.
+FROM_SCRATCH = Weights(
+    unknown_rate=RateWeights(*_zeros(RateWeights)),
+    unknown=UnknownWeights(*_zeros(UnknownWeights))._replace(sentences=3.0, names=1.5),
+    known_rate=RateWeights(*_zeros(RateWeights)),
+    known=KnownWeights(*_zeros(KnownWeights)),
+).changed(
+    threshold=0.2,
     letter_cap=12.0,
     letter_scale=0.85,
     name_scale=0.9,

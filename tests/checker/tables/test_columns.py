@@ -9,7 +9,7 @@ from likelier.io.tables import cells
 
 # @ is the typo in the column to fix. The same typo stands in other columns, and stays.
 TEXTS = [
-    'id,review,note\n007,Late @ it rained,becuase\n1.50,"Late, ""@""\nit rained",\n3,,"NA"\n\n4',
+    'id,review,note\n007,Late @ it rained,becuase\n1.50,"Late ""so @""\nit rained",\n3,,"NA"\n\n4',
     '\ufeff"review";"note"\r\n"Late @ it rained";1,5\r\n',
     'note\treview\n"Big" becuase\t"Late" @ it rained\n',
     "Café sales, becuase\n\nid|Review \n1|Late @ it rained|\n",

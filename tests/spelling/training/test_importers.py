@@ -109,7 +109,8 @@ def test_lists_of_pairs_of_words_give_context(saved):
     counts = {"the": 50, "a": 50, "kitten": 10, "mitten": 10, "black": 10, "woollen": 10}
     pairs = saved("black kitten 900\nwoollen mitten 900\n")
     corrector = Corrector.train(frequencies=[counts, pairs])
-    assert corrector.fix("black itten, woollen itten") == "black kitten, woollen mitten"
+    findings = corrector.check("black itten, woollen itten")
+    assert [finding.suggestions[0].word for finding in findings] == ["kitten", "mitten"]
 
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)

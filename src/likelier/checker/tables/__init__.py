@@ -1,19 +1,32 @@
 """Fixing columns of a table as it streams by, with every other value left as it was."""
 
 import io
-from collections.abc import Callable, Sequence
-from typing import BinaryIO
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, BinaryIO
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import decoded, detect_codec, sample
-from likelier.io.tables.cells import Change, find_cells
+from likelier.io.tables.cells import Cell, Change, Pieces, find_cells
 from likelier.runtime.extras import needing
 from likelier.spelling import Corrector
-from likelier.spelling.results import Edit, apply_edits
+from likelier.spelling.results import Edit, apply_edits, corrected
 
-__all__ = ["Change", "fix_table"]
+__all__ = ["Change", "Outcome", "fix_table"]
 
 HEAD_BYTES = 2**20  # show the format and the encoding
+# A column's terms and style are learned from this much of its start, so that a table can stream.
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 100_000, 2**24
+
+
+@dataclass
+class Outcome:
+    """What fixing a table came to."""
+
+    changed: int = 0  # cells
+    doubtful: int = 0  # words that were left
 
 
 def fix_table(
@@ -24,11 +37,29 @@ def fix_table(
     *,
     encoding: str | None = None,
     on_rows: Callable[[int, list[Change]], None] = lambda rows, changes: None,
-) -> None:
+) -> Outcome:
     """Copy a CSV, JSON Lines or Parquet table to `sink`, with the text of `columns` fixed.
 
     After each batch, `on_rows` is told how many rows it had, and which cells changed.
     """
+    outcome = Outcome()
+
+    def converter(start: Iterable[Any]) -> Callable[..., list[Any]]:
+        adapted = corrector.adapt(_sample(start))
+
+        def convert(values: list[Any], *, are_cells: bool = True) -> list[Any]:
+            found = adapted.check_many(values)
+            outcome.doubtful += are_cells * sum(
+                not f.correction for row in found for f in row or ()
+            )
+            return [corrected(v, row) if row else v for v, row in zip(values, found, strict=True)]
+
+        return convert
+
+    def report(rows: int, changes: list[Change]) -> None:
+        outcome.changed += len(changes)
+        on_rows(rows, changes)
+
     head = source.read(HEAD_BYTES)
     if head.startswith(b"PAR1"):
         if not source.seekable():
@@ -38,17 +69,49 @@ def fix_table(
         with needing("parquet", "Fixing Parquet"):
             from likelier.io.tables.parquet import rewrite_parquet
 
-        rewrite_parquet(source, sink, columns, corrector.fix_many, on_rows)
-        return
+        rewrite_parquet(source, sink, columns, converter, report)
+        return outcome
     codec = detect_codec(sample(head, source), encoding)
     if codec is None:
         raise LikelierError("This is not CSV, JSON Lines or Parquet. Unpack or export it first.")
     with decoded(source, sink, codec, head) as chunks:
-        for text, rows, cells in find_cells(chunks, columns):
+        pieces = find_cells(chunks, columns)
+        ahead = deque(_start(pieces))
+        converters = {
+            name: converter(cell.value for cell in column)
+            for name, column in _by_column(cell for *_, cells in ahead for cell in cells).items()
+        }
+        while piece := ahead.popleft() if ahead else next(pieces, None):
+            text, rows, cells = piece
             edits, changes = [], []
-            for cell, new in zip(cells, corrector.fix_many(c.value for c in cells), strict=True):
-                if new != cell.value and codec.can_encode(written := cell.spell(new)):
-                    edits.append(Edit(cell.start, cell.end, written))
-                    changes.append(Change(cell.row, cell.column, cell.value, new))
-            on_rows(rows, changes)
-            sink.write(codec.encode(apply_edits(text, edits)))
+            for name, column in _by_column(cells).items():
+                convert = converters.get(name) or converters.setdefault(name, converter([]))
+                for cell, new in zip(column, convert([c.value for c in column]), strict=True):
+                    if new != cell.value and codec.can_encode(written := cell.spell(new)):
+                        edits.append(Edit(cell.start, cell.end, written))
+                        changes.append(Change(cell.row, name, cell.value, new))
+            report(rows, sorted(changes))
+            sink.write(codec.encode(apply_edits(text, sorted(edits))))
+    return outcome
+
+
+def _start(pieces: Pieces) -> Pieces:
+    rows = characters = 0
+    while rows < SAMPLE_ROWS and characters < SAMPLE_CHARACTERS and (piece := next(pieces, None)):
+        rows, characters = rows + piece[1], characters + len(piece[0])
+        yield piece
+
+
+def _sample(values: Iterable[Any]) -> Iterator[Any]:
+    characters = 0
+    for value in islice(values, SAMPLE_ROWS):
+        yield value
+        if (characters := characters + len(value or "")) >= SAMPLE_CHARACTERS:
+            return
+
+
+def _by_column(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
+    columns = defaultdict(list)
+    for cell in cells:
+        columns[cell.column].append(cell)
+    return columns

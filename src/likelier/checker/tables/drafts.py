@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from likelier.checker.tables import Change, fix_table
+from likelier.checker.tables import Outcome, fix_table
 from likelier.errors import LikelierError
 from likelier.io.files import replacing
 from likelier.runtime.cluster import connected
@@ -29,8 +29,8 @@ def fixing_on_cluster(
     corrector_for: Callable[[Path], Corrector],
     columns: Sequence[str],
     encoding: str | None,
-) -> Iterator[Callable[[Path, BinaryIO], int]]:
-    """Start on every table. Yields a function that writes one out and counts its changed cells.
+) -> Iterator[Callable[[Path, BinaryIO], Outcome]]:
+    """Start on every table. Yields a function that writes one out and gives its outcome.
 
     Workers must see the tables, and the folders of their `targets`, at the same absolute paths.
     """
@@ -63,36 +63,29 @@ def fixing_on_cluster(
             else:
                 jobs[path] = draft, client.submit(draft_table, *arguments, columns, encoding)
 
-        def deliver(path: Path, sink: BinaryIO) -> int:
+        def deliver(path: Path, sink: BinaryIO) -> Outcome:
             if path in refusals:
                 raise refusals[path]
             draft, job = jobs[path]
             try:
-                changed: int = job.result()
+                outcome: Outcome = job.result()
             except LikelierError as error:
                 raise LikelierError(f"{path}: {error}") from error
             with draft.open("rb") as source:
                 shutil.copyfileobj(source, sink)
             draft.unlink()
             advance(1)
-            return changed
+            return outcome
 
         yield deliver
 
 
 def draft_table(
     corrector: Corrector, path: Path, draft: Path, columns: Sequence[str], encoding: str | None
-) -> int:
-    """Write the fixed table to `draft`, and count the cells that changed."""
+) -> Outcome:
+    """Write the fixed table to `draft`."""
     for needed in (path, draft.parent):
         if not needed.exists():
             raise LikelierError(f"A worker cannot see {needed}. Use a folder that all share.")
-    changed = 0
-
-    def on_rows(rows: int, changes: list[Change]) -> None:
-        nonlocal changed
-        changed += len(changes)
-
     with path.open("rb") as source, replacing(draft) as sink:
-        fix_table(corrector, source, sink, columns, encoding=encoding, on_rows=on_rows)
-    return changed
+        return fix_table(corrector, source, sink, columns, encoding=encoding)

@@ -14,6 +14,13 @@ cdef enum:
     TENTHS = 10  # a cost stored in one byte counts tenths of a nat
     LISTED_TYPO = 45  # only the entries of listed typos have a dearer prior
     IMPOSSIBLE = 1000000  # a cost above every real one
+    PROPER = 255  # the share of capitals of a word that always has one
+    FIFTIETHS = 50  # informality is stored in these
+
+# As in likelier.spelling.lattice.Trait. A model stores the first four.
+cdef enum:
+    AMERICAN = 1, BRITISH = 2, TERM = 4, NAME = 8, LISTED = 16, KNOWN = 32, SEEN = 64
+    PLAIN_TYPO = 128, MIX_UP = 256
 
 # The characters that the kernel looks for.
 cdef enum:
@@ -21,7 +28,7 @@ cdef enum:
     APOSTROPHE = 39, BRACKET = 40, COMMA = 44, HYPHEN = 45, DOT = 46, COLON = 58, SEMICOLON = 59
     QUESTION = 63, ASCII = 128, ACUTE = 0xB4, MIDDLE_DOT = 0xB7, DANDA = 0x964
     TRUE_HYPHEN = 0x2010, DASH = 0x2014, OPENING_QUOTE = 0x2018, CURLY_APOSTROPHE = 0x2019
-    CURLY_QUOTE = 0x201D, FILLER = 0xFFFC
+    CURLY_QUOTE = 0x201D, PRIME = 0x2032, SLASH = 47, ZERO = 48, FILLER = 0xFFFC
 
 # How a word was typed. OPENING is a capital that only starts a sentence.
 cdef enum Case:
@@ -44,7 +51,7 @@ cdef struct Scalars:
     double prior, context, unigram, lowered_name, stray_capital
     double edit_scale, edit_base, sound_scale, sound_base, blend, further_edit, length
     double floor_one, floor_two, floor_far, floor_step, floor_distant, floor_letter
-    double joined, coinage, listed
+    double joined, coinage, misplaced, listed
     double listed_doubt, letter_cap, name_scale, letter_scale, formed, stem, attested
     double novel, novel_opening, novel_name, novel_upper
     double alone, alone_name, mistaken, tolerance, intolerance

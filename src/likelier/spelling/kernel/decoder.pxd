@@ -1,5 +1,6 @@
 cimport cython
 
+from likelier.spelling.kernel.census cimport Tallies
 from likelier.spelling.kernel.common cimport Bytes, Text, Scalars
 from likelier.spelling.kernel.finder cimport Finder
 from likelier.spelling.kernel.paths cimport WINDOW, Step, Token
@@ -10,8 +11,10 @@ from likelier.spelling.kernel.search cimport Search
 
 # A token that may be wrong.
 cdef struct Doubt:
-    Py_ssize_t text
+    Py_ssize_t text, start, end  # the text, and its passage
     bint curly  # the line's apostrophes are typographic
+    double respaced
+    Tallies passage
     Token token
 
 cdef struct Workspace:
@@ -19,6 +22,7 @@ cdef struct Workspace:
     Step steps[WINDOW + 1]
     double odds[WINDOW]  # that a token is in another language, given those before it
     double ratios[WINDOW]
+    Tallies total
     Doubt* doubts
     Py_ssize_t count, room
 
@@ -32,11 +36,15 @@ cdef class Decoder:
     cdef Ngrams ngrams
     cdef Scalars weights
     cdef Bytes foreign
+    cdef const unsigned int* twins
 
     cdef void propose(self, Token* token) noexcept nogil
     cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
+    cdef bint is_mix_up(self, int word, int rival) noexcept nogil
+    cdef void pair_up(self, Token* token, int other) noexcept nogil
     cdef double foreign_ratio(self, const Token* token) noexcept nogil
-    cdef void find_other_languages(self, Workspace* work, int count) noexcept nogil
-    cdef bint decode_window(self, Workspace* work, int count) noexcept nogil
+    cdef bint is_borrowed(self, const Token* token) noexcept nogil
+    cdef double find_other_languages(self, Workspace* work, int count) noexcept nogil
+    cdef Tallies decode_window(self, Workspace* work, int count) noexcept nogil
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
     cdef object place(self, const Doubt* doubt, str text)

@@ -4,6 +4,8 @@ import cython
 from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
+from cython.cimports.libc.string import memset
+from cython.cimports.likelier.spelling.kernel.census import Tallies, add, is_plain_typo, take_census
 from cython.cimports.likelier.spelling.kernel.common import (
     APOSTROPHE,
     BOUNDARY,
@@ -11,11 +13,18 @@ from cython.cimports.likelier.spelling.kernel.common import (
     CURLY_APOSTROPHE,
     CURLY_QUOTE,
     IMPOSSIBLE,
+    KNOWN,
+    LISTED,
     LISTED_TYPO,
     LOWER,
+    MIX_UP,
+    NAME,
     NOVEL,
+    PLAIN_TYPO,
     QUOTE,
+    SLASH,
     TENTHS,
+    TERM,
     UNKNOWN,
     Bytes,
     Range,
@@ -32,12 +41,16 @@ from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginal
 from cython.cimports.likelier.spelling.kernel.reader import Reader
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
+from cython.cimports.likelier.spelling.kernel.spacing import respacing_odds
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
 
-from likelier.spelling.lattice import Place, Reading
+from likelier.spelling.lattice import Census, Place, Reading
 
 HOMOPHONE = cython.declare(cython.int, 20)  # as likelier.spelling.training.rivals marks one
 TINY = cython.declare(cython.double, 1e-300)  # a probability that still has a logarithm
+NEARBY = cython.declare(cython.int, 60)  # characters on each side that a place carries
+EVERYDAY = cython.declare(cython.double, 9)  # the prior of one word in 8,000, such as "hi"
+SET_PHRASE = cython.declare(cython.double, 20)  # the odds that two foreign words in a row are one
 SHORT = cython.declare(cython.int, 5)  # letters
 
 
@@ -56,24 +69,32 @@ def is_curly(text: cython.pointer[cython.const[Text]], at: Range) -> cython.bint
     return balance > 0
 
 
+@cython.cfunc
+def census(seen: cython.pointer[cython.const[Tallies]]) -> object:
+    values = cython.cast(cython.p_double, seen)
+    return Census._make(
+        [values[i] for i in range(cython.sizeof(Tallies) // cython.sizeof(cython.double))]
+    )
+
+
 class Decoder:
     def __init__(self, search: Search, arrays: dict) -> None:
         self.search, self.reader, self.arrays = search, Reader(search), dict(arrays)
         self.finder, self.lexicon, self.weights = search.finder, search.lexicon, search.weights
         self.ngrams = self.finder.ngrams
         self.foreign = cython.cast(Bytes, address(arrays["foreign"]))
+        self.twins = cython.cast(cython.p_uint, address(arrays["twins"]))
 
     def propose(self, token: cython.pointer[Token]) -> cython.void:
         """Give a token the readings that a search finds."""
         typed = cython.address(token.typed)
         typo: cython.double = self.weights.typo if self.search.rule == LEARNED else 0
-        own: cython.double = self.search.own_cost(typed, token.entry) - typo
-        token.readings[0].cost = own
-        limit: cython.double = min(own + self.weights.reach, IMPOSSIBLE)
+        own: cython.double = self.search.own_cost(typed, token.entry)
+        limit: cython.double = min(own - typo + self.weights.reach, IMPOSSIBLE)
         others = cython.address(token.readings[1])
         found: Shortlist = Shortlist(others, 0, ROOM - 1, limit, self.weights.beam)
         self.finder.gather(typed, token.entry, cython.address(found))
-        token.readings[0].cost = min(own, self.search.withhold(cython.address(found)))
+        token.readings[0].cost = min(own, typo + self.search.withhold(cython.address(found)))
         token.count = 1 + found.count
         if self.search.rule == LEARNED and found.count:
             # Lists of typos hold wilder ones than running text does. And one name is no typo for
@@ -84,7 +105,10 @@ class Decoder:
                     doubt += self.weights.renamed * self.lexicon.capitals[others.word] / 255
                 # Nearly any short string is someone's abbreviation, and is near some word.
                 doubt += self.weights.brevity * max(SHORT - typed.length, 0)
-            token.readings[0].cost -= doubt
+            c: cython.int
+            for c in range(1, token.count):
+                token.readings[c].channel += typo + doubt
+                token.readings[c].cost += typo + doubt
 
     def challenge(
         self, tokens: cython.pointer[Token], i: cython.int, count: cython.int
@@ -102,11 +126,15 @@ class Decoder:
             return
         token.readings[0].cost = self.search.own_cost(typed, token.word)
         limit: cython.double = token.readings[0].cost - w.context * log(token.fit)
+        # A capital marks a name, and two letters that are no common word are an abbreviation.
+        abbreviated: cython.bint = typed.length < 3 and self.lexicon.priors[token.word] > EVERYDAY
         at: uint32_t
         for at in range(row.start, min(row.end, row.start + ROOM - 1)):
             rival: cython.int = min(self.finder.rivals[at] >> 8, self.lexicon.known - 1)
             slip: cython.int = self.finder.rivals[at] & 0xFF
-            if self.search.taboo[rival] or (slip >= HOMOPHONE and typed.case != LOWER):
+            if self.search.taboo[rival] or (
+                slip >= HOMOPHONE and (typed.case != LOWER or abbreviated)
+            ):
                 continue
             channel: cython.double = w.real_slip + w.real_scale * slip / TENTHS
             least: cython.double = w.least_slip  # however common the rival, most uses are meant
@@ -115,8 +143,8 @@ class Decoder:
             elif slip < HOMOPHONE:
                 channel = w.real_mix_up if slip else w.real_apostrophe
                 least = w.least_mix_up if slip else -IMPOSSIBLE
-            cost: cython.double = channel + self.search.own_cost(typed, rival)
-            cost = max(cost, token.readings[0].cost + least)
+            prior: cython.double = self.search.own_cost(typed, rival)
+            cost: cython.double = max(channel + prior, token.readings[0].cost + least)
             if cost - w.best_fit > limit:
                 continue
             history: History = token.history
@@ -126,8 +154,26 @@ class Decoder:
                 cost += w.context * max(log(lift / token.lift), 0)
             lift *= self.ngrams.lift(cython.address(history), after)
             if cost - w.context * log(lift) < limit + w.real_reach:
-                token.readings[token.count] = Candidate(rival, 0, channel, cost)
+                token.readings[token.count] = Candidate(rival, 0, cost - prior, cost)
                 token.count += 1
+
+    def is_mix_up(self, word: cython.int, rival: cython.int) -> cython.bint:
+        row: Range = clamped(self.finder.rival_starts, max(word, 0), self.finder.rival_count)
+        at: uint32_t
+        for at in range(row.start, row.end):
+            if self.finder.rivals[at] >> 8 == rival:
+                return self.finder.rivals[at] & 0xFF < HOMOPHONE
+        return False
+
+    def pair_up(self, token: cython.pointer[Token], other: cython.int) -> cython.void:
+        """Across a slash, keep the readings that go with the other word. The rest make a path."""
+        kept: cython.int = 1
+        c: cython.int
+        for c in range(1, token.count if 0 < other < self.lexicon.known else 0):
+            if self.ngrams.are_alike(token.readings[c].word, other):
+                token.readings[kept] = token.readings[c]
+                kept += 1
+        token.count = kept
 
     def foreign_ratio(self, token: cython.pointer[cython.const[Token]]) -> cython.double:
         """P(token | another language) / P(token | the model's)."""
@@ -143,61 +189,88 @@ class Decoder:
         if token.word == NOVEL and elsewhere == IMPOSSIBLE:
             if LISTED_TYPO < here < IMPOSSIBLE:
                 return exp(-w.foreign_novel)
+            if self.lexicon.traits_of(token.entry) & (TERM | NAME):
+                return 1
             # An unknown word tells little if it has an obvious correction, or may be a name.
             evidence: cython.double = w.foreign_novel / (1 + (token.typed.case != LOWER))
             return exp(evidence + w.foreign_slip * max(-10, log(token.posteriors[0] + 1e-9)))
         if token.word == NOVEL and token.count > 1:
             # Here it would be a typo: "teh" is tea in Indonesian.
-            here = min(here, (token.readings[1].cost + w.typo) / w.prior)
+            here = min(here, token.readings[1].cost / w.prior)
+        elif token.word != NOVEL:
+            here -= log(max(token.lift, 1))  # a familiar phrase is no coincidence
         return exp(max(-w.foreign_most, min(here - min(elsewhere, w.foreign_rare), w.foreign_most)))
+
+    def is_borrowed(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
+        """Whether an unknown word has another language's letters, or is one of its common words."""
+        listed: cython.bint = token.entry != UNKNOWN and self.foreign[token.entry] < 255
+        return token.word == NOVEL and (token.typed.foreign or listed)
 
     def find_other_languages(
         self, work: cython.pointer[Workspace], count: cython.int
-    ) -> cython.void:
-        """Give each token the odds that its neighbours are in another language.
+    ) -> cython.double:
+        """Give each token the odds that it is in another language, and count such tokens.
 
         This is forward-backward again, over two states: the model's language and any other.
+        Any unknown word looks foreign, so a token's own look counts only if it is a listed typo.
         """
         switch: cython.double = exp(-self.weights.foreign_switch)
         odds: cython.double = exp(-self.weights.foreign_start)
         i: cython.int
         for i in range(count):
             work.ratios[i] = self.foreign_ratio(work.tokens + i)
-            # A word's own look is in its posteriors already, so only the others count.
             work.odds[i] = (odds + switch) / (1 + odds * switch)
             odds = work.odds[i] * work.ratios[i]
         odds = 1
+        foreign: cython.double = 0
         for i in range(count - 1, -1, -1):
             work.tokens[i].foreign = work.odds[i] * odds
+            if self.lexicon.traits_of(work.tokens[i].entry) & LISTED:
+                work.tokens[i].foreign *= exp(-self.weights.foreign_novel)
             odds *= work.ratios[i]
+            if work.tokens[i].typed.length:
+                foreign += 1 - 1 / (1 + work.odds[i] * odds)
             odds = (odds + switch) / (1 + odds * switch)
+        for i in range(1, count):
+            first, second = work.tokens + (i - 1), work.tokens + i
+            both: cython.int = self.lexicon.traits_of(first.entry) & self.lexicon.traits_of(
+                second.entry
+            )
+            if self.is_borrowed(first) and self.is_borrowed(second) and not both & LISTED:
+                first.foreign += SET_PHRASE
+                second.foreign += SET_PHRASE
+        return foreign
 
-    def decode_window(self, work: cython.pointer[Workspace], count: cython.int) -> cython.bint:
-        """Set the tokens' posteriors. Returns whether any token is in doubt."""
+    def decode_window(self, work: cython.pointer[Workspace], count: cython.int) -> Tallies:
+        """Set the tokens' posteriors, and take the census of them."""
         learned: cython.bint = self.search.rule == LEARNED
         history: History = History(UNKNOWN, -1)
         i: cython.int
         for i in range(count):
-            work.tokens[i].history = history
+            work.tokens[i].history, work.tokens[i].foreign = history, 0
             work.tokens[i].lift = self.ngrams.lift(cython.address(history), work.tokens[i].word)
         for i in range(1, count):
             token = work.tokens + i
             if not token.open:
                 continue
             token.fit = token.lift * (work.tokens[i + 1].lift if i + 1 < count else 1)
-            token.foreign = 0
             if learned and token.word != NOVEL:
                 self.challenge(work.tokens, i, count)
             elif self.search.doubts(cython.address(token.typed), token.entry):
                 self.propose(token)
+                if token.bound == SLASH:
+                    self.pair_up(token, work.tokens[i - 1].word)
+                elif i + 1 < count and work.tokens[i + 1].bound == SLASH:
+                    self.pair_up(token, work.tokens[i + 1].word)
         context: cython.double = self.weights.context if learned else 0
         marginalise(self.ngrams, context, work.tokens, count, work.steps)
         doubt: cython.bint = False
         for i in range(count):
             doubt |= work.tokens[i].posteriors[0] < 0.99
+        seen: Tallies = take_census(self.lexicon, work.tokens, count)
         if doubt and learned:
-            self.find_other_languages(work, count)
-        return doubt
+            seen.foreign = self.find_other_languages(work, count)
+        return seen
 
     def decode_text(
         self,
@@ -211,7 +284,9 @@ class Decoder:
         while scanner.at < text.length:
             start: cython.Py_ssize_t = scanner.at
             count: cython.int = self.reader.read(cython.address(scanner), work.tokens)
-            for i in range(count if self.decode_window(work, count) else 0):
+            seen: Tallies = self.decode_window(work, count)
+            add(cython.address(work.total), cython.address(seen))
+            for i in range(count):
                 token = work.tokens + i
                 if not (token.count > 1 and 1 - token.posteriors[0] >= self.weights.threshold):
                     continue
@@ -224,7 +299,10 @@ class Decoder:
                 curly: cython.bint = is_curly(text, Range(token.start, token.end))
                 if not (curly or token.typed.apostrophes):
                     curly = is_curly(text, Range(start, scanner.at))
-                work.doubts[work.count] = Doubt(number, curly, token[0])
+                respaced: cython.double = respacing_odds(self.finder, work.tokens, i, count)
+                work.doubts[work.count] = Doubt(
+                    number, start, scanner.at, curly, respaced, seen, token[0]
+                )
                 work.count += 1
         return True
 
@@ -234,20 +312,37 @@ class Decoder:
         # What the paths gave a reading, beyond its own cost, is its context.
         anchor: cython.double = log(max(token.posteriors[0], TINY)) + token.readings[0].cost
         anchor -= self.weights.context * log(max(token.fit, TINY))
+        proper: cython.bint = doubt.passage.capitals > 0 and not doubt.passage.lapses
+        word, entry = text[token.start : token.end], token.entry
         c: cython.int
         for c in range(token.count):
-            reading = cython.address(token.readings[c])
-            word = text[token.start : token.end]
+            found: Candidate = token.readings[c]
             if c:
-                word = self.search.text(reading, token.typed.case, doubt.curly)
-            context = log(max(token.posteriors[c], TINY)) + reading.cost - anchor
-            readings.append(
-                Reading(word, reading.channel - reading.cost, -reading.channel, context)
-            )
-        return Place(token.start, token.end, readings, token.word != NOVEL, token.foreign)
+                word = self.search.text(
+                    cython.address(found), token.typed.case, doubt.curly, proper
+                )
+                entry = found.word
+            context = log(max(token.posteriors[c], TINY)) + found.cost - anchor
+            traits: cython.int = self.lexicon.traits_of(entry)
+            traits |= MIX_UP * self.is_mix_up(token.word, found.word)
+            capitals = self.lexicon.capitals[entry] / 255.0 if traits else 0.0
+            prior = found.channel - found.cost
+            readings.append(Reading(word, prior, -found.channel, context, traits, capitals))
+            if c and traits & KNOWN and self.twins[entry]:
+                found.word = min(self.twins[entry], self.lexicon.known - 1)
+                readings[c].twin = self.search.text(
+                    cython.address(found), token.typed.case, doubt.curly, proper
+                )
+        readings[0].traits |= PLAIN_TYPO * is_plain_typo(self.lexicon, token)
+        before = text[max(token.start - NEARBY, doubt.start) : token.start]
+        after = text[token.end : min(token.end + NEARBY, doubt.end)]
+        passage = census(cython.address(doubt.passage))
+        return Place(
+            token.start, token.end, readings, before, after, passage, token.foreign, doubt.respaced
+        )
 
-    def decode(self, texts: tuple) -> dict:
-        """The doubtful places of each text that has any, by the text's index."""
+    def decode(self, texts: tuple) -> tuple:
+        """The doubtful places of each text that has any, by its index, and the census of all."""
         count: cython.Py_ssize_t = len(texts)
         views = cython.cast(cython.pointer[Text], malloc((count + 1) * cython.sizeof(Text)))
         work = cython.cast(cython.pointer[Workspace], malloc(cython.sizeof(Workspace)))
@@ -255,6 +350,7 @@ class Decoder:
         fits: cython.bint = views != cython.NULL and work != cython.NULL
         if work:
             work.doubts, work.count, work.room = cython.NULL, 0, 0
+            memset(cython.address(work.total), 0, cython.sizeof(Tallies))
         try:
             for i in range(count if fits else 0):
                 views[i] = text_of(texts[i])
@@ -267,7 +363,7 @@ class Decoder:
             for i in range(work.count):
                 doubt = work.doubts + i
                 lattices.setdefault(doubt.text, []).append(self.place(doubt, texts[doubt.text]))
-            return lattices
+            return lattices, census(cython.address(work.total))
         finally:
             if work:
                 free(work.doubts)

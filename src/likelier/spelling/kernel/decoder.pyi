@@ -1,8 +1,8 @@
 from collections.abc import Mapping
 
 from likelier.spelling.kernel.search import Search
-from likelier.spelling.lattice import Place
+from likelier.spelling.lattice import Census, Place
 
 class Decoder:
     def __init__(self, search: Search, arrays: Mapping[str, memoryview]) -> None: ...
-    def decode(self, texts: tuple[str, ...]) -> dict[int, list[Place]]: ...
+    def decode(self, texts: tuple[str, ...]) -> tuple[dict[int, list[Place]], Census]: ...

@@ -43,13 +43,15 @@ cdef class Lexicon:
     cdef const uint16_t* units
     cdef Letters letters
     cdef const float* priors
-    cdef Bytes capitals
+    cdef Bytes capitals, traits
+    cdef const signed char* informality
     cdef uint32_t letter_count, slot_count, unit_count
 
     cdef Spelling spelling(self, int word) noexcept nogil
     cdef Spelling pronunciation(self, int word) noexcept nogil
     cdef uint32_t slot(self, uint64_t code) noexcept nogil
     cdef int find(self, Letters letters, int length) noexcept nogil
+    cdef int traits_of(self, int word) noexcept nogil
     cpdef str text(self, int word)
 
 cdef uint64_t digest(Letters letters, int length) noexcept nogil

@@ -9,10 +9,14 @@ from cython.cimports.likelier.spelling.kernel.affixes import Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
     ASCII,
     CAPITAL,
+    KNOWN,
+    LISTED,
+    LISTED_TYPO,
     LOWER,
     MAX_LENGTH,
     MIXED,
     OPENING,
+    SEEN,
     UNKNOWN,
     UPPER,
     Bytes,
@@ -34,6 +38,10 @@ LONGEST_WORD = MAX_LENGTH
 MAX_PROBES = cython.declare(cython.int, 256)
 # A slot holds a word's number in its low 24 bits, and 8 bits of its hash above them.
 WORD_BITS = cython.declare(uint32_t, 0xFFFFFF)
+# Text that is copied from a PDF joins these letters. Their codes start at FIRST_LIGATURE.
+FIRST_LIGATURE = cython.declare(uint32_t, 0xFB00)
+LAST_LIGATURE = cython.declare(uint32_t, 0xFB06)
+LIGATURES = cython.declare(cython.p_char[7], [b"ff", b"fi", b"fl", b"ffi", b"ffl", b"st", b"st"])
 
 
 class Alphabet:
@@ -74,15 +82,22 @@ class Alphabet:
         """Fill `typed` from a stretch of text. False if it is empty or too long for a word."""
         if not 0 < end - start <= MAX_LENGTH:
             return False
-        typed.length = end - start
+        typed.length = 0
         typed.foreign = False
         capitals: cython.int = 0
         typed.apostrophes = 0
         i: cython.int
-        for i in range(typed.length):
+        for i in range(end - start):
             code: uint32_t = character(text, start + i)
+            if FIRST_LIGATURE <= code <= LAST_LIGATURE:
+                joined: cython.p_char = LIGATURES[code - FIRST_LIGATURE]
+                while joined[1] and typed.length + (end - start - i) < MAX_LENGTH:
+                    typed.letters[typed.length] = self.symbol(joined[0])
+                    typed.length, joined = typed.length + 1, joined + 1
+                code = joined[0]
             symbol: Symbol = self.symbol(code)
-            typed.letters[i] = symbol
+            typed.letters[typed.length] = symbol
+            typed.length += 1
             if is_apostrophe(code):
                 typed.apostrophes += 1
             elif symbol > self.native:
@@ -123,6 +138,8 @@ class Lexicon:
         self.units = cython.cast(cython.pointer[uint16_t], address(arrays["units"]))
         self.priors = cython.cast(cython.p_float, address(arrays["priors"]))
         self.capitals = cython.cast(Bytes, address(arrays["capitals"]))
+        self.traits = cython.cast(Bytes, address(arrays["traits"]))
+        self.informality = cython.cast(cython.p_schar, address(arrays["informality"]))
         self.letter_count = len(arrays["letters"])
         self.slot_count = len(arrays["slots"])
         self.unit_count = len(arrays["units"])
@@ -157,6 +174,14 @@ class Lexicon:
                         return word
             slot = slot + 1 if slot + 1 < self.slot_count else 0
         return UNKNOWN
+
+    def traits_of(self, word: cython.int) -> cython.int:
+        if not 0 <= word < self.size:
+            return 0
+        stored: cython.int = self.traits[word] & (LISTED - 1) | SEEN
+        if word < self.known:
+            return stored | KNOWN
+        return stored | LISTED if self.priors[word] > LISTED_TYPO else stored
 
     def text(self, word: cython.int) -> str:
         """A word in lower case."""

@@ -24,4 +24,5 @@ cdef class Ngrams:
     cdef double probability[256]
 
     cdef int bigram(self, int first, int second) noexcept nogil
+    cdef bint are_alike(self, int first, int second) noexcept nogil
     cdef double lift(self, History* history, int word) noexcept nogil

@@ -67,6 +67,14 @@ class Ngrams:
             return -1
         return place(self.bigrams, clamped(self.bigram_starts, first, self.bigram_count), second)
 
+    def are_alike(self, first: cython.int, second: cython.int) -> cython.bint:
+        """Whether two words have been seen side by side, or are of one class."""
+        if not (0 <= first < self.known and 0 <= second < self.known):
+            return False
+        if self.leading[first] and self.leading[first] == self.leading[second]:
+            return True
+        return self.bigram(first, second) >= 0 or self.bigram(second, first) >= 0
+
     def lift(self, history: cython.pointer[History], word: cython.int) -> cython.double:
         """P(word | history) / P(word), and the history moves past the word.
 

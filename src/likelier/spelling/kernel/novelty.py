@@ -9,9 +9,10 @@ from cython.cimports.libc.math import exp, log
 from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
     IMPOSSIBLE,
-    LISTED_TYPO,
+    LISTED,
     LOWER,
     MIXED,
+    NAME,
     OPENING,
     TENTHS,
     UNKNOWN,
@@ -96,7 +97,8 @@ class Novelty:
             cost += self.weights.novel_opening
         else:
             cost += self.weights.novel_name if typed.case == CAPITAL else self.weights.novel_upper
-        if word != UNKNOWN and self.lexicon.priors[word] > LISTED_TYPO:
+        traits: cython.int = self.lexicon.traits_of(word)
+        if traits & LISTED and not (traits & NAME and typed.case != LOWER):
             # A short one with a capital may well be a name.
             doubt: cython.double = (
                 1 if typed.case == LOWER else min(max(typed.length / 4.0 - 1, 0), 1.5)

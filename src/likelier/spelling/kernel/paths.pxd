@@ -12,10 +12,12 @@ cdef struct Token:
     int entry  # its number in the lexicon, if any
     int word  # what the language model sees
     bint open  # may be changed
+    bint opaque  # a number, a path or a name in code
+    int bound  # the hyphen or slash that ties it to the word before, or 0
     History history  # the tokens before it, as typed
     double lift  # as typed, after that history
     double fit  # its lift times the next token's
-    double foreign  # the odds that its neighbours are in another language
+    double foreign  # the odds that it is in another language
     int count  # of readings. The first is the token as typed
     Candidate readings[ROOM]
     double posteriors[ROOM]

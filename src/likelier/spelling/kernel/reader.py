@@ -1,6 +1,7 @@
 """Turns a line into the tokens that the decoder sees, and says which of them it may change."""
 
 import cython
+from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.likelier.spelling.kernel.affixes import Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
     BOUNDARY,
@@ -10,6 +11,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     MIXED,
     NOVEL,
     OPENING,
+    SLASH,
     UNKNOWN,
     UPPER,
     Text,
@@ -34,7 +36,7 @@ from cython.cimports.likelier.spelling.kernel.tokens import (
 
 # Fewer words in capitals are acronyms; this many known ones, and no others, are a raised voice.
 SHOUT = cython.declare(cython.int, 2)
-# Beside a hyphen, a part this short is a prefix or a particle, and a known word has no context.
+# Beside a hyphen or a slash, a part this short is a particle, and a known word has no context.
 PARTICLE = cython.declare(cython.int, 4)
 
 
@@ -43,6 +45,7 @@ PARTICLE = cython.declare(cython.int, 4)
 @cython.exceptval(check=False)
 def clear(token: cython.pointer[Token], word: cython.int) -> cython.void:
     token.word, token.entry, token.open, token.count = word, UNKNOWN, False, 1
+    token.opaque, token.bound = False, 0
     token.typed.length, token.typed.case, token.typed.foreign = 0, LOWER, False
     token.readings[0] = Candidate(AS_TYPED, 0, 0, 0)
     token.posteriors[0] = 1
@@ -127,6 +130,7 @@ class Reader:
             token, last = tokens + count, tokens + (count - 1)
             clear(token, BOUNDARY if kind == STOP else UNKNOWN)
             token.start, token.end = scanner.start, scanner.at
+            token.opaque = kind == OPAQUE
             is_word: cython.bint = kind == WORD and self.lexicon.alphabet.read(
                 scanner.text, token.start, token.end, cython.address(token.typed)
             )
@@ -138,10 +142,9 @@ class Reader:
                     if count == 1:
                         last.word = BOUNDARY
                 self.look_up(token)
-                if (
-                    character(scanner.text, token.start - 1) == HYPHEN
-                    or character(scanner.text, scanner.at) == HYPHEN
-                ):
+                before: uint32_t = character(scanner.text, token.start - 1)
+                token.bound = before if before in (HYPHEN, SLASH) else 0
+                if token.bound or character(scanner.text, scanner.at) in (HYPHEN, SLASH):
                     token.open &= token.word == NOVEL and token.typed.length > PARTICLE
             # A run of punctuation is one token.
             if kind <= OPAQUE or last.typed.length or (kind == STOP and last.word != BOUNDARY):

@@ -3,12 +3,15 @@
 import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.likelier.spelling.kernel.affixes import MAX_AFFIX, MAX_AFFIXES, Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
     IMPOSSIBLE,
+    LISTED_TYPO,
     LOWER,
     MIXED,
     OPENING,
+    PROPER,
     UNKNOWN,
     Letters,
     Text,
@@ -27,6 +30,12 @@ class Search:
     def __init__(self, finder: Finder, taboo: list) -> None:
         self.finder, self.weights, self.rule = finder, finder.weights, finder.rule
         self.lexicon, self.personal = finder.lexicon, finder.personal.lexicon
+        letters = self.lexicon.alphabet.letters
+        rules = [rule.partition("/")[::2] for rule in self.lexicon.alphabet.language.inflections]
+        rules = [(a, b) for a, b in rules if 0 < len(a) <= MAX_AFFIX and set(a + b) <= set(letters)]
+        self.endings = Affixes(tuple([ending for ending, _ in rules]), letters)
+        for i, (_, letter) in enumerate(rules[:MAX_AFFIXES]):
+            self.replaced[i] = letters.index(letter[0]) + 1 if letter else 0
         self.marks = bytearray(self.lexicon.size + self.personal.size)
         self.taboo = self.marks
         for offset, lexicon in (0, self.lexicon), (self.lexicon.size, self.personal):
@@ -55,6 +64,22 @@ class Search:
         words: cython.int = self.personal.known
         return words > 1 and self.personal.find(letters, length) != UNKNOWN
 
+    def inflects_personal(self, typed: cython.pointer[cython.const[Typed]]) -> cython.bint:
+        """Whether a word is a regular form of a personal word that the model lacks."""
+        stem: Typed
+        i: cython.int
+        for i in range(self.endings.count if self.personal.known > 1 else 0):
+            if self.endings.ends(i, typed.letters, typed.length):
+                stem = typed[0]
+                stem.length -= self.endings.lengths[i]
+                stem.letters[stem.length] = self.replaced[i]
+                stem.length += self.replaced[i] > 0
+                if self.is_personal(stem.letters, stem.length):
+                    return (
+                        not 0 <= self.lexicon.find(stem.letters, stem.length) < self.lexicon.known
+                    )
+        return False
+
     def lists(self, letters: Letters, length: cython.int) -> cython.bint:
         """Whether a spelling is a known or a personal word."""
         if 0 <= self.lexicon.find(letters, length) < self.lexicon.known:
@@ -68,7 +93,10 @@ class Search:
         stem: cython.int = self.lexicon.alphabet.stem_length(typed)
         if stem < typed.length and self.lists(typed.letters, stem):
             return True
-        return self.is_personal(typed.letters, typed.length)
+        if self.is_personal(typed.letters, typed.length):
+            return True
+        is_typo: cython.bint = word != UNKNOWN and self.lexicon.priors[word] > LISTED_TYPO
+        return not is_typo and self.inflects_personal(typed)
 
     def doubts(self, typed: cython.pointer[cython.const[Typed]], word: cython.int) -> cython.bint:
         """Whether another word can beat this one without the help of context."""
@@ -135,12 +163,18 @@ class Search:
         candidate: cython.pointer[cython.const[Candidate]],
         case: cython.int,
         curly: cython.bint,
+        proper: cython.bint,
     ) -> str:
-        """A candidate other than the word as typed, in the typed case and style of apostrophe."""
+        """A candidate other than the word as typed, in the typed case and style of apostrophe.
+
+        With `proper`, a word that always has a capital gets it.
+        """
         if candidate.word >= self.lexicon.size:
             word = self.personal.text(candidate.word - self.lexicon.size)
         else:
             word = self.lexicon.text(candidate.word)
+            if proper and case == LOWER and self.lexicon.capitals[candidate.word] == PROPER:
+                case = CAPITAL
         if candidate.second:
             word = f"{word} {self.lexicon.text(candidate.second)}"
         word = self.lexicon.alphabet.cased(word, case)
@@ -167,7 +201,9 @@ class Search:
                 case: cython.int = self.rank(cython.address(text), cython.address(found))
             return [
                 (
-                    word if best[i].word == AS_TYPED else self.text(best + i, case, "’" in word),
+                    word
+                    if best[i].word == AS_TYPED
+                    else self.text(best + i, case, "’" in word, False),
                     best[i].channel,
                     best[i].cost,
                 )
@@ -198,7 +234,7 @@ class Search:
             return [
                 words[i]
                 if jobs[i].best.word == AS_TYPED
-                else self.text(cython.address(jobs[i].best), jobs[i].case, "’" in words[i])
+                else self.text(cython.address(jobs[i].best), jobs[i].case, "’" in words[i], False)
                 for i in range(count)
             ]
         finally:

@@ -23,10 +23,13 @@ from cython.cimports.likelier.spelling.kernel.common import (
     LINE_FEED,
     MIDDLE_DOT,
     OPENING_QUOTE,
+    PRIME,
     QUESTION,
     RETURN,
     SEMICOLON,
+    SLASH,
     TRUE_HYPHEN,
+    ZERO,
     Py_UNICODE_ISALNUM,
     Py_UNICODE_ISALPHA,
     Py_UNICODE_ISSPACE,
@@ -55,6 +58,8 @@ DIGIT = cython.declare(cython.int, 3)
 CODE = cython.declare(cython.int, 4)  # never touches a word in prose
 JOINER = cython.declare(cython.int, 5)  # never has a letter on both sides in prose
 
+LONGEST_NUMBER = cython.declare(cython.int, 3)  # digits; a longer one is a year or a code
+
 ROLES = cython.declare(uint8_t[128])
 for code in range(128):
     ascii_ = chr(code)
@@ -74,14 +79,42 @@ for code in range(128):
 def role(c: uint32_t) -> cython.int:
     if c < ASCII:
         return ROLES[c]
+    if is_ideograph(c):
+        return SPACE
     if Py_UNICODE_ISALPHA(c) or clings(c):
         return LETTER
     if Py_UNICODE_ISSPACE(c):
         return SPACE
     if Py_UNICODE_ISALNUM(c) or c == FILLER:
         return DIGIT
-    # A spacing accent stands in for an apostrophe, and a middle dot joins Catalan letters.
-    return JOINER if c in (ACUTE, MIDDLE_DOT, OPENING_QUOTE) else OTHER
+    # An accent or a prime stands in for an apostrophe, and a middle dot joins Catalan letters.
+    return JOINER if c in (ACUTE, MIDDLE_DOT, OPENING_QUOTE, PRIME) else OTHER
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_ideograph(c: uint32_t) -> cython.bint:
+    """Chinese and Japanese need no space before a word of another script."""
+    return (
+        0x3040 <= c <= 0x30FF  # kana
+        or 0x3400 <= c <= 0x9FFF
+        or 0xF900 <= c <= 0xFAFF
+        or 0x20000 <= c <= 0x3FFFF
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def number_length(text: cython.pointer[cython.const[Text]], start: cython.Py_ssize_t) -> cython.int:
+    """The length of a number and its hyphen, as in "3-sided" but not "01-intro", or 0."""
+    length: cython.int = 0
+    while length < LONGEST_NUMBER and role(character(text, start + length)) == DIGIT:
+        length += 1
+    tied: cython.bint = character(text, start + length) == HYPHEN and length > 0
+    tied &= ZERO < character(text, start) < ASCII
+    return length + 1 if tied and role(character(text, start + length + 1)) == LETTER else 0
 
 
 @cython.cfunc
@@ -110,6 +143,7 @@ def judge_chunk(scanner: cython.pointer[Scanner]) -> Kind:
     letters: cython.bint = False
     coded: cython.bint = False
     glued: cython.bint = False  # a joiner has come since the last letter
+    slashes: cython.int = 0
     before: uint32_t = BLANK
     earlier: uint32_t = BLANK
     while True:
@@ -126,6 +160,9 @@ def judge_chunk(scanner: cython.pointer[Scanner]) -> Kind:
         elif kind == JOINER:
             coded |= c == BRACKET and role(before) == LETTER  # a call
             glued = True
+        elif c == SLASH and role(before) == LETTER == role(character(text, at + 1)):
+            slashes += 1  # one may part two alternatives, and more make a path
+            coded |= slashes > 1
         elif kind != OTHER:
             coded = True
             letters |= kind == DIGIT
@@ -142,10 +179,15 @@ def advance(scanner: cython.pointer[Scanner]) -> Kind:
         scanner.start = scanner.at
         c: uint32_t = character(text, scanner.at)
         kind: cython.int = role(c)
-        if kind != SPACE and scanner.at >= scanner.chunk_end and judge_chunk(scanner) == OPAQUE:
+        opens: cython.bint = kind != SPACE and scanner.at >= scanner.chunk_end
+        if opens and kind == DIGIT:
+            scanner.at += number_length(text, scanner.at)
+        if opens and judge_chunk(scanner) == OPAQUE:
             c = character(text, scanner.chunk_end - 1)
             scanner.at = scanner.chunk_end - (c in (EXCLAMATION, DOT, COLON, QUESTION))
             return OPAQUE
+        if scanner.at > scanner.start:
+            return OPAQUE  # the number before a word
         scanner.at += 1
         if kind == LETTER:
             return finish_word(scanner)
@@ -155,9 +197,11 @@ def advance(scanner: cython.pointer[Scanner]) -> Kind:
             return STOP
         if c in (AMPERSAND, COMMA, SEMICOLON):
             return PAUSE
+        if is_ideograph(c):
+            return LEAD
         if kind != SPACE:
             inner: cython.bint = role(character(text, scanner.start - 1)) == LETTER
-            if not (c == HYPHEN and inner and role(character(text, scanner.at)) == LETTER):
+            if not (c in (HYPHEN, SLASH) and inner and role(character(text, scanner.at)) == LETTER):
                 return PAUSE if inner and c not in (HYPHEN, COLON, DASH) else LEAD
     return END
 

@@ -18,10 +18,11 @@ from likelier.spelling.training.language import BOUNDARY, Level, NgramModel
 from likelier.spelling.training.letters import Letters, quadgrams
 from likelier.spelling.training.rivals import confusions, find_rivals, purged
 from likelier.spelling.training.sounds import Sounds, silence
-from likelier.spelling.training.tables import Floats, byte_costs, ragged
+from likelier.spelling.training.tables import Floats, Pair, byte_costs, ragged
 from likelier.spelling.weights import FROM_SCRATCH, Weights
 
 NEVER_MEANT = 1e-20
+FIFTIETHS = 50
 SENTENCE_ENDS = 0.06  # their share of tokens, for want of a count
 
 
@@ -36,6 +37,10 @@ class Vocabulary:
     foreign: Mapping[str, float] = field(default_factory=dict)  # in the likeliest other language
     variants: Collection[str] = ()  # spellings that are right beside another, such as "colour"
     rivals: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # found anew if empty
+    synonyms: Collection[Pair] = ()  # neither is an error for the other, unless they are mix-ups
+    twins: Mapping[str, str] = field(default_factory=dict)  # each in the other dialect
+    traits: Mapping[str, float] = field(default_factory=dict)  # sums of Trait
+    informality: Mapping[str, float] = field(default_factory=dict)  # log odds of everyday text
     language: Language | None = None  # recognised by the commonest words, if not given
     weights: Weights = FROM_SCRATCH
 
@@ -78,13 +83,19 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     grams = purged(grams, shares[: len(known)], confused)
     heads, tails = affix_rates(words, len(known))
     alphabet = Alphabet(letters.letters, letters.native, letters.classes, writing)
+    number = {word: i for i, word in enumerate(known)}
     arrays: dict[str, Any] = {
+        "twins": np.array(
+            [number.get(vocabulary.twins.get(w, BOUNDARY), 0) for w in known], np.uint32
+        ),
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),
         **language.pack(grams, shares[: len(known)]),
         "priors": -np.log(shares).astype(np.float32),
         "capitals": np.rint(255 * _column(vocabulary.capitals, words)).astype(np.uint8),
+        "traits": _column(vocabulary.traits, words).astype(np.uint8),
+        "informality": np.rint(FIFTIETHS * _column(vocabulary.informality, known)).astype(np.int8),
         "foreign": byte_costs(_column(vocabulary.foreign, words)),
         "heads": byte_costs(heads),
         "tails": byte_costs(tails),
@@ -99,13 +110,12 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     keys = Keys(views["letter_sounds"], letters.classes)
     arrays |= file_words(Lexicon(alphabet, views, len(known)), keys, views["unit_sounds"])
     rivals: list[list[int]] = [[] for _ in known]
-    number = {word: i for i, word in enumerate(known)}
     if vocabulary.rivals:
         given = (vocabulary.rivals.get(word, {}) for word in known)
         rivals = [[number[rival] << 8 | cost for rival, cost in row.items()] for row in given]
     elif context:
         draft = Model(settings, arrays)
-        rivals = find_rivals(draft, known, confused, vocabulary.variants)
+        rivals = find_rivals(draft, known, confused, vocabulary.variants, vocabulary.synonyms)
     for word in words[len(known) :]:
         # The boundary stands for the two words that the typo runs together.
         listed = errors.listed.get(word, ())

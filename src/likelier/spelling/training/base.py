@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from likelier.spelling.model import Model
-from likelier.spelling.training.assembly import NEVER_MEANT, Errors, Vocabulary
+from likelier.spelling.training.assembly import FIFTIETHS, NEVER_MEANT, Errors, Vocabulary
 from likelier.spelling.training.language import BITS, Level, NgramModel
 from likelier.spelling.training.letters import Letters
 from likelier.spelling.training.sounds import Sounds, silence
@@ -52,6 +52,9 @@ def take_apart(model: Model) -> Parts:
         novel_share=settings["novel_share"],
         foreign=column(_probabilities(arrays["foreign"]), np.flatnonzero(arrays["foreign"] < 255)),
         rivals={word: rivals[word] for word in words[:known] if word in rivals},
+        traits=column(arrays["traits"], np.flatnonzero(arrays["traits"])),
+        informality=column(arrays["informality"] / FIFTIETHS, np.arange(known)),
+        twins={words[i]: words[arrays["twins"][i]] for i in np.flatnonzero(arrays["twins"])},
         language=model.language,
         weights=model.weights,
     )

@@ -37,7 +37,7 @@ class Frequencies:
         self.pairs: defaultdict[tuple[str, ...], float] = defaultdict(float)
 
     def add(self, entry: str, count: float) -> None:
-        """What is neither one word nor two, such as a number, is passed over."""
+        """Anything but one word or two, such as a number, is passed over."""
         count = count and max(count, 1 / LARGEST_COUNT)  # so that ratios of counts are finite
         parts = entry.split()
         if len(parts) == 1:

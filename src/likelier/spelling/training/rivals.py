@@ -8,7 +8,7 @@ import numpy as np
 
 from likelier.spelling.model import Model
 from likelier.spelling.training.language import BITS, LAST_WORD, Level, NgramModel
-from likelier.spelling.training.tables import Floats
+from likelier.spelling.training.tables import Floats, Pair
 
 MEANT = 20_000  # the commonest words; a rarer one has too little context to overturn another
 MOST_RIVALS = 7
@@ -16,7 +16,7 @@ NEAR = 7.5  # the dearest slip that counts, in nats
 # A rival's cost byte, in tenths of a nat: one of these, or a slip's own cost plus SLIP.
 NO_APOSTROPHE, MIX_UP, HOMOPHONE, SLIP = 0, 10, 20, 10
 MOST_CONFUSIONS = 2
-CONFUSION_RATE = 0.06  # "better then" is a thirtieth as common as "better than" in transcripts
+CONFUSION_RATE = 0.06  # transcripts have "then" for one in thirty of "better than"
 
 
 def confusions(
@@ -46,7 +46,11 @@ def confusions(
 
 
 def find_rivals(
-    model: Model, words: Sequence[str], confused: list[dict[int, int]], variants: Collection[str]
+    model: Model,
+    words: Sequence[str],
+    confused: list[dict[int, int]],
+    variants: Collection[str],
+    synonyms: Collection[Pair],
 ) -> list[list[int]]:
     """The entries for each of the known `words`: its confusions and the likeliest slips."""
     search = model.search("learned", weights=model.weights.changed(mistaken=0))
@@ -61,13 +65,14 @@ def find_rivals(
             if cost <= NEAR and rival in number and rival != word
             if not _is_grammar(word, rival)
         } | confusion
+        costs = {r: c for r, c in costs.items() if c <= MIX_UP or (word, words[r]) not in synonyms}
         ranked = sorted(costs, key=lambda rival: (costs[rival] / 10 + priors[rival] / 2, rival))
         rows.append([rival << 8 | costs[rival] for rival in ranked[:MOST_RIVALS]])
     return rows
 
 
 def purged(model: NgramModel, shares: Floats, confused: list[dict[int, int]]) -> NgramModel:
-    """The model less the n-grams that its corpus's own errors explain, such as "better then"."""
+    """The model less the n-grams that its corpus's own errors explain by a confusion of two words."""
     partners = np.full((MOST_CONFUSIONS, len(confused)), -1)
     for word, row in enumerate(confused):
         for i, rival in enumerate(sorted(row)[:MOST_CONFUSIONS]):

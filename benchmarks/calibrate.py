@@ -1,0 +1,204 @@
+"""Fits the weights of the rescorers by maximum likelihood, and prints them for weights.py.
+
+    python benchmarks/calibrate.py DATA [--cache FOLDER]
+
+It sees the half "fit" of the source trees, half of the sentences in DATA/sentences, and the text of
+planting.py. Documents are seen twice: with their evidence, and as lines alone.
+"""
+
+import argparse
+import random
+import re
+from collections.abc import Iterator
+from copy import copy
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import planting
+from false_alarms import read_labels
+from measures import is_fitted, read_sets
+from trees import CACHE, TREES, fetch
+
+from likelier import Corrector
+from likelier.checker.document import Document
+from likelier.checker.review import Draft
+from likelier.checker.triage import triage
+from likelier.io.walk import find_files
+from likelier.spelling.evidence import Evidence, count_uses
+from likelier.spelling.language import folded
+from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.model import bundled
+from likelier.spelling.rescoring import forms, weigh
+
+
+class Kind(NamedTuple):
+    """A kind of text."""
+
+    weight: float  # of each of its places
+    marked: float  # the share of its typos that its labels mark
+    excess: float = 1  # how many times as many typos it has as such text really does
+
+
+KINDS = {
+    "jfleg": Kind(4, 0.98),
+    "ewt": Kind(2, 0.75),
+    "clean": Kind(1, 0.5),
+    "tree": Kind(0.3, 0.97),
+    "tree, known": Kind(0.3, 0.5),  # only findings have labels, and most such errors are not found
+    "prose": Kind(0.15, 0.6),
+    "sayings": Kind(0.03, 0.85),
+    "titles": Kind(0.25, 0.8, 3),
+    "phrases": Kind(0.2, 0.93),
+}
+GROUPS = {False: ("unknown_rate", "unknown"), True: ("known_rate", "known")}  # by the typed word
+LISTED = Trait.LISTED | Trait.PLAIN_TYPO
+READINGS = 7  # at most, besides the word as typed
+OUTLIERS = 1e-3  # the chance of a label that is simply wrong
+# Of the priors; 1 for the rest. The base rate is free, and recurrence is known to count for much.
+PRECISIONS = {"base": 0.001, "sentences": 0.05, "names": 0.05}
+EN = Corrector.load("en")
+
+
+class Example(NamedTuple):
+    kind: str
+    place: Place
+    evidence: Evidence
+    meant: set[str]  # in lower case; empty if the word is not marked as wrong
+
+
+def sentences(folder: Path) -> Iterator[Example]:
+    for name, pairs in read_sets(folder).items():
+        for typed, meant in (pair for pair in pairs if is_fitted(pair)):
+            for place in EN.lattice(typed).places:
+                before = len(re.findall(r"\S\s", typed[: place.start]))
+                old, new = typed.split()[before], meant.split()[before]
+                head, _, tail = old.partition(place.readings[0].word)
+                words = {new.removeprefix(head).removesuffix(tail).lower()} if old != new else set()
+                yield Example(name.partition("-")[0], place, Evidence(), words)
+
+
+def planted(cache: Path) -> Iterator[Example]:
+    for kind, (text, meant) in planting.documents(random.Random(0), cache):
+        places, census = EN.lattice(text)
+        evidence = count_uses(places, [text])._replace(census=census)
+        for place in places:
+            typed = place.readings[0]
+            words = {meant[place.start]} if place.start in meant else set()
+            # A long listed typo that nobody planted is one of the text's own.
+            if words or len(typed.word) < 5 or typed.traits & LISTED != LISTED:
+                yield from (Example(kind, place, seen, words) for seen in (evidence, Evidence()))
+
+
+def source_trees(cache: Path) -> Iterator[Example]:
+    labels = read_labels()
+    for tree in (tree for tree in TREES if tree.half == "fit"):
+        root = fetch(tree, cache)
+        documents = list(filter(None, (Document.read(e.path) for e in find_files([root], print))))
+        readers = [(document, triage(document, named=False)) for document in documents]
+        drafts = [Draft(d, reader, EN) for d, reader in readers if not isinstance(reader, str)]
+        uses = count_uses((p for d in drafts for p in d.places), (d.text for d in documents))
+        for draft in drafts:
+            file = draft.document.path.relative_to(root).as_posix()
+            text = draft.document.text.replace("\r\n", "\n")
+            for place in draft.places if draft.census.foreign < 0.2 * draft.census.words else ():
+                word = place.readings[0].word
+                meant = labels[tree.name].get((file, text.count("\n", 0, place.start) + 1, word))
+                if meant != {"?"}:
+                    words = meant if meant and word.lower() not in meant else set()
+                    kind = "tree, known" if place.readings[0].traits & Trait.KNOWN else "tree"
+                    for evidence in uses._replace(census=draft.census), Evidence():
+                        yield Example(kind, place, evidence, words)
+
+
+def scores(place: Place) -> list:
+    return [r.prior + r.likelihood + r.context for r in place.readings]
+
+
+def design(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray, ...]:
+    """Each correction's score and features, less those of the word as typed, and which is meant.
+
+    The rescorers are linear, so running them with a unit vector for each weight gives the features.
+    """
+    weights = bundled().weights
+    size = sum(len(getattr(weights, name)) for name in groups)
+    units = iter(np.eye(size))
+    probe = weights._replace(
+        **{
+            name: (group := getattr(weights, name))._make(next(units) for _ in group)
+            for name in groups
+        }
+    )
+    offsets = np.full((len(examples), READINGS), -np.inf)
+    features, meant = np.zeros((*offsets.shape, size)), np.zeros(offsets.shape)
+    for i, example in enumerate(examples):
+        place = copy(example.place)
+        place.readings = list(map(copy, place.readings))
+        forms.keep_whole_words(place)
+        typed, *before = scores(place)
+        weigh(place, example.evidence, probe)
+        own, *after = scores(place)
+        n = len(before)
+        offsets[i, :n] = np.array(before) - typed
+        features[i, :n] = np.array(after) - own - offsets[i, :n, None]
+        hits = [folded(reading.word) in example.meant for reading in place.readings[1:]]
+        # If no reading is the intended word, the label still says that this one is wrong.
+        meant[i, :n] = hits if any(hits) else bool(example.meant)
+    return offsets, features, meant
+
+
+def fit(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """The weights and their standard errors, by Fisher scoring under normal priors about 0."""
+    offsets, features, meant = design(examples, groups)
+    weight, marked, excess = np.array([KINDS[example.kind] for example in examples]).T
+    offsets += np.log(excess)[:, None]
+    unmarked = ~meant.any(axis=1)
+    # P(the label | each correction is the truth). For the word as typed that is `unmarked`.
+    agreement = np.where(unmarked[:, None], 1 - marked[:, None], meant)
+    fields = [field for name in groups for field in getattr(bundled().weights, name)._fields]
+    precision = np.array([PRECISIONS.get(field, 1) for field in fields])
+
+    def evaluate(theta: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        odds = np.exp(np.minimum(offsets + features @ theta, 60))
+        shares = odds / (1 + odds.sum(axis=1, keepdims=True))
+        likelihood = (shares * agreement).sum(axis=1) + unmarked * (1 - shares.sum(axis=1))
+        loss = precision @ theta**2 / 2 - weight @ np.log(likelihood + OUTLIERS)
+        return shares, likelihood[:, None], loss
+
+    theta, gain = np.zeros(features.shape[2]), np.inf
+    while gain > 0.001:
+        shares, likelihood, loss = evaluate(theta)
+        slopes = weight[:, None] * shares * (agreement - likelihood) / (likelihood + OUTLIERS)
+        gradient = precision * theta - np.einsum("ij,ijk->k", slopes, features)
+        means = np.einsum("ij,ijk->ik", shares, features)
+        spread = (features * np.sqrt(weight[:, None] * shares)[:, :, None]).reshape(-1, len(theta))
+        information = spread.T @ spread - (weight[:, None] * means).T @ means + np.diag(precision)
+        step = np.linalg.solve(information, gradient)
+        theta = min((theta - step * 2.0**k for k in range(-5, 2)), key=lambda t: evaluate(t)[2])
+        gain = loss - evaluate(theta)[2]
+    return theta, np.sqrt(np.diag(np.linalg.inv(information)))
+
+
+def gather(data: Path, cache: Path) -> list[Example]:
+    """The places whose fate the fitted weights decide."""
+    examples = [*sentences(data / "sentences"), *planted(cache), *source_trees(cache)]
+    return [e for e in examples if e.place.foreign < 0.3 and e.place.respaced < 1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder with sentences/")
+    parser.add_argument("--cache", type=Path, default=CACHE, help="of the source trees")
+    options = parser.parse_args()
+    examples = gather(options.data, options.cache)
+    for known, groups in GROUPS.items():
+        chosen = [e for e in examples if bool(e.place.readings[0].traits & Trait.KNOWN) == known]
+        names = [
+            (name, field) for name in groups for field in getattr(bundled().weights, name)._fields
+        ]
+        for (name, field), value, error in zip(names, *fit(chosen, groups), strict=True):
+            print(f"{name}.{field} = {value:.2f}  # ± {error:.2f}")
+
+
+if __name__ == "__main__":
+    main()

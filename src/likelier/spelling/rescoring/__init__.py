@@ -1,0 +1,39 @@
+"""Adjusts a lattice by what the decoder cannot see. Each rescorer changes a place's readings.
+
+First come the fitted factors, each a sum of weights times features. Then come the hypotheses under
+which a word is left alone, whatever it looks like.
+"""
+
+from likelier.spelling.decision import BEST_GUESS
+from likelier.spelling.evidence import Evidence
+from likelier.spelling.language import Language
+from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.rescoring import forms, sparing, stakes, style, words
+from likelier.spelling.weights import Weights
+
+
+def rescore(place: Place, evidence: Evidence, weights: Weights, language: Language) -> None:
+    """Apply every rescorer."""
+    forms.keep_whole_words(place)
+    forms.move_apostrophe(place, language)
+    stakes.raise_stakes(place, evidence)
+    weigh(place, evidence, weights)
+    style.follow_dialect(place, evidence)
+    if place.posteriors()[0] > BEST_GUESS:
+        return  # the rest can only favour it more
+    sparing.spare_mentions(place, language)
+    sparing.spare_misplaced_spaces(place)
+    sparing.spare_other_languages(place, evidence, weights.foreign)
+
+
+def weigh(place: Place, evidence: Evidence, weights: Weights) -> None:
+    """Apply the fitted factors. What they add is linear in their weights."""
+    forms.mark_apostrophes(place)
+    inferred = style.infer(place, evidence)
+    if place.readings[0].traits & Trait.KNOWN:
+        words.weigh_known(place, evidence, inferred, weights.known, weights.prior)
+        rates = weights.known_rate
+    else:
+        words.weigh_unknown(place, evidence, inferred, weights.unknown, weights.prior)
+        rates = weights.unknown_rate
+    style.set_error_rate(place, inferred, rates)

@@ -1,0 +1,70 @@
+"""Hypotheses under which a word stays as typed, however wrong it looks."""
+
+import re
+from functools import cache
+from math import exp, log1p
+
+from likelier.spelling.evidence import Evidence
+from likelier.spelling.language import Language
+from likelier.spelling.lattice import Place
+from likelier.spelling.weights import ForeignWeights
+
+MENTIONED = 1000.0  # the odds that a typo is quoted on purpose, where the text shows that it is
+TINY = 1e-300
+FOREIGN_WORDS = 20  # a document is taken to have this many more words in the model's language
+QUOTES = "\"'“”‘’«»„"
+
+
+def spare_other_languages(place: Place, evidence: Evidence, weights: ForeignWeights) -> None:
+    """The word may be right in another language, the more so if much of its document is in one."""
+    whole = evidence.census
+    prior = whole.foreign / (whole.words - whole.foreign + FOREIGN_WORDS)
+    odds = place.foreign * max(prior * exp(min(weights.foreign_start, 50)), 1)
+    if odds > 1e-4:
+        _spare(place, odds)
+
+
+def spare_misplaced_spaces(place: Place) -> None:
+    """If a space is what is wrong, any change to the letters makes it worse."""
+    if place.respaced > 1e-4:
+        _spare(place, place.respaced * (1 - place.posteriors()[0]))
+
+
+def spare_mentions(place: Place, language: Language) -> None:
+    """A typo may be marked [sic], quoted alone, or set beside its correction."""
+    before, after = place.before, place.after
+    quoted = before[-1:].strip(QUOTES) != before[-1:] and after[:1].strip(QUOTES) != after[:1]
+    if (quoted and not after[1:2].isalpha()) or _is_mentioned(place, language):
+        _spare(place, MENTIONED)
+
+
+def _is_mentioned(place: Place, language: Language) -> bool:
+    sic, forward, backward, announced = _patterns(language.connectives, language.mentions)
+    if sic.match(place.after) or announced.match(place.before[::-1]):
+        return True
+    ahead, behind = forward.match(place.after), backward.match(place.before[::-1])
+    partners = {ahead and ahead[1].lower(), behind and behind[1][::-1].lower()}
+    return bool(ahead or behind) and any(r.word.lower() in partners for r in place.readings[1:])
+
+
+@cache
+def _patterns(connectives: tuple[str, ...], mentions: tuple[str, ...]) -> list[re.Pattern[str]]:
+    """What comes before a word is matched backwards, so that no pattern has to search."""
+
+    def either(phrases: tuple[str, ...], step: int = 1) -> str:
+        return "|".join(re.escape(phrase[::step]) for phrase in phrases) or "(?!)"
+
+    gap, word = rf"[\s{QUOTES},*_]", r"([^\W\d_]+(?:['’][^\W\d_]+)?)"
+    arrows = "->", "-->", "=>", "==>", "→"
+    patterns = (
+        rf"{gap}*(?:[\w'’]++{gap}*+){{0,2}}[\[(][*_]?sic\b",
+        rf"{gap}+(?:{either(connectives + arrows)}){gap}+{word}",
+        rf"{gap}+(?:{either(connectives + arrows, -1)}){gap}+{word}",
+        rf"\s*[:(]\s*(?:{either(mentions, -1)})\b",
+    )
+    return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
+
+
+def _spare(place: Place, odds: float) -> None:
+    """Add a hypothesis that has these odds against all the readings, and changes nothing."""
+    place.readings[0].context += log1p(odds / max(place.posteriors()[0], TINY))
