@@ -25,6 +25,7 @@ class Survey:
     """A review of each named file and of each that may have a typo, and a count of all."""
 
     reviews: list[Review] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # every file that is not ignored
     read: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
 
@@ -54,7 +55,11 @@ class Workspace:
 
     def review_text(self, path: Path, text: str) -> Review:
         """The review that the file would get if `text` were saved in it. It need not exist."""
-        document = Document(path, text, UTF_8)
+        return self.review_document(Document(path, text, UTF_8))
+
+    def review_document(self, document: Document) -> Review:
+        """The review of a document that stands in for its file."""
+        path = document.path
         reader = TABLE if is_table(path) else triage(document, named=True)
         if isinstance(reader, str):
             return Review(path, document, skipped=reader)
@@ -69,6 +74,7 @@ class Workspace:
         on_error: Callable[[Exception], None],
         *,
         force_exclude: bool = False,
+        unwanted: Callable[[Path, bool], bool] | None = None,
         show_progress: bool = False,
     ) -> Survey:
         """Review files and folders. A file that fails goes to `on_error`, and the rest go on."""
@@ -81,7 +87,15 @@ class Workspace:
             survey.skipped[reason] += 1
 
         with progress("Checking", unit="files", show=show_progress) as advance:
-            for entry in find_files(paths, on_error, on_skip=skip, force_exclude=force_exclude):
+            for entry in find_files(
+                paths,
+                on_error,
+                on_skip=skip,
+                force_exclude=force_exclude,
+                unwanted=unwanted,
+                on_translation=survey.entries.append,
+            ):
+                survey.entries.append(entry)
                 advance(1)
                 folder = absolute(entry.path).parent
                 corrector = corrector_in(folder, entry.settings)

@@ -8,12 +8,13 @@ import click
 
 from likelier.checker import reports
 from likelier.checker.review import Review
+from likelier.checker.selection import Selection
 from likelier.checker.workspace import Workspace
 from likelier.cli.options import (
     PATH,
     confidence_option,
     encoding_option,
-    force_exclude_option,
+    selection_options,
     workspace_options,
 )
 from likelier.cli.terminal import Failures, in_colour, show, tell
@@ -39,8 +40,8 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
 @workspace_options
 @confidence_option
 @encoding_option
-@force_exclude_option
-def command(workspace: Workspace, paths: tuple[Path, ...], form: str, force_exclude: bool) -> None:
+@selection_options
+def command(workspace: Workspace, paths: tuple[Path, ...], form: str, selection: Selection) -> None:
     """Report the typos in files and folders.
 
     Reads text, Markdown, reStructuredText and HTML, and the comments and docstrings of source
@@ -50,9 +51,7 @@ def command(workspace: Workspace, paths: tuple[Path, ...], form: str, force_excl
     Exit status: 0 if clean, 1 with findings, 2 for a missing file or bad usage.
     """
     failures = Failures()
-    survey = workspace.survey(
-        paths, failures, force_exclude=force_exclude, show_progress=sys.stderr.isatty()
-    )
+    survey = selection.survey(workspace, paths, failures, show_progress=sys.stderr.isatty())
     for review in survey.reviews:
         if review.skipped:
             tell(f"Skipped {review.path}: a {review.skipped}.")

@@ -12,6 +12,7 @@ from likelier.checker import reports
 from likelier.checker.columns import Columns, into_folder
 from likelier.checker.diff import is_patchable, patch_root, unified_diff
 from likelier.checker.review import Review
+from likelier.checker.selection import Selection
 from likelier.checker.stream import fix_bytes
 from likelier.checker.triage import TABLE, UNKNOWN
 from likelier.checker.typos import doubtful, edits_of
@@ -21,12 +22,13 @@ from likelier.cli.options import (
     PATH,
     confidence_option,
     encoding_option,
-    force_exclude_option,
+    selection_options,
     workspace_options,
 )
 from likelier.cli.terminal import Failures, show_change, show_patch, tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened, replacing, rereadable
+from likelier.io.walk import absolute
 from likelier.runtime.plurals import counted
 
 NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only shown: use -w."
@@ -54,7 +56,7 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
 @workspace_options
 @confidence_option
 @encoding_option
-@force_exclude_option
+@selection_options
 def command(
     workspace: Workspace,
     paths: tuple[Path, ...],
@@ -64,7 +66,7 @@ def command(
     output: str | None,
     columns: tuple[str, ...],
     scheduler: str | None,
-    force_exclude: bool,
+    selection: Selection,
 ) -> None:
     """Fix the spelling of standard input, or of files.
 
@@ -72,6 +74,10 @@ def command(
     corrections that are sure are written. In source code, only comments and docstrings are read.
     """
     paths = paths or (STDIN,)
+    if columns and (unwanted := selection.unwanted(paths)):
+        paths = tuple(path for path in paths if not unwanted(absolute(path), path.is_dir()))
+        if not paths:
+            raise click.UsageError("--exclude leaves no table.")
     write = write or interactive
     printing = not write and not diff
     folder = next(filter(Path.is_dir, paths), None)
@@ -89,6 +95,10 @@ def command(
         (distributed and not columns, "--scheduler fixes tables. Give a --column."),
         (distributed and not (write or target), "--scheduler needs -w or -o."),
         ((distributed or to_folder) and STDIN in paths, "Name the tables' files, and not -."),
+        (
+            printing and selection.exclude and STDIN not in paths and not columns,
+            "--exclude needs -w, -i or --diff.",
+        ),
         (printing and folder, f"{folder} is a folder. Use --diff to preview, or -w to rewrite."),
     ]:
         if wrong:
@@ -117,14 +127,12 @@ def command(
         _tell_left(left)
         sys.exit(2 if failures.any else 0)
     with replacing(target) if target else nullcontext(sys.stdout.buffer) as sink:
-        if printing and paths == (STDIN,):
+        if printing and paths == (STDIN,) and selection.stdin_path() == STDIN:
             with opened(STDIN) as source:
                 _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding))
             return
         interview = Interview(workspace, failures) if interactive else None
-        survey = workspace.survey(
-            paths, failures, force_exclude=force_exclude, show_progress=sys.stderr.isatty()
-        )
+        survey = selection.survey(workspace, paths, failures, show_progress=sys.stderr.isatty())
         for review in survey.reviews:
             if not _usable(review, failures, printing=printing, asking=interactive):
                 continue
@@ -154,7 +162,7 @@ def _usable(review: Review, fail: Failures, *, printing: bool, asking: bool) -> 
     if printing and not review.document:
         fail(LikelierError(f"{review.path} is a {review.skipped}, not text."))
     elif review.skipped:
-        remedy = " Standard input is always read as text." * (review.skipped == UNKNOWN)
+        remedy = " Standard input with no name is read as text." * (review.skipped == UNKNOWN)
         tell(f"Left {review.path} as it is: a {review.skipped}.{remedy}")
     for typo in review.typos:
         if typo.obstacle and not asking:

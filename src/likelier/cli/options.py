@@ -7,8 +7,11 @@ from typing import Any
 
 import click
 
+from likelier.checker.selection import Selection
 from likelier.checker.workspace import Workspace
+from likelier.errors import LikelierError
 from likelier.io.decoding import encoding_name
+from likelier.io.settings import KEYS, UnknownSetting
 from likelier.spelling import CHANNELS
 from likelier.spelling.decision import CONFIDENCE, checked_confidence
 
@@ -24,9 +27,32 @@ confidence_option = click.option(
     type=lambda text: checked_confidence(float(text)),
     help=f"Write a correction only at this probability or more.  [default: {CONFIDENCE}]",
 )
-force_exclude_option = click.option(
-    "--force-exclude", is_flag=True, help="Skip a named file if the walk of a folder would skip it."
-)
+
+
+def selection_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the parameter `selection`, made from these options."""
+
+    @click.option(
+        "--exclude",
+        metavar="GLOB",
+        multiple=True,
+        help="Skip what this pattern of .gitignore matches, even if it is named. Repeatable.",
+    )
+    @click.option(
+        "--force-exclude",
+        is_flag=True,
+        help="Skip a named file if the walk of a folder would skip it.",
+    )
+    @click.option(
+        "--stdin-filename", metavar="NAME", help="Read standard input as if it were this file."
+    )
+    @wraps(command)
+    def run(
+        exclude: tuple[str, ...], force_exclude: bool, stdin_filename: str | None, **options: Any
+    ) -> None:
+        command(selection=Selection(exclude, force_exclude, stdin_filename), **options)
+
+    return run
 
 
 def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -48,6 +74,15 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         names = "model", "channel", "words", "encoding", "confidence"
         chosen = {name: options.pop(name, None) for name in names}
-        command(workspace=Workspace(**chosen), **options)
+        try:
+            command(workspace=Workspace(**chosen), **options)
+        except UnknownSetting as error:
+            from likelier.choices import did_you_mean
+
+            where, key = error.args
+            for meant in did_you_mean(key, KEYS, 1):
+                message = f"{where} has no setting {key!r}. Did you mean {meant!r}?"
+                raise LikelierError(message) from error
+            raise
 
     return run

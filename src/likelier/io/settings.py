@@ -1,22 +1,35 @@
-"""The `[tool.likelier]` table of pyproject.toml, and lists of personal words."""
+"""The settings of likelier.toml or pyproject.toml, and lists of personal words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import BOM, UTF_8, detect_codec, read_text
 from likelier.io.files import replacing
 
-STRINGS = ("model", "channel")
+STRINGS = ("model", "channel", "since", "stdin-filename")
+SWITCHES = ("identifiers", "strict")
 NUMBERS = {"confidence": (0.5, 1)}
 LISTS = ("words", "word-files", "exclude")
+KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns")
+BUNDLED_MODELS = ("en", "en-GB", "en-US")  # any other model is a path
+OWN_FILE = "likelier.toml"
 WORD_FILE = ".likelier-words.txt"  # read wherever it lies, with no setting
+
+
+class UnknownSetting(LikelierError):
+    """Its arguments are the place and the key, so that a front end can guess what was meant."""
+
+    def __str__(self) -> str:
+        where, key = self.args
+        return f"{where} has no setting {key!r}. The settings are {', '.join(KEYS)}."
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What one pyproject.toml asks for. Its paths start from `folder`, where it lies."""
+    """What one file of settings asks for. Its paths start from `folder`, where it lies."""
 
     folder: Path | None = None
     model: str = "en"
@@ -25,6 +38,11 @@ class Settings:
     words: tuple[str, ...] = ()
     word_files: tuple[Path, ...] = ()
     exclude: tuple[str, ...] = ()
+    identifiers: bool = False
+    strict: bool = False
+    since: str | None = None
+    stdin_filename: str | None = None
+    columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a pattern of tables, and their columns
 
     def word_files_for(self, folder: Path) -> tuple[Path, ...]:
         """Those of the settings, and then each WORD_FILE in or above the absolute `folder`."""
@@ -47,49 +65,78 @@ def _upward(folder: Path) -> Iterator[Path]:
 
 def settings_in(folder: Path) -> Settings | None:
     """The settings in this very folder, if it has any."""
-    path = folder / "pyproject.toml"
-    # A broken file that says nothing about Likelier is none of our business.
-    if not path.is_file() or b"likelier" not in (data := path.read_bytes()):
+    if (table := _table_in(folder)) is None:
         return None
-    import tomllib
-
-    try:
-        tools = tomllib.loads(data.decode("utf-8-sig")).get("tool")
-    except ValueError as error:
-        raise LikelierError(f"{path} is not valid TOML: {error}") from error
-    if not isinstance(tools, dict) or "likelier" not in tools:
-        return None
-    table = tools["likelier"]
-    _validate(table, f"[tool.likelier] in {path}")
     model = table.get("model", Settings.model)
     return Settings(
         folder=folder,
-        model=model if model == Settings.model else str(folder / model),
+        model=model if model in BUNDLED_MODELS else str(folder / model),
         channel=table.get("channel", Settings.channel),
         confidence=table.get("confidence"),
         words=tuple(table.get("words", ())),
         word_files=tuple(folder / name for name in table.get("word-files", ())),
         exclude=tuple(table.get("exclude", ())),
+        identifiers=table.get("identifiers", False),
+        strict=table.get("strict", False),
+        since=table.get("since"),
+        stdin_filename=table.get("stdin-filename"),
+        columns=tuple((files, tuple(names)) for files, names in table.get("columns", {}).items()),
     )
 
 
-def _validate(table: object, where: str) -> None:
+def _table_in(folder: Path) -> dict[str, Any] | None:
+    """The keys of likelier.toml, or else those of [tool.likelier] in pyproject.toml."""
+    if (path := folder / OWN_FILE).is_file():
+        table = _parsed(path, path.read_bytes())
+        tools = table.get("tool")
+        moved = len(table) == 1 and isinstance(tools, dict) and list(tools) == ["likelier"]
+        return _validated(table["tool"]["likelier"] if moved else table, str(path))
+    path = folder / "pyproject.toml"
+    # A broken file that says nothing about Likelier is none of our business.
+    if not path.is_file() or b"likelier" not in (data := path.read_bytes()):
+        return None
+    tools = _parsed(path, data).get("tool")
+    if not isinstance(tools, dict) or "likelier" not in tools:
+        return None
+    return _validated(tools["likelier"], f"[tool.likelier] in {path}")
+
+
+def _parsed(path: Path, data: bytes) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except ValueError as error:
+        raise LikelierError(f"{path} is not valid TOML: {error}") from error
+
+
+def _validated(table: object, where: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise LikelierError(f"{where} must be a table.")
     for key, value in table.items():
         if key in STRINGS:
             if not isinstance(value, str):
                 raise LikelierError(f"{where}: {key} must be a string.")
+        elif key in SWITCHES:
+            if not isinstance(value, bool):
+                raise LikelierError(f"{where}: {key} must be true or false.")
         elif key in NUMBERS:
             least, most = NUMBERS[key]
             if type(value) not in (int, float) or not least <= value <= most:
                 raise LikelierError(f"{where}: {key} must be a number from {least} to {most}.")
         elif key in LISTS:
-            if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            if not _is_strings(value):
                 raise LikelierError(f'{where}: {key} must be a list of strings, like ["a", "b"].')
+        elif key == "columns":
+            if not isinstance(value, dict) or not all(map(_is_strings, value.values())):
+                raise LikelierError(f'{where}: {key} must be like {{ "*.csv" = ["review"] }}.')
         else:
-            known = ", ".join([*STRINGS, *NUMBERS, *LISTS])
-            raise LikelierError(f"{where} has no setting {key!r}. The settings are {known}.")
+            raise UnknownSetting(where, key)
+    return table
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def read_words(path: Path) -> list[str]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from likelier.io.settings import Settings, find_settings, settings_in
+from likelier.io.settings import OWN_FILE, Settings, find_settings, settings_in
 
 # Other people's work, a tool's output, or lists of names.
 SKIPPED_FOLDERS = re.compile(
@@ -21,6 +21,7 @@ SKIPPED_FILES = re.compile(
     r"|(?:licen[cs]e|copying|authors|contributors)(?:-\w+)?(?:\.(?:txt|md|rst))?",
     re.I,
 )
+BOILERPLATE = "boilerplate file"
 FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")  # environments and caches
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq"}
 
@@ -72,7 +73,7 @@ class Scope(NamedTuple):
         if _ignored(self.gitignores, place, is_folder) or _ignored(self.excludes, place, is_folder):
             return "ignored folder" if is_folder else "ignored file"
         if not is_folder:
-            return "boilerplate file" if SKIPPED_FILES.fullmatch(place.name) else None
+            return BOILERPLATE if SKIPPED_FILES.fullmatch(place.name) else None
         foreign = (
             SKIPPED_FOLDERS.fullmatch(place.name)
             or any(os.path.lexists(place / mark) for mark in FOLDER_MARKS)
@@ -91,8 +92,13 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
+def is_translation(path: Path) -> bool:
+    """Whether it is a catalogue of gettext."""
+    return path.suffix.lower() in (".po", ".pot")
+
+
 def project_root(
-    place: Path, marks: Sequence[str] = (".git", ".hg", "pyproject.toml")
+    place: Path, marks: Sequence[str] = (".git", ".hg", "pyproject.toml", OWN_FILE)
 ) -> Path | None:
     """The nearest folder, from the absolute `place` up, that is a repository or a package."""
     return next((p for p in (place, *place.parents) if any((p / m).exists() for m in marks)), None)
@@ -104,10 +110,14 @@ def find_files(
     *,
     on_skip: Callable[[str], None] = lambda reason: None,
     force_exclude: bool = False,
+    unwanted: Callable[[Path, bool], bool] | None = None,
+    on_translation: Callable[[Entry], None] = lambda entry: None,
 ) -> Iterator[Entry]:
     """Each file once, in order. A path that is named is read even if it is ignored.
 
     With `force_exclude`, a named file is read only if a walk of its project would find it.
+    `unwanted` takes an absolute path and whether it is a folder, and rules out named ones too.
+    Translation files are skipped, and go to `on_translation`.
     """
 
     def walk(path: Path, place: Path, scope: Scope) -> Iterator[Entry]:
@@ -119,8 +129,12 @@ def find_files(
             return
         for child in (child for child in children if child.name != ".git"):
             is_folder = child.is_dir(follow_symlinks=False)
-            if reason := scope.skips(place / child.name, is_folder):
+            if unwanted and unwanted(place / child.name, is_folder):
+                on_skip("ignored folder" if is_folder else "ignored file")
+            elif reason := scope.skips(place / child.name, is_folder):
                 on_skip(reason)
+                if reason == BOILERPLATE and is_translation(Path(child.name)):
+                    on_translation(Entry(path / child.name, scope.settings, named=False))
             elif is_folder:
                 yield from walk(path / child.name, place / child.name, scope)
             elif child.is_file(follow_symlinks=False):
@@ -130,7 +144,9 @@ def find_files(
 
     def entries(path: Path) -> Iterator[Entry]:
         place = absolute(path)
-        if path.is_dir():
+        if unwanted and unwanted(place, path.is_dir()):
+            on_skip("ignored folder" if path.is_dir() else "ignored file")
+        elif path.is_dir():
             settings, *above = _scope(place, find_settings(place))
             lifted = ([r for r in rules if not _hidden([r], place, True)] for rules in above)
             yield from walk(path, place, Scope(settings, *lifted))
@@ -140,11 +156,15 @@ def find_files(
             scope = _scope(place, find_settings(place.parent))
             folders = place.parent.relative_to(project_root(place.parent) or place.parent).parts
             if (
-                scope.skips(place, is_folder=False)
+                (reason := scope.skips(place, is_folder=False)) not in (None, BOILERPLATE)
                 or any(map(SKIPPED_FOLDERS.fullmatch, folders))
                 or any(_hidden(rules, place, False) for rules in (scope.gitignores, scope.excludes))
             ):
                 on_skip("ignored file")
+            elif reason:
+                on_skip("ignored file")
+                if is_translation(path):
+                    on_translation(Entry(path, scope.settings, named=False))
             else:
                 yield Entry(path, scope.settings, named=False)
 
