@@ -60,3 +60,17 @@ def test_a_file_is_read_ahead_for_bytes_that_tell():
 def test_a_name_that_is_no_encoding_of_text(name):
     with pytest.raises(LikelierError, match="not an encoding"):
         encoding_name(name)
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [
+        (b"# -*- coding: gb18030 -*-\nx = 1\n", "gb18030"),
+        (b'<meta charset="GB18030"><p>plain</p>', "gb18030"),
+        (b"# -*- coding: utf-8 -*-\nx = 1\n", "utf-8"),
+        (b"%PDF-1.4\n1 0 obj\n", None),
+        (b"ab\x01\x02\x03\x04\x05" * 9, None),
+    ],
+)
+def test_valid_utf_8_may_still_be_something_else(data, encoding):
+    assert detect_encoding(data) == encoding

@@ -27,6 +27,9 @@ ACCENTED_SHARE = 0.25  # of bytes: far more than any language that Windows-1252 
 CROWDED = 4
 
 _LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
+HEAD = 4096  # bytes in which a file may say what it is
+_DECLARATION = re.compile(rb"c(?:oding\s*+[:=]|harset\s*+[=\"])(?![\s\"']*+utf-?8)|%pdf-")
+_CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
 _WITHOUT_ESCAPES = bytes.maketrans(b"\a\b\x1b", b"   ")  # a terminal's output is text
 
 
@@ -93,10 +96,14 @@ def encoding_name(given: str) -> str:
 
 def detect_encoding(data: bytes) -> str | None:
     """The encoding of `data`, or None when it is not text."""
+    valid, stray = _as_utf_8(data)
+    # Most files are plain UTF-8, and loading the detector takes longer than checking one.
+    if not stray and not _has_controls(data) and not _DECLARATION.search(data[:HEAD].lower()):
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+
     import chardet
 
     # The detector rules UTF-8 out at the first invalid byte, so it is not shown outnumbered ones.
-    valid, stray = _as_utf_8(data)
     if 0 < stray <= valid and b"\0" not in data:
         data = data.decode("utf-8", "surrogateescape").encode("utf-8", "replace")
     found = chardet.detect(
@@ -188,11 +195,17 @@ def read_text(blocks: Iterable[bytes], name: object, encoding: str | None = None
 
 def _as_utf_8(data: bytes) -> tuple[int, int]:
     """The evidence for and against UTF-8: valid characters beyond ASCII, and invalid bytes."""
+    if data.isascii():
+        return 0, 0
     text = data.decode("utf-8", "ignore")
     valid, stray = len(text) - len(text.encode("ascii", "ignore")), len(data) - len(text.encode())
     if 0 < stray <= valid:
         stray += CROWDED * (stray - len(_LONE_BYTE.findall(data)))
     return valid, stray
+
+
+def _has_controls(data: bytes) -> bool:
+    return any(map(data.__contains__, _CONTROLS))  # each is a memchr, far quicker than a pattern
 
 
 def _high(data: bytes) -> int:

@@ -168,6 +168,9 @@ def find_files(
             else:
                 yield Entry(path, scope.settings, named=False)
 
+    if len(paths) == 1:  # a walk follows no link, so it meets nothing twice
+        yield from entries(paths[0])
+        return
     seen = set()
     for entry in (entry for path in paths for entry in entries(path)):
         if (real := os.path.realpath(entry.path)) not in seen:
@@ -177,8 +180,10 @@ def find_files(
 
 def _ignored(rules: list[Rules], place: Path, is_folder: bool) -> bool:
     """The deepest rules that say anything about a path decide."""
-    verdicts = (each.verdict(place, is_folder) for each in reversed(rules))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+    for each in reversed(rules):
+        if (verdict := each.verdict(place, is_folder)) is not None:
+            return verdict
+    return False
 
 
 def _hidden(rules: list[Rules], place: Path, is_folder: bool) -> bool:

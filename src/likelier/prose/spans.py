@@ -30,14 +30,17 @@ _RULES = {
     "target": rf"(?<=\])\([^()\n]{{0,{LONGEST_SPAN}}}+\)",
     "template": rf"\{{[{{%][^{{}}\n]{{0,{LONGEST_SPAN}}}+\}}",
 }
-_SPAN = re.compile(
-    r"(?=[-`<({\"']|^)(?:" + "|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()) + ")",
-    re.MULTILINE,
-)
+_SPAN = re.compile("|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()), re.MULTILINE)
 # One set of first characters is scanned for several times as fast as alternatives are.
 _SIGN = re.compile(
     r"[`<{=~\]$>:-](?:(?<=[`<{=~])|(?<=\])\(|(?<=-)\r?\n|(?<=\$) |(?<=>)>> |(?<=:)(?:ignore|off))"
 )
+# A rule matches only at one of these, or at the start of its line.
+_MARK = re.compile(
+    r"""[-`<({"'~>$](?:(?<=[`<])|(?<=-)\r?\n|(?<=\]\()|(?<=\{)[{%]|(?<==["'])"""
+    r"|(?<=~)~~|(?<=>)>> |(?<=\$) )"
+)
+INDENT = 40  # the most that a rule allows
 # In quotation marks, a switch is only being spoken of.
 _SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)\b""")
 _WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", re.MULTILINE)
@@ -60,7 +63,7 @@ def mask(
         return text[start:stop], None
     stop = len(text) if stop is None else stop
     parts, at = [], start
-    while (found := (closer or _SPAN).search(text, at)) and found.start() < stop:
+    while (found := (closer.search if closer else _next_span)(text, at)) and found.start() < stop:
         if closer:
             parts.append(_fill(text[at : found.end()], OBJECT))
         else:
@@ -72,6 +75,19 @@ def mask(
         lines = _LINE.finditer(text[start : start + len(masked)])
         masked = _silenced(masked, (line for line in lines if IGNORE in line[0]))
     return masked, closer
+
+
+def _next_span(text: str, at: int) -> re.Match[str] | None:
+    """`_SPAN.search`, which would try every rule at every character."""
+    first = at
+    while mark := _MARK.search(text, at):
+        start = mark.start()
+        line = text.rfind("\n", max(start - INDENT - 1, 0), start) + 1
+        opens = first <= line < start <= line + INDENT and _SPAN.match(text, line)
+        if found := opens or _SPAN.match(text, start):
+            return found
+        at = start + 1
+    return None
 
 
 def switched(text: str, masked: str, off: bool = False) -> tuple[str, bool]:

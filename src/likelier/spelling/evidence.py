@@ -1,27 +1,22 @@
 """What a document or a collection shows beyond one line: its style, and how it uses words."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
-from itertools import compress, count
 from operator import add
 from types import MappingProxyType
 from typing import NamedTuple
 
+from likelier.spelling.kernel.uses import LONGEST_TOKEN, UseCounter
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Census, Place, Trait
 
 ENOUGH = 50  # sentences or names for one word, past which more change nothing
-LONGEST_TOKEN = 200  # a longer one is data
 MOST_WORDS = 50_000  # whose uses are remembered
 
-_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+(?:['’](?!s\b)[a-z]+)?|[A-Z]+(?![a-z])")
 _IN_SENTENCE = re.compile(r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*""")
-# Markup and string syntax that would make a word of a sentence look like code.
-_SEAM = re.compile(
-    r"""[<>\\(=—\]](?:(?<=<)/?[a-z]\w*>|(?<=["']>)|(?<=\\)[nt]|(?<=[(=])[a-z]?(?=["'])|(?<=—)|(?<=\])(?=\())"""
-)
+_NAME = re.compile(r"\w+")
 
 
 class Use(NamedTuple):
@@ -65,40 +60,31 @@ def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
         wanted.update(folded(reading.word) for reading in place.readings)
         if not place.readings[0].traits & Trait.KNOWN:
             strange.add(folded(place.readings[0].word))
-    tokens: Counter[str] = Counter()
-    held: dict[str, set[str]] = {}  # the wanted words in each token
-    suspects: set[str] = set()  # the tokens that hold a strange word in a sentence
+    counter = UseCounter(wanted, strange)
+    settled: set[str] = set()  # the tokens that can show nothing more
     names: defaultdict[str, set[str]] = defaultdict(set)
     contexts: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
     for text in texts if wanted else ():
-        run = ["", *_SEAM.sub(" ", text).replace("\n", " . ").split(), ""]
-        tokens.update(run)
-        for token in set(run).difference(held):
-            held[token] = words = wanted.intersection(_parts(token))
-            if not words & strange or "://" in token or "#" in token[1:]:
-                continue
-            if _IN_SENTENCE.fullmatch(token):
-                suspects.add(token)
+        for token, words, before, after in counter.count(text, settled):
+            if token in settled or "://" in token or "#" in token[1:]:
+                settled.add(token)
+            elif not _IN_SENTENCE.fullmatch(token):
+                settled.add(token)
+                for word in strange.intersection(words):
+                    if len(names[word]) < ENOUGH:
+                        names[word].update(n for n in _NAME.findall(token) if word in n.lower())
+            elif open_words := [word for word in words if len(contexts[word]) < ENOUGH]:
+                for word in open_words:
+                    contexts[word].add((_letters(before), _letters(after)))
             else:
-                for word in words & strange:
-                    names[word] |= {n for n in re.findall(r"\w+", token) if word in n.lower()}
-        for at in compress(count(), map(suspects.__contains__, run)):
-            for word in held[run[at]]:
-                if len(contexts[word]) < ENOUGH:
-                    contexts[word].add((_letters(run[at - 1]), _letters(run[at + 1])))
-    times: Counter[str] = Counter()
-    for token, words in held.items():
-        for word in words:
-            times[word] += tokens[token]
-    uses = {w: Use(times[w], len(contexts[w]), min(len(names[w]), ENOUGH)) for w in wanted}
-    return Evidence(Census(), tokens.total(), uses)
-
-
-def _parts(token: str) -> Iterable[str]:
-    if token.isalpha() and token.islower():
-        return (token,)
-    return map(folded, _PART.findall(token) if len(token) <= LONGEST_TOKEN else ())
+                settled.add(token)
+    uses = {
+        word: Use(times, len(contexts.get(word, ())), min(len(names.get(word, ())), ENOUGH))
+        for word, times in counter.times.items()
+    }
+    return Evidence(Census(), counter.tokens, uses)
 
 
 def _letters(token: str) -> str:
-    return "".join(filter(str.isalpha, token[:LONGEST_TOKEN].lower()))
+    token = token[:LONGEST_TOKEN].lower()
+    return token if token.isalpha() else "".join(filter(str.isalpha, token))
