@@ -19,12 +19,12 @@ class Cost(NamedTuple):
         return self.kilobytes / 1024
 
 
-def cost_of(command: Sequence[str | Path], **streams: int) -> Cost:
-    """Run a command. A failure ends the benchmark, since its time would mean nothing."""
+def cost_of(command: Sequence[str | Path], tolerated: int = 0, **streams: int) -> Cost:
+    """Run a command. Any failure but the `tolerated` status ends the benchmark."""
     start = time.perf_counter()
     with subprocess.Popen(command, **streams) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in (0, tolerated):
         sys.exit(f"Failed: {command}")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, kilobytes)

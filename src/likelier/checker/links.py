@@ -1,7 +1,8 @@
 """The words that links to headings spell out. Fixing such a heading would break its links."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
 # Each starts with a literal character, which `re` finds quickly.
@@ -18,15 +19,28 @@ _LINKS = (
     r"<([^`<>]{1,200})_>`",
     r":ref:`([^`]{1,200})`",
 )
-_PATTERNS = tuple(map(re.compile, _LINKS))
-_BARE_REFERENCE = re.compile(r"_(?<=[^\W_]_)_?(?!\w)")  # the end of one, in reStructuredText
+_BARE_REFERENCE = r"_(?<=[^\W_]_)_?(?!\w)"  # the end of one, in reStructuredText
 LONGEST_NAME = 80
+
+
+class LinkedWords:
+    """Those of some files. They are not looked for until a heading has a typo."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+
+    @cached_property
+    def _all(self) -> set[str]:
+        return {word for text in self._texts for word in linked_words(text)}
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._all
 
 
 def linked_words(text: str) -> set[str]:
     """Those of one file, in the form that `slug` gives."""
-    names = [name for pattern in _PATTERNS for name in pattern.findall(text)]
-    for end in _BARE_REFERENCE.finditer(text):
+    names = [name for pattern in _LINKS for name in re.findall(pattern, text)]
+    for end in re.finditer(_BARE_REFERENCE, text):
         names.append(text[max(end.start() - LONGEST_NAME, 0) : end.start()].split()[-1])
     return set(re.split(r"[\W_]", slug(unquote(" ".join(names)))))
 

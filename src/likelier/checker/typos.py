@@ -58,7 +58,9 @@ def place_typos(
     text = normalised(document)
     starts = line_starts(text)
     first = len(BOM) * document.text.startswith(BOM)
-    originals = [first, *(match.end() for match in re.finditer(LINE_END, document.text))]
+    originals = starts
+    if len(text) != len(document.text):
+        originals = [first, *(match.end() for match in re.finditer(LINE_END, document.text))]
     ignored = {bisect_right(starts, match.start()) for match in re.finditer(IGNORE, text)}
     guarding = _guards_by_finding(findings, guards)
     growth: Counter[Guard] = Counter()
@@ -69,7 +71,7 @@ def place_typos(
         start = originals[line - 1] + column
         if line in ignored or not _is_whole(document, start, word):
             continue
-        active = [g for g in guarding.get(index, ()) if _holds(g, word, linked)]
+        active = [g for g in guarding.get(index, ()) if correction and _holds(g, word, linked)]
         obstacle = _obstacle(document, active, growth, word, correction) if correction else None
         yield Typo(
             start=start,

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.project import Project
 from likelier.checker.review import Draft, Review, judge
 from likelier.checker.triage import BINARY, HEAD_BYTES, TABLE, triage
 from likelier.errors import LikelierError
@@ -17,7 +18,7 @@ from likelier.io.walk import Entry, absolute, find_files, is_table, project_root
 from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
 
-CORRECTORS_KEPT = 64
+CORRECTORS_KEPT, PROJECTS_KEPT = 64, 4
 
 
 @dataclass
@@ -47,6 +48,7 @@ class Workspace:
         self.model, self.channel, self.words, self.encoding = model, channel, words, encoding
         self.confidence = confidence
         self._loaded = lru_cache(CORRECTORS_KEPT)(self._load)
+        self._project = lru_cache(PROJECTS_KEPT)(Project)
 
     def corrector(self, path: Path = STDIN) -> Corrector:
         """The corrector for a file. Standard input takes that of the working folder."""
@@ -65,7 +67,8 @@ class Workspace:
             return Review(path, document, skipped=reader)
         draft = Draft(document, reader, self.corrector(path))
         if draft.places:
-            judge([draft], None if path == STDIN else project_root(absolute(path).parent))
+            root = None if path == STDIN else project_root(absolute(path).parent)
+            judge([draft], self._project(root))
         return draft.review
 
     def survey(
@@ -80,8 +83,9 @@ class Workspace:
         """Review files and folders. A file that fails goes to `on_error`, and the rest go on."""
         survey = Survey()
         drafts: defaultdict[Path | None, list[Draft]] = defaultdict(list)
-        clean: defaultdict[Path | None, list[Path]] = defaultdict(list)
+        clean: defaultdict[Path | None, list[Document]] = defaultdict(list)
         root_of, corrector_in = cache(project_root), cache(self._corrector)
+        resolved = cache(Path.resolve)
 
         def skip(reason: str) -> None:
             survey.skipped[reason] += 1
@@ -97,7 +101,7 @@ class Workspace:
             ):
                 survey.entries.append(entry)
                 advance(1)
-                folder = absolute(entry.path).parent
+                folder = resolved(entry.path.parent)
                 corrector = corrector_in(folder, entry.settings)
                 try:
                     draft = self._draft(entry, corrector)
@@ -114,11 +118,11 @@ class Workspace:
                 if draft.places:
                     drafts[root].append(draft)
                 else:
-                    clean[root].append(entry.path)
+                    clean[root].append(draft.document)
                 if entry.named or draft.places:
                     survey.reviews.append(draft.review)
             for root, project in drafts.items():
-                judge(project, root, clean[root])
+                judge(project, self._project(root), clean[root])
         return survey
 
     def accept(self, word: str, path: Path) -> Path | None:

@@ -1,6 +1,7 @@
 """How every command ends: with all its output written, or a message and a status that says why."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -15,10 +16,12 @@ from likelier.errors import LikelierError
 FAILED = 2
 BY_SIGNAL = 128  # a shell adds the number of the signal that ended a program
 INTERRUPTED, PIPE_CLOSED = 130, 141
+COLLECT_EVERY = 100_000  # new objects. Few form cycles, so looking more often is wasted.
 
 
 def prepare_process() -> None:
     """Make lost output an error, and make a signal unwind the stack, which removes drafts."""
+    gc.set_threshold(COLLECT_EVERY)
     if sys.stdout is None:
         # Read-only, so that only a command that prints fails.
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")

@@ -6,6 +6,7 @@ Offsets in the mask are offsets in the document, so one call of the corrector ch
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 OBJECT = "\ufffc"  # stands in a sentence like a word that nobody knows
@@ -84,7 +85,8 @@ def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:
     done = 0
     for start, part in parts:
         pieces += gap(start - done), part.mask
-        guards += (g._replace(start=g.start + start, end=g.end + start) for g in part.guards)
+        for guard in part.guards:
+            guards.append(guard._replace(start=guard.start + start, end=guard.end + start))
         done = start + len(part.mask)
     return Prose("".join([*pieces, gap(length - done)]), tuple(guards))
 
@@ -146,7 +148,7 @@ def unwrap(text: str) -> str:
 
 def line_starts(text: str) -> list[int]:
     """The offset of each line, and then that of a line after the last."""
-    return [0, *(match.end() for match in re.finditer("\n", text)), len(text) + 1]
+    return [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
 
 
 def as_utf8(text: str) -> tuple[str, Callable[[int], int]]:

@@ -5,6 +5,7 @@ Docutils keeps no columns and rejects Sphinx's directives, so this reads line by
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from unicodedata import combining, east_asian_width
 
 from likelier.prose.masks import (
@@ -66,11 +67,15 @@ class RestReader:
         self.source = text.split("\n")
         self.lines = list(self.source)
         self.guards: list[Guard] = []
-        self.starts = line_starts(text)
+        self.text = text
         self.indents = [
             len(line[: -len(words)].expandtabs()) if (words := line.lstrip()) else None
             for line in self.source
         ]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return line_starts(self.text)
 
     def read(self) -> Prose:
         row = 0

@@ -18,20 +18,27 @@ _BETWEEN_LINES = re.compile(r"\n?[ \t]*+")
 _CGO = re.compile(r'\s{0,80}(?:import[ \t]*+(?:\(\s{0,80})?)?"C"')  # compiles the comment above it
 _NAME = re.compile(r"\b[^\W\d]\w*")
 _WORD = re.compile(r"[^\W\d_]{2}")
+SEARCHES = 50  # for a word in some code take as long as listing its names
 
 
 class Names:
     """The names in some code. They are not looked for until a word is in doubt."""
 
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
-        self._text, self._spans = text, spans
+        self._text, self._spans, self._asked = text, spans, 0
+
+    @cached_property
+    def _code(self) -> str:
+        return " ".join([self._text[start:end] for start, end in _gaps(self._text, self._spans)])
 
     @cached_property
     def _all(self) -> set[str]:
-        code = (self._text[start:end] for start, end in _gaps(self._text, self._spans))
-        return set(_NAME.findall(" ".join(code)))
+        return set(_NAME.findall(self._code))
 
     def __contains__(self, word: object) -> bool:
+        self._asked += 1
+        if self._asked <= SEARCHES and str(word) not in self._code:
+            return False
         return word in self._all
 
     def guard(self, length: int) -> Guard:
@@ -101,7 +108,8 @@ def _part(text: str, span: Span) -> tuple[int, Prose]:
         body = _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, body))
     prose = read_comment(indent + body)
     shift = len(indent)
-    guards += (g._replace(start=max(g.start - shift, 0), end=g.end - shift) for g in prose.guards)
+    for guard in prose.guards:
+        guards.append(guard._replace(start=max(guard.start - shift, 0), end=guard.end - shift))
     return start, Prose(prose.mask[shift:], tuple(guards))
 
 

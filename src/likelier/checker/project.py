@@ -1,0 +1,56 @@
+"""The texts of a project, which show how it uses words."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from likelier.checker.document import Document
+from likelier.errors import LikelierError
+from likelier.io.files import version
+from likelier.io.walk import find_files, is_table
+
+# Evidence is taken from this much of a project, so that one file of a huge one is still quick.
+EVIDENCE_FILES, EVIDENCE_BYTES, EVIDENCE_FILE_BYTES = 3000, 2**23, 2**20
+
+Version = tuple[int, int]
+
+
+class Project:
+    """The files under an absolute `root`, if there is one. Each is read again once it changes."""
+
+    def __init__(self, root: Path | None) -> None:
+        self.root = root
+        self._read: dict[tuple[str, Version], str | None] = {}
+
+    def texts(self, documents: Iterable[Document]) -> list[str]:
+        """Each file's text once. A document stands in for its file, which may be older."""
+        given = {os.path.realpath(document.path): document.text for document in documents}
+        read = {}
+        for path, current in self._files():
+            # A walk follows no link, so these paths are real already.
+            if (name := str(path)) not in given:
+                key = name, current
+                with suppress(OSError):
+                    read[key] = self._read[key] if key in self._read else _start_of(path)
+        self._read = read
+        own = (text[:EVIDENCE_FILE_BYTES] for text in given.values())
+        return [*own, *(text for text in read.values() if text is not None)]
+
+    def _files(self) -> Iterator[tuple[Path, Version]]:
+        budget = EVIDENCE_BYTES
+        entries = find_files([self.root] if self.root else [], lambda _: None)
+        with suppress(OSError, LikelierError):
+            for path in (entry.path for entry in islice(entries, EVIDENCE_FILES)):
+                if not is_table(path):
+                    _, size = current = version(path)
+                    budget -= min(size, EVIDENCE_FILE_BYTES)
+                    if budget < 0:
+                        return
+                    yield path, current
+
+
+def _start_of(path: Path) -> str | None:
+    document = Document.read(path, size=EVIDENCE_FILE_BYTES)
+    return document.text if document else None
