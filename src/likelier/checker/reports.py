@@ -9,7 +9,15 @@ from typing import Any
 from urllib.parse import quote
 
 from likelier.checker.review import Review
-from likelier.checker.typos import Typo
+from likelier.checker.typos import (
+    ARTICLE,
+    DOUBLED,
+    FILE_NAME,
+    IDENTIFIER,
+    MISSPELLING,
+    UNKNOWN_WORD,
+    Typo,
+)
 from likelier.checker.workspace import Survey
 from likelier.runtime.escapes import printable
 from likelier.runtime.plurals import counted
@@ -17,7 +25,15 @@ from likelier.runtime.plurals import counted
 SHOWN = 3  # suggestions in a message
 WORTH_SHOWING = 0.01  # the least probability of any suggestion but the first
 MARGIN = 60  # characters of the line on each side of the word
-RULE = "misspelling"
+RULES = {
+    MISSPELLING: "A word is probably misspelled.",
+    IDENTIFIER: "A string, a name or some data holds a misspelling.",
+    FILE_NAME: "The name of a file or a folder holds a misspelling.",
+    UNKNOWN_WORD: "A word is not in the model or the word lists.",
+    DOUBLED: "A word is written twice.",
+    ARTICLE: "A or an does not suit the sound of the next word.",
+}
+NOTES = {FILE_NAME: "in the path", UNKNOWN_WORD: "unknown word", DOUBLED: "doubled word"}
 BOLD, MARKED, PLAIN = "\x1b[1m", "\x1b[31m\x1b[1;4m", "\x1b[0m"  # marked is red and underlined
 
 
@@ -28,19 +44,23 @@ def choices(typo: Typo, limit: int = SHOWN) -> list[str]:
 
 
 def place(review: Review, typo: Typo) -> str:
-    """`file:line:column`, which editors and terminals turn into a link."""
+    """`file:line:column`, which editors and terminals turn into a link. A table has a field."""
+    if typo.field is not None:
+        return f"{printable(str(review.path))}:{typo.line}: {printable(typo.field)}"
     return f"{printable(str(review.path))}:{typo.line}:{typo.column}"
 
 
 def message(typo: Typo) -> str:
     """The word and its suggestions."""
-    return f"{typo.word} -> {', '.join(choices(typo)) or '?'}"
+    meant, note = ", ".join(choices(typo)), NOTES.get(typo.rule)
+    if note:
+        return f"{typo.word} -> {meant} ({note})" if meant else f"{typo.word} ({note})"
+    return f"{typo.word} -> {meant or '?'}"
 
 
 def excerpt(review: Review, typo: Typo) -> str:
     """The typo's line, with the word in colour."""
-    assert review.document
-    text = review.document.text
+    text = review.document.text if review.document else typo.cell
     before = text[typo.start - min(typo.column - 1, MARGIN) : typo.start].lstrip()
     after = re.split("[\r\n]", text[typo.end : typo.end + MARGIN])[0].rstrip()
     return f"    {printable(before)}{MARKED}{typo.word}{PLAIN}{printable(after)}"
@@ -61,7 +81,8 @@ def as_text(reviews: Sequence[Review], colour: bool) -> Iterator[str]:
     for review, typo in _each(reviews):
         if colour:
             yield f"{BOLD}{place(review, typo)}{PLAIN}: {message(typo)}"
-            yield excerpt(review, typo)
+            if typo.rule != FILE_NAME:
+                yield excerpt(review, typo)
         else:
             yield f"{place(review, typo)}: {message(typo)}"
 
@@ -80,6 +101,8 @@ def as_json(reviews: Sequence[Review]) -> Iterator[str]:
                 {"word": s.word, "probability": round(s.probability, 4)} for s in typo.suggestions
             ],
         }
+        | ({} if typo.rule == MISSPELLING else {"rule": typo.rule})
+        | ({} if typo.field is None else {"field": typo.field})
         for review, typo in _each(reviews)
     ]
     yield json.dumps(records, indent=2)
@@ -89,19 +112,20 @@ def as_github(reviews: Sequence[Review]) -> Iterator[str]:
     """Workflow commands, which GitHub Actions shows as annotations."""
     for review, typo in _each(reviews):
         file = re.sub("[%\r\n:,]", lambda match: quote(match[0]), _relative(review.path).as_posix())
-        yield (
-            f"::error file={printable(file)},line={typo.line},col={typo.column},"
-            f"endColumn={typo.column + len(typo.word)},title=Spelling::{message(typo)}"
-        )
+        where = f"file={printable(file)},line={typo.line}"
+        if _has_columns(typo):
+            where += f",col={typo.column},endColumn={typo.column + len(typo.word)}"
+        yield f"::error {where},title=Spelling::{_full_message(typo).replace('%', '%25')}"
 
 
 def as_sarif(reviews: Sequence[Review]) -> Iterator[str]:
     """A SARIF 2.1.0 log, for code scanning."""
     from importlib.metadata import version
 
-    rule = {"id": RULE, "shortDescription": {"text": "A word is probably misspelled."}}
+    used = {MISSPELLING, *(typo.rule for _, typo in _each(reviews))}
+    rules = [{"id": id, "shortDescription": {"text": RULES[id]}} for id in RULES if id in used]
     run = {
-        "tool": {"driver": {"name": "Likelier", "version": version("likelier"), "rules": [rule]}},
+        "tool": {"driver": {"name": "Likelier", "version": version("likelier"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": [_sarif_result(review.path, typo) for review, typo in _each(reviews)],
     }
@@ -112,22 +136,29 @@ def as_sarif(reviews: Sequence[Review]) -> Iterator[str]:
 def _sarif_result(path: Path, typo: Typo) -> dict[str, Any]:
     path = _relative(path)
     file = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
-    region = {
-        "startLine": typo.line,
-        "startColumn": typo.column,
-        "endColumn": typo.column + len(typo.word),
-    }
+    region = {"startLine": typo.line}
+    if _has_columns(typo):
+        region |= {"startColumn": typo.column, "endColumn": typo.column + len(typo.word)}
     result = {
-        "ruleId": RULE,
+        "ruleId": typo.rule,
         "level": "warning",
-        "message": {"text": message(typo)},
+        "message": {"text": _full_message(typo)},
         "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
     }
-    if typo.correction:
+    if typo.correction and _has_columns(typo):
         replacement = {"deletedRegion": region, "insertedContent": {"text": typo.correction}}
         change = {"artifactLocation": file, "replacements": [replacement]}
         return result | {"fixes": [{"artifactChanges": [change]}]}
     return result
+
+
+def _has_columns(typo: Typo) -> bool:
+    """Whether its column counts the characters of a line of the file."""
+    return typo.field is None and typo.rule != FILE_NAME
+
+
+def _full_message(typo: Typo) -> str:
+    return message(typo) if typo.field is None else f"{printable(typo.field)}: {message(typo)}"
 
 
 def _relative(path: Path) -> Path:

@@ -11,7 +11,7 @@ from likelier.checker.triage import BINARY
 from likelier.checker.workspace import Survey, Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN
-from likelier.io.settings import find_settings
+from likelier.io.settings import Settings, find_settings
 from likelier.io.walk import Rules, absolute, find_files
 
 IGNORED = "ignored file"
@@ -21,6 +21,18 @@ def matches(rules: Rules, place: Path, is_folder: bool = False) -> bool:
     """Whether the rules match an absolute path, or a folder that holds it."""
     return rules.folder in place.parents and bool(
         rules.verdict(place, is_folder) or matches(rules, place.parent, True)
+    )
+
+
+def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
+    """The columns that the settings name for a table."""
+    return tuple(
+        name
+        for glob, names in settings.columns
+        if settings.folder
+        and path != STDIN
+        and matches(Rules(settings.folder, os.fsencode(glob)), absolute(path))
+        for name in names
     )
 
 

@@ -16,6 +16,10 @@ from likelier.spelling.results import Edit
 
 LINE_END = r"\r\n?|\n"
 
+# The rules that a typo may break. Only the first is ever fixed.
+MISSPELLING, IDENTIFIER, FILE_NAME = "misspelling", "identifier", "file-name"
+UNKNOWN_WORD, DOUBLED, ARTICLE = "unknown-word", "doubled-word", "article"
+
 # What may touch a word in a legacy encoding. Anything else suggests bytes that were misread.
 _LEGACY_NEIGHBOURS = re.compile(r"[\0-\x7f“”‘’„«»–—…¡¿\xa0，。、！？：；（）]*")
 
@@ -32,6 +36,9 @@ class Typo(NamedTuple):
     probability: float
     correction: str | None  # what fix writes, if anything
     obstacle: str | None  # why a likely correction is not safe to write
+    rule: str = MISSPELLING
+    field: str | None = None  # a table's column. The line is then a row, and offsets are in `cell`
+    cell: str = ""
 
 
 def edits_of(typos: Iterable[Typo]) -> list[Edit]:

@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from likelier.checker import reports
+from likelier.checker.audit import Audit, tables_survey
 from likelier.checker.review import Review
 from likelier.checker.selection import Selection
+from likelier.checker.triage import TABLE
 from likelier.checker.workspace import Workspace
 from likelier.cli.options import (
     PATH,
@@ -18,6 +20,7 @@ from likelier.cli.options import (
     workspace_options,
 )
 from likelier.cli.terminal import Failures, in_colour, show, tell
+from likelier.io.files import STDIN
 
 FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     "text": lambda reviews: reports.as_text(reviews, in_colour()),
@@ -37,24 +40,67 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     show_default=True,
     help="How to print the findings.",
 )
+@click.option(
+    "--identifiers/--no-identifiers",
+    default=None,
+    help="Also report sure typos in strings, names, data files and file names.",
+)
+@click.option(
+    "--strict/--no-strict",
+    default=None,
+    help="Also report unknown words, doubled words, and a or an.",
+)
+@click.option("--since", metavar="REVISION", help="Report only lines that Git says have changed.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="NAME",
+    multiple=True,
+    help="Check this column of a CSV, JSON Lines or Parquet table. Repeatable.",
+)
 @workspace_options
 @confidence_option
 @encoding_option
 @selection_options
-def command(workspace: Workspace, paths: tuple[Path, ...], form: str, selection: Selection) -> None:
+def command(
+    workspace: Workspace,
+    paths: tuple[Path, ...],
+    form: str,
+    identifiers: bool | None,
+    strict: bool | None,
+    since: str | None,
+    columns: tuple[str, ...],
+    selection: Selection,
+) -> None:
     """Report the typos in files and folders.
 
     Reads text, Markdown, reStructuredText and HTML, and the comments and docstrings of source
-    code. Honours .gitignore and [tool.likelier] in pyproject.toml. A line that holds
-    likelier:ignore is skipped. The PATH - is standard input.
+    code. Honours .gitignore and the settings in likelier.toml or pyproject.toml. A line that
+    holds likelier:ignore is skipped. The PATH - is standard input.
 
     Exit status: 0 if clean, 1 with findings, 2 for a missing file or bad usage.
     """
     failures = Failures()
-    survey = selection.survey(workspace, paths, failures, show_progress=sys.stderr.isatty())
+    if not columns:
+        survey = selection.survey(workspace, paths, failures, show_progress=sys.stderr.isatty())
+    elif folder := next(filter(Path.is_dir, paths), None):
+        raise click.UsageError(f"{folder} is a folder. --column takes table files.")
+    elif identifiers or strict:
+        raise click.UsageError(
+            "--column reports what fix would see. Drop --identifiers and --strict."
+        )
+    else:
+        survey = tables_survey(paths, selection.unwanted(paths))
+    audit = Audit(workspace, identifiers, strict, since, columns)
+    audit.extend(survey, failures)
+    audit.narrow(
+        survey, paths, (STDIN if columns else selection.stdin_path()) if STDIN in paths else None
+    )
     for review in survey.reviews:
         if review.skipped:
-            tell(f"Skipped {review.path}: a {review.skipped}.")
+            article = "an" if review.skipped[0] in "aeiou" else "a"
+            remedy = " Name what to check with --column NAME." * (review.skipped == TABLE)
+            tell(f"Skipped {review.path}: {article} {review.skipped}.{remedy}")
     for line in FORMATS[form](survey.reviews):
         show(line)
     sys.stdout.flush()

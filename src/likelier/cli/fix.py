@@ -12,7 +12,7 @@ from likelier.checker import reports
 from likelier.checker.columns import Columns, into_folder
 from likelier.checker.diff import is_patchable, patch_root, unified_diff
 from likelier.checker.review import Review
-from likelier.checker.selection import Selection
+from likelier.checker.selection import Selection, columns_of
 from likelier.checker.stream import fix_bytes
 from likelier.checker.triage import TABLE, UNKNOWN
 from likelier.checker.typos import doubtful, edits_of
@@ -28,7 +28,8 @@ from likelier.cli.options import (
 from likelier.cli.terminal import Failures, show_change, show_patch, tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened, replacing, rereadable
-from likelier.io.walk import absolute
+from likelier.io.settings import find_settings
+from likelier.io.walk import absolute, is_table
 from likelier.runtime.plurals import counted
 
 NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only shown: use -w."
@@ -74,6 +75,13 @@ def command(
     corrections that are sure are written. In source code, only comments and docstrings are read.
     """
     paths = paths or (STDIN,)
+    if not columns and not interactive and all(map(is_table, paths)):
+        named = {columns_of(path, find_settings(absolute(path).parent)) for path in paths}
+        if len(named) > 1:
+            raise click.UsageError(
+                "These tables have different columns in the settings. Fix them in turn."
+            )
+        columns = named.pop()
     if columns and (unwanted := selection.unwanted(paths)):
         paths = tuple(path for path in paths if not unwanted(absolute(path), path.is_dir()))
         if not paths:
@@ -163,7 +171,8 @@ def _usable(review: Review, fail: Failures, *, printing: bool, asking: bool) -> 
         fail(LikelierError(f"{review.path} is a {review.skipped}, not text."))
     elif review.skipped:
         remedy = " Standard input with no name is read as text." * (review.skipped == UNKNOWN)
-        tell(f"Left {review.path} as it is: a {review.skipped}.{remedy}")
+        article = "an" if review.skipped[0] in "aeiou" else "a"
+        tell(f"Left {review.path} as it is: {article} {review.skipped}.{remedy}")
     for typo in review.typos:
         if typo.obstacle and not asking:
             where = reports.place(review, typo)

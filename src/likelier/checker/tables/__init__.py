@@ -4,7 +4,7 @@ import io
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import Any, BinaryIO
 
 from likelier.errors import LikelierError
@@ -12,7 +12,7 @@ from likelier.io.decoding import decoded, detect_codec, sample
 from likelier.io.tables.cells import Cell, Change, Pieces, find_cells
 from likelier.runtime.extras import needing
 from likelier.spelling import Corrector
-from likelier.spelling.results import Edit, apply_edits, corrected
+from likelier.spelling.results import Edit, Finding, apply_edits, corrected
 
 __all__ = ["Change", "Outcome", "fix_table"]
 
@@ -37,21 +37,27 @@ def fix_table(
     *,
     encoding: str | None = None,
     on_rows: Callable[[int, list[Change]], None] = lambda rows, changes: None,
+    on_findings: Callable[[int, str, str, list[Finding]], None] = lambda *cell: None,
 ) -> Outcome:
     """Copy a CSV, JSON Lines or Parquet table to `sink`, with the text of `columns` fixed.
 
     After each batch, `on_rows` is told how many rows it had, and which cells changed.
+    `on_findings` gets the row, the column, the value and the findings of each cell that has any.
     """
     outcome = Outcome()
 
-    def converter(start: Iterable[Any]) -> Callable[..., list[Any]]:
+    def converter(name: str, start: Iterable[Any]) -> Callable[..., list[Any]]:
         adapted = corrector.adapt(_sample(start))
+        numbers = count(1)
 
-        def convert(values: list[Any], *, are_cells: bool = True) -> list[Any]:
+        def convert(
+            values: list[Any], rows: Iterable[int] = numbers, *, are_cells: bool = True
+        ) -> list[Any]:
             found = adapted.check_many(values)
-            outcome.doubtful += are_cells * sum(
-                not f.correction for row in found for f in row or ()
-            )
+            for value, findings, row in zip(values, found, rows if are_cells else (), strict=False):
+                if findings:
+                    outcome.doubtful += sum(not finding.correction for finding in findings)
+                    on_findings(row, name, value, findings)
             return [corrected(v, row) if row else v for v, row in zip(values, found, strict=True)]
 
         return convert
@@ -73,20 +79,23 @@ def fix_table(
         return outcome
     codec = detect_codec(sample(head, source), encoding)
     if codec is None:
+        if head.startswith(b"PK\3\4") and b"xl/" in head:
+            raise LikelierError("This is an Excel workbook. Save the sheet as CSV, and use that.")
         raise LikelierError("This is not CSV, JSON Lines or Parquet. Unpack or export it first.")
     with decoded(source, sink, codec, head) as chunks:
         pieces = find_cells(chunks, columns)
         ahead = deque(_start(pieces))
         converters = {
-            name: converter(cell.value for cell in column)
+            name: converter(name, (cell.value for cell in column))
             for name, column in _by_column(cell for *_, cells in ahead for cell in cells).items()
         }
         while piece := ahead.popleft() if ahead else next(pieces, None):
             text, rows, cells = piece
             edits, changes = [], []
             for name, column in _by_column(cells).items():
-                convert = converters.get(name) or converters.setdefault(name, converter([]))
-                for cell, new in zip(column, convert([c.value for c in column]), strict=True):
+                convert = converters.get(name) or converters.setdefault(name, converter(name, []))
+                fixed = convert([c.value for c in column], (c.row for c in column))
+                for cell, new in zip(column, fixed, strict=True):
                     if new != cell.value and codec.can_encode(written := cell.spell(new)):
                         edits.append(Edit(cell.start, cell.end, written))
                         changes.append(Change(cell.row, name, cell.value, new))

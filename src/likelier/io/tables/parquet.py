@@ -28,12 +28,12 @@ def rewrite_parquet(
     source: BinaryIO,
     sink: BinaryIO,
     columns: Sequence[str],
-    converter: Callable[[Iterator[Any]], Convert],
+    converter: Callable[[str, Iterator[Any]], Convert],
     on_rows: Callable[[int, list[Change]], None],
 ) -> None:
     """Copy a table, with the values and the categories of `columns` converted.
 
-    `converter` makes a column's function, and may read as many of its values as it needs.
+    `converter` makes a named column's function, and may read as many of its values as it needs.
     """
 
     def values(name: str) -> Iterator[Any]:
@@ -59,7 +59,7 @@ def rewrite_parquet(
         footer, length = read_footer(source)
         found = dict.fromkeys(map(ColumnNames(table.schema_arrow.names).find, columns))
         names = [name for name in found if _has_text(table.schema_arrow.field(name))]
-        convert = {name: converter(values(name)) for name in names}
+        convert = {name: converter(name, values(name)) for name in names}
         done = dict.fromkeys(names, 0)
         for entry in footer.get(KEY_VALUES, (None, []))[1]:
             if entry[KEY] == b"ARROW:schema":

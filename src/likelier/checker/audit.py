@@ -1,0 +1,194 @@
+"""What only `check` does with a survey: it looks further, or keeps to the lines that changed."""
+
+import os
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from likelier.checker.document import Document
+from likelier.checker.review import Review
+from likelier.checker.selection import columns_of
+from likelier.checker.triage import HEAD_BYTES, LARGEST_SOURCE, TABLE, UNKNOWN, triage
+from likelier.checker.typos import FILE_NAME, IDENTIFIER, Typo, normalised, place_typos
+from likelier.checker.workspace import Survey, Workspace
+from likelier.errors import LikelierError
+from likelier.io.files import STDIN
+from likelier.io.settings import find_settings
+from likelier.io.walk import BOILERPLATE, Entry, absolute, is_table, is_translation
+from likelier.prose import spans
+from likelier.prose.masks import Span
+from likelier.spelling import Corrector, Finding
+
+DATA_SUFFIXES = (".arb", ".strings", ".xlf", ".xliff", ".resx", ".ftl")  # translations
+
+
+@dataclass(frozen=True)
+class Audit:
+    """The options of `check`. What is None or empty is left to each file's settings."""
+
+    workspace: Workspace
+    identifiers: bool | None = None
+    strict: bool | None = None
+    since: str | None = None
+    columns: Sequence[str] = ()
+
+    def extend(self, survey: Survey, on_error: Callable[[Exception], None]) -> None:
+        """Add the findings of table columns, `identifiers` and `strict`."""
+        reviews = {review.path: review for review in survey.reviews}
+        folders: set[Path] = set()  # whose names have been checked
+        for entry in survey.entries:
+            settings = entry.settings
+            identifiers = settings.identifiers if self.identifiers is None else self.identifiers
+            strict = settings.strict if self.strict is None else self.strict
+            columns = self.columns or columns_of(entry.path, settings)
+            if not (identifiers or strict or columns):
+                continue
+            review = reviews.setdefault(entry.path, Review(entry.path))
+            corrector = self.workspace.corrector(entry.path)
+            try:
+                if columns:
+                    was = self._read_columns(entry, review, corrector, columns)
+                else:
+                    was = self._read_text(entry, review, corrector, identifiers, strict)
+            except (OSError, LikelierError) as error:
+                if columns or isinstance(error, LikelierError) or os.access(entry.path, os.R_OK):
+                    on_error(error)  # the survey has reported a file that cannot be opened
+                continue
+            if was:
+                review.skipped = None
+                survey.read += 1
+                survey.skipped[was] -= survey.skipped[was] > 0
+            if identifiers and entry.path != STDIN:
+                review.typos[:0] = _name_typos(corrector, entry.path, folders)
+        survey.skipped = +survey.skipped
+        if len(reviews) > len(survey.reviews):
+            order = {entry.path: at for at, entry in enumerate(survey.entries)}
+            survey.reviews = sorted(reviews.values(), key=lambda r: order.get(r.path, len(order)))
+
+    def narrow(self, survey: Survey, paths: Sequence[Path], piped: Path | None) -> None:
+        """Drop the findings that `since` rules out. All of the `piped` text counts as changed."""
+        revisions = {
+            entry.path: revision
+            for entry in survey.entries
+            if (revision := entry.settings.since if self.since is None else self.since)
+            and entry.path != piped
+        }
+        if not revisions:
+            return
+        from likelier.checker.changes import Changes, repository_of
+
+        changes_in = cache(Changes)
+        for path in (path for path in paths if self.since and path != STDIN):
+            changes_in(repository_of(path.resolve()), self.since)  # a wrong one is never silent
+        for review in survey.reviews:
+            if review.typos and review.path in revisions:
+                place = review.path.resolve()
+                changes = changes_in(repository_of(place), revisions[review.path])
+                lines, is_new = changes.lines(place), changes.is_new_name(place)
+                review.typos = list(_changed(review, lines, is_new))
+
+    def _read_columns(
+        self, entry: Entry, review: Review, corrector: Corrector, columns: Sequence[str]
+    ) -> str | None:
+        from likelier.checker.tables.audit import table_typos
+
+        review.typos = table_typos(corrector, entry.path, columns, self.workspace.encoding)
+        review.document = None
+        return TABLE if self.columns or review.skipped or is_table(entry.path) else None
+
+    def _read_text(
+        self, entry: Entry, review: Review, corrector: Corrector, identifiers: bool, strict: bool
+    ) -> str | None:
+        """Add to a review. If the file is read only now, returns why it had been skipped."""
+        from likelier.checker import identifiers as code
+
+        path, was = entry.path, None
+        head = review.document or Document.read(path, size=HEAD_BYTES)
+        if not head:
+            return None
+        reader = TABLE if is_table(path) else triage(head, named=entry.named)
+        if is_translation(path) and not entry.named:
+            reader = BOILERPLATE
+        is_data = reader == TABLE or is_translation(path) or path.suffix.lower() in DATA_SUFFIXES
+        if isinstance(reader, str):
+            if not (identifiers and is_data and reader in (TABLE, UNKNOWN, BOILERPLATE)):
+                return None
+            if not review.document and not entry.named and path.stat().st_size > LARGEST_SOURCE:
+                return None
+            was = reader
+        if not (document := review.document or Document.read(path, self.workspace.encoding)):
+            return None
+        text, found = normalised(document), list[tuple[str, Finding]]()
+        if identifiers:
+            parts: Iterable[Span]
+            if is_translation(path):
+                parts = code.catalogue_spans(text, corrector.language)
+            elif code.is_other_locale(path, corrector.language):
+                parts = ()
+            else:
+                parts = code.line_spans(text) if isinstance(reader, str) else reader.code(text)
+            shown = spans.switched(text, text)[0]
+            found += ((IDENTIFIER, f) for f in code.code_findings(corrector, shown, parts))
+        if strict and not isinstance(reader, str):
+            from likelier.checker.strict import strict_findings
+
+            mask, guards = reader.read(text)
+            if corrector.language != "en" or not any(guard.foreign for guard in guards):
+                found += strict_findings(corrector, text, mask)
+        if added := _placed(document, found, review.typos):
+            review.document = document
+            review.typos = sorted(review.typos + added, key=lambda typo: typo.start)
+        return was
+
+
+def tables_survey(paths: Sequence[Path], unwanted: Callable[[Path, bool], bool] | None) -> Survey:
+    """A survey of tables that are named, in which none has been read yet."""
+    survey = Survey()
+    for path in {path.resolve(): path for path in paths}.values():
+        if unwanted and path != STDIN and unwanted(absolute(path), False):
+            survey.skipped["ignored file"] += 1
+        else:
+            survey.entries.append(Entry(path, find_settings(absolute(path).parent), named=True))
+    return survey
+
+
+def _placed(document: Document, found: list[tuple[str, Finding]], old: list[Typo]) -> list[Typo]:
+    """The findings as typos, less those on a word that is already reported."""
+    taken = {at for typo in old for at in range(typo.start, typo.end)}
+    added = []
+    for rule in dict.fromkeys(rule for rule, _ in found):
+        findings = [finding for its, finding in found if its == rule]
+        for typo in place_typos(document, findings, (), ()):
+            if typo.start not in taken:
+                taken.add(typo.start)
+                added.append(typo._replace(rule=rule))
+    return added
+
+
+def _name_typos(corrector: Corrector, path: Path, folders: set[Path]) -> Iterator[Typo]:
+    """Those of a file's name, and of each folder below the working one that is new to `folders`."""
+    from likelier.checker.identifiers import code_findings
+
+    place, here = absolute(path), Path.cwd().resolve()
+    above = [p for p in reversed(place.parents) if here in p.parents and p not in folders]
+    folders.update(above)
+    for name in (each.name for each in (*above, place)):
+        for f in code_findings(corrector, name, [Span(0, len(name), "name")]):
+            yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
+
+
+def _changed(review: Review, lines: Container[int] | None, is_new: bool) -> Iterator[Typo]:
+    line, done = 1, 0
+    for typo in review.typos:
+        if typo.rule == FILE_NAME:
+            is_changed = is_new
+        elif lines is None:
+            is_changed = True
+        elif review.document:  # only a line feed ends a line for Git
+            line, done = line + review.document.text.count("\n", done, typo.start), typo.start
+            is_changed = line in lines
+        else:
+            is_changed = any(typo.line + n in lines for n in range(typo.cell.count("\n") + 1))
+        if is_changed:
+            yield typo
