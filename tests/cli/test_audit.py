@@ -5,7 +5,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import xlsxwriter
 
 from likelier.checker.articles import articles_for
 
@@ -58,6 +57,9 @@ def test_identifiers_leave_what_is_meant(write, found):
     write("locales/fr/app.json", '{"a": "adresse"}')
     write("messages_fr.properties", "a = exemple")
     write("c.json", '["Nous ne pouvons pas trouver le fichier que vous avez demandé", "adresse"]')
+    write(
+        "e.1", ".TH E 1\nNous ne pouvons pas trouver cette adresse dans le fichier que vous avez.\n"
+    )
     write("d.py", "referer_adress = 1"), write(".likelier-words.txt", "adress referer")
     assert found("--identifiers", ".") == []
 
@@ -135,12 +137,3 @@ def test_a_column_by_row(likelier, write, found):
     write("likelier.toml", 'columns = { "a.*" = ["review"] }')
     assert found(".", keys=keys) == expected
     assert likelier("fix", "a.csv").stdout.count("because") == 1
-
-
-def test_a_workbook_is_refused_by_name(likelier):
-    with xlsxwriter.Workbook("a.xlsx") as book:
-        book.add_worksheet().write_column(0, 0, ["review", TYPO])
-    before = Path("a.xlsx").read_bytes()
-    result = likelier("fix", "-w", "--column=review", "a.xlsx")
-    assert (result.exit_code, "Excel workbook" in result.stderr) == (2, True)
-    assert Path("a.xlsx").read_bytes() == before

@@ -73,6 +73,8 @@ def code_findings(corrector: Corrector, text: str, spans: Iterable[Span]) -> lis
         else:
             strings.append(_ESCAPE.sub(lambda match: " " * len(match[0]), text[start:end]))
             in_strings += _moved(_in_string(corrector, strings[-1]), start)
+    if (in_names or in_strings) and _is_foreign(corrector, text[:SAMPLE].split("\n")):
+        return []
     if in_strings and _is_foreign(corrector, strings):
         return in_names
     return sorted(in_names + in_strings, key=lambda finding: finding.start)

@@ -56,7 +56,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     "columns",
     metavar="NAME",
     multiple=True,
-    help="Check this column of a CSV, JSON Lines or Parquet table. Repeatable.",
+    help="Check this column of a CSV, JSON Lines, Parquet or xlsx table. Repeatable.",
 )
 @workspace_options
 @confidence_option

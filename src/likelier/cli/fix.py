@@ -51,7 +51,7 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
     "columns",
     metavar="NAME",
     multiple=True,
-    help="Fix this column of a CSV, JSON Lines or Parquet table. Repeatable.",
+    help="Fix this column of a CSV, JSON Lines, Parquet or xlsx table. Repeatable.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
 @workspace_options

@@ -23,7 +23,7 @@ SKIPPED_FILES = re.compile(
 )
 BOILERPLATE = "boilerplate file"
 FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")  # environments and caches
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx"}
 
 
 class Entry(NamedTuple):

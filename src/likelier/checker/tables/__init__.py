@@ -39,7 +39,7 @@ def fix_table(
     on_rows: Callable[[int, list[Change]], None] = lambda rows, changes: None,
     on_findings: Callable[[int, str, str, list[Finding]], None] = lambda *cell: None,
 ) -> Outcome:
-    """Copy a CSV, JSON Lines or Parquet table to `sink`, with the text of `columns` fixed.
+    """Copy a CSV, JSON Lines, Parquet or xlsx table to `sink`, with the text of `columns` fixed.
 
     After each batch, `on_rows` is told how many rows it had, and which cells changed.
     `on_findings` gets the row, the column, the value and the findings of each cell that has any.
@@ -77,11 +77,19 @@ def fix_table(
 
         rewrite_parquet(source, sink, columns, converter, report)
         return outcome
+    if head.startswith(b"PK\3\4") and (b"xl/" in head or b"[Content_Types]" in head):
+        if sink.isatty():
+            raise LikelierError("A workbook is not for a terminal. Use -o FILE, -w or --diff.")
+        from likelier.checker.tables.workbook import rewrite_workbook
+
+        whole = source if source.seekable() else io.BytesIO(head + source.read())
+        rewrite_workbook(whole, sink, columns, converter, report)
+        return outcome
     codec = detect_codec(sample(head, source), encoding)
     if codec is None:
-        if head.startswith(b"PK\3\4") and b"xl/" in head:
-            raise LikelierError("This is an Excel workbook. Save the sheet as CSV, and use that.")
-        raise LikelierError("This is not CSV, JSON Lines or Parquet. Unpack or export it first.")
+        raise LikelierError(
+            "This is not CSV, JSON Lines, Parquet or xlsx. Unpack or export it first."
+        )
     with decoded(source, sink, codec, head) as chunks:
         pieces = find_cells(chunks, columns)
         ahead = deque(_start(pieces))
