@@ -129,7 +129,8 @@ class Audit:
             else:
                 parts = code.line_spans(text) if isinstance(reader, str) else reader.code(text)
             shown = spans.switched(text, text)[0]
-            found += ((IDENTIFIER, f) for f in code.code_findings(corrector, shown, parts))
+            sure = code.code_findings(corrector, shown, parts, bilingual=is_translation(path))
+            found += ((IDENTIFIER, finding) for finding in sure)
         if strict and not isinstance(reader, str):
             from likelier.checker.strict import strict_findings
 

@@ -64,8 +64,13 @@ def is_other_locale(path: Path, language: str) -> bool:
     return False
 
 
-def code_findings(corrector: Corrector, text: str, spans: Iterable[Span]) -> list[Finding]:
-    """The sure typos in these spans of a text, in order. None has a correction."""
+def code_findings(
+    corrector: Corrector, text: str, spans: Iterable[Span], *, bilingual: bool = False
+) -> list[Finding]:
+    """The sure typos in these spans of a text, in order. None has a correction.
+
+    A text in another language has none, unless it is `bilingual`, as a catalogue is.
+    """
     strings, in_strings, in_names = [], list[Finding](), list[Finding]()
     for start, end, kind in spans:
         if kind == "name":
@@ -73,7 +78,8 @@ def code_findings(corrector: Corrector, text: str, spans: Iterable[Span]) -> lis
         else:
             strings.append(_ESCAPE.sub(lambda match: " " * len(match[0]), text[start:end]))
             in_strings += _moved(_in_string(corrector, strings[-1]), start)
-    if (in_names or in_strings) and _is_foreign(corrector, text[:SAMPLE].split("\n")):
+    lines = text[:SAMPLE].split("\n") if (in_names or in_strings) and not bilingual else []
+    if lines and _is_foreign(corrector, lines):
         return []
     if in_strings and _is_foreign(corrector, strings):
         return in_names
