@@ -74,3 +74,11 @@ def test_a_name_that_is_no_encoding_of_text(name):
 )
 def test_valid_utf_8_may_still_be_something_else(data, encoding):
     assert detect_encoding(data) == encoding
+
+
+def test_a_nul_marks_binary_data_but_not_padded_or_wide_text():
+    assert (
+        detect_encoding(b"\n\r\r\n\0\0\0`\x1a+<M\xff\xff" + "words".encode("utf-16-be") * 9) is None
+    )
+    assert detect_encoding("AĀ and some more words".encode("utf-16-le")) == "utf-16-le"
+    assert detect_encoding(b"name\0\0\0 " + b"and some words " * 9) == "utf-8"

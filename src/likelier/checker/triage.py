@@ -14,11 +14,10 @@ HEAD_BYTES = 2**16  # show what a file is, without reading gigabytes of it
 LARGEST_SOURCE = 2**21
 MINIFIED_LINE = 500  # the mean length of a line
 
-_GENERATED = re.compile(
+_GENERATED = (
     r"^\W+.*(?:@generated|DO NOT EDIT|(?i:(?:auto-?|automatically )generated (?:by|from|file|code)"
     r"|this (?:file|code) (?:is|was|has been) (?:auto-?|automatically )?generated))"
-    r"|^\W+(?:Code g|G)enerated (?:by|from|with) |<meta name=\"generator\"",
-    re.M,
+    r"|^\W+(?:Code g|G)enerated (?:by|from|with) |<meta name=\"generator\""
 )
 
 
@@ -38,9 +37,15 @@ def triage(document: Document, *, named: bool) -> ProseReader | str:
         return "malformed notebook"
     if not named:
         huge = reader.kind == "source" and document.path.stat().st_size > LARGEST_SOURCE
-        if huge or _GENERATED.search("\n".join(text[:1000].split("\n")[:10])):
+        if huge or _says_generated(text):
             return "generated file"
     return reader
+
+
+def _says_generated(text: str) -> bool:
+    head = "\n".join(text[:1000].split("\n")[:10])
+    hinted = "generat" in head.lower() or "DO NOT EDIT" in head  # the pattern is far slower
+    return hinted and bool(re.search(_GENERATED, head, re.M))
 
 
 def _is_notebook(document: Document, *, whole: bool) -> bool:

@@ -28,7 +28,9 @@ CROWDED = 4
 
 _LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
 HEAD = 4096  # bytes in which a file may say what it is
-_DECLARATION = re.compile(rb"c(?:oding\s*+[:=]|harset\s*+[=\"])(?![\s\"']*+utf-?8)|%pdf-")
+# Of what an ASCII file may declare, only the names of GB18030 and its subsets change the answer.
+_DECLARATION = rb"""(?:coding|charset)[\s:="']++[\w-]{0,12}?(?:gb|936|cn|chinese|ir.?58)"""
+_WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
 _WITHOUT_ESCAPES = bytes.maketrans(b"\a\b\x1b", b"   ")  # a terminal's output is text
 
@@ -96,9 +98,12 @@ def encoding_name(given: str) -> str:
 
 def detect_encoding(data: bytes) -> str | None:
     """The encoding of `data`, or None when it is not text."""
+    # In UTF-16 too, three zero bytes hold a NUL. Most binary formats start with such a number.
+    if b"\0\0\0" in data[:64] and not data.isascii() and not data.startswith(_WIDE_MARKS):
+        return None
     valid, stray = _as_utf_8(data)
     # Most files are plain UTF-8, and loading the detector takes longer than checking one.
-    if not stray and not _has_controls(data) and not _DECLARATION.search(data[:HEAD].lower()):
+    if not stray and not _has_controls(data) and not _declares(data[:HEAD].lower()):
         return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
 
     import chardet
@@ -202,6 +207,12 @@ def _as_utf_8(data: bytes) -> tuple[int, int]:
     if 0 < stray <= valid:
         stray += CROWDED * (stray - len(_LONE_BYTE.findall(data)))
     return valid, stray
+
+
+def _declares(head: bytes) -> bool:
+    """Whether a file says that it is anything but text in UTF-8."""
+    hinted = b"coding" in head or b"charset" in head
+    return head.startswith(b"%pdf-") or (hinted and bool(re.search(_DECLARATION, head)))
 
 
 def _has_controls(data: bytes) -> bool:

@@ -14,10 +14,11 @@ _PRAGMA = (
     r"|(?:^|#)\s*+(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
     r"|^\s*+(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)"
 )
-# Each of those holds one of these, which are ten times as quick to search for.
+# Each of those holds one of these, which start at a rare character and are quick to search for.
 _PRAGMA_SIGN = re.compile(
-    r":(?<=\w:)|=(?<=[a-z]=)|-\*-|@[acfjt]|\+\w|©|no[qsli]|NO[LS]|SPDX|lint|prettier|biome|clang-"
-    r"|shellcheck| ignore|region|global|Copyright"
+    r":(?<=\w:)|=(?<=[a-z]=)|-(?:\*-|(?<=clang-))|@[acfjt]|\+\w|©|NO[LS]|SPDX"
+    r"|q(?<=noq)|c(?<=nosec)|k(?<=shellcheck)|lint|biome|p(?:rettier|(?<=noinsp)|(?<=Cop))"
+    r"|g(?:lobal|(?<= ig)nore|(?<=reg)ion)"
 )
 
 _NAME = r"[$@*&]?[A-Za-z_][\w.$>-]*+(?:\[[^\]]{0,80}\])*"

@@ -121,10 +121,14 @@ def erase(match: re.Match[str]) -> str:
     return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
-def masker(**rules: str) -> Callable[[str], str]:
-    """One pass from left to right, in which each pattern is named for what it does to its match."""
+def masker(first: str = "", /, **rules: str) -> Callable[[str], str]:
+    """One pass from left to right, in which each pattern is named for what it does to its match.
+
+    It is quicker with a pattern for the `first` character of every match.
+    """
     actions = {"keep": lambda match: match[0], "opaque": opaque, "cut": cut, "seam": seam}
-    pattern = re.compile("|".join(f"(?P<{name}>{rule})" for name, rule in rules.items()), re.M)
+    either = "|".join(f"(?P<{name}>{rule})" for name, rule in rules.items())
+    pattern = re.compile(f"(?={first})(?:{either})" if first else either, re.M)
     return lambda text: pattern.sub(lambda match: actions[str(match.lastgroup)](match), text)
 
 

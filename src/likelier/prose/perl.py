@@ -21,7 +21,7 @@ def _up_to(name: str) -> str:
 
 
 _BRACKETED = "|".join(_balanced(*pair) for pair in ("{}", "()", "[]", "<>"))
-_OPERATOR = r"(?<![\w$@%&*>:#-])(?<!sub )"
+_OPERATOR = r"(?<![\w$@%&*>:#-].)(?<!sub .)"  # its first letter has just been read
 _MARK = r"""(?:(?<!\s)#|[/|!"'~@^%+?`]|(?<!\s)[,:](?![\s:]))"""
 # After these, a slash opens a pattern and does not divide.
 _OPENERS = (
@@ -38,9 +38,9 @@ lex_perl = Scanner(
     ("other", r"//(?<=\s//)=?\s"),  # defined-or
     ("string", r"""<<~?(?:\s*+["'`] *+(?P<quoted>[^"'`\n]*+)["'`]|\\?(?P<bare>[A-Za-z_]\w*+)).*"""
                r"(?:[\s\S]*?\n[ \t]*+(?:(?P=quoted)|(?P=bare))(?!.)|[\s\S]*+)"),
-    ("string", rf"{_OPERATOR}(?:q[qwrx]?|m)\s*+(?:{_BRACKETED}|(?P<one>{_MARK}){_up_to('one')}"
-               rf"|(?:[{{(\[<]|{_MARK}){REST})"),
-    ("other", rf"{_OPERATOR}(?:s|tr|y)\s*+(?:(?:(?:{_BRACKETED})\s*+){{2}}"
+    ("string", rf"[qm]{_OPERATOR}(?:(?<=q)[qwrx])?\s*+(?:{_BRACKETED}"
+               rf"|(?P<one>{_MARK}){_up_to('one')}|(?:[{{(\[<]|{_MARK}){REST})"),
+    ("other", rf"[sty]{_OPERATOR}(?:(?<=t)r|(?<!t))\s*+(?:(?:(?:{_BRACKETED})\s*+){{2}}"
               rf"|(?P<two>{_MARK}){_up_to('two')}{_up_to('two')}|(?:[{{(\[<]|{_MARK}){REST})"),
     ("other", rf"/(?:{_BEFORE_PATTERN})(?!\s)(?:[^/\\]++|\\[\s\S])*+/?"),
     ("other", r"/(?:(?<=[~(]/)|(?<=~ /))(?:[^/\\]++|\\[\s\S])*+/?"),
