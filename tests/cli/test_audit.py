@@ -31,7 +31,8 @@ def test_identifiers_are_reported_and_never_fixed(likelier, write, found):
         "a.py": 'def recieveData(MAX_LENGHT):\r\n    print("Done.\\nSeperate the rows")\r\n',
         "b.json": '{"title": "We could not find teh file"}',
         "c.csv": "id,note\n1,definately late\n",
-        "d.po": '"Language: fr\\n"\nmsgid "Your adress"\nmsgstr "Votre adresse ne se trouve pas dans le fichier"\n',
+        "d.po": '"Language: fr\\n"\nmsgid "Your adress"\n'
+        'msgstr "Votre adresse ne se trouve pas dans le fichier"\n',
         "enviroment/calulator.txt": "Fine.\n",
         "enviroment/z.txt": "Fine.\n",
     }
