@@ -52,3 +52,11 @@ def test_a_live_workspace_follows_settings_and_words(write):
 )
 def test_a_mark_silences_no_more_than_its_own_line(scratch_folder, name, text):
     assert words(Workspace().review_text(Path(name), text)) == ["becuase"]
+
+
+def test_typos_keep_their_places_after_long_stretches_of_code(tmp_path):
+    code = "x = 1\n" * 30
+    text = f"# Open teh door.\n{code}# A peice of cake.\n{code * 3}y = 2  # Send the mesage.\n"
+    typos = Workspace().review_text(tmp_path / "a.py", text).typos
+    words = "teh", "peice", "mesage"
+    assert [(typo.word, typo.start) for typo in typos] == [(w, text.index(w)) for w in words]

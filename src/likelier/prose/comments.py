@@ -59,7 +59,8 @@ class _CommentReader(RestReader):
             return gap(len(paragraph))
         mask = unwrap(paragraph) if "\n" in paragraph else paragraph
         if _SIGN.search(mask):
-            mask = re.sub(_OPAQUE, opaque, re.sub(LINK_TARGET, blank, mask))
+            mask = re.sub(LINK_TARGET, blank, mask) if "](" in mask else mask
+            mask = re.sub(_OPAQUE, opaque, mask)
         if "<" in mask or "&" in mask:
             from likelier.prose.html import without_tags
 
@@ -80,24 +81,28 @@ class _CommentReader(RestReader):
     def _code(self, row: int) -> int | None:
         """The end of the code that starts here. In a sentence, blank any name or pragma."""
         line = self.source[row]
-        if _VERBATIM.match(line):
+        marked = ":" in line or "@" in line or "\\" in line  # as most of the patterns need
+        if (marked or "<" in line) and _VERBATIM.match(line):
             ends = (r for r in range(row, len(self.lines)) if self._ends_verbatim(row, r))
             return max(next(ends, len(self.lines)), row + 1)
-        if _EXAMPLE.match(line):
+        if marked and _EXAMPLE.match(line):
             return self._end_of_indented(row)
         if self._starts_indented_block(row):
             return self._end_of_indented(row, (self.indents[row] or 0) - 1)
-        if _NAMES_ALONE.match(line) and self._end_of_indented(row, limit=1) > row + 1:
+        if self._is_above_indent(row) and _NAMES_ALONE.match(line):
             return row + 1
         if (pragma := start_of_pragma(line)) is not None:
             line = self.lines[row] = line[:pragma].ljust(len(line))
-        naming = _NAMING.match(line)
+        naming = _NAMING.match(line) if marked or " -" in line else None
         if not (naming and self._in_list(row)) and is_code(line):
             opens = line.rstrip().endswith((":", "{", "(", "[", ",", "\\"))
             return self._end_of_indented(row) if opens else row + 1
         if naming:
             self.lines[row] = OBJECT.ljust(naming.end()) + line[naming.end() :]
         return None
+
+    def _is_above_indent(self, row: int) -> bool:
+        return row + 1 < len(self.lines) and (self.indents[row + 1] or 0) > (self.indents[row] or 0)
 
     def _ends_verbatim(self, first: int, row: int) -> bool:
         end = _VERBATIM_END.match(self.source[row])

@@ -181,12 +181,12 @@ class RestReader:
     def _end_of_paragraph(self, row: int) -> int:
         return next((r for r in self._after(row) if self.indents[r] is None), len(self.lines))
 
-    def _end_of_indented(self, row: int, depth: int | None = None, limit: int | None = None) -> int:
+    def _end_of_indented(self, row: int, depth: int | None = None) -> int:
         """The end of the lines after `row` that lie deeper than `depth`, by default its own."""
         if depth is None:
             depth = self.indents[row] or 0
         end = row + 1
-        for r in range(row + 1, len(self.lines))[:limit]:
+        for r in range(row + 1, len(self.lines)):
             if (indent := self.indents[r]) is not None:
                 if indent <= depth:
                     break
