@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 CACHE = Path(__file__).resolve().parent.parent / "build" / "trees"
-HALVES = ("fit", "test")
+# Weights are fitted on the first. The errors in the second were read once, and led to three rules.
+HALVES = ("fit", "test", "blind")
 
 
 def output_of(*command: str, folder: Path) -> str:
@@ -111,6 +112,15 @@ TREES = (
     Tree("libuv", "test", "C", "systems", debian_source, "libuv1", "1.44.2-1+deb12u1"),
     Tree("rxjs", "test", "TypeScript", "events", npm, "rxjs", "7.8.1"),
     Tree("regex", "test", "Rust", "matching", debian, "librust-regex-dev", "1.7.1-1"),
+    Tree("libevent", "blind", "C", "networking", debian_source, "libevent", "2.1.12-stable-8"),
+    Tree("pydicom", "blind", "Python", "medicine", pypi, "pydicom", "2.3.1"),
+    Tree("paramiko", "blind", "Python", "security", pypi, "paramiko", "2.7.2"),
+    Tree("mongoose", "blind", "JavaScript", "databases", npm, "mongoose", "5.13.0"),
+    Tree(
+        "websocket", "blind", "Go", "web", debian, "golang-github-gorilla-websocket-dev", "1.5.0-2"
+    ),
+    Tree("chrono", "blind", "Rust", "dates", debian, "librust-chrono-dev", "0.4.23-2"),
+    Tree("dbi", "blind", "Perl", "databases", debian, "libdbi-perl", "1.643-4+deb12u4"),
 )
 
 

@@ -31,6 +31,7 @@ MARGIN = 300  # and this many times as frequent as its slips
 UNSEEN = 4e-9  # the frequency of a listed word that wordfreq lacks, whose rarest is 1e-8
 TECHNICAL_SHARE = 0.03  # of all text
 JARGON = 2e-6  # the frequency given to a name that is on every page of a manual
+VARIANT = 0.04  # of a word's uses; the commonest misspellings have about 0.03
 NO_APOSTROPHE = 0.03  # how often wordfreq's sources drop one, as "dont" and "didnt" show
 NOVEL_SHARE = 0.01
 # The share of a word's uses with a capital, by the forms that SCOWL lists.
@@ -61,6 +62,8 @@ def choose_vocabulary(
         shares[word] = max(shares[word] - slips, shares[word] / 30)
 
     typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
+    # A large dictionary's variant that is in wide use is no typo, though some lists frown on it.
+    typos -= {a for a, b in pairs if a in listed and shares.get(a, 0) > VARIANT * shares.get(b, 1)}
     typos |= {w for w in clipped if w not in listed or levels[w] > SURE < lower.get(w, 0)}
     typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
     regularised = list(_regularised(shares))

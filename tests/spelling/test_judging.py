@@ -141,3 +141,27 @@ def test_personal_words_keep_their_inflections_but_excuse_no_listed_typo(en):
     mine = en.with_words(["kubelet", "zorbify", "occur"])
     assert all(word in mine for word in ["kubelets", "zorbified", "zorbifying"])
     assert mine.fix("It occured twice.") == "It occurred twice."
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        ("en", "The color of the harbour at the Lincoln Center is my favorite."),
+        ("en-GB", "The colour of the harbour at the Lincoln Center is my favourite."),
+        ("en-US", "The color of the harbor at the Lincoln Center is my favorite."),
+    ],
+)
+def test_a_dialect_fixes_the_other_but_not_in_names(model, expected):
+    corrector = pickle.loads(pickle.dumps(Corrector.load(model).with_words(["zorblat"])))
+    assert (
+        corrector.fix("The color of the harbour at the Lincoln Center is my favrite.") == expected
+    )
+
+
+def test_a_typo_that_shows_its_dialect_keeps_it(en):
+    text = "Our neighbour will {} the colour."
+    assert en.fix(text.format("intialize")) == text.format("initialize")
+
+
+def test_a_dictionary_variant_is_no_typo(en):
+    assert en.fix("Use homogenous coordinates.") == "Use homogenous coordinates."

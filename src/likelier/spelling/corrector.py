@@ -16,12 +16,14 @@ from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidenc
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.language import folded, parts
-from likelier.spelling.lattice import Census, Lattice, Place
+from likelier.spelling.lattice import Census, Lattice, Place, Trait
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 
 CHANNELS = ("learned", "nearest", "flat")
+# The names of the bundled model, and the dialect that each refuses.
+BUNDLED = {"en": 0, "en-GB": Trait.AMERICAN, "en-US": Trait.BRITISH}
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
 BEAM = 25.0  # nats behind the best reading: a probability of 1e-11
 CLASSIC_BEAM = 500.0  # reaches every word that a classic rule considers
@@ -40,14 +42,15 @@ class Corrector:
         words: Iterable[str] = (),
         confidence: float | None = None,
         evidence: Evidence = Evidence(),  # noqa: B008
+        refused: int = 0,
     ) -> None:
         _check_channel(channel)
         self._model, self._channel, self._words = model, channel, model.words.union(words)
         default = CONFIDENCE if channel == "learned" else BEST_GUESS
         self._confidence = default if confidence is None else checked_confidence(confidence)
-        self._evidence = evidence
+        self._evidence, self._refused = evidence, refused
         self._search = model.search(channel, self._words)
-        self._decoder = Decoder(self._search, model.arrays)
+        self._decoder = Decoder(self._search, model.arrays, refused)
 
     @classmethod
     def load(
@@ -55,12 +58,15 @@ class Corrector:
     ) -> Self:
         """The bundled English model ("en"), or one saved at a path.
 
+        "en-GB" and "en-US" also fix the other dialect's spellings in text, where "en" takes both.
         `fix` writes a correction only at this `confidence` or more. 0.5 gives the best guess.
 
         >>> Corrector.load("en", channel="nearest").correct("lates")
         'later'
         """
-        return cls(bundled() if model == "en" else Model.load(model), channel, (), confidence)
+        if model in BUNDLED:
+            return cls(bundled(), channel, (), confidence, refused=BUNDLED[str(model)])
+        return cls(Model.load(model), channel, (), confidence)
 
     @classmethod
     def train(
@@ -114,7 +120,12 @@ class Corrector:
         added = {folded(word.strip()) for word in words} - {""}
         added |= {part for word in added if not word.isalpha() for part in parts(word)}
         return type(self)(
-            self._model, self._channel, self._words | added, self._confidence, self._evidence
+            self._model,
+            self._channel,
+            self._words | added,
+            self._confidence,
+            self._evidence,
+            self._refused,
         )
 
     def adapt(self, texts: Iterable[Any]) -> Self:
@@ -157,6 +168,7 @@ class Corrector:
             sorted(self._words),
             self._confidence,
             self._evidence,
+            self._refused,
         )
 
     def __repr__(self) -> str:
@@ -254,12 +266,10 @@ class Corrector:
         >>> [finding.correction for finding in en.judge(en.lattice("A glass of watre.").places)]
         ['water']
         """
-        findings = []
+        findings, model, known = [], self._model, evidence or self._evidence
         for place in places:
             if self._channel == "learned":
-                rescore(
-                    place, evidence or self._evidence, self._model.weights, self._model.language
-                )
+                rescore(place, known, model.weights, model.language, self._refused)
             if finding := decide(place, self._confidence):
                 findings.append(finding)
         return findings

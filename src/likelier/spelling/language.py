@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
+from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from unicodedata import category, normalize
@@ -96,3 +97,8 @@ def parts(phrase: str) -> list[str]:
     """The words that a folded name such as "scikit-learn" is checked as."""
     spaced = "".join(c if c == "'" or category(c)[0] in "LM" else " " for c in phrase)
     return [word for part in spaced.split() if (word := part.strip("'"))]
+
+
+def shared_start(a: str, b: str) -> int:
+    """The number of letters with which two words start alike."""
+    return sum(takewhile(bool, map(eq, a, b)))

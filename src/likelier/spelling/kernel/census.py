@@ -31,7 +31,8 @@ def is_plain_typo(lexicon: Lexicon, token: cython.pointer[cython.const[Token]]) 
     """Whether a word is a typo whatever the text's rates are."""
     traits: cython.int = lexicon.traits_of(token.entry)
     if token.word != NOVEL:
-        return token.posteriors[0] < MISTAKEN
+        # Another dialect's spelling takes no slip.
+        return token.posteriors[0] < MISTAKEN and token.readings[1].channel > 0
     if traits & (TERM | NAME) or token.count == 1:
         return False
     return token.posteriors[0] < (0.5 if traits & LISTED else BEYOND_DOUBT)

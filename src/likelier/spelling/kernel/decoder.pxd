@@ -37,8 +37,10 @@ cdef class Decoder:
     cdef Scalars weights
     cdef Bytes foreign
     cdef const unsigned int* twins
+    cdef int refused
 
     cdef void propose(self, Token* token) noexcept nogil
+    cdef bint respell(self, Token* token) noexcept nogil
     cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
     cdef bint is_mix_up(self, int word, int rival) noexcept nogil
     cdef void pair_up(self, Token* token, int other) noexcept nogil

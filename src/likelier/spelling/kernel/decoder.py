@@ -51,6 +51,7 @@ TINY = cython.declare(cython.double, 1e-300)  # a probability that still has a l
 NEARBY = cython.declare(cython.int, 60)  # characters on each side that a place carries
 EVERYDAY = cython.declare(cython.double, 9)  # the prior of one word in 8,000, such as "hi"
 SET_PHRASE = cython.declare(cython.double, 20)  # the odds that two foreign words in a row are one
+REFUSED = cython.declare(cython.double, 60)  # a cost that no context makes up for
 SHORT = cython.declare(cython.int, 5)  # letters
 
 
@@ -78,7 +79,9 @@ def census(seen: cython.pointer[cython.const[Tallies]]) -> object:
 
 
 class Decoder:
-    def __init__(self, search: Search, arrays: dict) -> None:
+    def __init__(self, search: Search, arrays: dict, refused: int = 0) -> None:
+        """`refused` is the trait of a dialect whose spellings are errors."""
+        self.refused = refused
         self.search, self.reader, self.arrays = search, Reader(search), dict(arrays)
         self.finder, self.lexicon, self.weights = search.finder, search.lexicon, search.weights
         self.ngrams = self.finder.ngrams
@@ -109,6 +112,22 @@ class Decoder:
             for c in range(1, token.count):
                 token.readings[c].channel += typo + doubt
                 token.readings[c].cost += typo + doubt
+
+    def respell(self, token: cython.pointer[Token]) -> cython.bint:
+        """Give a spelling of the refused dialect its twin, unless it is part of a name."""
+        typed = cython.address(token.typed)
+        if token.word <= 0 or not self.lexicon.traits[token.word] & self.refused:
+            return False
+        twin: cython.int = min(self.twins[token.word], self.lexicon.known - 1)
+        if (
+            not twin
+            or typed.case == CAPITAL
+            or self.search.is_personal(typed.letters, typed.length)
+        ):
+            return False
+        token.readings[0].cost = REFUSED
+        token.readings[1], token.count = Candidate(twin, 0, 0, self.search.own_cost(typed, twin)), 2
+        return True
 
     def challenge(
         self, tokens: cython.pointer[Token], i: cython.int, count: cython.int
@@ -254,6 +273,8 @@ class Decoder:
             if not token.open:
                 continue
             token.fit = token.lift * (work.tokens[i + 1].lift if i + 1 < count else 1)
+            if self.respell(token):
+                continue
             if learned and token.word != NOVEL:
                 self.challenge(work.tokens, i, count)
             elif self.search.doubts(cython.address(token.typed), token.entry):

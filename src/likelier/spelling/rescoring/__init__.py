@@ -12,13 +12,15 @@ from likelier.spelling.rescoring import forms, sparing, stakes, style, words
 from likelier.spelling.weights import Weights
 
 
-def rescore(place: Place, evidence: Evidence, weights: Weights, language: Language) -> None:
-    """Apply every rescorer."""
+def rescore(
+    place: Place, evidence: Evidence, weights: Weights, language: Language, refused: int = 0
+) -> None:
+    """Apply every rescorer. `refused` is the trait of a dialect that is not wanted."""
     forms.keep_whole_words(place)
     forms.move_apostrophe(place, language)
     stakes.raise_stakes(place, evidence)
     weigh(place, evidence, weights)
-    style.follow_dialect(place, evidence)
+    style.follow_dialect(place, evidence, refused)
     if place.posteriors()[0] > BEST_GUESS:
         return  # the rest can only favour it more
     sparing.spare_mentions(place, language)

@@ -10,19 +10,21 @@ NEW_MEANING = 2.0  # 16: the text reads well, and says something else
 NEW_NAME = 3.25  # 90: the text speaks of another person, drug, product or function
 # Priors. A rarer known word is seldom what anyone meant, and a rarer name keeps its capital.
 RARE_WORD, RARE_NAME = -12.0, -15.0
+OWN_TERM = 3  # sentences; a word in so many may be the name that its writers gave something
 
 
 def raise_stakes(place: Place, evidence: Evidence) -> None:
     """Set each reading's stakes. This reads the decoder's own priors, so it comes first."""
     typed, *others = place.readings
     is_name = bool(typed.traits & Trait.NAME)
-    in_code = evidence.use(typed.word).names and not typed.traits & Trait.LISTED
+    use = evidence.use(typed.word)
+    is_own = use.sentences >= OWN_TERM or (use.names and not typed.traits & Trait.LISTED)
     for reading in others:
         if typed.traits & Trait.KNOWN:
             if typed.prior > RARE_WORD and not reading.traits & Trait.MIX_UP:
                 has_content = min(typed.prior, reading.prior) < SMALL_WORD
                 reading.stakes = NEW_MEANING if has_content else NEW_GRAMMAR
-        elif in_code:
+        elif is_own:
             reading.stakes = NEW_NAME
         elif typed.word.islower():
             if is_name and typed.prior > RARE_NAME:

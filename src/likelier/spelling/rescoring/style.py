@@ -10,7 +10,8 @@ from operator import mul
 from typing import NamedTuple
 
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.language import shared_start
+from likelier.spelling.lattice import Place, Reading, Trait
 from likelier.spelling.weights import RateWeights
 
 # For each word of mixed English text. A rate's floor is what any one passage may still have.
@@ -66,13 +67,23 @@ def set_error_rate(place: Place, style: Style, weights: RateWeights) -> None:
         reading.likelihood += shift
 
 
-def follow_dialect(place: Place, evidence: Evidence) -> None:
-    """Spell each correction in the dialect that the text has used more."""
-    line, whole = place.passage, evidence.census
-    if not (lead := line.british + whole.british - line.american - whole.american):
+def follow_dialect(place: Place, evidence: Evidence, refused: int = 0) -> None:
+    """Respell corrections of a `refused` dialect, or else of the one that the text uses less."""
+    line, whole, typed = place.passage, evidence.census, place.readings[0].word.lower()
+    lead = line.british + whole.british - line.american - whole.american
+    if not (other := refused or (lead and (Trait.AMERICAN if lead > 0 else Trait.BRITISH))):
         return
-    other = Trait.AMERICAN if lead > 0 else Trait.BRITISH
     for reading in place.readings[1:]:
-        if reading.traits & other and reading.twin:
+        if (
+            reading.traits & int(other)
+            and reading.twin
+            and (refused or _mark(reading) not in typed)
+        ):
             reading.word, reading.twin = reading.twin, reading.word
     place.merge()
+
+
+def _mark(reading: Reading) -> str:
+    """The letters that show a spelling's dialect. A typo that has them was meant in it."""
+    at = shared_start(reading.word, reading.twin)
+    return reading.word[max(at - 1, 0) : at + 2].lower()

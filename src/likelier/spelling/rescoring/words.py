@@ -4,12 +4,10 @@ The decoder's scores suit everyday text. Elsewhere a missing n-gram says little,
 is often a term, so each score gets a fitted power, and the document's own usage gets a say.
 """
 
-from itertools import takewhile
 from math import exp, log, log1p
-from operator import eq
 
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.language import folded
+from likelier.spelling.language import folded, shared_start
 from likelier.spelling.lattice import Place, Reading, Trait
 from likelier.spelling.rescoring.style import Style
 from likelier.spelling.weights import KnownWeights, PriorWeights, UnknownWeights
@@ -83,7 +81,7 @@ def weigh_known(
 
 
 def _is_one_slip(typed: str, meant: str) -> bool:
-    same = len(list(takewhile(bool, map(eq, typed, meant))))
+    same = shared_start(typed, meant)
     a, b = typed[same:], meant[same:]
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[2:] == b[2:] and a[:2] == b[1::-1])
 

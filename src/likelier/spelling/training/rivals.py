@@ -72,7 +72,7 @@ def find_rivals(
 
 
 def purged(model: NgramModel, shares: Floats, confused: list[dict[int, int]]) -> NgramModel:
-    """The model less the n-grams that its corpus's own errors explain by a confusion of two words."""
+    """The model less the n-grams that its corpus's own confusions of words explain."""
     partners = np.full((MOST_CONFUSIONS, len(confused)), -1)
     for word, row in enumerate(confused):
         for i, rival in enumerate(sorted(row)[:MOST_CONFUSIONS]):
