@@ -15,7 +15,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import peers
-from measures import Pairs, calibration_error, fixed_and_broken, read_sets, top
+from measures import Pairs, calibration_error, fixed_and_broken, is_fitted, read_sets, top
 from processes import cost_of
 
 from likelier import Corrector
@@ -54,7 +54,7 @@ def suggestions(corrector: Corrector, pairs: Pairs) -> list[list[str]]:
 
 
 def report_start() -> None:
-    """First of all, since a child's peak memory starts from its parent's."""
+    """First of all, since a child's peak memory starts from that of its parent."""
     ours = whole_process(Path(sys.executable).with_name("likelier"), "suggest", "teh")
     theirs = whole_process(sys.executable, peers.__file__)
     row = [f"{seconds:.3f} s, {megabytes:.0f} MB" for seconds, megabytes in (ours, theirs)]
@@ -138,7 +138,7 @@ def report_sentences(corrector: Corrector, sets: dict[str, Pairs], blind: Path |
             name,
             figures(corrector, pairs),
             figures(Corrector.load(blind), pairs) if blind else "",
-            figures(corrector, pairs[1::2]),
+            figures(corrector, [pair for pair in pairs if not is_fitted(pair)]),
         ]
         for name, pairs in sets.items()
     ]

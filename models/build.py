@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import sources
+from phonetics import learn_sounds
 from terms import terms
 from vocabulary import choose_vocabulary, clipped_words
 
@@ -18,7 +19,6 @@ from likelier.spelling.training.counting import Counts, count_texts
 from likelier.spelling.training.edits import edit_rates
 from likelier.spelling.training.language import BOUNDARY, NgramModel
 from likelier.spelling.training.letters import choose_letters
-from likelier.spelling.training.sounds import learn_sounds
 
 # Each source's weight in the language model.
 SPEECH, WEB, GLOSSES, MANUALS = 0.6, 0.25, 0.05, 0.1

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from phonetics import VOWEL, learn_sounds
 from pytest import approx
 
 from likelier.spelling.kernel.ngrams import CLASSES, GREATEST_LIFT
@@ -12,7 +13,7 @@ from likelier.spelling.training.classes import class_arrays
 from likelier.spelling.training.inflections import other_dottings, predict_forms
 from likelier.spelling.training.language import Level, NgramModel, pack_keys
 from likelier.spelling.training.letters import Letters, choose_letters, quadgrams
-from likelier.spelling.training.sounds import VOWEL, learn_sounds, silence
+from likelier.spelling.training.sounds import silence
 from likelier.spelling.training.typos import spelling_logs
 
 LATIN = choose_letters({"abcdefghijklmnopqrstuvwxyz": 1})

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from likelier.spelling.training.sounds import LONGEST_GRAPHEME
 from likelier.spelling.training.tables import Floats, Ints
 
-LONGEST_GRAPHEME = 4  # as in the kernel
 NEVER = 1e6
 
 
