@@ -112,7 +112,7 @@ def source_trees(cache: Path) -> Iterator[Example]:
 
 
 def scores(place: Place) -> list:
-    return [r.prior + r.likelihood + r.context for r in place.readings]
+    return [reading.score() for reading in place.readings]
 
 
 def design(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray, ...]:
@@ -135,6 +135,7 @@ def design(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray
         place = copy(example.place)
         place.readings = list(map(copy, place.readings))
         forms.keep_whole_words(place)
+        forms.mark_apostrophes(place)
         typed, *before = scores(place)
         weigh(place, example.evidence, probe)
         own, *after = scores(place)

@@ -62,8 +62,6 @@ def choose_vocabulary(
         shares[word] = max(shares[word] - slips, shares[word] / 30)
 
     typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
-    # A large dictionary's variant that is in wide use is no typo, though some lists frown on it.
-    typos -= {a for a, b in pairs if a in listed and shares.get(a, 0) > VARIANT * shares.get(b, 1)}
     typos |= {w for w in clipped if w not in listed or levels[w] > SURE < lower.get(w, 0)}
     typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
     regularised = list(_regularised(shares))
@@ -77,6 +75,14 @@ def choose_vocabulary(
         for word, share in _attested(seen, levels, foreign, terms).items()
         if word not in known and word not in typos
     }
+
+    # A large dictionary's variant that is in wide use is left alone, though some lists frown on it.
+    tolerated = {
+        a for a, b in pairs if a in listed and shares.get(a, 0) > VARIANT * shares.get(b, 1)
+    }
+    tolerated &= typos - clipped.keys()
+    attested |= {word: shares[word] for word in tolerated}
+    typos -= tolerated
 
     meanings: defaultdict[str, list[str]] = defaultdict(list)
     for typed, meant in (*pairs, *clipped.items(), *regularised):

@@ -18,6 +18,7 @@ def rescore(
     """Apply every rescorer. `refused` is the trait of a dialect that is not wanted."""
     forms.keep_whole_words(place)
     forms.move_apostrophe(place, language)
+    forms.mark_apostrophes(place)
     stakes.raise_stakes(place, evidence)
     weigh(place, evidence, weights)
     style.follow_dialect(place, evidence, refused)
@@ -30,7 +31,6 @@ def rescore(
 
 def weigh(place: Place, evidence: Evidence, weights: Weights) -> None:
     """Apply the fitted factors. What they add is linear in their weights."""
-    forms.mark_apostrophes(place)
     inferred = style.infer(place, evidence)
     if place.readings[0].traits & Trait.KNOWN:
         words.weigh_known(place, evidence, inferred, weights.known, weights.prior)

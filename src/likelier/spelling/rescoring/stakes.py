@@ -24,7 +24,7 @@ def raise_stakes(place: Place, evidence: Evidence) -> None:
             if typed.prior > RARE_WORD and not reading.traits & Trait.MIX_UP:
                 has_content = min(typed.prior, reading.prior) < SMALL_WORD
                 reading.stakes = NEW_MEANING if has_content else NEW_GRAMMAR
-        elif is_own:
+        elif is_own and not reading.traits & Trait.APOSTROPHE:
             reading.stakes = NEW_NAME
         elif typed.word.islower():
             if is_name and typed.prior > RARE_NAME:
