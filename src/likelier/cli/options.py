@@ -58,7 +58,11 @@ def selection_options(command: Callable[..., None]) -> Callable[..., None]:
 def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the parameter `workspace`, made from these options and any above."""
 
-    @click.option("--model", metavar="MODEL", help="A model from `likelier train`.  [default: en]")
+    @click.option(
+        "--model",
+        metavar="MODEL",
+        help="en, en-GB, en-US, or a file from `likelier train`.  [default: en]",
+    )
     @click.option(
         "--channel",
         type=click.Choice(CHANNELS),

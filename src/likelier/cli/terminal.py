@@ -37,7 +37,7 @@ def tell_error(error: Exception) -> None:
 
 
 def show_patch(lines: Iterable[bytes], encoding: str | None) -> None:
-    """A program gets the very bytes, which must match the file's. A person gets safe text."""
+    """A program gets the very bytes, which must match the file. A person gets safe text."""
     if not sys.stdout.isatty():
         sys.stdout.buffer.writelines(lines)
         return
