@@ -9,6 +9,10 @@ import pytest
 from classifier_data import classify, interacting, log_loss, mixed, saved
 
 from likelier import NaiveBayes
+from likelier.classify.frames import Frame
+from likelier.classify.held_out import HeldOut
+from likelier.classify.settings import Options
+from likelier.classify.training import Local, train
 
 pytestmark = pytest.mark.filterwarnings("ignore:Column .* has unseen values")
 TRAIN, TEST = interacting(2000), interacting(2000, seed=1)
@@ -116,3 +120,34 @@ def test_an_array_may_be_filled_again_between_batches(tmp_path):
         buffer[:] = X[start : start + 100]
         model.partial_fit(buffer, y[start : start + 100])
     assert saved(model, tmp_path) == saved(NaiveBayes().fit(X, y), tmp_path)
+
+
+def drifting(rows, seed):
+    """Runs of 100 rows from one site each. The site and a reading both tell of the class."""
+    random = np.random.default_rng(seed)
+    site = np.arange(rows) // 100 % 4
+    y = random.random(rows) < np.array([0.5, 0.1, 0.3, 0.9])[site]
+    reading = random.normal(y, 1)
+    return pl.DataFrame({"site": [f"s{s}" for s in site], "reading": reading, "label": y * 1})
+
+
+def test_a_run_of_like_rows_does_not_take_the_weight_from_what_explains_its_classes():
+    model, test = NaiveBayes().fit(drifting(800, 0), "label"), drifting(4000, 1)
+    run = drifting(2400, 2).filter(site="s3")
+    whole = log_loss(NaiveBayes().fit(pl.concat([drifting(800, 0), run]), "label"), test)
+    assert log_loss(reopened(model).partial_fit(run, "label"), test) < 1.02 * whole
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+def test_only_rows_unlike_the_others_are_dispersed(weight):
+    table = drifting(1600, 0).with_columns(weight=1000.0 * (1 + pl.int_range(1600) % 3))
+    options = Options("label", weight=weight)
+    model = train(Local([Frame(table)]), options)
+
+    def dispersion(rows):
+        sample = Local([Frame(rows)]).sample(options)
+        return HeldOut(model.settings, model.counts, sample).dispersion
+
+    assert dispersion(table) == 1
+    assert dispersion(table.sample(300, seed=0)) < 2
+    assert dispersion(table.filter(site="s1")) > 50

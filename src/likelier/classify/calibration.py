@@ -20,6 +20,7 @@ SCALE_PRECISION = 0.25  # of the mean weight about 1
 OFFSET_PRECISION = 4.0  # of each offset about 0
 TOLERANCE = 0.01  # nats over the whole sample
 MOST_STEPS = 200
+SCALINGS = 30  # steps of iterative scaling
 Scores = NDArray[np.floating[Any]]  # single precision is enough for held-out evidence, and faster
 
 
@@ -54,6 +55,17 @@ class Calibration(NamedTuple):
         """Log posteriors, from evidence that is factors by classes by rows."""
         scores = np.einsum("f,fcr->cr", self.weights.astype(evidence.dtype), evidence)
         return log_softmax(scores + (prior + self.offsets[:, None]))
+
+    def matched(self, evidence: Scores, truth: Truth) -> Truth:
+        """The truth, under the prior at which these weights expect the classes' mix that it has.
+
+        A mix that the cells explain already must not be counted again in the prior.
+        """
+        logs, shift = self.logs(evidence, truth.prior), np.zeros_like(truth.prior)
+        for _ in range(SCALINGS):
+            expected = np.einsum("cr,r->c", np.exp(log_softmax(logs + shift)), truth.weights)
+            shift += np.log((truth.class_rows + 0.5) / (expected + 0.5))[:, None]
+        return Truth(truth.classes, truth.weights, truth.prior + shift)
 
     def extended(self, n_factors: int) -> "Calibration":
         """With no weight on any further factors."""

@@ -9,7 +9,9 @@ import polars as pl
 
 from likelier.classify.calibration import Truth
 from likelier.classify.counts import EventCounts
+from likelier.classify.kinds.categorical import Categorical
 from likelier.classify.kinds.column import Column
+from likelier.classify.kinds.numeric import Binned
 from likelier.classify.likelihoods import log_prior
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings
@@ -88,6 +90,29 @@ class HeldOut:
         """The scored rows' classes. A lopsided sample is judged under its own prior."""
         usual = self.truth_by(self._counted_prior)
         return self.truth_by(log_prior(usual.class_rows, 1e-3)) if self.lopsided else usual
+
+    @cached_property
+    def dispersion(self) -> float:
+        """How unlike the other counted rows the sample is: about 1 if both are drawn alike.
+
+        It is Pearson's χ² for each degree of freedom, averaged over the columns. Rows that come in
+        runs, or drift, are worth that many times fewer independent ones.
+        """
+        weights, ratios = self.weights, []
+        scale = 1.0 if weights is None else (weights**2).sum() / weights.sum()
+        for column in self.settings.used:
+            if isinstance(column, Binned | Categorical):
+                whole = self.counts.tallies[column.factors[0].key(column.name)]
+                [events] = column.events(self.cells(column), column.factors[:1], plain=False)
+                own = events.tally(self.classes, weights)
+                keys = own.keys if own.words is None else whole.keys_of(own.words)[own.keys]
+                totals = np.bincount(whole.keys, whole.counts)
+                drawn = np.bincount(keys, own.counts, len(totals))[totals > 0]
+                totals = totals[totals > 0]
+                if len(totals) > 1 and 0 < (share := drawn.sum() / totals.sum()) < 1 - 1e-9:
+                    squares = (drawn - share * totals) ** 2 / (share * (1 - share) * totals)
+                    ratios.append(squares.sum() / scale / (len(totals) - 1))
+        return max(float(np.mean(ratios)), 1.0) if ratios else 1.0
 
     def truth_by(self, prior: Floats) -> Truth:
         weights = np.ones(len(self.rows)) if self.weights is None else self.weights[self.rows]

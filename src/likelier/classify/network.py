@@ -13,7 +13,14 @@ from math import comb
 
 import numpy as np
 
-from likelier.classify.calibration import WEIGHT_PRECISION, Calibration, Memory, Scores, calibrate
+from likelier.classify.calibration import (
+    WEIGHT_PRECISION,
+    Calibration,
+    Memory,
+    Scores,
+    Truth,
+    calibrate,
+)
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Factor
 from likelier.classify.families import MOST_PARENTS, Family, most_codes
@@ -33,7 +40,9 @@ SCREEN_GROUPS = 5  # into which an ordered column's codes are pooled
 SHORTLIST = 8  # pairs, and triples, that are scored in a round
 ROUNDS, LINKS_PER_ROUND = 8, 4
 MARGIN = 5.0  # nats. The best of hundreds of useless families seldom gains as much.
-LATER_MARGIN = 3.5  # in an update: a family found on few rows gains as later ones fill it
+# In an update, a family has only the new rows to show its worth on. It gains as later ones fill it,
+# and they judge it: its weight starts small.
+LATER_MARGIN, LATER_ROUNDS = 1.5, 3
 FEW_ROWS = 100  # at which the margin is twice that: there, luck costs more
 SMOOTHING = ((0.008, 0.25), (0.025, 0.6), (0.08, 1.5))  # spread and alpha
 LEAST_REACH = 3  # rows that a spread must reach
@@ -66,6 +75,7 @@ class Network:
         self,
         settings: ClassifierSettings,
         held: HeldOut,
+        truth: Truth,
         evidence: dict[Link, Scores],
         n_plain: int,
         memory: Memory | None,
@@ -76,7 +86,7 @@ class Network:
         self.n_classes = len(held.counts.classes)
         most = max(SEARCH_SCORES // self.n_classes, LEAST_SEARCH_ROWS)
         self.places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
-        self.truth, self.own = held.truth.part(self.places), _own(held, self.places)
+        self.truth, self.own = truth.part(self.places), _own(held, self.places)
         self.margin = (LATER_MARGIN if memory else MARGIN) * (1 + FEW_ROWS / held.counts.rows)
         self.codes: dict[str, Ints] = {}  # of the whole sample
         self.groups: dict[str, tuple[Ints, int]] = {}  # of the compared rows, and how many
@@ -90,7 +100,7 @@ class Network:
             return self.settings, self.evidence
         stack = [scores[:, self.places] for scores in self.evidence.values()]
         resmoothed = self._resmoothed()
-        for _ in range(ROUNDS):
+        for _ in range(LATER_ROUNDS if self.memory else ROUNDS):
             active = np.array(stack, dtype=np.float32).reshape(-1, *self.own.shape)
             self.calibration = calibrate(
                 active, self.truth, self.n_plain, self.memory, self.calibration, ROUGH

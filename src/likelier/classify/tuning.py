@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from likelier.classify.calibration import Calibration, Memory, Scores, calibrate, gain
+from likelier.classify.calibration import Calibration, Memory, Scores, Truth, calibrate, gain
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import Factor
 from likelier.classify.held_out import HeldOut
@@ -47,7 +47,10 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     held = HeldOut(settings, counts, sample)
     if not _informative(held):
         return model if settings.tuned_on else _safe(model, held)
-    remembered = REMEMBERED * settings.tuned_on
+    # Rows unlike the earlier ones speak only for themselves, so then those keep their full say.
+    remembered = settings.tuned_on and settings.tuned_on * min(REMEMBERED * held.dispersion, 1)
+    # In the middle of a sorted file, offsets would only make up for a class that has just begun.
+    partial = held.lopsided and 2 * sample.population < counts.rows
     columns, evidence = [], dict[Link, Scores]()
     for column in settings.used:
         factors = []
@@ -60,29 +63,33 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
         advance(1)
     settings, n_plain = settings.with_columns(columns), len(evidence)
     evidence |= link_evidence(settings, counts, held)
-    memory = None
+    memory, truth = None, held.truth
     if remembered:
         offsets = np.array([settings.offsets.get(name, 0.0) for name in counts.classes])
         weights = np.array([factor.weight for _, factor in evidence])
         memory = Memory(Calibration(weights, offsets), remembered)
-    network = Network(settings, held, evidence, n_plain, memory)
+        if partial:
+            truth = memory.calibration.matched(_stacked(evidence, truth), truth)
+    network = Network(settings, held, truth, evidence, n_plain, memory)
     settings, evidence = network.grown()
     if new := set(settings.tally_keys) - set(counts.tallies):
         added = count(settings.only(new)).with_classes(counts.classes)
         counts = replace(counts, tallies=counts.tallies | added.tallies).within_limits()
     if counts.rows > len(sample):
         evidence |= link_evidence(settings, counts, held)
-    stack = np.array([*evidence.values()]).reshape(-1, len(counts.classes), len(held.rows))
-    fitted = calibrate(stack, held.truth, n_plain, memory, network.calibration)
+    fitted = calibrate(_stacked(evidence, truth), truth, n_plain, memory, network.calibration)
     advance(1)
     weight = dict(zip(evidence, fitted.weights.round(DECIMALS).tolist(), strict=True))
-    # In the middle of a sorted file, offsets would only make up for a class that has just begun.
-    if not held.lopsided or 2 * sample.population >= counts.rows:
+    if not partial:
         offsets_by_class = zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True)
         settings = replace(settings, offsets=dict(offsets_by_class))
     settings = replace(_weighted(settings, weight), tuned_on=settings.tuned_on + len(held.rows))
     tallies = {key: counts.tallies[key] for key in settings.tally_keys}
     return Classifier(settings, replace(counts, tallies=tallies))
+
+
+def _stacked(evidence: dict[Link, Scores], truth: Truth) -> Scores:
+    return np.array([*evidence.values()]).reshape(-1, len(truth.prior), len(truth.classes))
 
 
 def _informative(held: HeldOut) -> bool:
