@@ -2,7 +2,7 @@
 
     python benchmarks/false_alarms.py [--half fit] [--baseline COMMAND] [--planted] [TREE...]
 
-Needs codespell, and what trees.py needs. Fit on the half "fit", and only report the half "test".
+Needs codespell, and what trees.py needs. Fit on the trees marked "fit", and only report the rest.
 
 false_alarms.tsv judges the findings. It is model-labelled: a model read each word in its context.
 It holds every finding of Likelier 0.1.0, and those of codespell 2.4.3 in comments, docstrings and
@@ -89,8 +89,11 @@ def likelier(command: list[str], folder: Path) -> tuple[list[Finding], float]:
 
 
 def codespell(folder: Path) -> tuple[list[Finding], float]:
-    output, seconds = run([sys.executable, "-P", "-m", "codespell_lib", "."], folder, 65)
-    rows = re.findall(r"^\./(.+):(\d+): (\S+) ==> (.*)", output, re.M)
+    # From outside the tree, so that it too has its default settings.
+    output, seconds = run(
+        [sys.executable, "-P", "-m", "codespell_lib", folder.name], folder.parent, 65
+    )
+    rows = re.findall(r"^[^/]+/(.+):(\d+): (\S+) ==> (.*)", output, re.M)
     # With several suggestions it writes none, and the list of them matches no intended word.
     return [Finding((file, int(line), word), 0, fix) for file, line, word, fix in rows], seconds
 

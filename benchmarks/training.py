@@ -92,11 +92,11 @@ def fixed_and_broken(corrector: Corrector, clean: list[str], typed: list[str]) -
     """Of typos, those put right. Of the words of the clean text, those changed."""
     wrong = fixed = 0
     for meant, text in zip(clean, typed, strict=True):
-        changes = {f.start: f.suggestions[0].word for f in corrector.check(text)}
+        changes = {f.start: f.correction for f in corrector.check(text)}
         for right, word in zip(WORD.findall(meant), WORD.finditer(text), strict=True):
             wrong += right != word[0]
             fixed += right != word[0] and changes.get(word.start()) == right
-    broken = sum(len(corrector.check(text)) for text in clean)
+    broken = sum(bool(f.correction) for text in clean for f in corrector.check(text))
     return f"{fixed / wrong:.1%} | {broken / sum(len(WORD.findall(text)) for text in clean):.2%}"
 
 
