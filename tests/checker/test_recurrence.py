@@ -1,22 +1,11 @@
 import pytest
+from spelling_data import USES
 
-SENTENCES = [
-    "Ask the {} for it.",
-    "Each {} has a name.",
-    "Stop one {} before you start another.",
-    "A {} that fails is replaced.",
-    "We wrote our own {} last year.",
-    "Nobody needs this {} any more.",
-    "Does your {} keep a log?",
-    "Every new {} gets a port.",
-    "That {} was slow.",
-    "Restart my {} at noon.",
-]
 TERM = "brokr"
 
 
 def lines(word, count):
-    return "".join(sentence.format(word) + "\n" for sentence in SENTENCES[:count])
+    return "".join(sentence.format(word) + "\n" for sentence in USES[:count])
 
 
 @pytest.fixture

@@ -4,25 +4,13 @@ import pickle
 from math import log
 
 import pytest
+from spelling_data import USES
 
 from likelier import Corrector, LikelierError
 from likelier.spelling.decision import CONFIDENCE, decide
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Place, Reading
 from likelier.spelling.rescoring.style import infer
-
-USES = [
-    "Ask the {} for it.",
-    "Each {} has a name.",
-    "Stop one {} before you start another.",
-    "A {} that fails is replaced.",
-    "We wrote our own {} last year.",
-    "Nobody needs this {} any more.",
-    "Does your {} keep a log?",
-    "Every new {} gets a port.",
-    "That {} was slow.",
-    "Restart my {} at noon.",
-]
 
 
 def place(*shares, stakes=1):

@@ -71,6 +71,11 @@ def test_no_taboo_word_is_ever_offered(channel):
     assert not (offered - set(typos)) & set(words)
 
 
+def test_no_dialect_respells_a_word_into_a_taboo_one():
+    text = "She trimmed the hem with fagoting."
+    assert Corrector.load("en-GB").fix(text) == text
+
+
 def test_trained_and_personal_words_are_withheld_too(en):
     trained = Corrector.train(["the wanker is in a hat"] * 9)
     for corrector in trained, Corrector.train(ENGLISH_TEXT).with_words(["wanker"]):

@@ -40,6 +40,7 @@ cdef class Decoder:
     cdef int refused
 
     cdef void propose(self, Token* token) noexcept nogil
+    cdef int twin(self, int word) noexcept nogil
     cdef bint respell(self, Token* token) noexcept nogil
     cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
     cdef bint is_mix_up(self, int word, int rival) noexcept nogil

@@ -113,12 +113,17 @@ class Decoder:
                 token.readings[c].channel += typo + doubt
                 token.readings[c].cost += typo + doubt
 
+    def twin(self, word: cython.int) -> cython.int:
+        """A known word's spelling in the other dialect, or 0 if there is none to write."""
+        twin: cython.int = min(self.twins[word], self.lexicon.known - 1)
+        return 0 if self.search.taboo[twin] else twin
+
     def respell(self, token: cython.pointer[Token]) -> cython.bint:
         """Give a spelling of the refused dialect its twin, unless it is part of a name."""
         typed = cython.address(token.typed)
         if token.word <= 0 or not self.lexicon.traits[token.word] & self.refused:
             return False
-        twin: cython.int = min(self.twins[token.word], self.lexicon.known - 1)
+        twin: cython.int = self.twin(token.word)
         if (
             not twin
             or typed.case == CAPITAL
@@ -349,8 +354,8 @@ class Decoder:
             capitals = self.lexicon.capitals[entry] / 255.0 if traits else 0.0
             prior = found.channel - found.cost
             readings.append(Reading(word, prior, -found.channel, context, traits, capitals))
-            if c and traits & KNOWN and self.twins[entry]:
-                found.word = min(self.twins[entry], self.lexicon.known - 1)
+            if c and traits & KNOWN and self.twin(entry):
+                found.word = self.twin(entry)
                 readings[c].twin = self.search.text(
                     cython.address(found), token.typed.case, doubt.curly, proper
                 )
