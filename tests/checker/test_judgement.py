@@ -12,7 +12,7 @@ GUESSED = SURE.replace("steaks", "stakes")
 LEFT = "Left 1 doubtful word. --confidence 0.5 writes the best guess.\n"
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", [*map(json.loads, CASES)], ids=lambda case: case["kind"])
 def test_cases(likelier, write, case):
     for name, text in {case["file"]: case["input"], **case.get("others", {})}.items():
         write(name, text)
