@@ -23,7 +23,7 @@ from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 
 CHANNELS = ("learned", "nearest", "flat")
 # The names of the bundled model, and the dialect that each refuses.
-BUNDLED = {"en": 0, "en-GB": Trait.AMERICAN, "en-US": Trait.BRITISH}
+REFUSED_BY_MODEL = {"en": 0, "en-GB": Trait.AMERICAN, "en-US": Trait.BRITISH}
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
 BEAM = 25.0  # nats behind the best reading: a probability of 1e-11
 CLASSIC_BEAM = 500.0  # reaches every word that a classic rule considers
@@ -64,8 +64,8 @@ class Corrector:
         >>> Corrector.load("en", channel="nearest").correct("lates")
         'later'
         """
-        if model in BUNDLED:
-            return cls(bundled(), channel, (), confidence, refused=BUNDLED[str(model)])
+        if model in REFUSED_BY_MODEL:
+            return cls(bundled(), channel, (), confidence, refused=REFUSED_BY_MODEL[str(model)])
         return cls(Model.load(model), channel, (), confidence)
 
     @classmethod
