@@ -9,7 +9,7 @@ planting.py. Documents are seen twice: with their evidence, and as lines alone.
 import argparse
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +56,7 @@ LISTED = Trait.LISTED | Trait.PLAIN_TYPO
 READINGS = 7  # at most, besides the word as typed
 OUTLIERS = 1e-3  # the chance of a label that is simply wrong
 # Of the priors; 1 for the rest. The base rate is free, and recurrence is known to count for much.
-PRECISIONS = {"base": 0.001, "sentences": 0.05, "names": 0.05}
+PRECISIONS = {"base": 0.001, "bias": 0.001, "sentences": 0.05, "names": 0.05}
 EN = Corrector.load("en")
 
 
@@ -69,18 +69,23 @@ class Example(NamedTuple):
 
 def sentences(folder: Path) -> Iterator[Example]:
     for name, pairs in read_sets(folder).items():
-        for typed, meant in (pair for pair in pairs if is_fitted(pair)):
+        for typed, meant in filter(is_fitted, pairs):
             for place in EN.lattice(typed).places:
-                before = len(re.findall(r"\S\s", typed[: place.start]))
-                old, new = typed.split()[before], meant.split()[before]
-                head, _, tail = old.partition(place.readings[0].word)
-                words = {new.removeprefix(head).removesuffix(tail).lower()} if old != new else set()
+                words = intended(place, typed, meant)
                 yield Example(name.partition("-")[0], place, Evidence(), words)
 
 
-def planted(cache: Path) -> Iterator[Example]:
-    for kind, (text, meant) in planting.documents(random.Random(0), cache):
-        places, census = EN.lattice(text)
+def intended(place: Place, typed: str, meant: str) -> set[str]:
+    """What a pair of sentences says was meant at a place, if that is not what was typed."""
+    before = len(re.findall(r"\S\s", typed[: place.start]))
+    old, new = typed.split()[before], meant.split()[before]
+    head, _, tail = old.partition(place.readings[0].word)
+    return {new.removeprefix(head).removesuffix(tail).lower()} if old != new else set()
+
+
+def planted(documents: Iterable[tuple[str, planting.Planted]], en: Corrector) -> Iterator[Example]:
+    for kind, (text, meant) in documents:
+        places, census = en.lattice(text)
         evidence = count_uses(places, [text])._replace(census=census)
         for place in places:
             typed = place.readings[0]
@@ -148,16 +153,20 @@ def design(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray
     return offsets, features, meant
 
 
-def fit(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+def fit(
+    offsets: np.ndarray,
+    features: np.ndarray,
+    meant: np.ndarray,
+    kinds: list[Kind],
+    names: list[str],
+) -> tuple[np.ndarray, np.ndarray]:
     """The weights and their standard errors, by Fisher scoring under normal priors about 0."""
-    offsets, features, meant = design(examples, groups)
-    weight, marked, excess = np.array([KINDS[example.kind] for example in examples]).T
-    offsets += np.log(excess)[:, None]
+    weight, marked, excess = np.array(kinds).T
+    offsets = offsets + np.log(excess)[:, None]
     unmarked = ~meant.any(axis=1)
     # P(the label | each correction is the truth). For the word as typed that is `unmarked`.
     agreement = np.where(unmarked[:, None], 1 - marked[:, None], meant)
-    fields = [field for name in groups for field in getattr(bundled().weights, name)._fields]
-    precision = np.array([PRECISIONS.get(field, 1) for field in fields])
+    precision = np.array([PRECISIONS.get(name, 1) for name in names])
 
     def evaluate(theta: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
         odds = np.exp(np.minimum(offsets + features @ theta, 60))
@@ -182,7 +191,8 @@ def fit(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray, n
 
 def gather(data: Path, cache: Path) -> list[Example]:
     """The places whose fate the fitted weights decide."""
-    examples = [*sentences(data / "sentences"), *planted(cache), *source_trees(cache)]
+    documents = planting.documents(random.Random(0), cache)
+    examples = [*sentences(data / "sentences"), *planted(documents, EN), *source_trees(cache)]
     return [e for e in examples if e.place.foreign < 0.3 and e.place.respaced < 1]
 
 
@@ -197,7 +207,9 @@ def main() -> None:
         names = [
             (name, field) for name in groups for field in getattr(bundled().weights, name)._fields
         ]
-        for (name, field), value, error in zip(names, *fit(chosen, groups), strict=True):
+        kinds, fields = [KINDS[e.kind] for e in chosen], [field for _, field in names]
+        fitted = fit(*design(chosen, groups), kinds, fields)
+        for (name, field), value, error in zip(names, *fitted, strict=True):
             print(f"{name}.{field} = {value:.2f}  # ± {error:.2f}")
 
 

@@ -38,6 +38,7 @@ DEBIAN = {
     "manpages": "6.03-2",
     "manpages-dev": "6.03-2",
     "hunspell-en-us": "1:2020.12.07-2",
+    "unicode-data": "15.0.0-1",
     **MANUALS,
 }
 CSPELL = {

@@ -34,7 +34,7 @@ class Survey:
 class Workspace:
     """Checks files and unsaved texts. It may live long: edits to settings and words count at once.
 
-    `model`, `channel` and `confidence` override each file's settings. `words` files add to them.
+    `words` files add to each file's settings, and the other options override them.
     """
 
     def __init__(
@@ -44,9 +44,12 @@ class Workspace:
         words: Sequence[Path] = (),
         encoding: str | None = None,
         confidence: float | None = None,
+        neural: bool | None = None,
+        neural_model: str | None = None,
     ) -> None:
         self.model, self.channel, self.words, self.encoding = model, channel, words, encoding
-        self.confidence = confidence
+        self.confidence, self.neural_model = confidence, neural_model
+        self.neural = True if neural is None and neural_model else neural
         self._loaded = lru_cache(CORRECTORS_KEPT)(self._load)
         self._project = lru_cache(PROJECTS_KEPT)(Project)
 
@@ -160,4 +163,7 @@ class Workspace:
             self.model or settings.model, self.channel or settings.channel, confidence
         )
         personal = [*settings.words, *(word for file in files for word in read_words(file))]
-        return corrector.with_words(personal) if personal else corrector
+        corrector = corrector.with_words(personal) if personal else corrector
+        if settings.neural if self.neural is None else self.neural:
+            return corrector.with_neural(self.neural_model or settings.neural_model)
+        return corrector

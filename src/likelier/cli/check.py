@@ -16,6 +16,7 @@ from likelier.cli.options import (
     PATH,
     confidence_option,
     encoding_option,
+    neural_options,
     selection_options,
     workspace_options,
 )
@@ -59,6 +60,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     help="Check this column of a CSV, JSON Lines, Parquet or xlsx table. Repeatable.",
 )
 @workspace_options
+@neural_options
 @confidence_option
 @encoding_option
 @selection_options

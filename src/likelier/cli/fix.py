@@ -22,6 +22,7 @@ from likelier.cli.options import (
     PATH,
     confidence_option,
     encoding_option,
+    neural_options,
     selection_options,
     workspace_options,
 )
@@ -55,6 +56,7 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
 @workspace_options
+@neural_options
 @confidence_option
 @encoding_option
 @selection_options

@@ -29,6 +29,21 @@ confidence_option = click.option(
 )
 
 
+def neural_options(command: Callable[..., None]) -> Callable[..., None]:
+    """For `workspace_options`."""
+    named = click.option(
+        "--neural-model",
+        metavar="NAME",
+        help="Use this masked language model: a folder, or a name on the Hugging Face hub.",
+    )
+    switch = click.option(
+        "--neural/--no-neural",
+        default=None,
+        help="Read with a masked language model: more accurate, and far slower.",
+    )
+    return switch(named(command))
+
+
 def selection_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the parameter `selection`, made from these options."""
 
@@ -61,7 +76,7 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--model",
         metavar="MODEL",
-        help="en, en-GB, en-US, or a file from `likelier train`.  [default: en]",
+        help="en, en-GB, en-US, zh, or a file from `likelier train`.  [default: en]",
     )
     @click.option(
         "--channel",
@@ -76,7 +91,7 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @wraps(command)
     def run(**options: Any) -> None:
-        names = "model", "channel", "words", "encoding", "confidence"
+        names = "model", "channel", "words", "encoding", "confidence", "neural", "neural_model"
         chosen = {name: options.pop(name, None) for name in names}
         try:
             command(workspace=Workspace(**chosen), **options)

@@ -9,12 +9,12 @@ from likelier.errors import LikelierError
 from likelier.io.decoding import BOM, UTF_8, detect_codec, read_text
 from likelier.io.files import replacing
 
-STRINGS = ("model", "channel", "since", "stdin-filename")
-SWITCHES = ("identifiers", "strict")
+STRINGS = ("model", "channel", "neural-model", "since", "stdin-filename")
+SWITCHES = ("neural", "identifiers", "strict")
 NUMBERS = {"confidence": (0.5, 1)}
 LISTS = ("words", "word-files", "exclude")
 KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns")
-BUNDLED_MODELS = ("en", "en-GB", "en-US")  # any other model is a path
+BUNDLED_MODELS = ("en", "en-GB", "en-US", "zh")  # any other model is a path
 OWN_FILE = "likelier.toml"
 WORD_FILE = ".likelier-words.txt"  # read wherever it lies, with no setting
 
@@ -34,6 +34,8 @@ class Settings:
     folder: Path | None = None
     model: str = "en"
     channel: str = "learned"
+    neural: bool = False
+    neural_model: str | None = None
     confidence: float | None = None
     words: tuple[str, ...] = ()
     word_files: tuple[Path, ...] = ()
@@ -68,10 +70,13 @@ def settings_in(folder: Path) -> Settings | None:
     if (table := _table_in(folder)) is None:
         return None
     model = table.get("model", Settings.model)
+    network = table.get("neural-model")
     return Settings(
         folder=folder,
         model=model if model in BUNDLED_MODELS else str(folder / model),
         channel=table.get("channel", Settings.channel),
+        neural=table.get("neural", bool(network)),
+        neural_model=str(folder / network) if network and (folder / network).is_dir() else network,
         confidence=table.get("confidence"),
         words=tuple(table.get("words", ())),
         word_files=tuple(folder / name for name in table.get("word-files", ())),

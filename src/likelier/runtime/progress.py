@@ -4,6 +4,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
 
 Advance = Callable[[float], None]
 
@@ -43,7 +45,6 @@ def progress(
 
 @contextmanager
 def _bar(description: str, total: float | None) -> Iterator[Callable[[float, str], None]]:
-    from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
     with Progress(
@@ -51,9 +52,17 @@ def _bar(description: str, total: float | None) -> Iterator[Callable[[float, str
         BarColumn(),
         TextColumn("{task.fields[status]}", markup=False),
         TimeRemainingColumn(),
-        console=Console(stderr=True),
+        console=_console(),
         transient=True,
         redirect_stdout=False,
     ) as bar:
         task = bar.add_task(description, total=total or None, status="")
         yield lambda done, status: bar.update(task, completed=done, status=status)
+
+
+@cache
+def _console() -> Any:
+    """Bars that share it stack, where they would write over each other."""
+    from rich.console import Console
+
+    return Console(stderr=True)

@@ -40,7 +40,7 @@ def map_strings(
     """
     if threads is not None and threads < 1:
         raise LikelierError(f"threads must be at least 1, not {threads}.")
-    results = _as_list(values)
+    results = as_list(values)
 
     def run(batch: _Batch) -> tuple[_Batch, list[Any]]:
         return batch, function(batch.strings)
@@ -71,10 +71,10 @@ def ordered_map(
 def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
     """The masks of the strings in a column, a Dask collection or any iterable, in flat memory."""
     if is_dask_collection(values):
-        values = chain.from_iterable(_as_list(part.compute()) for part in values.to_delayed())
+        values = chain.from_iterable(as_list(part.compute()) for part in values.to_delayed())
     batch: list[str] = []
     size = 0
-    for place, value in enumerate(values if isinstance(values, Iterator) else _as_list(values)):
+    for place, value in enumerate(values if isinstance(values, Iterator) else as_list(values)):
         if type(value) is not str and not is_text(value, place):
             continue
         if len(text := str.__str__(value)) > spans.PIECE:
@@ -109,7 +109,8 @@ def is_text(value: object, place: int) -> bool:
     raise TypeError(f"Item {place} is {type(value).__name__}, not a string or a missing value.")
 
 
-def _as_list(values: Any) -> list[Any]:
+def as_list(values: Any) -> list[Any]:
+    """The values of a column or an iterable."""
     if isinstance(values, str | bytes):
         raise TypeError("Expected several strings, not one. Put it in a list.")
     # Iterating over a table would give its columns, or their names.

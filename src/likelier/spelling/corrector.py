@@ -1,9 +1,10 @@
 """The public face of a spelling model."""
 
 import math
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from typing import Any, Self, overload
+from typing import Any, Self, cast, overload
 from unicodedata import normalize
 
 from likelier.errors import LikelierError
@@ -59,11 +60,18 @@ class Corrector:
         """The bundled English model ("en"), or one saved at a path.
 
         "en-GB" and "en-US" also fix the other dialect's spellings in text, where "en" takes both.
+        "zh" is Chinese, and needs the neural extra.
         `fix` writes a correction only at this `confidence` or more. 0.5 gives the best guess.
 
         >>> Corrector.load("en", channel="nearest").correct("lates")
         'later'
         """
+        if model == "zh":
+            from likelier.spelling.neural.correctors import ChineseCorrector
+
+            if channel != "learned":
+                raise LikelierError(f"Chinese has only the learned channel, not {channel!r}.")
+            return cast(Self, ChineseCorrector(confidence=confidence))
         if model in REFUSED_BY_MODEL:
             return cls(bundled(), channel, (), confidence, refused=REFUSED_BY_MODEL[str(model)])
         return cls(Model.load(model), channel, (), confidence)
@@ -127,6 +135,18 @@ class Corrector:
             self._evidence,
             self._refused,
         )
+
+    def with_neural(self, model: StrPath | None = None) -> "Corrector":
+        """A new corrector that reads text with a masked language model. It needs the neural extra.
+
+        `model` is a folder, or a name on the Hugging Face hub, which is downloaded once.
+
+        >>> Corrector.load().with_neural().fix("You could of had a peace of cake.")
+        'You could have had a piece of cake.'
+        """
+        from likelier.spelling.neural.correctors import NeuralCorrector
+
+        return NeuralCorrector(self, None if model is None else os.fspath(model))
 
     def adapt(self, texts: Iterable[Any]) -> Self:
         """A new corrector that also knows these texts' terms, dialect and rate of typos.
@@ -289,7 +309,7 @@ class Corrector:
         >>> [len(findings) for findings in Corrector.load().check_many(["Fine.", "Teh mesage."])]
         [0, 2]
         """
-        return map_strings(self._check_batch, texts, threads, self.check)
+        return self._map(self._check_batch, texts, threads, self.check)
 
     def fix(self, text: str) -> str:
         """The text with the corrections that are sure, and nothing else changed.
@@ -325,7 +345,12 @@ class Corrector:
         def fix_long(text: str) -> str:
             return "".join(ordered_map(self._fix_piece, spans.pieces([text]), threads))
 
-        return map_strings(self._fix_batch, texts, threads, fix_long)
+        return self._map(self._fix_batch, texts, threads, fix_long)
+
+    def _map(
+        self, batch: Callable[..., Any], texts: Any, threads: int | None, long: Callable[..., Any]
+    ) -> list[Any]:
+        return map_strings(batch, texts, threads, long)
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece

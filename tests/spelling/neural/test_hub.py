@@ -1,0 +1,86 @@
+"""Models that cannot be had, or must not be loaded. Only a server of the test's own is asked."""
+
+import json
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+import torch
+import transformers
+from huggingface_hub import constants
+
+from likelier import Corrector, LikelierError, ModelError
+
+SIZES = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+
+
+def saved(folder, kind, words=()):
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+    transformers.BertTokenizer({word: i for i, word in enumerate(vocabulary)}).save_pretrained(
+        folder
+    )
+    kind(transformers.BertConfig(vocab_size=len(vocabulary), **SIZES)).save_pretrained(folder)
+    return folder
+
+
+def test_a_folder_is_a_model(tmp_path):
+    plain = Corrector.train(["the zorblat was open"] * 5)
+    folder = saved(tmp_path, transformers.BertForMaskedLM, ["the", "zorblat", "was", "open"])
+    neural = plain.with_neural(folder)
+    assert str(folder) in repr(neural)
+    assert neural.fix("the zorblat was open") == "the zorblat was open"
+
+
+def test_a_model_of_another_kind_or_language_is_refused(en, tmp_path):
+    with pytest.raises(ModelError, match="no masked language model"):
+        en.with_neural(saved(tmp_path / "a", transformers.BertForSequenceClassification))
+    foreign = saved(tmp_path / "b", transformers.BertForMaskedLM, ["und"])
+    for corrector in en, Corrector.load("zh"):
+        with pytest.raises(ModelError, match="does not know this language"):
+            corrector.with_neural(foreign)
+
+
+def test_pickled_weights_are_never_loaded(en, tmp_path):
+    folder = saved(tmp_path, transformers.BertForMaskedLM)
+    (folder / "model.safetensors").unlink()
+    torch.save({}, folder / "pytorch_model.bin")
+    with pytest.raises(ModelError, match=r"no model\.safetensors"):
+        en.with_neural(folder)
+
+
+def test_a_model_s_own_code_never_runs(en, tmp_path):
+    folder = saved(tmp_path, transformers.BertForMaskedLM)
+    (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()\n")
+    mapped = {"AutoConfig": "own.Config", "AutoModelForMaskedLM": "own.Model"}
+    (folder / "config.json").write_text(json.dumps({"model_type": "own", "auto_map": mapped}))
+    with pytest.raises(ModelError, match="no masked language model"):
+        en.with_neural(folder)
+    assert not (tmp_path / "ran").exists()
+
+
+class Unknown(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(404)
+        self.send_header("X-Error-Code", "RepoNotFound")
+        self.end_headers()
+
+
+def test_a_wrong_name_and_no_network_name_their_causes(en, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), Unknown) as server:
+        monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for name in "nobody/nothing", "./no/such/folder":
+            with pytest.raises(LikelierError, match="neither a folder nor a model on the hub"):
+                en.with_neural(name)
+        server.shutdown()
+    with pytest.raises(LikelierError, match="Cannot download nobody/nothing"):
+        en.with_neural("nobody/nothing")
+
+
+@pytest.mark.parametrize("options", [("--neural-model", "other"), ("--model", "zh")])
+def test_a_missing_extra_gives_one_line(likelier, monkeypatch, options):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    result = likelier("fix", *options, stdin="teh")
+    assert result.exit_code == 2
+    assert result.stderr.count("\n") == 1 and "pip install '.[neural]'" in result.stderr
