@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from likelier.checker.document import Document
-from likelier.checker.review import Review
+from likelier.checker.project import Project
+from likelier.checker.review import Draft, Review, is_foreign, judge
 from likelier.checker.selection import columns_of
 from likelier.checker.triage import HEAD_BYTES, LARGEST_SOURCE, TABLE, UNKNOWN, triage
 from likelier.checker.typos import FILE_NAME, IDENTIFIER, Typo, normalised, place_typos
@@ -16,7 +17,7 @@ from likelier.errors import LikelierError
 from likelier.io.files import STDIN
 from likelier.io.settings import find_settings
 from likelier.io.walk import BOILERPLATE, Entry, absolute, is_table, is_translation
-from likelier.prose import spans
+from likelier.prose import ProseReader, spans
 from likelier.prose.masks import Span
 from likelier.spelling import Corrector, Finding
 
@@ -60,7 +61,7 @@ class Audit:
                 survey.read += 1
                 survey.skipped[was] -= survey.skipped[was] > 0
             if identifiers and entry.path != STDIN:
-                review.typos[:0] = _name_typos(corrector, entry.path, folders)
+                review.typos[:0] = name_typos(corrector, entry.path, folders)
         survey.skipped = +survey.skipped
         if len(reviews) > len(survey.reviews):
             order = {entry.path: at for at, entry in enumerate(survey.entries)}
@@ -101,8 +102,6 @@ class Audit:
         self, entry: Entry, review: Review, corrector: Corrector, identifiers: bool, strict: bool
     ) -> str | None:
         """Add to a review. If the file is read only now, returns why it had been skipped."""
-        from likelier.checker import identifiers as code
-
         path, was = entry.path, None
         head = review.document or Document.read(path, size=HEAD_BYTES)
         if not head:
@@ -110,9 +109,8 @@ class Audit:
         reader = TABLE if is_table(path) else triage(head, named=entry.named)
         if is_translation(path) and not entry.named:
             reader = BOILERPLATE
-        is_data = reader == TABLE or is_translation(path) or path.suffix.lower() in DATA_SUFFIXES
         if isinstance(reader, str):
-            if not (identifiers and is_data and reader in (TABLE, UNKNOWN, BOILERPLATE)):
+            if not (identifiers and is_data(path, reader)):
                 return None
             if not review.document and not entry.named and path.stat().st_size > LARGEST_SOURCE:
                 return None
@@ -121,25 +119,11 @@ class Audit:
             return None
         text, found = normalised(document), list[tuple[str, Finding]]()
         if identifiers:
-            parts: Iterable[Span]
-            if is_translation(path):
-                parts = code.catalogue_spans(text, corrector.language)
-            elif code.is_other_locale(path, corrector.language):
-                parts = ()
-            else:
-                parts = code.line_spans(text) if isinstance(reader, str) else reader.code(text)
-            shown = spans.switched(text, text)[0]
-            sure = code.code_findings(corrector, shown, parts, bilingual=is_translation(path))
-            found += ((IDENTIFIER, finding) for finding in sure)
+            found += identifier_findings(corrector, path, text, reader)
         if strict and not isinstance(reader, str):
-            from likelier.checker.strict import strict_findings
-
-            mask, guards = reader.read(text)
-            if corrector.language != "en" or not any(guard.foreign for guard in guards):
-                found += strict_findings(corrector, text, mask)
-        if added := _placed(document, found, review.typos):
-            review.document = document
-            review.typos = sorted(review.typos + added, key=lambda typo: typo.start)
+            found += _strict_findings(corrector, text, reader)
+        if len(typos := with_findings(review.typos, document, found)) > len(review.typos):
+            review.document, review.typos = document, typos
         return was
 
 
@@ -154,8 +138,56 @@ def tables_survey(paths: Sequence[Path], unwanted: Callable[[Path, bool], bool] 
     return survey
 
 
-def _placed(document: Document, found: list[tuple[str, Finding]], old: list[Typo]) -> list[Typo]:
-    """The findings as typos, less those on a word that is already reported."""
+def typos_alone(
+    document: Document, reader: ProseReader, corrector: Corrector, *, strict: bool
+) -> list[Typo]:
+    """What `check` reports of a text that has no project and no name."""
+    draft = Draft(document, reader, corrector)
+    if draft.places:
+        judge([draft], Project(None))
+    found = _strict_findings(corrector, normalised(document), reader) if strict else []
+    return with_findings(draft.review.typos, document, found)
+
+
+def is_data(path: Path, skipped: str) -> bool:
+    """Whether `identifiers` reads a file that is skipped for this reason."""
+    is_messages = is_translation(path) or path.suffix.lower() in DATA_SUFFIXES
+    return skipped == TABLE or (is_messages and skipped in (UNKNOWN, BOILERPLATE))
+
+
+def identifier_findings(
+    corrector: Corrector, path: Path, text: str, reader: ProseReader | str
+) -> list[tuple[str, Finding]]:
+    """Those of a normalised text. A file with no reader is data."""
+    from likelier.checker import identifiers as code
+
+    parts: Iterable[Span]
+    if is_translation(path):
+        parts = code.catalogue_spans(text, corrector.language)
+    elif code.is_other_locale(path, corrector.language):
+        parts = ()
+    else:
+        parts = code.line_spans(text) if isinstance(reader, str) else reader.code(text)
+    shown = spans.switched(text, text)[0]
+    sure = code.code_findings(corrector, shown, parts, bilingual=is_translation(path))
+    return [(IDENTIFIER, finding) for finding in sure]
+
+
+def _strict_findings(
+    corrector: Corrector, text: str, reader: ProseReader
+) -> list[tuple[str, Finding]]:
+    from likelier.checker.strict import strict_findings
+
+    mask, guards = reader.read(text)
+    return [] if is_foreign(guards, corrector) else list(strict_findings(corrector, text, mask))
+
+
+def with_findings(
+    old: list[Typo], document: Document, found: list[tuple[str, Finding]]
+) -> list[Typo]:
+    """Some typos, and the findings of rules on the words that they leave, in order."""
+    if not found:
+        return old
     taken = {at for typo in old for at in range(typo.start, typo.end)}
     added = []
     for rule in dict.fromkeys(rule for rule, _ in found):
@@ -164,10 +196,10 @@ def _placed(document: Document, found: list[tuple[str, Finding]], old: list[Typo
             if typo.start not in taken:
                 taken.add(typo.start)
                 added.append(typo._replace(rule=rule))
-    return added
+    return sorted(old + added, key=lambda typo: typo.start)
 
 
-def _name_typos(corrector: Corrector, path: Path, folders: set[Path]) -> Iterator[Typo]:
+def name_typos(corrector: Corrector, path: Path, folders: set[Path]) -> Iterator[Typo]:
     """Those of a file's name, and of each folder below the working one that is new to `folders`."""
     from likelier.checker.identifiers import code_findings
 

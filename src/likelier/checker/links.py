@@ -1,7 +1,7 @@
 """The words that links to headings spell out. Fixing such a heading would break its links."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -26,12 +26,12 @@ LONGEST_NAME = 80
 class LinkedWords:
     """Those of some files. They are not looked for until a heading has a typo."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+    def __init__(self, texts: Iterable[str], find: Callable[[str], set[str]] | None = None) -> None:
+        self._texts, self._find = texts, find or linked_words
 
     @cached_property
     def _all(self) -> set[str]:
-        return {word for text in self._texts for word in linked_words(text)}
+        return {word for text in self._texts for word in self._find(text)}
 
     def __contains__(self, word: object) -> bool:
         return word in self._all

@@ -1,7 +1,7 @@
 """The texts of a project, which show how it uses words."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -27,16 +27,20 @@ class Project:
     def texts(self, documents: Iterable[Document]) -> list[str]:
         """Each file's text once. A document stands in for its file, which may be older."""
         given = {os.path.realpath(document.path): document.text for document in documents}
+        own = (text[:EVIDENCE_FILE_BYTES] for text in given.values())
+        return [*own, *self.saved(given).values()]
+
+    def saved(self, but: Container[str] = ()) -> dict[str, str]:
+        """The text of each file, by its real path."""
         read = {}
         for path, current in self._files():
             # A walk follows no link, so these paths are real already.
-            if (name := str(path)) not in given:
+            if (name := str(path)) not in but:
                 key = name, current
                 with suppress(OSError):
                     read[key] = self._read[key] if key in self._read else _start_of(path)
         self._read = read
-        own = (text[:EVIDENCE_FILE_BYTES] for text in given.values())
-        return [*own, *(text for text in read.values() if text is not None)]
+        return {name: text for (name, _), text in read.items() if text is not None}
 
     def _files(self) -> Iterator[tuple[Path, Version]]:
         budget = EVIDENCE_BYTES

@@ -12,6 +12,7 @@ from likelier.checker.links import LinkedWords
 from likelier.checker.project import Project
 from likelier.checker.typos import Typo, edits_of, normalised, place_typos
 from likelier.prose import ProseReader, spans
+from likelier.prose.masks import Guard
 from likelier.spelling import Corrector
 from likelier.spelling.evidence import count_uses
 from likelier.spelling.lattice import Lattice
@@ -48,6 +49,11 @@ def lattice_of(corrector: Corrector, mask: str) -> Lattice:
     return lattice
 
 
+def is_foreign(guards: Iterable[Guard], corrector: Corrector) -> bool:
+    """Whether a document declares a language that is not the corrector's."""
+    return corrector.language == "en" and any(guard.foreign for guard in guards)
+
+
 class Draft:
     """A document's doubtful places, before the project's evidence is weighed."""
 
@@ -55,7 +61,7 @@ class Draft:
         self.document, self.corrector = document, corrector
         self.review = Review(document.path, document)
         mask, self.guards = reader.read(normalised(document))
-        foreign = any(guard.foreign for guard in self.guards) and corrector.language == "en"
+        foreign = is_foreign(self.guards, corrector)
         self.places, self.census = lattice_of(corrector, "" if foreign else mask)
 
 

@@ -10,6 +10,8 @@ from likelier.prose import spans
 from likelier.spelling import Corrector, Finding, Suggestion
 from likelier.spelling.kernel.tokens import split
 
+RULES = UNKNOWN_WORD, DOUBLED, ARTICLE  # of two on one word, the first is reported
+LOOKS_BACK = 80  # characters of the text before a word that a rule sees
 RIGHTLY_DOUBLED = {"that", "had", "do", "her", "very", "so", "no", "bye", "ha", "blah", "etc"}
 _LETTERS = r"[^\W\d_]++(?:['’][^\W\d_]++)?+"
 _TWICE = re.compile(
@@ -57,7 +59,7 @@ def _unknown_in(corrector: Corrector, chunk: str) -> list[tuple[int, str, list[S
 def _doubled(corrector: Corrector, text: str, mask: str) -> Iterator[Finding]:
     for pair in _TWICE.finditer(mask):
         word, gap = pair[2], text[pair.end(1) : pair.start(2)]
-        before = text[max(pair.start() - 80, 0) : pair.start()].rpartition("\n")[2]
+        before = text[max(pair.start() - LOOKS_BACK, 0) : pair.start()].rpartition("\n")[2]
         if "\n" in gap:  # a word alone on its line is a heading or a command
             in_sentence = (
                 pair[1] == word and re.search(r"\w", before) and _ONLY_A_GAP.fullmatch(gap)

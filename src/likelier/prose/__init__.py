@@ -31,6 +31,17 @@ FORMATS = {
 }
 _MODULES = {ending: module for module, endings in FORMATS.items() for ending in endings.split()}
 TEXT = (".txt", ".text")
+# Where the Language Server Protocol or an editor has another name for a language.
+_EDITORS_NAMES = {
+    "dockercompose": "yaml",
+    "git-commit": "commit",
+    "gitcommit": "commit",
+    "javascriptreact": "javascript",
+    "quarto": "markdown",
+    "restructuredtext": "rest",
+    "shellscript": "bash",
+    "typescriptreact": "tsx",
+}
 
 # Settings with # comments, which their names would pass off as plain text.
 _SETTINGS = re.compile(
@@ -55,6 +66,13 @@ class ProseReader(NamedTuple):
         """The prose of a text, less what the text switches off."""
         mask, guards = self.parse(text)
         return Prose(switched(text, mask)[0], guards)
+
+    def remembering(self) -> "ProseReader":
+        """A reader for one text after another, each an edit of the last."""
+        from likelier.prose.markdown import read_markdown
+        from likelier.prose.markdown_parts import MarkdownParts
+
+        return self._replace(parse=MarkdownParts()) if self.parse is read_markdown else self
 
 
 PLAIN_TEXT = ProseReader("text", read_plain)
@@ -86,6 +104,23 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     if not shebang and (guess or "." not in name[1:]) and _reads_like_prose(text[:SAMPLE]):
         return PLAIN_TEXT
     return None
+
+
+def name_for_language(language: str) -> str:
+    """A file's name for a language as editors call it. One that is unknown is plain text.
+
+    >>> [name_for_language(language) for language in ("markdown", "rust", "plaintext")]
+    ['untitled.md', 'untitled.rs', 'untitled.txt']
+    """
+    from likelier.prose.languages import LANGUAGES
+    from likelier.prose.lexers import pygments_ending
+
+    name = _EDITORS_NAMES.get(language.lower(), language.lower())
+    files = [*FORMATS.items(), *(keys.split(":") for keys in LANGUAGES)]
+    endings = (ends.split()[0] for names, ends in files if ends and name in names.split())
+    own = (f".{name}" for _, ends in files if f".{name}" in ends.split())
+    ending = next(endings, None) or next(own, None) or pygments_ending(name) or ".txt"
+    return f"untitled{ending}" if ending.startswith(".") else ending
 
 
 def _endings(name: str) -> list[str]:

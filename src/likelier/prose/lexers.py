@@ -38,6 +38,16 @@ def pygments_for_file(name: str, sample: str) -> str | None:
     return max(languages, key=rating)
 
 
+def pygments_ending(language: str) -> str | None:
+    """An ending of the files of a language, if it has one."""
+    from pygments.lexers import get_all_lexers
+
+    globs = (
+        g for _, names, its, _ in get_all_lexers(plugins=False) if language in names for g in its
+    )
+    return next((glob[1:] for glob in globs if re.fullmatch(r"\*\.\w+", glob)), None)
+
+
 @cache
 def _index() -> tuple[dict[str, list[str]], list[tuple[re.Pattern[str], str]]]:
     from pygments.lexers import get_all_lexers

@@ -79,18 +79,22 @@ def read_markdown(text: str) -> Prose:
     return assemble(len(text), [(0, front), (len(front.mask), read_blocks(body))])
 
 
-def read_blocks(text: str, depth: int = 0) -> Prose:
-    """The mask of Markdown that has no front matter."""
-    painter = _Painter(text, depth)
-    mask = assemble(len(text), _outside_extensions(text, painter.paint())).mask
+def read_blocks(text: str, depth: int = 0, missed: set[str] | None = None) -> Prose:
+    """The mask of Markdown that has no front matter.
+
+    The pattern of each closer that is looked for in vain is added to `missed`.
+    """
+    missed = set() if missed is None else missed
+    painter = _Painter(text, depth, missed)
+    mask = assemble(len(text), _outside_extensions(text, painter.paint(), missed)).mask
     return Prose(settle(without_tags(_inline_extensions(mask))), tuple(painter.guards))
 
 
 class _Painter:
     """Copies the text and the HTML that the parser finds into a mask, from left to right."""
 
-    def __init__(self, text: str, depth: int) -> None:
-        self.text, self.depth = text, depth
+    def __init__(self, text: str, depth: int, missed: set[str]) -> None:
+        self.text, self.depth, self.missed = text, depth, missed
         self.joined = unwrap(_QUOTE_MARKS.sub(blank, text))
         self.pieces: list[str] = []
         self.guards: list[Guard] = []
@@ -158,6 +162,8 @@ class _Painter:
             # A tag that is only spoken of, as in "add a <script> tag", must not hide the rest.
             name = re.split(r"[\s>]", source[1:], maxsplit=1)[0]
             spoken_of = name.lower() in CODE and self.last_closer(name) < start
+            if spoken_of:
+                self.missed.add(f"</{name}")
             self._put(start, OBJECT * len(source) if spoken_of else source.replace("\n", " "))
         elif kind == "Code":
             self._put(start, OBJECT * len(source))
@@ -200,10 +206,9 @@ def _special_names() -> set[str]:
     return {*known, *(f"__{name}__" for name in others.split())}
 
 
-def _outside_extensions(text: str, mask: str) -> Iterator[tuple[int, Prose]]:
+def _outside_extensions(text: str, mask: str, unclosed: set[str]) -> Iterator[tuple[int, Prose]]:
     """The stretches of the mask that lie in no block of an extension."""
     done = at = 0
-    unclosed = set()
     while found := _EXTENSION.search(text, at):
         start, at = found.span()
         marked = mask[start:at].strip(f" \n{OBJECT}{SEAM}")

@@ -1,0 +1,80 @@
+"""How some texts use every word, kept up to date as they change."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from likelier.prose.parts import LINE_END, PARAGRAPH_END, cuts
+from likelier.spelling.evidence import ENOUGH, Evidence, Use, company, words_of
+from likelier.spelling.kernel.uses import UseCounter
+from likelier.spelling.lattice import Place
+
+ENDS = 2  # tokens that a counter adds for the start and the end of a text
+
+Company = tuple[set[tuple[str, str]], set[str]]  # a word's pairs of neighbours, and its names
+
+
+class Concordance:
+    """Gives the evidence that `count_uses` would, in time that depends on what changed."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, str] = {}
+        self._parts: dict[str, Counter[str]] = {}  # of each text
+        self._tokens = 0
+        self._times: dict[str, int] = {}
+        self._holders: dict[str, list[str]] = {}  # the parts that have a word, newest first
+        self._company: dict[str, dict[str, Company]] = {}  # in each part, of the words asked for
+        self._strange: dict[str, Use] = {}
+
+    def update(self, texts: Mapping[str, str]) -> None:
+        """Hold these texts, by their names, and no others."""
+        for name in {name for name, _ in self._texts.items() ^ texts.items()}:
+            text, old = texts.get(name, ""), self._parts.pop(name, Counter())
+            ends = cuts(text, PARAGRAPH_END, LINE_END)
+            new = Counter(text[start:end] for start, end in pairwise(ends))
+            for part in (old - new).elements():
+                self._count(part, -1)
+            for part in (new - old).elements():
+                self._count(part, 1)
+            if new:
+                kept = {part: part for part in old}  # the holders have these very strings
+                self._parts[name] = Counter({kept.get(p, p): n for p, n in new.items()})
+        self._texts = dict(texts)
+
+    def evidence(self, places: Iterable[Place]) -> Evidence:
+        """How the texts use the readings of some places."""
+        wanted, strange = words_of(places)
+        uses = {word: Use(times) for word in wanted if (times := self._times.get(word))}
+        for word in strange.intersection(uses):
+            if word not in self._strange:
+                self._strange[word] = self._use(word)
+            uses[word] = self._strange[word]
+        tokens = self._tokens + ENDS * len(self._texts)
+        return Evidence(tokens=tokens, uses=dict.fromkeys(wanted, Use()) | uses)
+
+    def _count(self, part: str, sign: int) -> None:
+        counter = UseCounter(set(), set(), every=True)
+        counter.count(part, set())
+        self._tokens += sign * (counter.tokens - ENDS)
+        self._company.pop(part, None)
+        for word, times in counter.times.items():
+            self._times[word] = self._times.get(word, 0) + sign * times
+            self._strange.pop(word, None)
+            if sign > 0:
+                self._holders.setdefault(word, []).insert(0, part)
+            elif self._times[word]:
+                self._holders[word].remove(part)
+            else:
+                del self._times[word], self._holders[word]
+
+    def _use(self, word: str) -> Use:
+        neighbours: set[tuple[str, str]] = set()
+        names: set[str] = set()
+        for part in self._holders[word]:
+            known = self._company.setdefault(part, {})
+            if word not in known:
+                pairs, holding = company(UseCounter({word}, {word}), {word}, [part])
+                known[word] = pairs.get(word, set()), holding.get(word, set())
+            neighbours |= known[word][0]
+            names |= known[word][1]
+        return Use(self._times[word], min(len(neighbours), ENOUGH), min(len(names), ENOUGH))

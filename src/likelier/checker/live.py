@@ -1,0 +1,139 @@
+"""Files that are being edited. Each version gets the findings of `check`, in far less time."""
+
+import os
+from functools import partial
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from likelier.checker import audit
+from likelier.checker.concordance import Concordance
+from likelier.checker.document import Document
+from likelier.checker.links import LinkedWords, linked_words
+from likelier.checker.project import EVIDENCE_FILE_BYTES, Project
+from likelier.checker.rereading import Rereading
+from likelier.checker.review import Review, is_foreign
+from likelier.checker.selection import IGNORED, matches
+from likelier.checker.triage import BINARY, TABLE, triage
+from likelier.checker.typos import Typo, normalised, place_typos
+from likelier.checker.workspace import Workspace
+from likelier.io.decoding import UTF_8
+from likelier.io.settings import Settings, find_settings
+from likelier.io.walk import Rules, absolute, is_table, project_root
+from likelier.prose import ProseReader
+from likelier.prose.masks import Guard
+from likelier.prose.parts import Memo
+from likelier.spelling import Corrector, Finding
+
+
+class Usage:
+    """A project's evidence. Its folders are walked only when it is told that they have changed."""
+
+    def __init__(self, root: Path | None) -> None:
+        self.project, self.concordance, self.links = Project(root), Concordance(), Memo()
+        self.saved: dict[str, str] | None = None
+
+    def texts(self, document: Document) -> dict[str, str]:
+        """Each file's text by its real path. The document stands in for its file."""
+        if self.saved is None:
+            self.saved = self.project.saved()
+        return self.saved | {os.path.realpath(document.path): document.text[:EVIDENCE_FILE_BYTES]}
+
+
+class Session:
+    """What the open files share. Options that are None are left to each file's settings."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.identifiers: bool | None = None
+        self.strict: bool | None = None
+        self._usages: WeakValueDictionary[Path, Usage] = WeakValueDictionary()
+
+    def usage(self, root: Path | None) -> Usage:
+        """It is kept while a file of its project is open."""
+        return self._usages.setdefault(root, Usage(root)) if root else Usage(None)
+
+    def rescan(self) -> None:
+        """Files may have changed on disk."""
+        for usage in self._usages.values():
+            usage.saved = None
+
+
+class LiveFile:
+    """An open file, which need not exist. One thread at a time may use a session's files."""
+
+    def __init__(self, session: Session, path: Path) -> None:
+        self.session, self.path = session, absolute(path)
+        self._memo = Memo()
+        self._usage: Usage | None = None
+        self._readers: tuple[ProseReader, ProseReader] | None = None  # as chosen, and remembering
+
+    def rules(self) -> tuple[Settings, Corrector]:
+        """What the file is held to now. It changes when settings or lists of words do."""
+        return find_settings(self.path.parent), self.session.workspace.corrector(self.path)
+
+    def review(self, text: str, *, fixing: bool = False) -> Review:
+        """The review that `check` would give the file if `text` were saved in it.
+
+        Links are slow to find, so unless it is for `fixing`, no word in a heading is corrected.
+
+        >>> file = LiveFile(Session(Workspace()), Path("notes.md"))
+        >>> [typo.word for typo in file.review("A glass of watre, `plese`.").typos]
+        ['watre']
+        """
+        path, session, document = self.path, self.session, Document(self.path, text, UTF_8)
+        settings, corrector = self.rules()
+        identifiers = settings.identifiers if session.identifiers is None else session.identifiers
+        strict = settings.strict if session.strict is None else session.strict
+        if _is_excluded(path, settings):
+            return Review(path, document, skipped=IGNORED)
+        reader = (
+            BINARY if "\0" in text else TABLE if is_table(path) else triage(document, named=True)
+        )
+        plain, typos, found = normalised(document), list[Typo](), list[tuple[str, Finding]]()
+        if identifiers and (not isinstance(reader, str) or audit.is_data(path, reader)):
+            found += audit.identifier_findings(corrector, path, plain, reader)
+        if not isinstance(reader, str):
+            mask, guards = self._remembering(reader).read(plain)
+            if not is_foreign(guards, corrector):
+                self._memo.age()
+                rereading = Rereading(corrector, plain, mask, self._memo)
+                typos = self._misspellings(document, rereading, guards, fixing)
+                found += rereading.strict_findings() if strict else ()
+        named = audit.name_typos(corrector, path, set()) if identifiers else ()
+        return Review(path, document, [*named, *audit.with_findings(typos, document, found)])
+
+    def _remembering(self, reader: ProseReader) -> ProseReader:
+        if not self._readers or self._readers[0] != reader:
+            self._readers = reader, reader.remembering()
+        return self._readers[1]
+
+    def _misspellings(
+        self, document: Document, rereading: Rereading, guards: tuple[Guard, ...], fixing: bool
+    ) -> list[Typo]:
+        places, census = rereading.lattice()
+        if not places:
+            return []
+        root = project_root(self.path.parent)
+        if not self._usage or self._usage.project.root != root:
+            self._usage = self.session.usage(root)
+        usage = self._usage
+        usage.concordance.update(texts := usage.texts(document))
+        evidence = usage.concordance.evidence(places)._replace(census=census)
+        findings = rereading.corrector.judge(places, evidence)
+        if not fixing:
+            return list(place_typos(document, findings, guards, _Everything()))
+        usage.links.age()
+        linked = LinkedWords(texts.values(), partial(usage.links, linked_words))
+        return list(place_typos(document, findings, guards, linked))
+
+
+class _Everything:
+    def __contains__(self, word: object) -> bool:
+        return True
+
+
+def _is_excluded(path: Path, settings: Settings) -> bool:
+    """By the setting alone. What a walk skips, such as a commit message, is typed too."""
+    if not (settings.folder and settings.exclude):
+        return False
+    return matches(Rules(settings.folder, os.fsencode("\n".join(settings.exclude))), path)

@@ -1,0 +1,119 @@
+import random
+from pathlib import Path
+
+import pytest
+from edits import document, edited
+
+from likelier import Corrector
+from likelier.checker.audit import Audit
+from likelier.checker.concordance import Concordance
+from likelier.checker.live import LiveFile, Session
+from likelier.checker.workspace import Workspace
+from likelier.prose import parts
+from likelier.spelling.evidence import count_uses, words_of
+
+FORMAT_OF = {"a.txt": "a.md", "recieve.yaml": "a.yaml", "a.csv": "a.rst"}
+PARAGRAPHS = [f"On day {n} we all left the garden early, as it rained.\n\n" for n in range(600)]
+
+
+@pytest.fixture
+def tiny_parts(monkeypatch):
+    monkeypatch.setattr(parts, "SHORTEST", 20)
+    monkeypatch.setattr(parts, "LONGEST", 200)
+
+
+def checked(workspace, path):
+    """What `likelier check` finds in a file."""
+    survey = workspace.survey([path], pytest.fail)
+    Audit(workspace).extend(survey, pytest.fail)
+    return survey.reviews[0].typos
+
+
+def assert_same(found, expected):
+    """Sums in another order differ in their last bits."""
+
+    def split(typos):
+        exact = [
+            t._replace(probability=0, suggestions=[s.word for s in t.suggestions]) for t in typos
+        ]
+        return exact, [p for t in typos for p in (t.probability, *(p for _, p in t.suggestions))]
+
+    assert split(found)[0] == split(expected)[0]
+    assert split(found)[1] == pytest.approx(split(expected)[1], abs=1e-9)
+
+
+@pytest.mark.parametrize("settings", ["", "strict = true\nidentifiers = true\n"])
+@pytest.mark.parametrize(
+    "name", ["b.md", "a.mdx", "a.rst", "a.html", "a.tex", "a.py", "a.rs", *FORMAT_OF]
+)
+def test_each_version_gets_the_findings_of_check(write, tiny_parts, name, settings, seed=0):
+    chance, workspace = random.Random(f"{name}{seed}"), Workspace()
+    write("likelier.toml", settings)
+    write("other.md", document(chance, "a.md", 9))
+    write("other.py", "contayner_a = zorblat_b = 1\n")
+    file, found = LiveFile(Session(workspace), Path(name)), 0
+    for _ in range(2):
+        text = document(chance, FORMAT_OF.get(name, name), 14)
+        for _ in range(10):
+            text = edited(chance, text)
+            typos = file.review(text, fixing=True).typos
+            assert_same(typos, checked(workspace, write(name, text)))
+            found += len(typos)
+    assert found or (name, settings) == ("a.csv", "")
+
+
+def test_a_concordance_counts_as_a_fresh_count_does(en, tiny_parts):
+    chance, concordance = random.Random(1), Concordance()
+    texts = {name: document(chance, name, 40) for name in ("a.md", "a.py")}
+    texts["many"] = "".join(f"{'a' * n} zorblat and zorblat_{n}\n" for n in range(60))
+    for step in range(40):
+        name = chance.choice(list(texts))
+        texts[name] = edited(chance, texts[name])
+        held = texts if step % 7 else {name: texts[name]}
+        concordance.update(held)
+        places = en.lattice(texts["a.md"] + "\n\nThe zorblatt or zorblat form.").places
+        found, expected = concordance.evidence(places), count_uses(places, held.values())
+        assert found.tokens == expected.tokens
+        strange = words_of(places)[1]
+        for word, use in expected.uses.items():
+            assert found.uses[word] == (use if word in strange else (use.times, 0, 0))
+
+
+def test_a_keystroke_has_only_its_paragraph_decoded(scratch_folder, monkeypatch):
+    file, text = LiveFile(Session(Workspace()), Path("a.md")), "".join(PARAGRAPHS)
+    assert file.review(text).typos == []
+    decoded, lattice = [], Corrector.lattice
+    monkeypatch.setattr(Corrector, "lattice", lambda c, t: decoded.append(t) or lattice(c, t))
+    (typo,) = file.review(text.replace("300 we all left the", "300 we all left teh")).typos
+    assert typo.line == 601
+    assert [text.strip() for text in decoded] == [PARAGRAPHS[300].strip().replace("the", "teh")]
+
+
+def test_a_heading_is_corrected_only_once_links_have_been_looked_for(scratch_folder):
+    file = LiveFile(Session(Workspace()), Path("a.md"))
+    text = "# We recieve it\n\n# A glass of watre\n\nSee [this](#we-recieve-it).\n"
+    assert [typo.correction for typo in file.review(text).typos] == [None, None]
+    assert [typo.correction for typo in file.review(text, fixing=True).typos] == [None, "water"]
+
+
+def test_other_files_count_as_saved_and_anew_after_a_rescan(write):
+    write(".git/HEAD", "")
+    line = "We keep the frobnicator in the contayner here.\n"
+    names = "contayner_a = contayner_b = contayner_c = contayner_d = contayner_e = 1\n"
+    session = Session(Workspace())
+    file, other = LiveFile(session, Path("a.md")), LiveFile(session, Path("b.py"))
+    alone = file.review(line).typos
+    other.review(f"{names}# {line}")
+    assert file.review(line).typos == alone
+    write("b.py", names)
+    session.rescan()
+    assert file.review(line).typos != alone
+    assert_same(file.review(line).typos, checked(Workspace(), write("a.md", line)))
+
+
+def test_a_file_that_the_settings_exclude_is_left(write):
+    write("likelier.toml", 'exclude = ["data/"]')
+    write(".git/HEAD", "")
+    session, text = Session(Workspace()), "A glass of watre.\n"
+    assert LiveFile(session, Path("data/a.md")).review(text).skipped == "ignored file"
+    assert LiveFile(session, Path(".git/COMMIT_EDITMSG")).review(text).typos
