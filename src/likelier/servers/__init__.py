@@ -1,0 +1,1 @@
+"""Front ends for editors: a language server, and the pipe of ispell."""
