@@ -20,6 +20,7 @@ PARAGRAPHS = [f"On day {n} we all left the garden early, as it rained.\n\n" for 
 def tiny_parts(monkeypatch):
     monkeypatch.setattr(parts, "SHORTEST", 20)
     monkeypatch.setattr(parts, "LONGEST", 200)
+    monkeypatch.setattr(parts, "MARGIN", 30)
 
 
 def checked(workspace, path):

@@ -1,5 +1,4 @@
 import random
-from itertools import pairwise
 
 import pytest
 from edits import document, edited
@@ -7,13 +6,13 @@ from edits import document, edited
 from likelier.prose import name_for_language, parts
 from likelier.prose.markdown import read_markdown
 from likelier.prose.markdown_parts import MarkdownParts
-from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, cuts
+from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter
 
 
 @pytest.fixture
 def tiny_parts(monkeypatch):
     monkeypatch.setattr(parts, "SHORTEST", 1)
-    monkeypatch.setattr(parts, "ONE_IN", 1)
+    monkeypatch.setattr(parts, "MARGIN", 30)
 
 
 def essence(prose):
@@ -45,18 +44,19 @@ def test_markdown_reads_the_same_in_parts_after_any_edit(tiny_parts):
     ],
 )
 def test_what_joins_blocks_joins_parts(tiny_parts, text):
+    text += "\nThis makes room for a cut before it.\n"
     assert essence(MarkdownParts()(text)) == essence(read_markdown(text))
 
 
 @pytest.mark.parametrize("end", ["\n", "\n\n"])
 def test_an_edit_changes_few_parts(end):
-    def split(text):
-        return {text[a:b] for a, b in pairwise(cuts(text, PARAGRAPH_END, LINE_END))}
-
+    split = Splitter(PARAGRAPH_END, LINE_END)
     text = "".join(f"This is line {n:04} of many.{end}" for n in range(5000))
-    old = split(text)
-    assert len(old) > 50
-    assert all(len(split(text[:at] + "x" * 9 + text[at:]) - old) < 8 for at in range(0, 9000, 500))
+    for at in range(0, 9000, 100):
+        old, text = set(split(text)), text[:at] + "x" * 9 + text[at:]
+        new = split(text)
+        assert "".join(new) == text
+        assert len(set(new) - old) < 6 and 50 < len(new) < 100
 
 
 def test_a_memo_keeps_what_is_in_use_and_forgets_the_rest():

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
 
-from likelier.prose.parts import LINE_END, PARAGRAPH_END, cuts
+from likelier.prose.parts import LINE_END, PARAGRAPH_END, Splitter
 from likelier.spelling.evidence import ENOUGH, Evidence, Use, company, words_of
 from likelier.spelling.kernel.uses import UseCounter
 from likelier.spelling.lattice import Place
@@ -19,7 +18,7 @@ class Concordance:
 
     def __init__(self) -> None:
         self._texts: dict[str, str] = {}
-        self._parts: dict[str, Counter[str]] = {}  # of each text
+        self._splitters: dict[str, Splitter] = {}
         self._tokens = 0
         self._times: dict[str, int] = {}
         self._holders: dict[str, list[str]] = {}  # the parts that have a word, newest first
@@ -28,17 +27,17 @@ class Concordance:
 
     def update(self, texts: Mapping[str, str]) -> None:
         """Hold these texts, by their names, and no others."""
-        for name in {name for name, _ in self._texts.items() ^ texts.items()}:
-            text, old = texts.get(name, ""), self._parts.pop(name, Counter())
-            ends = cuts(text, PARAGRAPH_END, LINE_END)
-            new = Counter(text[start:end] for start, end in pairwise(ends))
-            for part in (old - new).elements():
-                self._count(part, -1)
-            for part in (new - old).elements():
-                self._count(part, 1)
-            if new:
-                kept = {part: part for part in old}  # the holders have these very strings
-                self._parts[name] = Counter({kept.get(p, p): n for p, n in new.items()})
+        for name in self._texts.keys() | texts.keys():
+            if (text := texts.get(name)) != self._texts.get(name):
+                splitter = self._splitters.setdefault(name, Splitter(PARAGRAPH_END, LINE_END))
+                change = Counter(splitter.parts)
+                change.subtract(splitter(text or ""))
+                for part in (+change).elements():
+                    self._count(part, -1)
+                for part in (-change).elements():
+                    self._count(part, 1)
+                if text is None:
+                    del self._splitters[name]
         self._texts = dict(texts)
 
     def evidence(self, places: Iterable[Place]) -> Evidence:

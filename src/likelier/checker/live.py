@@ -10,7 +10,7 @@ from likelier.checker.concordance import Concordance
 from likelier.checker.document import Document
 from likelier.checker.links import LinkedWords, linked_words
 from likelier.checker.project import EVIDENCE_FILE_BYTES, Project
-from likelier.checker.rereading import Rereading
+from likelier.checker.rereading import Rereader
 from likelier.checker.review import Review, is_foreign
 from likelier.checker.selection import IGNORED, matches
 from likelier.checker.triage import BINARY, TABLE, triage
@@ -63,7 +63,7 @@ class LiveFile:
 
     def __init__(self, session: Session, path: Path) -> None:
         self.session, self.path = session, absolute(path)
-        self._memo = Memo()
+        self._rereader = Rereader()
         self._usage: Usage | None = None
         self._readers: tuple[ProseReader, ProseReader] | None = None  # as chosen, and remembering
 
@@ -95,10 +95,9 @@ class LiveFile:
         if not isinstance(reader, str):
             mask, guards = self._remembering(reader).read(plain)
             if not is_foreign(guards, corrector):
-                self._memo.age()
-                rereading = Rereading(corrector, plain, mask, self._memo)
-                typos = self._misspellings(document, rereading, guards, fixing)
-                found += rereading.strict_findings() if strict else ()
+                self._rereader.take(plain, mask)
+                typos = self._misspellings(document, corrector, guards, fixing)
+                found += self._rereader.strict_findings(corrector) if strict else ()
         named = audit.name_typos(corrector, path, set()) if identifiers else ()
         return Review(path, document, [*named, *audit.with_findings(typos, document, found)])
 
@@ -108,9 +107,9 @@ class LiveFile:
         return self._readers[1]
 
     def _misspellings(
-        self, document: Document, rereading: Rereading, guards: tuple[Guard, ...], fixing: bool
+        self, document: Document, corrector: Corrector, guards: tuple[Guard, ...], fixing: bool
     ) -> list[Typo]:
-        places, census = rereading.lattice()
+        places, census = self._rereader.lattice(corrector)
         if not places:
             return []
         root = project_root(self.path.parent)
@@ -119,7 +118,7 @@ class LiveFile:
         usage = self._usage
         usage.concordance.update(texts := usage.texts(document))
         evidence = usage.concordance.evidence(places)._replace(census=census)
-        findings = rereading.corrector.judge(places, evidence)
+        findings = corrector.judge(places, evidence)
         if not fixing:
             return list(place_typos(document, findings, guards, _Everything()))
         usage.links.age()

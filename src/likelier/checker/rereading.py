@@ -1,60 +1,89 @@
 """What a text's own words show, found again after an edit from the parts that changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from operator import attrgetter
+from typing import TypeVar
 
 from likelier.checker.review import lattice_of
 from likelier.checker.strict import LOOKS_BACK, RULES, strict_findings
 from likelier.prose import spans
-from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, cuts, parts
+from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter, runs
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.lattice import Census, Lattice, Place, Reading
 
-# These copy five times as fast as `copy` does.
+T = TypeVar("T")
+
+# With these, a copy is made several times as fast as by `copy`.
 _PLACE, _READING = (attrgetter(*(f.name for f in fields(kind))) for kind in (Place, Reading))
 
 
-class Rereading:
-    """One version of a text and its mask, with the `memo` of the versions before.
+class Rereader:
+    """Takes each version of a text with its mask, and remembers the work on their parts.
 
     The mask is cut at the ends of its lines: between the text's paragraphs, unless one is long.
     """
 
-    def __init__(self, corrector: Corrector, text: str, mask: str, memo: Memo) -> None:
-        self.corrector, self.text, self.mask, self.memo = corrector, text, mask, memo
-        self.ends = _line_ends(mask, cuts(text, PARAGRAPH_END, LINE_END))
+    def __init__(self) -> None:
+        self._memo, self._splitter = Memo(), Splitter(PARAGRAPH_END, LINE_END)
+        self._text = self._mask = ""
+        self._ends = [0]
 
-    def lattice(self) -> Lattice:
+    def take(self, text: str, mask: str) -> None:
+        """Go on to a new version."""
+        self._memo.age()
+        self._text, self._mask = text, mask
+        self._ends = _line_ends(mask, accumulate(map(len, self._splitter(text))))
+
+    def lattice(self, corrector: Corrector) -> Lattice:
         """What `lattice_of` gives. Its places are copies, since judging changes them."""
-        return _joined(list(parts(self.ends, self._lattice)))
 
-    def strict_findings(self) -> list[tuple[str, Finding]]:
+        def work(start: int, end: int) -> Lattice | None:
+            text, mask = self._text[start:end], self._mask[start:end]
+            return self._memo(self._by_paragraph, mask, text, end == len(self._mask), corrector)
+
+        return _joined(list(_each(self._ends, work)))
+
+    def strict_findings(self, corrector: Corrector) -> list[tuple[str, Finding]]:
         """What `strict_findings` gives, with some twice."""
-        found = [
-            (rule, _moved(finding, start))
-            for start, findings in parts(self.ends, self._strict)
-            for rule, finding in findings
-        ]
+        mask = self._mask
+
+        def work(start: int, end: int) -> list[tuple[str, Finding]] | None:
+            stop = mask.find("\n", end + 1) + 1 or len(mask)  # a pair may end on the next line
+            text = self._text[max(start - LOOKS_BACK, 0) : stop]
+            own = None if end == len(mask) else end - start
+            return self._memo(_strict, mask[start:stop], text, own, corrector)
+
+        each = _each(self._ends, work)
+        found = [(rule, _moved(one, start)) for start, part in each for rule, one in part]
         return sorted(found, key=lambda pair: RULES.index(pair[0]))
 
-    def _lattice(self, start: int, end: int) -> Lattice | None:
-        text, mask = self.text[start:end], self.mask[start:end]
-        return self.memo(
-            _by_paragraph, mask, text, end == len(self.mask), self.corrector, self.memo
-        )
-
-    def _strict(self, start: int, end: int) -> list[tuple[str, Finding]] | None:
-        if end < len(self.mask) and self.memo(_runs_on, self.mask[start:end]):
+    def _by_paragraph(
+        self, mask: str, text: str, is_last: bool, corrector: Corrector
+    ) -> Lattice | None:
+        """A slow corrector is given no more than the paragraph that changed."""
+        if not is_last and _runs_on(mask):
             return None
-        # A pair of words may end on the next line.
-        stop = self.mask.find("\n", end + 1) + 1 or len(self.mask)
-        text = self.text[max(start - LOOKS_BACK, 0) : stop]
-        return self.memo(_strict, self.mask[start:stop], text, self.corrector)
+
+        def work(start: int, end: int) -> Lattice | None:
+            return self._memo(_paragraph, mask[start:end], end == len(mask), corrector)
+
+        ends = _line_ends(mask, (place.end() for place in PARAGRAPH_END.finditer(text)))
+        return _joined(list(_each(ends, work)))
 
 
-def _line_ends(mask: str, offsets: Sequence[int]) -> list[int]:
+def _each(ends: Sequence[int], work: Callable[[int, int], T | None]) -> Iterator[tuple[int, T]]:
+    """`runs` over the spans between some offsets, with the start of each."""
+
+    def spanning(first: int, last: int) -> tuple[int, T] | None:
+        result = work(ends[first], ends[last])
+        return None if result is None else (ends[first], result)
+
+    return runs(len(ends) - 1, spanning)
+
+
+def _line_ends(mask: str, offsets: Iterable[int]) -> list[int]:
     """The mask's two ends, and its last line end before each offset that breaks no word."""
     ends = (mask.rfind("\n", start, end) for start, end in pairwise([0, *offsets]))
     return [0, *(end for end in ends if end > 0 and mask[end - 1] != "-"), len(mask)]
@@ -65,25 +94,16 @@ def _runs_on(mask: str) -> bool:
     return spans.mask(spans.inert(mask))[1] is not None
 
 
-def _by_paragraph(
-    mask: str, text: str, is_last: bool, corrector: Corrector, memo: Memo
-) -> Lattice | None:
-    """A slow corrector is given no more than the paragraph that changed."""
-    if not is_last and _runs_on(mask):
-        return None
-
-    def paragraph(start: int, end: int) -> Lattice | None:
-        return memo(_paragraph, mask[start:end], end == len(mask), corrector)
-
-    ends = _line_ends(mask, [place.end() for place in PARAGRAPH_END.finditer(text)])
-    return _joined(list(parts(ends, paragraph)))
-
-
 def _paragraph(mask: str, is_last: bool, corrector: Corrector) -> Lattice | None:
     return None if not is_last and _runs_on(mask) else lattice_of(corrector, mask)
 
 
-def _strict(mask: str, text: str, corrector: Corrector) -> list[tuple[str, Finding]]:
+def _strict(
+    mask: str, text: str, end: int | None, corrector: Corrector
+) -> list[tuple[str, Finding]] | None:
+    """The `text` starts before the mask, and both go on past the part's `end`, if it has one."""
+    if end and _runs_on(mask[:end]):
+        return None
     lead = len(text) - len(mask)
     found = strict_findings(corrector, text, " " * lead + mask)
     return [(rule, _moved(finding, -lead)) for rule, finding in found]

@@ -48,12 +48,12 @@ _QUOTE_MARKS = re.compile(r"^[ \t]*+>[ \t>]*+", re.M)
 _RAW_END = re.compile(r"</(?:script|style|pre|textarea)>|-->", re.I)
 # Blocks that CommonMark takes for paragraphs. Those with a group run on to a closer.
 _EXTENSION = re.compile(
-    r"\$\$(?P<math>)|\\begin\{(?P<environment>[\w*]{1,40})\}"
+    r"(?=^|[$\\{])(?:\$\$(?P<math>)|\\begin\{(?P<environment>[\w*]{1,40})\}"
     r"|\{%-? *(?P<liquid>highlight|raw|comment|codeblock)\b"
     r"|\{\{[<%] *(?P<hugo>highlight|code\w{0,9}|mermaid|math|katex|raw\w{0,9}|terminal)\b"
     rf"|^[ \t]*+(?::{{3,}}+ *+\{{?(?:{ASIDES})\b\}}?\[?|(?:!!!|\?\?\?\+?)[^\"\n]*+\"?"
     r"|:::.*|--8<--.*)"
-    r"|^(?:import .*['\"];?$|export (?:const|default|function) (?:[^`\n].*\n?)+|\([\w-]+\)=$)",
+    r"|^(?:import .*['\"];?$|export (?:const|default|function) (?:[^`\n].*\n?)+|\([\w-]+\)=$))",
     re.M,
 )
 _CLOSERS = {
@@ -63,6 +63,7 @@ _CLOSERS = {
     "hugo": r"\{\{[<%] */ *NAME *[>%]\}\}",
 }
 _inline_extensions = masker(
+    r"[{\[\]$\\:<]",
     seam=r"\{[:#.][^{}\n]{0,200}(?<!#)\}|\[\^[^\]\s]{1,80}\]:?"  # attributes, footnotes
     rf"|{LINK_TARGET}|\]\[[^\[\]]{{1,200}}\]",  # links that a template or another file completes
     opaque=rf"\{{[\w:-]{{1,40}}\}}{OBJECT}|{TEMPLATE}"

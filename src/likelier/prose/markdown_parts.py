@@ -5,6 +5,7 @@ probe: words that any construct that it leaves open would swallow.
 """
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 import pyromark
@@ -12,7 +13,7 @@ import pyromark
 from likelier.prose.front_matter import split_front_matter
 from likelier.prose.markdown import OPTIONS, read_blocks
 from likelier.prose.masks import Guard, Prose, as_utf8
-from likelier.prose.parts import Memo, cuts, parts
+from likelier.prose.parts import Memo, Splitter, runs
 
 # The probe has each closer that a rule of markdown.py or html.py finds in a later block. Its last
 # two words show that the page's language is as before, and that no block of HTML is open.
@@ -23,7 +24,7 @@ _NO_CLOSER = r"(?![\s\S]{0,6}?[\])]|[\s\S]{0,24}?(?:[}%#]\}|%>|\\\]))"
 _BLOCK = re.compile(rf"\n(?:\n(?=\S)|(?=(?:[-*+]|#{{1,6}}) [\w\[`*])){_NO_CLOSER}")
 # A prompt in a list starts a session only if the whole list is loose.
 _BLOCK_OUTSIDE_LISTS = re.compile(rf"\n\n(?=[^-*+!?=\d\s]){_NO_CLOSER}")
-_PROMPTS = "$ ", ">>>", "In ["
+_INNER_PROMPT = re.compile(r"^(?:[-*+>.)\d \t]|\[[ xX]\]){1,200}(?:\$ |>>>|In \[)", re.M)
 _LABEL = re.compile(r"\[(?=((?:[^\[\]\\]|\\[\s\S])++)\](:?))")
 _QUOTE_MARKS = re.compile(r"\s*\n[\s>]*")
 _SIGNS = re.compile(r"[\W_]")
@@ -40,31 +41,43 @@ class MarkdownParts:
 
     def __init__(self) -> None:
         self._memo = Memo()
+        self._splitters = Splitter(_BLOCK), Splitter(_BLOCK_OUTSIDE_LISTS)
         self._defined = frozenset[str]()
+        self._defined_in: list[frozenset[str]] = []  # each part that defines any
         self._by_letters: dict[str, list[str]] = {}
 
     def __call__(self, text: str) -> Prose:
         self._memo.age()
         front, body = split_front_matter(text)
-        has_prompt = any(prompt in body for prompt in _PROMPTS)
-        ends = cuts(body, _BLOCK_OUTSIDE_LISTS if has_prompt else _BLOCK)
+        texts = self._splitters[0](body)
+        if any(self._memo(_has_prompt, part) for part in texts):
+            texts = self._splitters[1](body)
+        starts = list(accumulate(map(len, texts), initial=len(front.mask)))
 
-        def read(start: int, end: int) -> _Part | None:
-            part = self._memo(self._with_labels, body[start:end], end == len(body), self._defined)
-            runs_on = part and any(re.compile(it).search(body, end) for it in part.awaited)
-            return None if runs_on else part
+        def read(first: int, last: int) -> _Part | None:
+            run = "".join(texts[first:last])
+            part = self._memo(self._with_labels, run, last == len(texts), self._defined)
+            awaited = part.awaited if part else ()
+            return None if any(re.compile(it).search(text, starts[last]) for it in awaited) else part
 
-        found = list(parts(ends, read))
+        parts = list(runs(len(texts), read))
         # What a text defines does not depend on what was taken to be defined.
-        if (defined := frozenset[str]().union(*(p.defined for _, p in found))) != self._defined:
-            self._defined, self._by_letters = defined, {}
-            for label in sorted(defined):
-                self._by_letters.setdefault(_letters(label), []).append(label)
-            found = list(parts(ends, read))
-        shift = len(front.mask)
-        guards = (_moved(g, start + shift) for start, part in found for g in part.prose.guards)
-        masks = [part.prose.mask for _, part in found]
-        return Prose("".join([front.mask, *masks]), (*front.guards, *guards))
+        if self._define([part.defined for part in parts if part.defined]):
+            parts = list(runs(len(texts), read))
+        masks = [front.mask, *(part.prose.mask for part in parts)]
+        shifted = zip(accumulate(map(len, masks)), parts, strict=False)
+        guards = [_moved(guard, start) for start, part in shifted for guard in part.prose.guards]
+        return Prose("".join(masks), (*front.guards, *guards))
+
+    def _define(self, defined_in: list[frozenset[str]]) -> bool:
+        """Take in the labels of the parts, and say whether they are new."""
+        if defined_in == self._defined_in:
+            return False
+        self._defined_in, self._defined = defined_in, frozenset[str]().union(*defined_in)
+        self._by_letters = {}
+        for label in sorted(self._defined):
+            self._by_letters.setdefault(_letters(label), []).append(label)
+        return True
 
     def _with_labels(self, text: str, is_last: bool, defined: frozenset[str]) -> _Part | None:
         """A new label has only the parts that mention it read again."""
@@ -83,6 +96,10 @@ def _read(text: str, is_last: bool, *labels: str) -> _Part | None:
         return None
     own = tuple(_moved(guard, -start) for guard in guards if guard.start < end)
     return _Part(Prose(mask[start:end], own), _definitions(text), frozenset(awaited))
+
+
+def _has_prompt(text: str) -> bool:
+    return bool(_INNER_PROMPT.search(text))
 
 
 def _definitions(text: str) -> frozenset[str]:

@@ -1,60 +1,70 @@
 """Work on a text a part at a time, so that after an edit only its part is worked on again."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
-from zlib import crc32
 
 T = TypeVar("T")
 
 PARAGRAPH_END, LINE_END = re.compile(r"\n\n"), re.compile(r"\n")
 # Characters in a part. Short ones are quick to work on, and long ones leave few to go through.
 SHORTEST, LONGEST = 1500, 4000
-ONE_IN = 3  # places that will do, one is taken
-AROUND = 50  # characters on each side that decide it
+MARGIN = 100  # characters on each side that a pattern for cuts may look at
 SPARE = 2**16  # characters that any memo may hold
 
 
-def cuts(text: str, *places: re.Pattern[str]) -> list[int]:
-    """Offsets from 0 to the text's length, at ends of the first of the `places` that is near.
+class Splitter:
+    """Cuts each version of a text into parts, at ends of the first of the `places` that is near.
 
-    A cut is chosen by the characters around it, so an edit moves few of those that follow.
+    The parts that an edit leaves alone are the very same strings, so they are quick to look up.
     """
-    found = [0]
-    while found[-1] < len(text):
-        found.append(_next_cut(text, found[-1], places))
-    return found
+
+    def __init__(self, *places: re.Pattern[str]) -> None:
+        self.places = places
+        self.parts: list[str] = []
+
+    def __call__(self, text: str) -> list[str]:
+        old, first, last, start, stop = self.parts, 0, len(self.parts), 0, len(text)
+        while first < last and text.startswith(old[first], start):
+            first, start = first + 1, start + len(old[first])
+        while first < last and text.endswith(old[last - 1], start, stop):
+            last, stop = last - 1, stop - len(old[last - 1])
+        # A cut beside the edit may have become no place for one.
+        if first:
+            first, start = first - 1, start - len(old[first - 1])
+        if last < len(old):
+            last, stop = last + 1, stop + len(old[last])
+        self.parts = [*old[:first], *self._split(text, start, stop), *old[last:]]
+        return self.parts
+
+    def _split(self, text: str, start: int, stop: int) -> Iterator[str]:
+        while start < stop:
+            # The bound keeps a text that lacks a kind of place from being searched many times.
+            bounds = [*[min(start + LONGEST, stop)] * (len(self.places) - 1), stop]
+            ends = (
+                place.end()
+                for pattern, bound in zip(self.places, bounds, strict=True)
+                if (place := pattern.search(text, start + SHORTEST, bound))
+                and place.end() + MARGIN <= bound
+            )
+            end = next(ends, stop)
+            yield text[start:end]
+            start = end
 
 
-def _next_cut(text: str, start: int, places: Sequence[re.Pattern[str]]) -> int:
-    for pattern in places:
-        cut = 0
-        # The bound keeps a text that lacks a kind of place from being searched again and again.
-        for place in pattern.finditer(text, start + SHORTEST, start + LONGEST + AROUND):
-            if (end := place.end()) > start + LONGEST:
-                break
-            cut = end
-            if crc32(text[cut - AROUND : cut + AROUND].encode(errors="replace")) % ONE_IN == 0:
-                break
-        if cut:
-            return cut
-    far = places[-1].search(text, start + LONGEST)
-    return far.end() if far else len(text)
+def runs(count: int, work: Callable[[int, int], T | None]) -> Iterator[T]:
+    """What `work` makes of each of so many parts, given as a range of their numbers.
 
-
-def parts(ends: Sequence[int], work: Callable[[int, int], T | None]) -> Iterator[tuple[int, T]]:
-    """The start of each part between some cuts, and what `work` makes of its span.
-
-    It gives None if something in the part runs on past its end, and is then given a longer one.
+    It gives None if something runs on past the range, and is then given a longer one.
     """
-    first, last = 0, len(ends) - 1
-    while first < last:
-        count = 1
-        while (result := work(ends[first], ends[min(first + count, last)])) is None:
-            assert first + count < last, "nothing runs past the end"
-            count *= 2
-        yield ends[first], result
-        first += count
+    first = 0
+    while first < count:
+        last = first + 1
+        while (result := work(first, last)) is None:
+            assert last < count, "nothing runs past the end"
+            last = min(2 * last - first, count)
+        yield result
+        first = last
 
 
 class Memo:
@@ -69,10 +79,10 @@ class Memo:
         """`work(part, *more)`."""
         key = work, part, more
         self._in_use += len(part)
-        if key not in self._new:
-            self._new[key] = self._old.pop(key) if key in self._old else work(part, *more)
+        result: T = self._new.get(key, self)  # a result may be None
+        if result is self:
+            result = self._new[key] = self._old.pop(key) if key in self._old else work(part, *more)
             self._held += len(part)
-        result: T = self._new[key]
         return result
 
     def age(self) -> None:

@@ -54,17 +54,35 @@ class Evidence(NamedTuple):
 
 def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
     """How the texts use the readings of some places. The census is left empty."""
+    wanted, strange = words_of(places)
+    counter = UseCounter(wanted, strange)
+    contexts, names = company(counter, strange, texts if wanted else ())
+    uses = {
+        word: Use(times, len(contexts.get(word, ())), min(len(names.get(word, ())), ENOUGH))
+        for word, times in counter.times.items()
+    }
+    return Evidence(Census(), counter.tokens, uses)
+
+
+def words_of(places: Iterable[Place]) -> tuple[set[str], set[str]]:
+    """All the readings of some places, and the unknown words that were typed there."""
     wanted: set[str] = set()
     strange: set[str] = set()
     for place in places:
         wanted.update(folded(reading.word) for reading in place.readings)
         if not place.readings[0].traits & Trait.KNOWN:
             strange.add(folded(place.readings[0].word))
-    counter = UseCounter(wanted, strange)
+    return wanted, strange
+
+
+def company(
+    counter: UseCounter, strange: set[str], texts: Iterable[str]
+) -> tuple[Mapping[str, set[tuple[str, str]]], Mapping[str, set[str]]]:
+    """Count texts. Returns each strange word's pairs of neighbours, and the names that hold it."""
     settled: set[str] = set()  # the tokens that can show nothing more
     names: defaultdict[str, set[str]] = defaultdict(set)
     contexts: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
-    for text in texts if wanted else ():
+    for text in texts:
         for token, words, before, after in counter.count(text, settled):
             if token in settled or "://" in token or "#" in token[1:]:
                 settled.add(token)
@@ -78,11 +96,7 @@ def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
                     contexts[word].add((_letters(before), _letters(after)))
             else:
                 settled.add(token)
-    uses = {
-        word: Use(times, len(contexts.get(word, ())), min(len(names.get(word, ())), ENOUGH))
-        for word, times in counter.times.items()
-    }
-    return Evidence(Census(), counter.tokens, uses)
+    return contexts, names
 
 
 def _letters(token: str) -> str:

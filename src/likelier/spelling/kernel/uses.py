@@ -113,15 +113,20 @@ def hashed(
 
 @cython.cclass
 class UseCounter:
-    """`times` is the number of tokens that hold each wanted word, of all the `tokens`."""
+    """`times` is the number of tokens that hold each wanted word, of all the `tokens`.
+
+    With `every`, all words are wanted.
+    """
 
     times = cython.declare(dict, visibility="readonly")
     tokens = cython.declare(cython.Py_ssize_t, visibility="readonly")
     strange: set
     sieve: bytearray
+    unseen: object  # the count of a word that is not in `times`
 
-    def __init__(self, wanted: set, strange: set) -> None:
-        self.times, self.strange, self.sieve = dict.fromkeys(wanted, 0), strange, bytearray(SIEVE)
+    def __init__(self, wanted: set, strange: set, every: bool = False) -> None:
+        self.times, self.strange = dict.fromkeys(wanted, 0), strange
+        self.sieve, self.unseen = bytearray([every]) * SIEVE, 0 if every else None
         self.sieve[0] = 1
         for word in wanted:
             text: Text = text_of(word)
@@ -185,7 +190,7 @@ class UseCounter:
                 word = string[at:end]
                 if not key or "A" <= peek(text, at) <= "Z":
                     word = word.lower() if key else folded(word)
-                times = self.times.get(word)
+                times = self.times.get(word, self.unseen)
                 if times is not None and word not in words:
                     self.times[word] = times + 1
                     words.append(word)
