@@ -37,6 +37,7 @@ def test_markdown_reads_the_same_in_parts_after_any_edit(tiny_parts):
         "$$\n\nx teh\n\ny\n\n$$\n\nText.\n",
         "A <var> teh\n\ntext\n\nmore </var> text\n",
         "{{ a\n\nteh }} text\n",
+        "```{note}\nA teh\n\nMore of it, and more, so that a cut has room.\n```\n",
         "<p>\n- teh\n# teh\n",
         "<html lang=fr>\n\nText\n\n<p lang=fr>teh</p>\n",
         "- $ ls teh\n- a\n\n- b\n",

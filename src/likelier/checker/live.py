@@ -1,6 +1,7 @@
 """Files that are being edited. Each version gets the findings of `check`, in far less time."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -10,6 +11,7 @@ from likelier.checker.concordance import Concordance
 from likelier.checker.document import Document
 from likelier.checker.links import LinkedWords, linked_words
 from likelier.checker.project import EVIDENCE_FILE_BYTES, Project
+from likelier.checker.rejudging import Rejudger
 from likelier.checker.rereading import Rereader
 from likelier.checker.review import Review, is_foreign
 from likelier.checker.selection import IGNORED, matches
@@ -63,7 +65,7 @@ class LiveFile:
 
     def __init__(self, session: Session, path: Path) -> None:
         self.session, self.path = session, absolute(path)
-        self._rereader = Rereader()
+        self._rereader, self._rejudger = Rereader(), Rejudger()
         self._usage: Usage | None = None
         self._readers: tuple[ProseReader, ProseReader] | None = None  # as chosen, and remembering
 
@@ -71,10 +73,18 @@ class LiveFile:
         """What the file is held to now. It changes when settings or lists of words do."""
         return find_settings(self.path.parent), self.session.workspace.corrector(self.path)
 
-    def review(self, text: str, *, fixing: bool = False) -> Review:
+    @property
+    def is_exact(self) -> bool:
+        """False if the last review was hurried, and kept some findings of an earlier one."""
+        return self._rejudger.is_exact
+
+    def review(
+        self, text: str, *, fixing: bool = False, hurried: Callable[[], bool] = lambda: False
+    ) -> Review:
         """The review that `check` would give the file if `text` were saved in it.
 
         Links are slow to find, so unless it is for `fixing`, no word in a heading is corrected.
+        Once it is `hurried`, the parts of a long text that did not change may keep their findings.
 
         >>> file = LiveFile(Session(Workspace()), Path("notes.md"))
         >>> [typo.word for typo in file.review("A glass of watre, `plese`.").typos]
@@ -96,7 +106,7 @@ class LiveFile:
             mask, guards = self._remembering(reader).read(plain)
             if not is_foreign(guards, corrector):
                 self._rereader.take(plain, mask)
-                typos = self._misspellings(document, corrector, guards, fixing)
+                typos = self._misspellings(document, corrector, guards, fixing, hurried)
                 found += self._rereader.strict_findings(corrector) if strict else ()
         named = audit.name_typos(corrector, path, set()) if identifiers else ()
         return Review(path, document, [*named, *audit.with_findings(typos, document, found)])
@@ -107,18 +117,22 @@ class LiveFile:
         return self._readers[1]
 
     def _misspellings(
-        self, document: Document, corrector: Corrector, guards: tuple[Guard, ...], fixing: bool
+        self,
+        document: Document,
+        corrector: Corrector,
+        guards: tuple[Guard, ...],
+        fixing: bool,
+        hurried: Callable[[], bool],
     ) -> list[Typo]:
-        places, census = self._rereader.lattice(corrector)
-        if not places:
+        parts = self._rereader.parts(corrector)
+        if not any(part.places for _, part in parts):
             return []
         root = project_root(self.path.parent)
         if not self._usage or self._usage.project.root != root:
             self._usage = self.session.usage(root)
         usage = self._usage
         usage.concordance.update(texts := usage.texts(document))
-        evidence = usage.concordance.evidence(places)._replace(census=census)
-        findings = corrector.judge(places, evidence)
+        findings = self._rejudger.findings(corrector, parts, usage.concordance.evidence, hurried)
         if not fixing:
             return list(place_typos(document, findings, guards, _Everything()))
         usage.links.age()

@@ -1,22 +1,18 @@
 """What a text's own words show, found again after an edit from the parts that changed."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields
 from itertools import accumulate, pairwise
-from operator import attrgetter
 from typing import TypeVar
 
+from likelier.checker.rejudging import Part, copied, moved, total
 from likelier.checker.review import lattice_of
 from likelier.checker.strict import LOOKS_BACK, RULES, strict_findings
 from likelier.prose import spans
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter, runs
 from likelier.spelling import Corrector, Finding
-from likelier.spelling.lattice import Census, Lattice, Place, Reading
+from likelier.spelling.lattice import Lattice
 
 T = TypeVar("T")
-
-# With these, a copy is made several times as fast as by `copy`.
-_PLACE, _READING = (attrgetter(*(f.name for f in fields(kind))) for kind in (Place, Reading))
 
 
 class Rereader:
@@ -36,14 +32,14 @@ class Rereader:
         self._text, self._mask = text, mask
         self._ends = _line_ends(mask, accumulate(map(len, self._splitter(text))))
 
-    def lattice(self, corrector: Corrector) -> Lattice:
-        """What `lattice_of` gives. Its places are copies, since judging changes them."""
+    def parts(self, corrector: Corrector) -> list[tuple[int, Part]]:
+        """What `lattice_of` gives, in parts with their starts. A corrector reads line by line."""
 
-        def work(start: int, end: int) -> Lattice | None:
+        def work(start: int, end: int) -> Part | None:
             text, mask = self._text[start:end], self._mask[start:end]
             return self._memo(self._by_paragraph, mask, text, end == len(self._mask), corrector)
 
-        return _joined(list(_each(self._ends, work)))
+        return list(_each(self._ends, work))
 
     def strict_findings(self, corrector: Corrector) -> list[tuple[str, Finding]]:
         """What `strict_findings` gives, with some twice."""
@@ -56,12 +52,12 @@ class Rereader:
             return self._memo(_strict, mask[start:stop], text, own, corrector)
 
         each = _each(self._ends, work)
-        found = [(rule, _moved(one, start)) for start, part in each for rule, one in part]
+        found = [(rule, moved(one, start)) for start, part in each for rule, one in part]
         return sorted(found, key=lambda pair: RULES.index(pair[0]))
 
     def _by_paragraph(
         self, mask: str, text: str, is_last: bool, corrector: Corrector
-    ) -> Lattice | None:
+    ) -> Part | None:
         """A slow corrector is given no more than the paragraph that changed."""
         if not is_last and _runs_on(mask):
             return None
@@ -70,7 +66,9 @@ class Rereader:
             return self._memo(_paragraph, mask[start:end], end == len(mask), corrector)
 
         ends = _line_ends(mask, (place.end() for place in PARAGRAPH_END.finditer(text)))
-        return _joined(list(_each(ends, work)))
+        lattices = list(_each(ends, work))
+        places = [place for start, (some, _) in lattices for place in copied(some, start)]
+        return Part(places, total(lattice.census for _, lattice in lattices))
 
 
 def _each(ends: Sequence[int], work: Callable[[int, int], T | None]) -> Iterator[tuple[int, T]]:
@@ -106,21 +104,4 @@ def _strict(
         return None
     lead = len(text) - len(mask)
     found = strict_findings(corrector, text, " " * lead + mask)
-    return [(rule, _moved(finding, -lead)) for rule, finding in found]
-
-
-def _moved(finding: Finding, by: int) -> Finding:
-    return Finding(finding.start + by, finding.end + by, *finding[2:])
-
-
-def _joined(lattices: Sequence[tuple[int, Lattice]]) -> Lattice:
-    """One lattice from those of parts, with copies of their places."""
-    places = []
-    for start, lattice in lattices:
-        for old in lattice.places:
-            place = Place(*_PLACE(old))
-            place.start, place.end = old.start + start, old.end + start
-            place.readings = [Reading(*_READING(reading)) for reading in old.readings]
-            places.append(place)
-    counts = zip(Census(), *(lattice.census for _, lattice in lattices), strict=True)
-    return Lattice(places, Census._make(map(sum, counts)))
+    return [(rule, moved(finding, -lead)) for rule, finding in found]

@@ -145,6 +145,8 @@ class _Painter:
             mask, guards = read_blocks(self.text[first:end].rstrip("`~\n"), self.depth + 1)
             self.guards += (g._replace(start=g.start + first, end=g.end + first) for g in guards)
             self._put(first, mask.ljust(end - first))
+            if end == len(self.text):
+                self.missed.add(r"[\s\S]")  # whatever followed might be inside it
 
     def _raw_ends(self, start: int, end: int) -> None:
         """After a blank line, the indented end of a script passes for a block of code."""

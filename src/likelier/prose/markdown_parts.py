@@ -12,7 +12,7 @@ import pyromark
 
 from likelier.prose.front_matter import split_front_matter
 from likelier.prose.markdown import OPTIONS, read_blocks
-from likelier.prose.masks import Guard, Prose, as_utf8
+from likelier.prose.masks import PROMPT, Guard, Prose, as_utf8
 from likelier.prose.parts import Memo, Splitter, runs
 
 # The probe has each closer that a rule of markdown.py or html.py finds in a later block. Its last
@@ -24,7 +24,7 @@ _NO_CLOSER = r"(?![\s\S]{0,6}?[\])]|[\s\S]{0,24}?(?:[}%#]\}|%>|\\\]))"
 _BLOCK = re.compile(rf"\n(?:\n(?=\S)|(?=(?:[-*+]|#{{1,6}}) [\w\[`*])){_NO_CLOSER}")
 # A prompt in a list starts a session only if the whole list is loose.
 _BLOCK_OUTSIDE_LISTS = re.compile(rf"\n\n(?=[^-*+!?=\d\s]){_NO_CLOSER}")
-_INNER_PROMPT = re.compile(r"^(?:[-*+>.)\d \t]|\[[ xX]\]){1,200}(?:\$ |>>>|In \[)", re.M)
+_INNER_PROMPT = re.compile(rf"^(?:[-*+>.)\d \t]|\[[ xX]\]){{1,200}}(?![ \t]){PROMPT.pattern}", re.M)
 _LABEL = re.compile(r"\[(?=((?:[^\[\]\\]|\\[\s\S])++)\](:?))")
 _QUOTE_MARKS = re.compile(r"\s*\n[\s>]*")
 _SIGNS = re.compile(r"[\W_]")

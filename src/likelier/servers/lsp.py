@@ -29,7 +29,7 @@ from likelier.servers.buffer import Buffer, Json
 from likelier.servers.preferences import SEVERITIES, Preferences
 from likelier.servers.rpc import Protocol
 
-POLL = 1.0  # seconds between looks at the settings; not every client can watch files
+POLL = 0.5  # seconds between looks at the settings, which not every client can watch; also a pause
 LAST_WORK = 5.0  # seconds for which checks that are under way may hold up the end
 
 
@@ -59,7 +59,7 @@ class Server(LanguageServer):
         self.initial = self.preferences = Preferences()
         self._publishing = Lock()  # nothing is published for a file once it is closed
         self._faults: dict[str, str] = {}  # that have been shown, by the file that has each
-        self._edited_at: float | None = None  # since the projects were last walked
+        self._edited_at: float | None = None  # None once there has been a pause
         handlers: dict[str, Callable[[Any], Any]] = {
             types.INITIALIZE: self._initialize,
             types.SHUTDOWN: lambda _: self._finish(),
@@ -153,7 +153,7 @@ class Server(LanguageServer):
 
     def _look_around(self) -> None:
         if self._edited_at and time.monotonic() - self._edited_at > POLL:
-            self._check_all()  # in a pause, since other programs change the project too
+            self._check_all()  # with no hurry, and other programs change the project too
         for file in list(self.files.values()):
             if _rules(file) != file.rules:
                 self._queue(file)
@@ -177,7 +177,7 @@ class Server(LanguageServer):
             return
         buffer, file.rules = file.buffer, _rules(file)
         try:
-            typos = file.live.review(buffer.text()).typos
+            typos = file.live.review(buffer.text(), hurried=lambda: bool(self._edited_at)).typos
             self._faults.pop(file.uri, None)
         except Exception as error:  # whatever one file does, the others are still served
             typos, fault = [], _describe(error)
@@ -199,8 +199,9 @@ class Server(LanguageServer):
             return []
         if file.checked is not file.buffer or _rules(file) != file.rules:
             self._check(file)
-        if not (buffer := file.checked) or not (typos := file.typos):
+        if not (buffer := file.checked) or file.uri in self._faults:
             return []
+        typos = file.typos
         marks, only = self._marks(file.uri, buffer), params.context.only
         chosen = marks.chosen(typos, params)
         actions: list[Json] = []
@@ -209,8 +210,8 @@ class Server(LanguageServer):
             actions += (action for typo in chosen for action in marks.quick_fixes(typo, word_file))
         # Some clients ask by themselves whenever the cursor moves.
         is_idle = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
-        if is_wanted(FIX_ALL, only) and (chosen or only or not is_idle):
-            if any(typo.obstacle for typo in typos):
+        if is_wanted(FIX_ALL, only) and (only or not is_idle):
+            if not file.live.is_exact or any(typo.obstacle for typo in typos):
                 typos = file.live.review(buffer.text(), fixing=True).typos
             actions += marks.fix_all(typos)
         return actions

@@ -1,0 +1,76 @@
+"""Judges a text's places again after an edit.
+
+Any edit moves the evidence a little, so exact findings need every place to be judged again. While
+someone types, and that would be slow, the parts that are as they were keep their findings.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+
+from likelier.spelling import Corrector, Finding
+from likelier.spelling.evidence import Evidence
+from likelier.spelling.lattice import Census, Place
+
+QUICK = 0.005  # seconds of the processor's time, which nobody notices
+
+
+@dataclass(eq=False)
+class Part:
+    """The lattice of a part of a text, and the last judgement of it."""
+
+    places: list[Place]
+    census: Census
+    findings: list[Finding] | None = None
+    edition: int = 0  # of the evidence
+    seconds: float = 0
+
+
+class Rejudger:
+    """`is_exact` says whether the last findings all came from the evidence as it is."""
+
+    def __init__(self) -> None:
+        self.is_exact = True
+        self._evidence, self._edition = Evidence(), 0
+
+    def findings(
+        self,
+        corrector: Corrector,
+        parts: Sequence[tuple[int, Part]],
+        usage: Callable[[Iterable[Place]], Evidence],
+        hurried: Callable[[], bool],
+    ) -> list[Finding]:
+        """Those of some parts, each given with its start. `hurried` is asked again and again."""
+        census = total(part.census for _, part in parts)
+        doubtful = [part for _, part in parts if part.places]
+        is_slow = sum(part.seconds for part in doubtful) > QUICK
+        due = [p for p in doubtful if p.findings is None] if is_slow and hurried() else doubtful
+        evidence = usage(place for part in due for place in part.places)._replace(census=census)
+        if evidence != self._evidence:
+            self._evidence, self._edition = evidence, self._edition + 1
+        for part in due:
+            is_stale = part.edition != self._edition
+            if part.findings is None or (is_stale and not (is_slow and hurried())):
+                began = time.thread_time()
+                part.findings = corrector.judge(copied(part.places), evidence)
+                part.edition, part.seconds = self._edition, time.thread_time() - began
+        self.is_exact = all(part.edition == self._edition for part in doubtful)
+        return [moved(found, start) for start, part in parts for found in part.findings or ()]
+
+
+def total(counts: Iterable[Census]) -> Census:
+    return Census._make(map(sum, zip(Census(), *counts, strict=True)))
+
+
+def copied(places: Iterable[Place], by: int = 0) -> list[Place]:
+    """Copies that are so many characters further on. Judging changes a place."""
+    copies = list(map(copy, places))
+    for place in copies:
+        place.start, place.end = place.start + by, place.end + by
+        place.readings = list(map(copy, place.readings))
+    return copies
+
+
+def moved(finding: Finding, by: int) -> Finding:
+    return Finding(finding.start + by, finding.end + by, *finding[2:])
