@@ -19,6 +19,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
+import psutil
 from processes import cost_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,7 +30,6 @@ from lsp_client import Client, span  # noqa: E402
 LINES, PLANT_EVERY = 10_000, 100
 TYPED = " with a smal mistaek in it"
 KEYSTROKES = 300
-MEMORY_LINES = 500  # a shorter file, so that every edit is checked within the time
 CHECK = [sys.executable, "-m", "likelier", "check"]
 
 
@@ -64,19 +64,26 @@ def seconds_for(client: Client, uri: str, change: dict) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds(client: Client) -> float:
+    return float(sum(psutil.Process(client.process.pid).cpu_times()[:2]))
+
+
 def latency(name: str, lines: list[str], path: Path) -> None:
     path.write_text(text := "\n".join(lines), "utf-8")
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    whole = min(cost_of([*CHECK, path], 1, **quiet).seconds for _ in range(3))
+    whole = min(cost_of([*CHECK, path], 1, **quiet) for _ in range(3))
     with Client() as client:
         client.start()
         start = time.perf_counter()
         found = client.open(uri := path.as_uri(), text)
         opening = time.perf_counter() - start
+        spent = cpu_seconds(client)
         times = [seconds_for(client, uri, key) for key in islice(keystrokes(lines), KEYSTROKES)]
-    figures = whole, opening, median(times), quantiles(times, n=20)[-1]
+        spent = (cpu_seconds(client) - spent) / KEYSTROKES
+    figures = whole.seconds, opening, median(times), quantiles(times, n=20)[-1], spent
     cells = " | ".join(f"{1000 * figure:,.0f}" for figure in figures)
-    print(f"| {name} | {len(found):,} | {cells} | {median(times) / whole:.3f} |", flush=True)
+    ratios = f"{median(times) / whole.seconds:.3f} | {spent / whole.cpu_seconds:.3f}"
+    print(f"| {name} | {len(found):,} | {cells} | {ratios} |", flush=True)
 
 
 def memory(lines: list[str], path: Path, edits: int) -> None:
@@ -85,9 +92,11 @@ def memory(lines: list[str], path: Path, edits: int) -> None:
         client.open(uri := path.as_uri(), "\n".join(lines))
         for done, key in enumerate(islice(keystrokes(lines, undo=True), edits), 1):
             seconds_for(client, uri, key)
-            if done in (edits // 10, edits // 2, edits):
-                size = subprocess.check_output(["ps", "-o", "rss=", "-p", str(client.process.pid)])
-                print(f"After {done:,} edits: {int(size) / 1024:.1f} MB", flush=True)
+            if done in (edits // 100, edits // 10, edits // 2, edits * 3 // 4, edits):
+                use = psutil.Process(client.process.pid).memory_info()
+                own = use.rss - getattr(use, "shared", 0)  # less the pages of the mapped model
+                sizes = f"{use.rss / 2**20:.1f} MB, {own / 2**20:.1f} of them its own"
+                print(f"After {done:,} edits: {sizes}", flush=True)
 
 
 def main() -> None:
@@ -106,12 +115,14 @@ def main() -> None:
         unwanted = shutil.ignore_patterns("*.so", "*.likelier", "__pycache__")
         shutil.copytree(ROOT / "src" / "likelier", path.with_name("src"), ignore=unwanted)
         path.with_name("likelier.toml").write_text("strict = true\n" * options.strict)
-        print("| File | Findings | check, ms | Open | Keystroke | 95th centile | × check |")
-        print("|---|" + "--:|" * 6)
+        print(
+            "| File | Findings | check, ms | Open | Key | 95th centile | CPU | × check | In CPU |"
+        )
+        print("|---|" + "--:|" * 8)
         for name, lines in texts.items():
             latency(name, lines, path)
         if options.edits:
-            memory(next(iter(texts.values()))[:MEMORY_LINES], path, options.edits)
+            memory(next(iter(texts.values())), path, options.edits)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,22 @@
 import random
+import re
+from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 import pytest
 from edits import document, edited
 
 from likelier import Corrector
+from likelier.checker import live, rejudging
 from likelier.checker.audit import Audit
 from likelier.checker.concordance import Concordance
 from likelier.checker.live import LiveFile, Session
 from likelier.checker.workspace import Workspace
 from likelier.prose import parts
+from likelier.spelling import Finding
 from likelier.spelling.evidence import count_uses, words_of
+from likelier.spelling.lattice import Census, Lattice, Place, Reading
 
 FORMAT_OF = {"a.txt": "a.md", "recieve.yaml": "a.yaml", "a.csv": "a.rst"}
 PARAGRAPHS = [f"On day {n} we all left the garden early, as it rained.\n\n" for n in range(600)]
@@ -90,6 +96,52 @@ def test_a_keystroke_has_only_its_paragraph_decoded(scratch_folder, monkeypatch)
     assert [text.strip() for text in decoded] == [PARAGRAPHS[300].strip().replace("the", "teh")]
 
 
+def test_in_a_hurry_only_what_changed_is_judged(write, monkeypatch):
+    monkeypatch.setattr(rejudging, "QUICK", -1)
+    line = "We keep the frobnicator in the bukket here.\n\n"
+    text = line + "".join(PARAGRAPHS)
+    file = LiveFile(Session(Workspace()), Path("a.md"))
+    assert [typo.word for typo in file.review(text).typos] == ["bukket"]
+    names = " ".join(f"`bukket_{n}`" for n in range(40))
+    text = f"{text}A glass of watre. {names}\n"
+    judged, judge = [], Corrector.judge
+    monkeypatch.setattr(Corrector, "judge", lambda c, p, e: judged.extend(p) or judge(c, p, e))
+
+    hasty = file.review(text, hurried=lambda: True).typos
+    assert [typo.word for typo in hasty] == ["bukket", "watre"] and not file.is_exact
+    assert [place.readings[0].word for place in judged] == ["watre"]
+    file.review(text, hurried=chain([False], repeat(True)).__next__)  # typing starts again
+    assert len(judged) == 1 and not file.is_exact
+    exact = file.review(text).typos
+    assert [typo.word for typo in exact] == ["watre"] and file.is_exact
+    judged.clear()
+    assert file.review(text).typos == exact and not judged
+    assert_same(exact, checked(Workspace(), write("a.md", text)))
+
+
+def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):
+    @dataclass(slots=True)
+    class Doubted(Place):
+        verdict: str = ""
+
+    class Other(Corrector):
+        def lattice(self, text):
+            typed = [Reading("在", 0, 0, 0)]
+            spans = (found.span() for found in re.finditer("在", text))
+            return Lattice([Doubted(*span, typed, verdict="再") for span in spans], Census())
+
+        def judge(self, places, evidence=None):
+            return [Finding(p.start, p.end, "在", [], 1, p.verdict) for p in places]
+
+    workspace, text = Workspace(), "# 你好\n\n" + "我们明天在见。`在`\n\n" * 300
+    other = Other.load()
+    workspace.corrector = lambda path: other
+    typos = LiveFile(Session(workspace), Path("a.md")).review(text).typos
+    assert [(t.line, t.column, t.correction) for t in typos] == [
+        (line, 5, "再") for line in range(3, 603, 2)
+    ]
+
+
 def test_a_heading_is_corrected_only_once_links_have_been_looked_for(scratch_folder):
     file = LiveFile(Session(Workspace()), Path("a.md"))
     text = "# We recieve it\n\n# A glass of watre\n\nSee [this](#we-recieve-it).\n"
@@ -97,7 +149,9 @@ def test_a_heading_is_corrected_only_once_links_have_been_looked_for(scratch_fol
     assert [typo.correction for typo in file.review(text, fixing=True).typos] == [None, "water"]
 
 
-def test_other_files_count_as_saved_and_anew_after_a_rescan(write):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_other_files_count_as_saved(write, monkeypatch, is_large):
+    monkeypatch.setattr(live, "QUICK", -1 if is_large else 99)
     write(".git/HEAD", "")
     line = "We keep the frobnicator in the contayner here.\n"
     names = "contayner_a = contayner_b = contayner_c = contayner_d = contayner_e = 1\n"
@@ -107,8 +161,10 @@ def test_other_files_count_as_saved_and_anew_after_a_rescan(write):
     other.review(f"{names}# {line}")
     assert file.review(line).typos == alone
     write("b.py", names)
-    session.rescan()
-    assert file.review(line).typos != alone
+    if is_large:
+        assert file.review(line, hurried=lambda: True).typos == alone
+        session.rescan()
+    assert file.review(line, hurried=lambda: True).typos != alone
     assert_same(file.review(line).typos, checked(Workspace(), write("a.md", line)))
 
 

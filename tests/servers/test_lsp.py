@@ -15,7 +15,9 @@ STRUCTURE = converters.get_converter().structure
 SLOW = """
 import os, sys, time
 from likelier import Corrector
+from likelier.checker import rejudging
 from likelier.cli import main
+rejudging.QUICK = -1
 lattice = Corrector.lattice
 def slow(self, text):
     print("noise", flush=True)
@@ -257,6 +259,14 @@ def test_a_whole_session_with_a_slow_and_noisy_corrector(write):
         assert client.passed == []
         (change,) = client.actions(uri, span(0, 0, 0))[0]["edit"]["documentChanges"]
         assert change["textDocument"] == {"uri": uri, "version": version}
+
+        # Names far below show that a word is a term. That counts once typing pauses.
+        text = "We keep the frobnicator in the bukket here.\n\n" + "It rained.\n\n" * 500
+        assert words(client.open(uri, text)) == ["bukket"]
+        names = " ".join(f"`bukket_{n}`" for n in range(40))
+        version = client.change(uri, {"range": span(1002, 0, 0), "text": names})
+        while found := client.diagnostics(uri, version):
+            assert words(found) == ["bukket"]
 
         assert client.request("shutdown")["result"] is None
         assert client.request("shutdown")["error"]["code"] == -32600

@@ -1,6 +1,7 @@
 """Files that are being edited. Each version gets the findings of `check`, in far less time."""
 
 import os
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from likelier.checker.concordance import Concordance
 from likelier.checker.document import Document
 from likelier.checker.links import LinkedWords, linked_words
 from likelier.checker.project import EVIDENCE_FILE_BYTES, Project
-from likelier.checker.rejudging import Rejudger
+from likelier.checker.rejudging import QUICK, Rejudger
 from likelier.checker.rereading import Rereader
 from likelier.checker.review import Review, is_foreign
 from likelier.checker.selection import IGNORED, matches
@@ -19,6 +20,7 @@ from likelier.checker.triage import BINARY, TABLE, triage
 from likelier.checker.typos import Typo, normalised, place_typos
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
+from likelier.io.files import version
 from likelier.io.settings import Settings, find_settings
 from likelier.io.walk import Rules, absolute, is_table, project_root
 from likelier.prose import ProseReader
@@ -26,18 +28,25 @@ from likelier.prose.masks import Guard
 from likelier.prose.parts import Memo
 from likelier.spelling import Corrector, Finding
 
+REST = 20  # times as long as a walk took pass before the next, unless a file is known to be new
+
 
 class Usage:
-    """A project's evidence. Its folders are walked only when it is told that they have changed."""
+    """A project's evidence. Other programs change files too, so its folders are walked often."""
 
     def __init__(self, root: Path | None) -> None:
         self.project, self.concordance, self.links = Project(root), Concordance(), Memo()
         self.saved: dict[str, str] | None = None
+        self._seconds = self._due = 0.0
 
-    def texts(self, document: Document) -> dict[str, str]:
+    def texts(self, document: Document, hurried: Callable[[], bool]) -> dict[str, str]:
         """Each file's text by its real path. The document stands in for its file."""
-        if self.saved is None:
+        is_due = self._seconds < QUICK or (time.monotonic() > self._due and not hurried())
+        if self.saved is None or is_due:
+            began = time.thread_time()
             self.saved = self.project.saved()
+            self._seconds = time.thread_time() - began
+            self._due = time.monotonic() + REST * self._seconds
         return self.saved | {os.path.realpath(document.path): document.text[:EVIDENCE_FILE_BYTES]}
 
 
@@ -55,7 +64,7 @@ class Session:
         return self._usages.setdefault(root, Usage(root)) if root else Usage(None)
 
     def rescan(self) -> None:
-        """Files may have changed on disk."""
+        """Files have changed on disk."""
         for usage in self._usages.values():
             usage.saved = None
 
@@ -69,9 +78,11 @@ class LiveFile:
         self._usage: Usage | None = None
         self._readers: tuple[ProseReader, ProseReader] | None = None  # as chosen, and remembering
 
-    def rules(self) -> tuple[Settings, Corrector]:
-        """What the file is held to now. It changes when settings or lists of words do."""
-        return find_settings(self.path.parent), self.session.workspace.corrector(self.path)
+    def rules(self) -> object:
+        """A value that changes when settings or lists of words do. No model is loaded for it."""
+        settings = find_settings(self.path.parent)
+        files = *settings.word_files_for(self.path.parent), *self.session.workspace.words
+        return settings, files, tuple(map(version, files))
 
     @property
     def is_exact(self) -> bool:
@@ -91,7 +102,7 @@ class LiveFile:
         ['watre']
         """
         path, session, document = self.path, self.session, Document(self.path, text, UTF_8)
-        settings, corrector = self.rules()
+        settings, corrector = find_settings(path.parent), session.workspace.corrector(path)
         identifiers = settings.identifiers if session.identifiers is None else session.identifiers
         strict = settings.strict if session.strict is None else session.strict
         if _is_excluded(path, settings):
@@ -131,7 +142,7 @@ class LiveFile:
         if not self._usage or self._usage.project.root != root:
             self._usage = self.session.usage(root)
         usage = self._usage
-        usage.concordance.update(texts := usage.texts(document))
+        usage.concordance.update(texts := usage.texts(document, hurried))
         findings = self._rejudger.findings(corrector, parts, usage.concordance.evidence, hurried)
         if not fixing:
             return list(place_typos(document, findings, guards, _Everything()))

@@ -58,7 +58,9 @@ class MarkdownParts:
             run = "".join(texts[first:last])
             part = self._memo(self._with_labels, run, last == len(texts), self._defined)
             awaited = part.awaited if part else ()
-            return None if any(re.compile(it).search(text, starts[last]) for it in awaited) else part
+            return (
+                None if any(re.compile(it).search(text, starts[last]) for it in awaited) else part
+            )
 
         parts = list(runs(len(texts), read))
         # What a text defines does not depend on what was taken to be defined.

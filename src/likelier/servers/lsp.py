@@ -29,7 +29,8 @@ from likelier.servers.buffer import Buffer, Json
 from likelier.servers.preferences import SEVERITIES, Preferences
 from likelier.servers.rpc import Protocol
 
-POLL = 0.5  # seconds between looks at the settings, which not every client can watch; also a pause
+POLL = 0.5  # seconds between looks at the settings, which not every client can watch
+PAUSE = 0.3  # seconds with no edit, after which there is no hurry
 LAST_WORK = 5.0  # seconds for which checks that are under way may hold up the end
 
 
@@ -66,8 +67,8 @@ class Server(LanguageServer):
             types.TEXT_DOCUMENT_DID_OPEN: self._open,
             types.TEXT_DOCUMENT_DID_CHANGE: self._change,
             types.TEXT_DOCUMENT_DID_CLOSE: self._close,
-            types.TEXT_DOCUMENT_DID_SAVE: lambda _: self._check_all(),
-            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda _: self._check_all(),
+            types.TEXT_DOCUMENT_DID_SAVE: lambda _: self._rescan(),
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda _: self._rescan(),
             types.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda sent: self._prefer(sent.settings),
         }
         # pygls sets attributes on a handler, which a method cannot take.
@@ -117,7 +118,6 @@ class Server(LanguageServer):
             item.version, item.text
         )
         self.files[item.uri] = file = OpenFile(item.uri, live, buffer)
-        self.thread_pool.submit(self.session.rescan)
         self._queue(file)
 
     def _path(self, item: types.TextDocumentItem) -> Path:
@@ -152,15 +152,18 @@ class Server(LanguageServer):
                 self.thread_pool.submit(self._look_around).result()
 
     def _look_around(self) -> None:
-        if self._edited_at and time.monotonic() - self._edited_at > POLL:
-            self._check_all()  # with no hurry, and other programs change the project too
+        if self._edited_at and time.monotonic() - self._edited_at > PAUSE:
+            self._check_all()  # in no hurry
         for file in list(self.files.values()):
             if _rules(file) != file.rules:
                 self._queue(file)
 
+    def _rescan(self) -> None:
+        self.thread_pool.submit(self.session.rescan)
+        self._check_all()
+
     def _check_all(self) -> None:
         self._edited_at = None
-        self.thread_pool.submit(self.session.rescan)
         for file in list(self.files.values()):
             self._queue(file)
 
