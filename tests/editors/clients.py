@@ -124,7 +124,7 @@ def test_flyspell_corrects_and_saves_a_word(emacs):
 @pytest.mark.parametrize(
     ("name", "dictionary", "text", "fixed"),
     [
-        ("a.txt", "en", "Teh café’s 🚀 open, and their was a noise.", "The there"),
+        ("a.txt", "en", "Teh door of the café’s 🚀 open, and their was a noise.", "The there"),
         ("a.txt", "british", "Teh color of it.", "The colour"),
         ("a.tex", "en", "Teh \\emph{glass of watre} is $teh$ \\cite{teh}.", "The water"),
     ],

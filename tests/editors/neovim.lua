@@ -10,11 +10,10 @@ local function marked()
   return words
 end
 
-local function step(action)
-  local before = #marked()
+local function step(count, action)
   action()
-  local changed = vim.wait(60000, function() return #marked() ~= before end, 20)
-  assert(changed, "The diagnostics did not change after " .. vim.inspect(seen))
+  local reached = vim.wait(60000, function() return #marked() == count end, 20)
+  assert(reached, "Marked " .. vim.inspect(marked()) .. " after " .. vim.inspect(seen))
   table.insert(seen, table.concat(marked(), " "))
 end
 
@@ -31,12 +30,11 @@ local function choose(word, title)
 end
 
 local done, fault = pcall(function()
-  vim.wait(60000, function() return #marked() > 0 end, 20)
-  table.insert(seen, table.concat(marked(), " "))
-  step(function() vim.cmd("normal! Go🚀 It is definately open.") end)
-  step(choose("watre", 'Change "watre" to "water"'))
-  step(choose("resturant", "Add to"))
-  step(choose("Teh", "Fix all"))
+  step(3, function() end)
+  step(4, function() vim.cmd("normal! Go🚀 It is definately open.") end)
+  step(3, choose("watre", 'Change "watre" to "water"'))
+  step(2, choose("resturant", "Add to"))
+  step(0, choose("Teh", "Fix all"))
   vim.cmd("silent write")
   io.stdout:write(table.concat(seen, "\n") .. "\n")
 end)

@@ -37,7 +37,7 @@ class _Part(NamedTuple):
 
 
 class MarkdownParts:
-    """Gives the mask that `read_markdown` does, but for blank space at its two ends."""
+    """Gives the mask that `read_markdown` does, but for blank space at its body's two ends."""
 
     def __init__(self) -> None:
         self._memo = Memo()
