@@ -196,6 +196,8 @@ class Server(LanguageServer):
                 self._publish(
                     {"uri": file.uri, "version": buffer.version, "diagnostics": diagnostics}
                 )
+        if self._edited_at:
+            self._edited_at = time.monotonic()  # the time that a check took is no pause
 
     def _actions(self, params: types.CodeActionParams) -> list[Json]:
         if not (file := self.files.get(params.text_document.uri)):
