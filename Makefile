@@ -5,7 +5,7 @@ LOWEST = build/lowest
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
 
-.PHONY: demo test lowest fuzz model clean
+.PHONY: demo test editors lowest fuzz model clean
 
 demo: .venv/base.stamp
 	@cat examples/letter.txt
@@ -19,6 +19,10 @@ test: .venv/test.stamp
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/likelier check .
 	$(BIN)/pytest
+
+# Real editors as clients. On Debian: apt install neovim emacs-nox elpa-eglot
+editors: .venv/test.stamp
+	$(BIN)/pytest tests/editors/clients.py
 
 # The tests, with each dependency at the lowest version that pyproject.toml allows.
 lowest:

@@ -1,7 +1,7 @@
 """Findings in a document's mask, placed in the document, with the corrections that are safe."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from likelier.checker.document import Document
 from likelier.checker.links import is_linked
 from likelier.io.decoding import BOM
-from likelier.prose.masks import Guard, line_starts
+from likelier.prose.masks import Guard
 from likelier.prose.spans import IGNORE
 from likelier.spelling import Finding, Suggestion
 from likelier.spelling.results import Edit
@@ -53,7 +53,8 @@ def doubtful(typos: Iterable[Typo]) -> int:
 
 def normalised(document: Document) -> str:
     """The text that readers see: no byte order mark, and one kind of line end."""
-    return document.text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+    text = document.text.removeprefix(BOM)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def place_typos(
@@ -63,19 +64,19 @@ def place_typos(
     if not findings:
         return
     text = normalised(document)
-    starts = line_starts(text)
+    marks = [match.start() for match in re.finditer(IGNORE, text)]
+    lines = _lines_and_columns(text, [*marks, *(finding.start for finding in findings)])
     first = len(BOM) * document.text.startswith(BOM)
-    originals = starts
+    originals = None
     if len(text) != len(document.text):
         originals = [first, *(match.end() for match in re.finditer(LINE_END, document.text))]
-    ignored = {bisect_right(starts, match.start()) for match in re.finditer(IGNORE, text)}
+    ignored = {lines[mark][0] for mark in marks}
     guarding = _guards_by_finding(findings, guards)
     growth: Counter[Guard] = Counter()
     for index, finding in enumerate(findings):
         word, correction = finding.word, finding.correction
-        line = bisect_right(starts, finding.start)
-        column = finding.start - starts[line - 1]
-        start = originals[line - 1] + column
+        line, column = lines[finding.start]
+        start = originals[line - 1] + column if originals else finding.start
         if line in ignored or not _is_whole(document, start, word):
             continue
         active = [g for g in guarding.get(index, ()) if correction and _holds(g, word, linked)]
@@ -91,6 +92,16 @@ def place_typos(
             correction=None if obstacle else correction,
             obstacle=obstacle,
         )
+
+
+def _lines_and_columns(text: str, offsets: Iterable[int]) -> dict[int, tuple[int, int]]:
+    """Counting between a few offsets is far quicker than listing every line."""
+    found, line, start, done = {}, 1, 0, 0
+    for offset in sorted(offsets):
+        if ends := text.count("\n", done, offset):
+            line, start = line + ends, text.rfind("\n", done, offset) + 1
+        found[offset], done = (line, offset - start), offset
+    return found
 
 
 def _guards_by_finding(

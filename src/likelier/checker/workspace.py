@@ -128,12 +128,16 @@ class Workspace:
                 judge(project, self._project(root), clean[root])
         return survey
 
-    def accept(self, word: str, path: Path) -> Path | None:
-        """Add a word for the project that holds `path`. Returns its word file, if that changed."""
+    def word_file(self, path: Path) -> Path:
+        """Where words are added for the project that holds `path`. It need not exist."""
         folder = absolute(path).parent
         settings = find_settings(folder)
         new = (settings.folder or project_root(folder) or folder) / WORD_FILE
-        file = next(iter(settings.word_files_for(folder)), new)
+        return next(iter(settings.word_files_for(folder)), new)
+
+    def accept(self, word: str, path: Path) -> Path | None:
+        """Add a word for the project that holds `path`. Returns its word file, if that changed."""
+        file = self.word_file(path)
         return file if add_word(file, word) else None
 
     def _draft(self, entry: Entry, corrector: Corrector) -> Draft | Review:

@@ -8,7 +8,10 @@ import click
 from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli.endings import ending_cleanly, prepare_process
 
-COMMANDS = ("fix", "check", "suggest", "train", "did-you-mean", "classify", "bayes", "birthday")
+COMMANDS = (
+    *("fix", "check", "suggest", "train", "lsp"),
+    *("did-you-mean", "classify", "bayes", "birthday"),
+)
 
 
 class Commands(DidYouMeanGroup):

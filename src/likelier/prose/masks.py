@@ -22,7 +22,6 @@ TEMPLATE = (
     r"\{\{[\s\S]{0,500}?\}\}|\{%[\s\S]{0,500}?%\}|\{#[\s\S]{0,500}?#\}|<%[\s\S]{0,500}?%>"
     r"|\$?\{[^\s{}]{1,80}\}"
 )
-_GLUED = re.compile(rf"(?<![\w'’])[\w'’]*+{OBJECT}[\w'’{OBJECT}]*+")
 _TOUCHED = re.compile(rf"{OBJECT}(?<=[\w'’]{OBJECT})")
 _OBJECT_ON = re.compile(rf"{OBJECT}[\w'’{OBJECT}]*+")
 # A seam inside a word, or inside a name such as **main**.py.
@@ -141,8 +140,9 @@ def settle(mask: str) -> str:
         mask = _INNER_SEAM.sub(opaque, mask).replace(SEAM, " ")
     if OBJECT not in mask:
         return mask
-    run = _GLUED if _TOUCHED.search(mask) else _OBJECT_ON  # the second is far quicker
-    return run.sub(lambda match: OBJECT.ljust(len(match[0])), mask)
+    if _TOUCHED.search(mask):  # backwards, since a pattern is quick if it starts at the object
+        mask = _OBJECT_ON.sub(opaque, mask[::-1])[::-1]
+    return _OBJECT_ON.sub(lambda match: OBJECT.ljust(len(match[0])), mask)
 
 
 def unwrap(text: str) -> str:
