@@ -1,7 +1,7 @@
 """Print the tables of docs/did-you-mean.md: `did_you_mean` beside `difflib.get_close_matches`.
 
-Needs git, codespell and the test extra. The costs in likelier/choices.py were tuned on other
-vocabularies, with another seed and with the other half of codespell's list.
+Needs git, codespell and the test extra. The costs were tuned on other vocabularies, with another
+seed and with the other half of codespell's list.
 """
 
 import difflib
