@@ -109,6 +109,7 @@ class Index:
         self.contents = Rows(sizes, self.slots[used])
         self.log_factorials = np.log(np.arange(sizes.max() + 1).clip(1)).cumsum()
 
+        self.outlines = np.array(list(map(_outline, self.vocabulary)), np.uint64)
         bits = min(len(numbers).bit_length() + 4, 32)
         self.shift = 32 - bits
         keys = _hashes(self.vocabulary) >> self.shift
@@ -120,7 +121,9 @@ class Index:
     def near(self, word: str, edits: int) -> dict[str, int]:
         keys = _hashes([word])[0, : None if edits > 1 else PREFIX + 1] >> self.shift
         filed, _, _ = self.deletes.take(np.array(list(set(keys.tolist()))))
-        words = self.words.take(filed).tolist()
+        # Most of them differ in too many letters, which is quicker to see than to fetch them.
+        differences = np.bitwise_count(self.outlines.take(filed) ^ _outline(word))
+        words = self.words.take(filed[differences <= 2 * edits]).tolist()
         return {found: far for found, far, _ in within(edits, word, words)}
 
     def completions(self, word: str) -> list[str]:
@@ -131,11 +134,13 @@ class Index:
         return list(self.words[span][commonest])
 
     def alike(self, letters: str) -> Entries:
-        """A slip leaves one end or the other whole, so the choice sorts near it by that end."""
+        """Slips seldom spoil both ends, so the choice sorts near the letters by one of them."""
         found = []
         for (keys, order), end in zip(self.ends, _ends(letters), strict=True):
             at = int(keys.searchsorted(end))
-            found += order[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS].tolist()
+            span, start = slice(max(at - NEIGHBOURS, 0), at + NEIGHBOURS), end[: len(letters) // 4]
+            pairs = zip(keys[span].tolist(), order[span].tolist(), strict=True)
+            found += (number for key, number in pairs if key.startswith(start))
         return self._entries(found)
 
     def holders(self, typed: Sequence[Readings], strays: int, n: int) -> Entries:
@@ -148,19 +153,32 @@ class Index:
             for i, readings in enumerate(typed)
             for edits in readings.values()
         ]
-        marks = np.zeros(min(len(self.words), 2 * OWN_SLOTS), np.uint64)
-        np.bitwise_or.at(marks, self.slots.take(numbers), np.array(closeness, np.uint64))
+        kind = np.min_scalar_type((1 << BITS * len(typed)) - 1)
+        marks = np.zeros(min(len(self.words), 2 * OWN_SLOTS), kind)
+        np.bitwise_or.at(marks, self.slots.take(numbers), np.array(closeness, kind))
         lowest = sum(1 << BITS * i for i in range(len(typed)))
         closest = sum(BITS - min(readings.values(), default=BITS) for readings in typed)
 
-        anchors, depth = numbers[: sum(map(len, typed[: strays + 1]))], FIRST_DEPTH
+        # For each list that is read, the closest that a choice in it can be.
+        ceilings = np.array(
+            [
+                closest + nearest - edits
+                for readings in typed[: strays + 1]
+                for nearest in [min(readings.values(), default=0)]
+                for edits in readings.values()
+            ]
+        )
+        anchors = numbers[: len(ceilings)]
+        depth = max(n, FIRST_DEPTH * (length > 1))
         while True:
             found, _, read = self.postings.take(anchors, depth)
             slots, starts, sizes = self.contents.take(found)
             held = np.bitwise_or.reduceat(marks.take(slots), starts)
             fit = (np.bitwise_count(held & lowest) >= len(typed) - strays).nonzero()[0]
             found, sizes, held = found[fit], sizes[fit], np.bitwise_count(held[fit])
-            if read.max() < depth or np.count_nonzero(held == closest) >= n:
+            if not len(unread := ceilings[read == depth]):
+                break
+            if np.count_nonzero(held >= (ceiling := unread.max())) >= n or (held > ceiling).any():
                 break
             if strays and np.minimum(self.uses[anchors], depth * DEEPER).sum() > MOST_READ:
                 break
@@ -182,6 +200,15 @@ def _hashes(words: list[str]) -> Array:
     """A row of keys for each word. A short one is padded with zeros, which add nothing."""
     hashes: Array = np.array(words, f"U{PREFIX}").view(np.uint32).reshape(-1, PREFIX) @ _HASHES
     return hashes
+
+
+def _outline(word: str) -> int:
+    """A bit for each letter, and another if it comes again. An edit changes two at most."""
+    bits = 0
+    for letter in word:
+        bit = 1 << ord(letter) % 32
+        bits |= bit | (bits & bit) << 32
+    return bits
 
 
 def _ends(letters: str) -> tuple[bytes, bytes]:

@@ -1,7 +1,7 @@
 """The cost of a choice of which some words were typed, in any order, each perhaps with slips."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from likelier.choices.scan import Readings, Source
@@ -16,6 +16,7 @@ RESPACED = 4.0  # a space too few or too many
 RARE_WORD = 0.3  # power on the rarity of a word that was not typed as it stands
 STRAY, STRAY_AMONG = 16.0, 3  # a typed word that is like none of the choice's, among so many
 COMMON = 20  # uses; such a word is taken as typed, unless that finds nothing
+LONG_TITLE = 4  # words
 RESPACINGS = 2  # that are tried, commonest words first
 # The log odds that a choice was meant, against none, fitted by logistic regression. A slip is
 # believable in a long and common word, and among words too rare to meet in a choice by chance.
@@ -29,12 +30,18 @@ Pairs = dict[int, tuple[int, float]]  # for a typed word's place, the choice's p
 def costs(typed: list[str], source: Source, n: int) -> dict[str, float]:
     """The cost of the likeliest way to type these words, for each choice that is close."""
     search = _Search(source, n)
+    found = _least(as_whole(typed, source))
+    # If there has to be a slip, a long title that needs nothing more leaves no rival a chance.
+    is_long = len(typed) >= LONG_TITLE and not all(word in source.counts for word in typed)
+    if is_long and min(found.values(), default=math.inf) <= ONE_SLIP:
+        return found
+    return _least(chain(found.items(), search.by_words(typed))) or _least(search.widely(typed))
+
+
+def _least(ways: Iterable[tuple[str, float]]) -> dict[str, float]:
     found: dict[str, float] = {}
-    for stage in (chain(as_whole(typed, source), search.by_words(typed)), search.widely(typed)):
-        for choice, cost in stage:
-            found[choice] = min(cost, found.get(choice, math.inf))
-        if found:
-            break
+    for choice, cost in ways:
+        found[choice] = min(cost, found.get(choice, math.inf))
     return found
 
 
