@@ -1,13 +1,14 @@
 import json
 import math
-from functools import cache
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from likelier import LikelierError, choices, did_you_mean
+from likelier.choices import slips
 from likelier.cli import main
 
 GIT = """
@@ -86,29 +87,26 @@ def test_any_collection_will_do():
 words = st.text("aesdt", min_size=1, max_size=9)
 
 
-@given(words, words, st.floats(3, 15))
-def test_the_pruned_table_agrees_with_plain_recursion(typed, meant, limit):
-    @cache
-    def cost(i, j):
-        options = [] if i or j else [0]
-        first = choices.FIRST_LETTER * (i == 1)
-        if j:
-            options.append(cost(i, j - 1) + choices._extra(typed, j - 1))
-        if i:
-            options.append(cost(i - 1, j) + choices._missing(meant, i - 1))
-        if i and j:
-            pair = typed[j - 1] + meant[i - 1]
-            wrong = choices.WRONG_NEAR if pair in choices._NEAR else choices.WRONG
-            options.append(cost(i - 1, j - 1) + (0 if pair[0] == pair[1] else first + wrong))
-        if i > 1 and j > 1 and typed[j - 2 : j] == meant[i - 2 : i][::-1]:
-            options.append(cost(i - 2, j - 2) + choices.SWAP)
-        return min(options)
+@pytest.mark.parametrize(
+    ("typed", "meant", "cost"),
+    [
+        ("stauts", "status", slips.SWAP),
+        ("comit", "commit", slips.MISSING_DOUBLE),
+        ("pussh", "push", slips.EXTRA_DOUBLE),
+        ("pusj", "push", slips.WRONG_NEAR),
+        ("xush", "push", slips.WRONG + slips.FIRST_LETTER),
+        ("v13", "v17", slips.WRONG + slips.DIGIT),
+        ("brnchh", "branch", slips.MISSING_VOWEL + slips.EXTRA_DOUBLE),
+    ],
+)
+def test_each_kind_of_slip_has_its_cost(typed, meant, cost):
+    assert slips.slips(typed, meant) == cost
 
-    def close(costs):
-        return {end: value for end, value in enumerate(costs) if value <= limit}
 
-    expected = [cost(i + 1, len(typed)) for i in range(len(meant))]
-    assert close(choices._slips(typed, meant, limit)) == close(expected)
+@given(words, words)
+def test_every_edit_is_paid_for(typed, meant):
+    edits, dearest = OSA.distance(typed, meant), slips.WRONG + slips.FIRST_LETTER
+    assert slips.MISSING_DOUBLE * edits <= slips.slips(typed, meant) <= dearest * edits
 
 
 @given(st.text(max_size=8), st.lists(st.text(max_size=8)))

@@ -4,6 +4,7 @@ Words are filed under their deletes, as SymSpell does, and choices under their w
 numbered best first, so a common word's list is read only until enough of them fit.
 """
 
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -90,7 +91,7 @@ class Index:
             head, tail = _ends("".join(words))
             heads += head
             tails += tail
-        weights = np.log(np.array([prior[choice] for choice in self.choices], float))
+        weights = np.array([math.log(prior[choice]) for choice in self.choices])
         order = np.argsort(np.log(np.maximum(lengths, 1)) - weights, kind="stable")
         self.choices = [self.choices[i] for i in order.tolist()]
         self.weights = weights[order]
@@ -144,7 +145,7 @@ class Index:
         return self._entries(found)
 
     def holders(self, typed: Sequence[Readings], strays: int, n: int) -> Entries:
-        length, n = len(typed), max(n, SHORTLIST)
+        length, n = len(typed), min(max(n, SHORTLIST), self.size)
         loads = [sum(map(self.counts.__getitem__, readings)) for readings in typed]
         typed = [typed[i] for i in sorted(range(length), key=loads.__getitem__)[:MOST_TYPED]]
         numbers = np.array([self.numbers[word] for readings in typed for word in readings], int)
@@ -157,19 +158,18 @@ class Index:
         marks = np.zeros(min(len(self.words), 2 * OWN_SLOTS), kind)
         np.bitwise_or.at(marks, self.slots.take(numbers), np.array(closeness, kind))
         lowest = sum(1 << BITS * i for i in range(len(typed)))
-        closest = sum(BITS - min(readings.values(), default=BITS) for readings in typed)
+        fewest = [min(readings.values(), default=BITS) for readings in typed]
+        closest = BITS * len(typed) - sum(fewest)
 
-        # For each list that is read, the closest that a choice in it can be.
+        # The lists of the rarest words are read. Each has a ceiling on its choices' closeness.
         ceilings = np.array(
             [
-                closest + nearest - edits
-                for readings in typed[: strays + 1]
-                for nearest in [min(readings.values(), default=0)]
+                closest + least - edits
+                for readings, least in zip(typed[: strays + 1], fewest, strict=False)
                 for edits in readings.values()
             ]
         )
-        anchors = numbers[: len(ceilings)]
-        depth = max(n, FIRST_DEPTH * (length > 1))
+        anchors, depth = numbers[: len(ceilings)], max(n, FIRST_DEPTH * (length > 1))
         while True:
             found, _, read = self.postings.take(anchors, depth)
             slots, starts, sizes = self.contents.take(found)

@@ -10,7 +10,7 @@ from likelier.choices.scan import Source
 from likelier.choices.slips import slips, within
 
 RESTYLED = 1.0  # other separators
-CUT, CUT_LETTER, CUT_WORD = 3.0, 0.15, 1.5  # a prefix; and for each letter and word left off
+CUT, CUT_LETTER, CUT_WORD = 4.0, 0.15, 1.5  # a prefix; and for each letter and word left off
 PREFIX_SLIP, SHORTEST_SLIPPED = 6.5, 5  # the dearest slip in a prefix, and its fewest letters
 # The rival hypothesis is that none of the choices was meant. The less likely the typed letters are
 # as a word of their own, the more their slips may cost: a long or a garbled word gets more.

@@ -25,7 +25,7 @@ def words_of(name: str) -> list[str]:
         name = _HUMP.sub(" ", name)
     if not name.isascii():
         name = "".join(map(_plain, name))
-    return name.encode().translate(_PLAIN, b"'").decode().split()
+    return name.replace(" & ", " and ").encode().translate(_PLAIN, b"'").decode().split()
 
 
 @lru_cache(1 << 14)
