@@ -132,7 +132,7 @@ def report(lists: dict[str, list[str]], typos: dict[str, list[str]], seed: int) 
             shares = " | ".join(f"{sum(hits) / len(hits):.1%}" for hits in table[row].values())
             print(f"| {row} | {len(table[row]['difflib']):,} | {shares} |")
         print()
-    print(f"CPU time: {seconds['Likelier'] / seconds['difflib']:.1f} times difflib's.")
+    print(f"CPU time: {seconds['Likelier'] / seconds['difflib']:.2f} times difflib's.")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ NAMES = ["--dry-run", "--color", "-v", "first_name", "customer_id", "user_email"
         ("xyzzy", []),
         ("banana", []),
         ("x", []),
+        ("g", ["gc"]),
         ("--", []),
         ("", []),
     ],
@@ -64,6 +65,11 @@ def test_git_commands(typed, meant):
 )
 def test_flags_and_columns(typed, meant):
     assert did_you_mean(typed, NAMES) == meant
+
+
+def test_separators_speak_for_the_choice_that_has_them():
+    assert did_you_mean("n_uique", ["unique", "n_unique"])[0] == "n_unique"
+    assert did_you_mean("with_columnss", ["with_columns_seq", "with_columns"])[0] == "with_columns"
 
 
 def test_usage_counts_are_the_prior():

@@ -11,7 +11,7 @@ from likelier.choices.whole import CUT_LETTER, MOST_EDITS, as_whole
 SOME_WORDS = 3.0  # leaving any out; which ones is then a choice among the subsets
 SKIPPED = 0.3  # each place where the typed words jump in the choice
 REORDERED = 2.0
-SHORTENED = 4.0  # a word that was only begun
+SHORTENED = 3.5  # a word that was only begun
 RESPACED = 4.0  # a space too few or too many
 RARE_WORD = 0.3  # power on the rarity of a word that was not typed as it stands
 STRAY, STRAY_AMONG = 16.0, 3  # a typed word that is like none of the choice's, among so many

@@ -10,7 +10,7 @@ from likelier.choices.scan import Source
 from likelier.choices.slips import slips, within
 
 RESTYLED = 1.0  # other separators
-CUT, CUT_LETTER, CUT_WORD = 4.0, 0.15, 1.5  # a prefix; and for each letter and word left off
+CUT, CUT_LETTER, CUT_WORD = 3.0, 0.15, 1.5  # a prefix; and for each letter and word left off
 PREFIX_SLIP, SHORTEST_SLIPPED = 6.5, 5  # the dearest slip in a prefix, and its fewest letters
 # The rival hypothesis is that none of the choices was meant. The less likely the typed letters are
 # as a word of their own, the more their slips may cost: a long or a garbled word gets more.
@@ -28,14 +28,15 @@ def as_whole(typed: list[str], source: Source) -> Iterator[tuple[str, float]]:
     choices, goals = list(entries), list(map("".join, entries.values()))
     size = len(letters)
     crowding = math.log(max(source.size / SHORT_LIST, 1))
-    near = within(min(size // 2, MOST_EDITS), letters, goals)
+    near = within(min(max(size // 2, 1), MOST_EDITS), letters, goals)
+    near = [row for row in near if size > 1 or letters in row[0]]  # some letter must be right
     for goal, edits, i in near:
         if not edits:
             yield choices[i], RESTYLED * (typed != entries[choices[i]])
         elif edits <= near[0][1] + FURTHER:
             cost = slips(letters, goal)
             if cost <= MAX_COST and _is_stranger((cost + crowding - BASE) / PER_NAT, typed, source):
-                yield choices[i], cost
+                yield choices[i], cost + RESTYLED * (len(typed) != len(entries[choices[i]]))
     if size < 2:
         return
     limit = max(min(PREFIX_SLIP, size - 1 - crowding), 0)
@@ -45,7 +46,7 @@ def as_whole(typed: list[str], source: Source) -> Iterator[tuple[str, float]]:
         for end in range(size - slipped, min(size + slipped + 1, len(goals[i]))):
             start = goals[i][:end]
             if OSA.distance(letters, start) <= slipped and (cost := slips(letters, start)) <= limit:
-                yield choices[i], cost + _cut(entries[choices[i]], end)
+                yield choices[i], cost + _cut(entries[choices[i]], end, len(typed))
 
 
 def _is_stranger(bound: float, typed: list[str], source: Source) -> bool:
@@ -59,10 +60,11 @@ def _is_stranger(bound: float, typed: list[str], source: Source) -> bool:
     return False
 
 
-def _cut(meant: list[str], end: int) -> float:
-    """The cost of stopping after `end` letters."""
+def _cut(meant: list[str], end: int, typed_words: int) -> float:
+    """The cost of stopping after `end` letters, which were typed as so many words."""
     left, words = sum(map(len, meant)) - end, len(meant)
     for word in meant:
         if end > 0:
             end, words = end - len(word), words - 1
-    return CUT + CUT_LETTER * left + CUT_WORD * words
+    restyled = len(meant) - words != typed_words
+    return CUT + CUT_LETTER * left + CUT_WORD * words + RESTYLED * restyled
