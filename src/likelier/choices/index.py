@@ -136,7 +136,7 @@ class Index:
 
     def alike(self, letters: str) -> Entries:
         """Slips seldom spoil both ends, so the choice sorts near the letters by one of them."""
-        found = []
+        found: list[int] = []
         for (keys, order), end in zip(self.ends, _ends(letters), strict=True):
             at = int(keys.searchsorted(end))
             span, start = slice(max(at - NEIGHBOURS, 0), at + NEIGHBOURS), end[: len(letters) // 4]

@@ -1,0 +1,81 @@
+import io
+import pickle
+
+import pytest
+
+from likelier import Corrector
+from likelier.checker.tables import fix_table
+from likelier.spelling import vocabulary
+from likelier.spelling.vocabulary import Vocabulary
+
+TITLES = [
+    "Apple iPhone 15 Pro Max 256GB",
+    "USB-C Charger for iPhone 15",
+    "Anker Nano Charger, 30W",
+    "Spigen Case for iPhone 15 Pro",
+    "Spigen Screen Protector (2-Pack)",
+    "Spigen Magnetic Wallet",
+    "ZOTAC GeForce Graphics Card",
+]
+
+
+@pytest.fixture(scope="module")
+def shop(en):
+    return en.adapt(TITLES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("iphnoe 15 pro max chrager", "iphone 15 pro max charger"),
+        ("spigne case", "spigen case"),
+        ("Spigne wallet", "Spigen wallet"),
+        ("ankre charger", "anker charger"),
+        ("zotca card", "zotac card"),
+    ],
+)
+def test_a_search_is_corrected_toward_the_titles(en, shop, typed, meant):
+    assert shop.fix(typed) == meant != en.fix(typed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [*TITLES, "spigen case", "spine case", "belkin charger", "iphone 16", "cargador para el carro"],
+)
+def test_right_words_stay_though_the_titles_lack_them(shop, text):
+    assert shop.fix(text) == text
+
+
+def test_terms_are_suggested_and_travel_but_are_not_saved(en, shop, tmp_path):
+    assert shop.correct("spigne") == "spigen" and "spigen" not in en
+    for copy in pickle.loads(pickle.dumps(shop)), shop.with_words(["zorb"]), shop.adapt(["Tea"]):
+        assert copy.fix_many(["spigne case"]) == ["spigen case"]
+    small = Corrector.train(["a spine in a case"] * 9).adapt(TITLES)
+    small.save(tmp_path / "model")
+    assert "spigen" in small and "spigen" not in Corrector.load(tmp_path / "model")
+
+
+def test_typos_in_the_titles_are_no_terms(en):
+    faulty = ["Spigne Stand", "Wireless Chrager", *(f"RECIEVE {i}" for i in range(5))]
+    shop = en.adapt(TITLES * 5 + faulty)
+    assert [word in shop for word in ("spigne", "chrager", "recieve")] == [False] * 3
+    assert "spigen" in shop
+
+
+def test_a_column_is_not_read_as_searches(en):
+    assert en.adapt(TITLES, searches=False).fix("spigne case") == "spigne case"
+    table = "\n".join(["title", *["Spigen Case"] * 3, "spigne case", ""]).encode()
+    fix_table(en, io.BufferedReader(io.BytesIO(table)), sink := io.BytesIO(), ["title"])
+    assert sink.getvalue() == table
+
+
+def test_only_plain_words_are_counted():
+    counted = Vocabulary().plus(["(iPhone) Men’s T-shirt, teh gt430 @shop a.com/x"], ["Teh"])
+    assert counted.times == {"iphone": 1, "men": 1, "t": 1, "shirt": 1, "teh": 0}
+
+
+def test_a_word_that_is_too_rare_to_count_is_still_not_lacking(monkeypatch):
+    monkeypatch.setattr(vocabulary, "MOST_COUNTED", 2)
+    counted = Vocabulary().plus(["tea tea cup cup pot"], []).plus(["mug"], [])
+    assert counted.times == {"tea": 2, "cup": 2}
+    assert [word for word in ("tea", "pot", "mug", "jug") if counted.lacks(word)] == ["jug"]
