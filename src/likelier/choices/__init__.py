@@ -113,7 +113,7 @@ def _scan(prior: Mapping[str, float]) -> "Source":
 def _prior(choices: Iterable[str] | Mapping[str, float]) -> dict[str, float]:
     if isinstance(choices, str | bytes) or not isinstance(choices, Iterable):
         raise LikelierError("The choices must be a list of strings, or map them to usage counts.")
-    listed = list(choices.keys() if hasattr(choices, "items") else choices)
+    listed = list(choices.keys() if hasattr(choices, "keys") else choices)
     for choice in listed:
         if not isinstance(choice, str):
             raise LikelierError(f"Each choice must be a string, not {choice!r}.")
