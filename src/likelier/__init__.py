@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from likelier.errors import LikelierError, ModelError
 
 if TYPE_CHECKING:
-    from likelier.choices import did_you_mean
+    from likelier.choices import Choices, did_you_mean
     from likelier.choices.click_group import DidYouMeanGroup
     from likelier.classify import NaiveBayes
     from likelier.probability import birthday, posterior
     from likelier.spelling import Corrector, Finding, Suggestion, fix, suggest
 
 __all__ = [
+    "Choices",
     "Corrector",
     "DidYouMeanGroup",
     "Finding",
@@ -29,7 +30,7 @@ __all__ = [
 
 # Imported on first use, so that fixing text never waits for NumPy or Polars.
 _HOMES = {
-    "choices": ["did_you_mean"],
+    "choices": ["Choices", "did_you_mean"],
     "classify": ["NaiveBayes"],
     "choices.click_group": ["DidYouMeanGroup"],
     "probability": ["birthday", "posterior"],

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from likelier.checker.document import Document
 from likelier.checker.links import is_linked
 from likelier.io.decoding import BOM
-from likelier.prose.masks import Guard
+from likelier.prose.masks import HAN, Guard
 from likelier.prose.spans import IGNORE
 from likelier.spelling import Finding, Suggestion
 from likelier.spelling.results import Edit
@@ -125,7 +125,11 @@ def _is_whole(document: Document, start: int, word: str) -> bool:
     """Whether the word stands there in the file, and is no fragment of a misread one."""
     end = start + len(word)
     neighbours = document.text[max(start - 1, 0) : start] + document.text[end : end + 1]
-    trusted = document.codec.name.startswith("utf") or _LEGACY_NEIGHBOURS.fullmatch(neighbours)
+    trusted = (
+        document.codec.name.startswith("utf")
+        or _LEGACY_NEIGHBOURS.fullmatch(neighbours)
+        or re.match(f"[{HAN}]", word)  # it is found only in a sentence that reads well
+    )
     return bool(trusted) and document.text.startswith(word, start)
 
 

@@ -22,11 +22,14 @@ TEMPLATE = (
     r"\{\{[\s\S]{0,500}?\}\}|\{%[\s\S]{0,500}?%\}|\{#[\s\S]{0,500}?#\}|<%[\s\S]{0,500}?%>"
     r"|\$?\{[^\s{}]{1,80}\}"
 )
+HAN = "\u3400-\u9fff"  # Chinese has no spaces, so what a character touches is another word
+_LETTER = rf"[^\W{HAN}]"
 _TOUCHED = re.compile(rf"{OBJECT}(?<=[\w'’]{OBJECT})")
-_OBJECT_ON = re.compile(rf"{OBJECT}[\w'’{OBJECT}]*+")
+_OBJECT_ON = re.compile(rf"{OBJECT}(?:{_LETTER}++|['’{OBJECT}]++)*+")
 # A seam inside a word, or inside a name such as **main**.py.
 _INNER_SEAM = re.compile(
-    rf"{SEAM}(?<=[\w'’{OBJECT}]{SEAM}){SEAM}*+(?=[\w{OBJECT}]|['’./]{SEAM}*+\w)"
+    rf"{SEAM}(?<=[\w'’{OBJECT}]{SEAM})(?<![{HAN}]{SEAM}){SEAM}*+"
+    rf"(?={_LETTER}|{OBJECT}|['’./]{SEAM}*+{_LETTER})"
 )
 WRAPPED = range(40, 121)  # lines of these lengths were probably wrapped by hand or by an editor
 _WRAP = re.compile(

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, Self, cast, overload
 from unicodedata import normalize
 
@@ -21,6 +21,7 @@ from likelier.spelling.lattice import Census, Lattice, Place, Trait
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
+from likelier.spelling.vocabulary import Vocabulary
 
 CHANNELS = ("learned", "nearest", "flat")
 # The names of the bundled model, and the dialect that each refuses.
@@ -50,7 +51,7 @@ class Corrector:
         default = CONFIDENCE if channel == "learned" else BEST_GUESS
         self._confidence = default if confidence is None else checked_confidence(confidence)
         self._evidence, self._refused = evidence, refused
-        self._search = model.search(channel, self._words)
+        self._search = model.search(channel, self._words.union(evidence.vocabulary.terms))
         self._decoder = Decoder(self._search, model.arrays, refused)
 
     @classmethod
@@ -148,24 +149,38 @@ class Corrector:
 
         return NeuralCorrector(self, None if model is None else os.fspath(model))
 
-    def adapt(self, texts: Iterable[Any]) -> Self:
+    def adapt(self, texts: Iterable[Any], *, searches: bool = True) -> Self:
         """A new corrector that also knows these texts' terms, dialect and rate of typos.
+
+        With `searches`, their terms are suggested, and a short text with a word that they lack
+        is corrected toward their words, as a search of them.
 
         >>> notes = ["Our colour is grey.", "My neighbour likes the harbour."]
         >>> Corrector.load().adapt(notes).fix("It is my favrite.")
         'It is my favourite.'
+        >>> Corrector.load().adapt(["Spigen Case", "Spigen Charger"]).fix("spigne chrager")
+        'spigen charger'
         """
-        evidence = self._evidence
+        evidence, vocabulary = self._evidence, self._evidence.vocabulary
         for masks in in_blocks(masked_batches(texts)):
             decoded = list(ordered_map(self._decoder.decode, masks))
-            places = (place for found, _ in decoded for row in found.values() for place in row)
+            places = [place for found, _ in decoded for row in found.values() for place in row]
             census = reduce(Census.plus, (census for _, census in decoded))
             evidence = evidence.plus(
                 count_uses(places, map("\n".join, masks))._replace(census=census)
             )
-        adapted = object.__new__(type(self))
-        vars(adapted).update(vars(self), _evidence=evidence)
-        return adapted
+            if searches:
+                doubted = (finding.word for finding in self.judge(places, evidence))
+                typos = (word for word in doubted if word not in self)
+                vocabulary = vocabulary.plus(map("\n".join, masks), typos)
+        knowing = partial(self._knowing, evidence)
+        return knowing(vocabulary.with_terms(knowing) if searches else Vocabulary())
+
+    def _knowing(self, evidence: Evidence, vocabulary: Vocabulary) -> Self:
+        known = evidence._replace(vocabulary=vocabulary)
+        return type(self)(
+            self._model, self._channel, self._words, self._confidence, known, self._refused
+        )
 
     @property
     def language(self) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from likelier.spelling.kernel.uses import LONGEST_TOKEN, UseCounter
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Census, Place, Trait
+from likelier.spelling.vocabulary import Vocabulary
 
 ENOUGH = 50  # sentences or names for one word, past which more change nothing
 MOST_WORDS = 50_000  # whose uses are remembered
@@ -36,9 +37,10 @@ class Evidence(NamedTuple):
     census: Census = Census()
     tokens: int = 0  # in the texts whose uses were counted
     uses: Mapping[str, Use] = MappingProxyType({})
+    vocabulary: Vocabulary = Vocabulary()  # of a collection that may be searched
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Evidence, (self.census, self.tokens, dict(self.uses))
+        return Evidence, (self.census, self.tokens, dict(self.uses), self.vocabulary)
 
     def use(self, word: str) -> Use:
         return self.uses.get(folded(word), _UNUSED)

@@ -47,7 +47,7 @@ def fix_table(
     outcome = Outcome()
 
     def converter(name: str, start: Iterable[Any]) -> Callable[..., list[Any]]:
-        adapted = corrector.adapt(_sample(start))
+        adapted = corrector.adapt(_sample(start), searches=False)
         numbers = count(1)
 
         def convert(

@@ -60,9 +60,9 @@ class NeuralCorrector(Neural):
         network, lexicon = hub.network(self._name), self._model.lexicon
         common = [" " + lexicon.text(number) for number in range(1, min(COMMONEST, lexicon.known))]
         _require_tokens(network, self._name, common)
-        wide = Corrector(widened(self._model), words=self._words, refused=self._refused)
-        prior = WordPrior(wide._decoder.decode, network, self._words, self._refused)
-        self._decoder = LineDecoder(prior)
+        own = self._words.union(self._evidence.vocabulary.terms)
+        wide = Corrector(widened(self._model), words=own, refused=self._refused)
+        self._decoder = LineDecoder(WordPrior(wide._decoder.decode, network, own, self._refused))
 
     def with_neural(self, model: StrPath | None = None) -> Corrector:
         return self._plain.with_neural(model)
@@ -70,8 +70,8 @@ class NeuralCorrector(Neural):
     def with_words(self, words: Iterable[str]) -> Self:
         return type(self)(self._plain.with_words(words), self._name)
 
-    def adapt(self, texts: Iterable[Any]) -> Self:
-        return type(self)(self._plain.adapt(texts), self._name)
+    def adapt(self, texts: Iterable[Any], *, searches: bool = True) -> Self:
+        return type(self)(self._plain.adapt(texts, searches=searches), self._name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._plain, self._name)
@@ -118,8 +118,8 @@ class ChineseCorrector(Neural):
         added = {word.strip().lower() for word in words} - {""}
         return type(self)(self._name, self._words | added, self._confidence)
 
-    def adapt(self, texts: Iterable[Any]) -> Self:
-        return self
+    def adapt(self, texts: Iterable[Any], *, searches: bool = True) -> Self:
+        return self  # it infers no style, and counts no words
 
     def judge(self, places: Iterable[Place], evidence: Evidence | None = None) -> list[Finding]:
         return [finding for place in places if (finding := decide(place, self._confidence))]

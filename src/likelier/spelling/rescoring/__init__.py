@@ -8,7 +8,7 @@ from likelier.spelling.decision import BEST_GUESS
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Place, Trait
-from likelier.spelling.rescoring import forms, sparing, stakes, style, words
+from likelier.spelling.rescoring import forms, searches, sparing, stakes, style, words
 from likelier.spelling.weights import Weights
 
 
@@ -20,7 +20,10 @@ def rescore(
     forms.move_apostrophe(place, language)
     forms.mark_apostrophes(place)
     stakes.raise_stakes(place, evidence)
+    found = searches.matches(place, evidence.vocabulary)
     weigh(place, evidence, weights)
+    if found:
+        searches.favour(place, found)
     style.follow_dialect(place, evidence, refused)
     if place.posteriors()[0] > BEST_GUESS:
         return  # the rest can only favour it more

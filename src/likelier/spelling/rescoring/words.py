@@ -53,7 +53,7 @@ def weigh_unknown(
         if traits & Trait.LISTED:
             reading.likelihood += w.listed_short * max(SHORT - len(word), 0)
         # What a list says of a typo's meaning holds however far off that is.
-        if not _is_one_slip(word, nearest if traits & Trait.LISTED else meant):
+        if not is_one_slip(word, nearest if traits & Trait.LISTED else meant):
             reading.likelihood += w.far
         # A first letter that is split off leaves its word, as a stray one does.
         reading.likelihood += w.first_letter * (meant[:1] != word[:1] or meant[1:2] == " ")
@@ -80,7 +80,7 @@ def weigh_known(
             reading.likelihood += w.apostrophe + w.spoken_apostrophe * style.informality
 
 
-def _is_one_slip(typed: str, meant: str) -> bool:
+def is_one_slip(typed: str, meant: str) -> bool:
     same = shared_start(typed, meant)
     a, b = typed[same:], meant[same:]
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[2:] == b[2:] and a[:2] == b[1::-1])
