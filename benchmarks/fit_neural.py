@@ -103,7 +103,7 @@ def chinese_rows(pairs: Pairs, kind: Kind) -> Iterator[Row]:
         beside = slice(max(at - 1, 0), at + 2)
         # Beside an error, a character is read again once that is corrected.
         if truth[at] in glances or line.text[beside] == truth[beside]:
-            likeness, counts = alike(typed), chinese.log_count
+            likeness, counts = alike(typed), chinese.log_uses
             clues = {
                 c: (1, *likeness[c][:-1], counts(typed), counts(c), glance, fits[c], fits[typed])
                 for c, glance in glances.items()
@@ -139,7 +139,7 @@ def main() -> None:
     for title, known in ("KNOWN", True), ("UNKNOWN", False):
         show(title, [english_row(e) for e in examples if is_known(e) == known], [*Clues._fields])
     pairs = list(dict.fromkeys(read_sets(options.data / "chinese")["sighan-train"]))[::3]
-    names = ["bias", *Likeness._fields[:-1], "typed_count", "count", *chinese.Context._fields]
+    names = ["bias", *Likeness._fields[:-1], "typed_uses", "uses", *chinese.Context._fields]
     show("CHINESE", list(chinese_rows(pairs, SIGHAN)), names)
 
 

@@ -34,7 +34,8 @@ _INNER_SEAM = re.compile(
 WRAPPED = range(40, 121)  # lines of these lengths were probably wrapped by hand or by an editor
 _WRAP = re.compile(
     rf"^(?=.{{{WRAPPED[0]},{WRAPPED[-1]}}}$)"
-    r"(.*+)(?:(?<=[^\s.,;:!?])\n(?= *+[a-zß-ÿа-я])|(?<=[.,;:!?])\n(?= *+\w))",
+    r"(.*+)(?:(?<=[^\s.,;:!?])\n(?= *+[a-zß-ÿа-я])|(?<=[.,;:!?])\n(?= *+\w)"
+    rf"|(?<=[{HAN}，、])\n(?= *+[{HAN}]))",
     re.M,
 )
 

@@ -86,6 +86,11 @@ def test_files_change_in_their_prose_alone(likelier, write, name, text, encoding
     assert path.read_bytes() == "已".join(text.rsplit("己", 1)).encode(encoding)
 
 
+def test_a_wrapped_line_is_read_with_the_next(likelier):
+    text = "今天天气很好，" * 6 + "我们去公\n圆散步。\n"
+    assert likelier("fix", "--model", "zh", stdin=text).stdout == text.replace("圆", "园")
+
+
 def test_columns(likelier, write):
     write("a.csv", "己经,评论\n己经,这个问题己经解决了。\n")
     write("likelier.toml", 'model = "zh"\n')

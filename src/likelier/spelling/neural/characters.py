@@ -17,7 +17,7 @@ class Character(NamedTuple):
     """A row of the table."""
 
     scripts: str
-    count: int  # in 1.8 million characters of modern text
+    uses: int  # in 1.8 million characters of modern text
     readings: tuple[str, ...]  # pinyin with a tone's number, the usual one first
     phonetics: tuple[str, ...]  # the classes of its component that suggests a sound
     cangjie: str  # its parts, as that input method spells them

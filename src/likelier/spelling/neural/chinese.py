@@ -40,11 +40,11 @@ class Channel(NamedTuple):
 
     bias: float
     likeness: Likeness
-    typed_count: float  # on the logarithm of how often each character is used
-    count: float
+    typed_uses: float  # on the logarithm of how often each character is used
+    uses: float
 
     def of(self, typed: str, meant: str, likeness: Likeness) -> float:
-        counts = self.typed_count * log_count(typed) + self.count * log_count(meant)
+        counts = self.typed_uses * log_uses(typed) + self.uses * log_uses(meant)
         return self.bias + counts + sum(map(mul, self.likeness, likeness))
 
 
@@ -66,8 +66,8 @@ SCREENING = Channel(-5.82, Likeness(0.46, 0.92, 0.05, 2.39, 0.85, 1.07, 0.61, OU
 SCREENING_GLANCE = 0.36
 
 
-def log_count(character: str) -> float:
-    return log(characters()[character].count + 1)
+def log_uses(character: str) -> float:
+    return log(characters()[character].uses + 1)
 
 
 @dataclass
@@ -126,7 +126,9 @@ class CharacterPrior:
             if character in table and script in table[character].scripts and at not in kept
             if self._network.token(character) is not None
         ]
-        placed = slots(self._network.spell, text, [(at, at + 1, text[at]) for at in spots])
+        # The network takes a line's last character for its full stop, unless it has one.
+        closed = text + "。" * (text.rstrip()[-1:] in table)
+        placed = slots(self._network.spell, closed, [(at, at + 1, text[at]) for at in spots])
         positions = {at: slot.start for at, slot in zip(spots, placed, strict=True)}
         return Line(text, script, list(placed[0].row) if placed else [], positions)
 

@@ -95,7 +95,7 @@ class ChineseCorrector(Neural):
     def _prior(self) -> CharacterPrior:
         """Made on first use, so that `with_neural` can name another model and fetch only that."""
         network = hub.network(self._name)
-        common = nlargest(COMMONEST, characters(), key=lambda c: characters()[c].count)
+        common = nlargest(COMMONEST, characters(), key=lambda c: characters()[c].uses)
         _require_tokens(network, self._name, common)
         return CharacterPrior(network, self._words)
 

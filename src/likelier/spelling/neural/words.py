@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import chain
 from math import exp, log, log1p
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Place, Reading, Trait
@@ -131,8 +131,9 @@ class WordPrior:
         for doubt, logits in zip(doubts, glances, strict=True):
             doubt.glances[:] = (logit - logits[0] for logit in logits)
             kept = [0, *_plausible(doubt)]
-            for column in doubt.place.readings, doubt.spellings, doubt.glances:
-                column[:] = [column[number] for number in kept]  # type: ignore[assignment]
+            columns: list[list[Any]] = [doubt.place.readings, doubt.spellings, doubt.glances]
+            for column in columns:
+                column[:] = [column[number] for number in kept]
         return [doubt for doubt in doubts if doubt.place.readings[1:]]
 
     def _fits(self, doubts: Sequence[_Doubt]) -> list[list[float]]:
