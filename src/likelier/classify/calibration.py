@@ -20,7 +20,6 @@ SCALE_PRECISION = 0.25  # of the mean weight about 1
 OFFSET_PRECISION = 4.0  # of each offset about 0
 TOLERANCE = 0.01  # nats over the whole sample
 MOST_STEPS = 200
-SCALINGS = 30  # steps of iterative scaling
 Scores = NDArray[np.floating[Any]]  # single precision is enough for held-out evidence, and faster
 
 
@@ -56,27 +55,9 @@ class Calibration(NamedTuple):
         scores = np.einsum("f,fcr->cr", self.weights.astype(evidence.dtype), evidence)
         return log_softmax(scores + (prior + self.offsets[:, None]))
 
-    def matched(self, evidence: Scores, truth: Truth) -> Truth:
-        """The truth, under the prior at which these weights expect the classes' mix that it has.
-
-        A mix that the cells explain already must not be counted again in the prior.
-        """
-        logs, shift = self.logs(evidence, truth.prior), np.zeros_like(truth.prior)
-        for _ in range(SCALINGS):
-            expected = np.einsum("cr,r->c", np.exp(log_softmax(logs + shift)), truth.weights)
-            shift += np.log((truth.class_rows + 0.5) / (expected + 0.5))[:, None]
-        return Truth(truth.classes, truth.weights, truth.prior + shift)
-
     def extended(self, n_factors: int) -> "Calibration":
         """With no weight on any further factors."""
         return Calibration(np.pad(self.weights, (0, n_factors - len(self.weights))), self.offsets)
-
-
-class Memory(NamedTuple):
-    """An earlier calibration, and how many rows, no longer at hand, it counts for."""
-
-    calibration: Calibration
-    rows: float
 
 
 def gain(evidence: Scores, truth: Truth) -> float:
@@ -106,7 +87,6 @@ def calibrate(
     evidence: Scores,
     truth: Truth,
     n_plain: int,
-    memory: Memory | None = None,
     start: Calibration | None = None,
     tolerance: float = TOLERANCE,
 ) -> Calibration:
@@ -116,43 +96,36 @@ def calibrate(
     """
     n_factors, n_classes, _ = evidence.shape
     targets, counts = truth.marks, truth.weights
-    centre = Calibration(np.zeros(n_factors), np.zeros(n_classes))
-    if memory:
-        # The rows that are gone are stood in for by these, labelled as the old weights would.
-        centre, n_plain = memory.calibration.extended(n_factors), 0
-        share = memory.rows / (memory.rows + counts.sum())
-        targets = (1 - share) * targets + share * np.exp(centre.logs(evidence, truth.prior))
-        counts = counts / (1 - share)
     # Laplace's rule of succession, as Platt (1999) uses it: n right answers in n rows show that
     # errors are rarer than about 1 in n, not that there are none.
-    doubt = (1 - share if memory else 1) / (counts.sum() + n_classes)
+    doubt = 1 / (counts.sum() + n_classes)
     targets = ((1 - doubt) * targets + doubt / n_classes) * counts
 
     def loss(point: Floats) -> tuple[float, Floats]:
         weights, offsets = point[:n_factors], point[n_factors:]
         logs = Calibration(weights, offsets).logs(evidence, truth.prior)
         errors = np.exp(logs) * counts - targets
-        apart, shifts, excess = weights - centre.weights, offsets - centre.offsets, 0.0
+        apart, excess = weights.copy(), 0.0
         if n_plain:
             excess = weights[:n_plain].mean() - 1
             apart[:n_plain] -= 1 + excess
         penalty = (
             WEIGHT_PRECISION * (apart**2).sum()
             + SCALE_PRECISION * excess**2
-            + OFFSET_PRECISION * (shifts**2).sum()
+            + OFFSET_PRECISION * (offsets**2).sum()
         )
         pull = WEIGHT_PRECISION * apart
         pull[:n_plain] += SCALE_PRECISION * excess / max(n_plain, 1)
         slopes = [
             np.einsum("fcr,cr->f", evidence, errors.astype(evidence.dtype)) + pull,
-            errors.sum(axis=1) + OFFSET_PRECISION * shifts,
+            errors.sum(axis=1) + OFFSET_PRECISION * offsets,
         ]
         return penalty / 2 - np.einsum("cr,cr->", targets, logs), np.concatenate(slopes)
 
     squares = np.einsum("fcr,fcr->f", evidence, evidence) * counts.mean()
     curvatures = [squares / n_classes + WEIGHT_PRECISION, targets.sum(axis=1) + OFFSET_PRECISION]
-    even = centre._replace(weights=np.full(n_factors, 1 / max(n_factors, 1)))
-    point = np.concatenate((start or (centre if memory else even)).extended(n_factors))
+    even = Calibration(np.full(n_factors, 1 / max(n_factors, 1)), np.zeros(n_classes))
+    point = np.concatenate((start or even).extended(n_factors))
     floor = np.concatenate([np.zeros(n_factors), np.full(n_classes, -np.inf)])
     best = _minimise(loss, point, floor, np.concatenate(curvatures), tolerance)
     return Calibration(best[:n_factors], best[n_factors:])

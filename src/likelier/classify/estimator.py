@@ -30,7 +30,7 @@ from likelier.classify.model import Classifier
 from likelier.classify.settings import MISSING, ClassifierSettings, Options
 from likelier.classify.spellings import Unseen, UnseenValueWarning
 from likelier.classify.tally import Amounts
-from likelier.classify.training import Local, TrainingRows, train_like
+from likelier.classify.training import Local, TrainingRows, train, train_like
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.io.tables.batches import RowBatch
@@ -86,9 +86,8 @@ class NaiveBayes:
         """
         if like is None:
             source, label, weight = _source(X, y, sample_weight, None)
-            state = Growing.trained(source, self._options(label, weight))
             # The weights were no column of X, so the command line must not look for one.
-            self._state = replace(state, model=_unweighted(state.model))
+            self._state = Growing(_unweighted(train(source, self._options(label, weight))))
         else:
             self._state = Growing(_unweighted(_counted(X, y, sample_weight, like._trained())[1]))
         _warn_of_unlabelled(self._state.model)
@@ -119,7 +118,7 @@ class NaiveBayes:
         for batch in declared:
             counts = counts.with_classes(batch.labels("y", ()).drop_nulls().to_list())
             counts = replace(counts, label_types=counts.label_types | {batch.label_type("y")})
-        self._state = replace(state, model=Classifier(settings, counts))
+        self._state = replace(state, model=replace(state.model, settings=settings, counts=counts))
         return self
 
     def merge(self, *others: "NaiveBayes") -> Self:
@@ -130,9 +129,9 @@ class NaiveBayes:
         array([1, 2])
         """
         merged = type(self)(**self.get_params())
-        model = self._trained()
+        model = self._updated()
         for other in others:
-            model = model.merge(other._trained())
+            model = model.merge(other._updated())
         merged._state = Growing(model)
         return merged
 
@@ -205,7 +204,7 @@ class NaiveBayes:
 
         >>> NaiveBayes().fit(["win win", "see you"], ["spam", "ham"]).save("mail.likelier")
         """
-        modelfile.save(self._trained(), path)
+        modelfile.save(self._updated(), path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -341,6 +340,10 @@ class NaiveBayes:
             error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
             raise error("This NaiveBayes is not fitted yet. Call fit, or load a model.")
         return self._state.model
+
+    def _updated(self) -> Classifier:
+        self._trained()
+        return self._state.updated()
 
     def _logs(self, X: Any) -> Floats:
         model = self._trained()

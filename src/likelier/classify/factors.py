@@ -21,3 +21,6 @@ class Factor:
     def key(self, column: str) -> Key:
         """Which tally it reads. Factors that differ only in smoothing share one."""
         return (column, self.view, *self.parents)
+
+
+Link = tuple[str, Factor]  # a column's name, and one of its factors

@@ -11,7 +11,7 @@ import numpy as np
 
 from likelier.classify.factors import Factor
 from likelier.classify.kinds.column import Column
-from likelier.classify.tally import Tally
+from likelier.classify.tally import Moves, Tally
 from likelier.runtime.arrays import Floats, Ints
 
 MOST_PARENTS = 2
@@ -51,12 +51,15 @@ class Family:
         table[tally.classes, tally.keys] = tally.counts
         return table
 
-    def recoded(self, tally: Tally, wider: "Family") -> Tally:
-        """The counts under the keys of the same columns with more codes, which come last."""
-        codes = np.unravel_index(tally.keys, self.shape)
-        pairs = zip(self.columns, wider.columns, codes, strict=True)
-        moved = {a.name: np.where(code == a.n_codes, b.n_codes, code) for a, b, code in pairs}
-        return Tally.of(wider.keys(moved), tally.classes, tally.counts)
+    def recoded(self, tally: Tally, other: "Family", moves: Mapping[str, Moves]) -> Tally:
+        """The counts under the keys of the same columns in another order, or with other codes."""
+        names = [column.name for column in self.columns]
+        codes = dict(zip(names, np.unravel_index(tally.keys, self.shape), strict=True))
+        classes, counts = tally.classes, tally.counts
+        for name in filter(moves.__contains__, names):
+            at, moved, counts = moves[name].shares(codes[name], counts)
+            codes, classes = {n: each[at] for n, each in codes.items()} | {name: moved}, classes[at]
+        return Tally.of(other.keys(codes), classes, counts)
 
     def smoothed(self, table: Floats, spread: float) -> Floats:
         """Each key's counts and, fading with distance in rank, those of its neighbours."""

@@ -9,9 +9,7 @@ import polars as pl
 
 from likelier.classify.calibration import Truth
 from likelier.classify.counts import EventCounts
-from likelier.classify.kinds.categorical import Categorical
 from likelier.classify.kinds.column import Column
-from likelier.classify.kinds.numeric import Binned
 from likelier.classify.likelihoods import log_prior
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings
@@ -21,7 +19,6 @@ from likelier.runtime.arrays import Floats, Ints
 FOLDS = 10
 MOST_SCORES = 20_000_000  # rows × classes × factors held in memory
 MOST_WORK = 100_000_000  # bytes of the sample × classes
-UNLIKELY_MIX = 12.0  # nats, beyond two for each class, by which a random batch hardly ever errs
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +66,13 @@ class HeldOut:
         own = 1 if self.weights is None else self.weights
         rows = np.flatnonzero(affordable & (self.counts.class_rows[classes] > own * (1 + 1e-9)))
         rows = rows[np.lexsort((self.sample.lots[rows], classes[rows]))]
-        number = max(math.ceil(FOLDS * len(rows) / self.counts.rows), 1)
+        share = len(rows) / self.counts.rows
+        if (
+            len(self.sample) == self.sample.population and share < 1
+        ):  # a class may be new with these
+            drawn = np.bincount(classes, self.weights, n_classes)
+            share = (drawn[drawn > 0] / self.counts.class_rows[drawn > 0]).max()
+        number = min(max(math.ceil(FOLDS * share), 1), FOLDS)
         number = max(number, min(n_classes // 100, FOLDS))  # a fold's words × classes must fit too
         return [rows[fold::number] for fold in range(number)]
 
@@ -79,51 +82,14 @@ class HeldOut:
         return np.concatenate(self.folds)
 
     @cached_property
-    def lopsided(self) -> bool:
-        """Whether the classes are mixed unlike those counted, as in a part of a sorted file."""
-        drawn = self.truth_by(self._counted_prior).class_rows
-        logs = np.log(np.maximum(drawn, 1e-9) / drawn.sum()) - self._counted_prior[:, 0]
-        return bool((drawn * logs).sum() > UNLIKELY_MIX + 2 * len(drawn))
-
-    @cached_property
     def truth(self) -> Truth:
-        """The scored rows' classes. A lopsided sample is judged under its own prior."""
-        usual = self.truth_by(self._counted_prior)
-        return self.truth_by(log_prior(usual.class_rows, 1e-3)) if self.lopsided else usual
-
-    @cached_property
-    def dispersion(self) -> float:
-        """How unlike the other counted rows the sample is: about 1 if both are drawn alike.
-
-        It is Pearson's χ² for each degree of freedom, averaged over the columns. Rows that come in
-        runs, or drift, are worth that many times fewer independent ones.
-        """
-        weights, ratios = self.weights, []
-        scale = 1.0 if weights is None else (weights**2).sum() / weights.sum()
-        for column in self.settings.used:
-            if isinstance(column, Binned | Categorical):
-                whole = self.counts.tallies[column.factors[0].key(column.name)]
-                [events] = column.events(self.cells(column), column.factors[:1], plain=False)
-                own = events.tally(self.classes, weights)
-                keys = own.keys if own.words is None else whole.keys_of(own.words)[own.keys]
-                totals = np.bincount(whole.keys, whole.counts)
-                drawn = np.bincount(keys, own.counts, len(totals))[totals > 0]
-                totals = totals[totals > 0]
-                if len(totals) > 1 and 0 < (share := drawn.sum() / totals.sum()) < 1 - 1e-9:
-                    squares = (drawn - share * totals) ** 2 / (share * (1 - share) * totals)
-                    ratios.append(squares.sum() / scale / (len(totals) - 1))
-        return max(float(np.mean(ratios)), 1.0) if ratios else 1.0
-
-    def truth_by(self, prior: Floats) -> Truth:
+        """The scored rows' classes."""
+        alpha = max(self.settings.alpha, 1e-10) * self.settings.unit
+        prior = log_prior(self.counts.class_rows, alpha)
         weights = np.ones(len(self.rows)) if self.weights is None else self.weights[self.rows]
         weights = weights / weights.max()
         # Scaled to sum to the effective number of rows (Kish's), on which the priors' pull depends.
         return Truth(self.classes[self.rows], weights * weights.sum() / (weights**2).sum(), prior)
-
-    @cached_property
-    def _counted_prior(self) -> Floats:
-        alpha = max(self.settings.alpha, 1e-10) * self.settings.unit
-        return log_prior(self.counts.class_rows, alpha)
 
     @cached_property
     def _cells(self) -> dict[tuple[str, str], pl.Series]:

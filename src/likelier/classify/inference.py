@@ -10,7 +10,7 @@ import numpy as np
 from likelier.classify.factors import Factor
 from likelier.classify.frames import LONE_COLUMN
 from likelier.classify.kinds import KINDS
-from likelier.classify.kinds.categorical import Categorical
+from likelier.classify.kinds.categorical import FEW, Categorical
 from likelier.classify.kinds.column import Column, Ignored
 from likelier.classify.kinds.numeric import Binned, Gaussian, Numeric
 from likelier.classify.kinds.textual import Multinomial
@@ -23,7 +23,6 @@ from likelier.io.tables.names import ColumnNames
 from likelier.io.tables.units import likely_units
 from likelier.runtime.arrays import Floats
 
-FEW = 10  # whole numbers with no more values than this are codes or small counts
 ENOUGH = 20  # rows before distinct or ordered values mean anything
 PROSE_ROWS = 2_000  # enough to tell prose from categories
 TRIAL_ROWS = 200  # enough to rule out that a column holds numbers

@@ -1,6 +1,6 @@
 """A trained model: settings and counts. Every prediction derives from its `scores`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,6 +15,7 @@ from likelier.classify.kinds.column import Column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.spellings import Known, Unseen
+from likelier.classify.trials import Trials
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import THREADS, RowBatch
 from likelier.runtime.arrays import Floats, log_softmax
@@ -31,9 +32,10 @@ class Classifier:
 
     settings: ClassifierSettings
     counts: EventCounts
+    trials: Trials | None = None  # from the first update that changes the settings
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Classifier, (self.settings, self.counts)  # without what is cached
+        return Classifier, (self.settings, self.counts, self.trials)  # without what is cached
 
     def prior(self) -> Floats:
         """The score of a row with no evidence, as a column."""
@@ -54,10 +56,12 @@ class Classifier:
                 cells[column.name] = self._matched(column, cells[column.name], batch, unseen)
         return cells
 
-    def likelihoods(self, column: Column, cells: pl.Series) -> Iterator[tuple[Factor, Likelihood]]:
-        """The factors of a column alone that have any weight, each with the cells' likelihood."""
+    def likelihoods(
+        self, column: Column, cells: pl.Series, factors: Sequence[Factor] = ()
+    ) -> Iterator[tuple[Factor, Likelihood]]:
+        """Factors of a column alone, by default those with weight, and the cells' likelihoods."""
         plain, rows = self.settings.plain, self.counts.class_rows
-        factors = [factor for factor in column.factors if factor.weight]
+        factors = factors or [factor for factor in column.factors if factor.weight]
         for factor, events in zip(factors, column.events(cells, factors, plain=plain), strict=True):
             tally = self.counts.tallies[factor.key(column.name)]
             yield factor, column.likelihood(factor.view, tally, rows, events, plain=plain)
@@ -124,7 +128,11 @@ class Classifier:
                 "the other (--like MODEL, or like=model in Python)."
             )
         chosen_for = max(self.settings.chosen_for, other.settings.chosen_for)
-        return Classifier(replace(self.settings, chosen_for=chosen_for), self.counts + other.counts)
+        # Two shards' trials may share their past, so they do not add. The longer one goes on.
+        trials = [each for each in (self.trials, other.trials) if each]
+        longer = max(trials, key=lambda each: (each.counts.rows, each.pull.tobytes()), default=None)
+        settings = replace(self.settings, chosen_for=chosen_for)
+        return Classifier(settings, self.counts + other.counts, longer)
 
     def _matched(
         self, column: Categorical, cells: pl.Series, batch: RowBatch, unseen: Unseen

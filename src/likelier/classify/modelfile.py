@@ -1,17 +1,19 @@
 """A classifier in the model container. docs/classifier.md describes what it holds."""
 
+import hashlib
 import json
 import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from likelier.classify.candidates import family, key_of
 from likelier.classify.counts import LIMITS, EventCounts, check_limit, typed_labels
 from likelier.classify.factors import FAMILY, Factor, Key
 from likelier.classify.families import MOST_CODES, MOST_PARENTS
@@ -23,6 +25,7 @@ from likelier.classify.moments import normals
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.tally import Amounts, Tally
 from likelier.classify.text import HASH_BITS
+from likelier.classify.trials import MOST_TERMS, VECTORS, Trials
 from likelier.errors import ModelError
 from likelier.io import storage
 from likelier.io.files import StrPath
@@ -35,20 +38,31 @@ def save(model: Classifier, path: StrPath) -> None:
     """Write a model atomically. Equal models give equal bytes."""
     counts = model.counts
     arrays: dict[str, Any] = {"class_rows": counts.class_rows}
-    for key, name in _names(model.settings).items():
-        tally = counts.tallies[key]
+    tallies = {_name(key, model.settings): counts.tallies[key] for key in model.settings.tally_keys}
+    if trials := model.trials:
+        candidates = trials.counts.with_classes(counts.classes).tallies.items()
+        tallies |= {f"trials.{_name(key, model.settings)}": tally for key, tally in candidates}
+        arrays |= {f"trials.{name}": getattr(trials, name) for name in VECTORS}
+        arrays["trials.curvature"] = trials.curvature[np.tri(len(trials.terms), dtype=bool)]
+    for name, tally in tallies.items():
         arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
         if tally.words is not None:
             words = json.dumps(tally.words.to_list(), ensure_ascii=False)
             arrays[f"{name}.words"] = words.encode()
     size = sum(memoryview(array).nbytes for array in arrays.values())
     check_limit("bytes", size, "The model")
-    about = {
+    about: dict[str, Any] = {
         "columns": [asdict(column) | {"kind": column.kind} for column in model.settings.columns],
         "classes": counts.classes,
         "label_types": sorted(counts.label_types),
         "rows": counts.rows,
     }
+    if trials:
+        about["trials"] = {
+            "candidates": trials.candidates,
+            "terms": [[name, f.view, f.alpha, f.spread, *f.parents] for name, f in trials.terms],
+            "rows": [trials.counts.rows, trials.rows, trials.inherited_rows],
+        }
     storage.save(path, KIND, asdict(model.settings) | about, arrays)
 
 
@@ -68,6 +82,12 @@ def locked(path: Path) -> Iterator[None]:
                 lock.unlink()
 
 
+def stamp(path: Path) -> bytes:
+    """What tells whether a model has been replaced. Times and inodes can repeat."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "blake2b").digest()
+
+
 def load(path: StrPath) -> Classifier:
     """Read a model, trusting nothing in it: a checksum shows damage, but anyone can compute one."""
     check_limit("bytes", Path(path).stat().st_size - storage.MAX_HEADER, str(path))
@@ -76,18 +96,18 @@ def load(path: StrPath) -> Classifier:
         if stored.format == 1:
             stored = _from_format_1(stored)
         settings = _settings(stored.settings)
-        return Classifier(settings, _counts(stored, settings))
+        counts = _counts(stored, settings)
+        return Classifier(settings, counts, _trials(stored, settings, counts))
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         raise ModelError(
             f"{path} is damaged: its settings and counts do not fit together. Train it again."
         ) from error
 
 
-def _names(settings: ClassifierSettings) -> dict[Key, str]:
-    """What each tally's arrays are called. Columns go by their numbers."""
-    number = {column.name: str(at) for at, column in enumerate(settings.columns)}
-    keys = settings.tally_keys
-    return {key: ".".join([number[key[0]], key[1], *(number[p] for p in key[2:])]) for key in keys}
+def _name(key: Key, settings: ClassifierSettings) -> str:
+    """What a tally's arrays are called. Columns go by their numbers."""
+    column, *parents = (str(settings.places[name]) for name in (key[0], *key[2:]))
+    return ".".join([column, key[1], *parents])
 
 
 def _from_format_1(stored: storage.Stored) -> storage.Stored:
@@ -183,8 +203,8 @@ def _counts(stored: storage.Stored, settings: ClassifierSettings) -> EventCounts
     typed_labels(classes, label_types)
     sizes = {link.key(column.name): family.size for column, link, family in settings.families()}
     tallies = {}
-    for key, name in _names(settings).items():
-        column, view = settings.by_name[key[0]], key[1]
+    for key in settings.tally_keys:
+        column, view, name = settings.by_name[key[0]], key[1], _name(key, settings)
         n_keys = column.n_keys() if view == column.views[0] else sizes.get(key, 2**HASH_BITS)
         tallies[key] = tally = _tally(stored.arrays, name, n_keys, len(classes))
         if isinstance(column, Gaussian) and view == "value":
@@ -194,6 +214,39 @@ def _counts(stored: storage.Stored, settings: ClassifierSettings) -> EventCounts
             _require((tally.counts > 0).all())
     rows = int(_number(stored.settings["rows"], 1))
     return EventCounts(classes, class_rows, tallies, label_types, rows=rows)
+
+
+def _trials(
+    stored: storage.Stored, settings: ClassifierSettings, counts: EventCounts
+) -> Trials | None:
+    if not (about := stored.settings.get("trials")):
+        return None
+    tallies = {}
+    for names in map(_distinct, about["candidates"]):
+        each, key = family(names, settings), key_of(names)
+        _require(1 < len(names) <= 1 + MOST_PARENTS and [*names] == sorted(names))
+        _require(all(0 < column.n_codes <= MOST_CODES for column in each.columns))
+        name = f"trials.{_name(key, settings)}"
+        tallies[key] = _tally(stored.arrays, name, each.size, len(counts.classes))
+        _require((tallies[key].counts > 0).all())
+    terms = tuple(
+        (name, Factor(view, _number(alpha), 0.0, _number(spread), parents=tuple(parents)))
+        for term in about["terms"]
+        for name, view, *parents in [_strings(term[:2] + term[4:])]
+        for alpha, spread in [term[2:4]]
+    )
+    vectors: dict[str, Any] = {n: _amounts(stored.arrays[f"trials.{n}"], "d") for n in VECTORS}
+    _require(
+        {len(each) for each in vectors.values()} == {len(terms)} and len(terms) <= 2 * MOST_TERMS
+    )
+    _require(min(vectors["mix"].min(), vectors["absent"].min()) >= 0)
+    curvature = np.zeros((len(terms), len(terms)), dtype=np.float32)
+    lower = np.tri(len(terms), dtype=bool)
+    curvature[lower] = curvature.T[lower] = _amounts(stored.arrays["trials.curvature"], "f")
+    _require(curvature.diagonal().min() >= 0)
+    counted, rows, inherited = map(_number, about["rows"])
+    candidates = replace(counts, tallies=tallies, rows=int(counted))
+    return Trials(candidates, terms, curvature, rows=rows, inherited_rows=inherited, **vectors)
 
 
 def _tally(arrays: dict[str, memoryview], name: str, n_keys: int | None, n_classes: int) -> Tally:
@@ -210,8 +263,8 @@ def _tally(arrays: dict[str, memoryview], name: str, n_keys: int | None, n_class
     return tally
 
 
-def _amounts(view: memoryview) -> Amounts:
-    _require(view.format in "qd")
+def _amounts(view: memoryview, formats: str = "qd") -> Amounts:
+    _require(view.format in formats)
     amounts = np.array(view)  # a copy, so that the file may be replaced
     _require((np.abs(amounts) < LARGEST).all())
     return amounts

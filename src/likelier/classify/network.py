@@ -6,31 +6,25 @@ scored on leave-one-out counts, with each of their columns as the child.
 """
 
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import comb
 
 import numpy as np
 
-from likelier.classify.calibration import (
-    WEIGHT_PRECISION,
-    Calibration,
-    Memory,
-    Scores,
-    Truth,
-    calibrate,
-)
+from likelier.classify.calibration import WEIGHT_PRECISION, Calibration, Scores, Truth, calibrate
 from likelier.classify.counts import EventCounts
-from likelier.classify.factors import FAMILY, Factor
+from likelier.classify.factors import FAMILY, Factor, Link
 from likelier.classify.families import MOST_PARENTS, Family, most_codes
 from likelier.classify.held_out import HeldOut
 from likelier.classify.kinds.column import Column
+from likelier.classify.quadratic import additions, lines
 from likelier.classify.settings import ClassifierSettings
 from likelier.runtime.arrays import Floats, Ints
 
 MOST_LINKS = 40
-ROWS_PER_CODE, LATER_ROWS_PER_CODE = 16, 4
+ROWS_PER_CODE, LEAST_CODES = 16, 10
 LEAST_ROWS = 100  # with fewer, no family shows a gain that chance could not
 MOST_CLASSES = 100
 MOST_COLUMNS = 48  # among more, those that weigh most are searched
@@ -40,15 +34,11 @@ SCREEN_GROUPS = 5  # into which an ordered column's codes are pooled
 SHORTLIST = 8  # pairs, and triples, that are scored in a round
 ROUNDS, LINKS_PER_ROUND = 8, 4
 MARGIN = 5.0  # nats. The best of hundreds of useless families seldom gains as much.
-# In an update, a family has only the new rows to show its worth on. It gains as later ones fill it,
-# and they judge it: its weight starts small.
-LATER_MARGIN, LATER_ROUNDS = 1.5, 3
 FEW_ROWS = 100  # at which the margin is twice that: there, luck costs more
 SMOOTHING = ((0.008, 0.25), (0.025, 0.6), (0.08, 1.5))  # spread and alpha
 LEAST_REACH = 3  # rows that a spread must reach
 FLAT_ALPHAS = (0.5, 4.0)  # for families of categories alone
 ROUGH = 0.3  # nats: how closely weights are fitted between rounds
-Link = tuple[str, Factor]  # a child's name, and one of its factors
 Names = tuple[str, ...]
 
 
@@ -58,7 +48,7 @@ def link_evidence(
     """Each link's evidence for the held-out rows, from the counts of all other rows."""
     columns = (settings.by_name[name] for name in settings.linked)
     codes = {column.name: column.codes(held.cells(column))[held.rows] for column in columns}
-    own, found = _own(held, np.arange(len(held.rows))), {}
+    own, found = own_counts(held, np.arange(len(held.rows))), {}
     for column, link, family in settings.families():
         table = family.table(counts.tallies[link.key(column.name)], len(counts.classes))
         logs = family.evidence(
@@ -78,18 +68,18 @@ class Network:
         truth: Truth,
         evidence: dict[Link, Scores],
         n_plain: int,
-        memory: Memory | None,
     ) -> None:
         self.settings, self.held, self.evidence = settings, held, dict(evidence)
-        self.n_plain, self.memory = n_plain, memory
+        self.n_plain = n_plain
         self.calibration: Calibration | None = None
         self.n_classes = len(held.counts.classes)
         most = max(SEARCH_SCORES // self.n_classes, LEAST_SEARCH_ROWS)
         self.places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
-        self.truth, self.own = truth.part(self.places), _own(held, self.places)
-        self.margin = (LATER_MARGIN if memory else MARGIN) * (1 + FEW_ROWS / held.counts.rows)
+        self.truth, self.own = truth.part(self.places), own_counts(held, self.places)
+        self.margin = MARGIN * (1 + FEW_ROWS / held.counts.rows)
         self.codes: dict[str, Ints] = {}  # of the whole sample
         self.groups: dict[str, tuple[Ints, int]] = {}  # of the compared rows, and how many
+        self.parents: dict[str, list[str]] = {}
         self.pairs: list[Names] = []
         self.triples: list[Names] = []
         self.scored: dict[Names, dict[Link, Scores]] = {}
@@ -99,15 +89,12 @@ class Network:
         if len(self.places) < LEAST_ROWS or self.n_classes > MOST_CLASSES or not self._code():
             return self.settings, self.evidence
         stack = [scores[:, self.places] for scores in self.evidence.values()]
-        resmoothed = self._resmoothed()
-        for _ in range(LATER_ROUNDS if self.memory else ROUNDS):
+        for _ in range(ROUNDS):
             active = np.array(stack, dtype=np.float32).reshape(-1, *self.own.shape)
-            self.calibration = calibrate(
-                active, self.truth, self.n_plain, self.memory, self.calibration, ROUGH
-            )
+            self.calibration = calibrate(active, self.truth, self.n_plain, self.calibration, ROUGH)
             chances = np.exp(self.calibration.logs(active, self.truth.prior))
             errors = (self.truth.marks - chances) * self.truth.weights
-            found = [*map(self._links, self._shortlist(errors)), resmoothed]
+            found = [*map(self._links, self._shortlist(errors))]
             rivals = {
                 link: scores
                 for link, scores in ChainMap(*reversed(found)).items()
@@ -118,6 +105,7 @@ class Network:
                 column = self.settings.by_name[link[0]]
                 linked = replace(column, links=(*column.links, link[1]))
                 self.settings = self.settings.with_columns([linked])
+                self.parents[link[0]] = linked.parents
                 self.evidence[link] = self._on_all_rows(link)
                 stack.append(rivals[link])
             if len(stack) == before:
@@ -127,16 +115,13 @@ class Network:
     def _code(self) -> bool:
         """Give codes to the columns that can take part. Are there two?"""
         settings, held = self.settings, self.held
-        # Codes are for good, so a model that is growing gets them fine enough for later rows.
-        afforded = len(held.sample) // (LATER_ROWS_PER_CODE if self.memory else ROWS_PER_CODE)
-        most = min(most_codes(self.n_classes), max(afforded, 2 * SCREEN_GROUPS))
+        most = min(most_codes(self.n_classes), max(len(held.sample) // ROWS_PER_CODE, LEAST_CODES))
         strength = {name: float(scores.std()) for (name, _), scores in self.evidence.items()}
         rows, columns = held.rows[self.places], list[Column]()
         for column in sorted(settings.used, key=lambda c: -strength.get(c.name, 0)):
-            if len(columns) >= MOST_COLUMNS and column.name not in settings.linked:
-                continue
-            if column.name not in settings.linked:
-                column = column.coded(held.cells(column), most)
+            if len(columns) >= MOST_COLUMNS:
+                break
+            column = column.coded(held.cells(column), most)
             if n := column.n_codes:
                 columns.append(column)
                 self.codes[column.name] = codes = column.codes(held.cells(column))
@@ -183,24 +168,16 @@ class Network:
         return any(self._allowed(child, [*{*names} - {child}]) for child in names)
 
     def _allowed(self, child: str, parents: Sequence[str]) -> bool:
-        """Whether the network would still have no cycle, and no column too many parents."""
-        columns = self.settings.by_name
-        ancestors, waiting = set(), set(parents)
-        while waiting:
-            ancestors |= waiting
-            waiting = {parent for name in waiting for parent in columns[name].parents} - ancestors
-        return child not in ancestors and len({*columns[child].parents, *parents}) <= MOST_PARENTS
+        return allowed(self.parents, child, parents)
 
     def _has(self, link: Link) -> bool:
         links = self.settings.by_name[link[0]].links
         return any(replace(each, weight=0.0) == link[1] for each in links)
 
     def _counted(self, names: Names) -> tuple[Family, Floats, Ints]:
-        """A family, its counts (in the sample, unless it has more), and the held-out rows' keys."""
+        """A family, its counts in the sample, and the held-out rows' keys."""
         family, held = Family([self.settings.by_name[name] for name in names]), self.held
         keys = family.keys(self.codes)
-        if tally := held.counts.tallies.get((names[0], FAMILY, *names[1:])):
-            return family, family.table(tally, self.n_classes), keys[held.rows]
         table = np.bincount(
             held.classes * family.size + keys, held.weights, self.n_classes * family.size
         )
@@ -209,23 +186,18 @@ class Network:
     def _links(self, names: Names) -> dict[Link, Scores]:
         """The evidence of these columns' family, with each child and each smoothing."""
         if names not in self.scored:
-            self.scored[names] = dict(self._scored(names, range(len(names))))
+            self.scored[names] = dict(self._scored(names))
         return self.scored[names]
 
-    def _resmoothed(self) -> dict[Link, Scores]:
-        """The families that are counted already, with each smoothing: more rows need less."""
-        counted = dict.fromkeys((c.name, *f.parents) for c, f, _ in self.settings.families())
-        return dict(each for names in counted for each in self._scored(names, [0]))
-
-    def _scored(self, names: Names, children: Sequence[int]) -> Iterator[tuple[Link, Scores]]:
+    def _scored(self, names: Names) -> Iterator[tuple[Link, Scores]]:
         (family, table, keys), settings = self._counted(names), self.settings
         ordered = any(column.ordered for column in family.columns)
         for spread, usual in SMOOTHING if ordered else [(0.0, a) for a in FLAT_ALPHAS]:
             if 0 < spread * table.sum() < LEAST_REACH * settings.unit:
                 continue
-            alpha = max(settings.alpha, 1e-10) if settings.fixed_alpha else usual * settings.unit
+            alpha = settings.pseudo_count(usual)
             smoothed = family.smoothed(table, spread)
-            for at in children:
+            for at in range(len(names)):
                 if self._allowed(names[at], parents := names[:at] + names[at + 1 :]):
                     logs = family.evidence(smoothed, keys[self.places], alpha, at, self.own)
                     link = Factor(FAMILY, alpha, 0.0, spread, parents=parents)
@@ -234,7 +206,7 @@ class Network:
     def _on_all_rows(self, link: Link) -> Scores:
         child, factor = link
         family, table, keys = self._counted((child, *factor.parents))
-        own = _own(self.held, np.arange(len(keys)))
+        own = own_counts(self.held, np.arange(len(keys)))
         return _centred(
             family.evidence(family.smoothed(table, factor.spread), keys, factor.alpha, 0, own)
         )
@@ -249,41 +221,29 @@ class Network:
         links, n = [*rivals], len(active)
         evidence = np.concatenate([active, np.array([*rivals.values()])])
         slopes = np.einsum("fcr,cr->f", evidence, errors.astype(np.float32)).astype(np.float64)
-        slopes[:n] = 0  # their weights are fitted
-        if self.n_classes == 2:
-            lines = (
-                2
-                * evidence[:, 0]
-                * np.sqrt(chances.prod(axis=0) * self.truth.weights, dtype=np.float32)
-            )
-        else:
-            evidence -= np.einsum("fcr,cr->fr", evidence, chances.astype(np.float32))[:, None]
-            evidence *= np.sqrt(chances * self.truth.weights, dtype=np.float32)
-            lines = evidence.reshape(len(evidence), -1)
-        curvatures = np.einsum("fr,fr->f", lines, lines).astype(np.float64) + WEIGHT_PRECISION
-        factors: list[Floats] = []
-
-        def eliminate(at: int) -> None:
-            """A step of Cholesky's method: what is left of the others, once this one is free."""
-            column = np.einsum("fr,r->f", lines, lines[at]) - sum(f * f[at] for f in factors)
-            factors.append(column / curvatures[at] ** 0.5)
-            slopes[:] -= column * slopes[at] / curvatures[at]
-            curvatures[:] = np.maximum(curvatures - factors[-1] ** 2, WEIGHT_PRECISION)
-            slopes[at] = -np.inf
-
-        for at in range(n):
-            eliminate(at)
-        for _ in range(min(LINKS_PER_ROUND, room)):
-            gains = np.maximum(slopes[n:], 0) ** 2 / curvatures[n:] / 2
-            ranked = (at for at in np.argsort(-gains, kind="stable") if gains[at] >= self.margin)
-            allowed = (at for at in ranked if self._allowed(links[at][0], links[at][1].parents))
-            if (chosen := next(allowed, None)) is None:
-                return
-            yield links[chosen]
-            eliminate(n + int(chosen))
+        each = lines(evidence, chances, self.truth.weights)
+        found = additions(
+            lambda at: np.einsum("fr,r->f", each, each[at]),
+            np.einsum("fr,fr->f", each, each).astype(np.float64) + WEIGHT_PRECISION,
+            slopes,
+            [*range(n)],
+            self.margin,
+            lambda at: self._allowed(links[at - n][0], links[at - n][1].parents),
+        )
+        for at in islice(found, min(LINKS_PER_ROUND, room)):
+            yield links[at - n]
 
 
-def _own(held: HeldOut, places: Ints) -> Floats:
+def allowed(network: Mapping[str, Collection[str]], child: str, parents: Sequence[str]) -> bool:
+    """Whether a network of columns' parents would still have no cycle, and none too many."""
+    ancestors, waiting = set(), set(parents)
+    while waiting:
+        ancestors |= waiting
+        waiting = {parent for name in waiting for parent in network.get(name, ())} - ancestors
+    return child not in ancestors and len({*network.get(child, ()), *parents}) <= MOST_PARENTS
+
+
+def own_counts(held: HeldOut, places: Ints) -> Floats:
     """What each of these held-out rows adds to the counts, classes by rows."""
     marks = held.truth.marks[:, places]
     return marks if held.weights is None else marks * held.weights[held.rows[places]]

@@ -52,6 +52,10 @@ class ClassifierSettings:
         return {column.name: column for column in self.columns}
 
     @cached_property
+    def places(self) -> dict[str, int]:
+        return {column.name: at for at, column in enumerate(self.columns)}
+
+    @cached_property
     def linked(self) -> set[str]:
         """The columns that have a parent or a child."""
         return {each.name for *_, family in self.families() for each in family.columns}
@@ -67,6 +71,10 @@ class ClassifierSettings:
         """The tallies that these settings read."""
         keys = (f.key(column.name) for column in self.used for f in column.factors + column.links)
         return list(dict.fromkeys(keys))
+
+    def pseudo_count(self, usual: float) -> float:
+        """A link's alpha, where `usual` would suit rows without weights."""
+        return max(self.alpha, 1e-10) if self.fixed_alpha else usual * self.unit
 
     def with_columns(self, columns: Iterable[Column]) -> "ClassifierSettings":
         """These settings, with some columns replaced by others of the same name."""

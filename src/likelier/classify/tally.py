@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,34 @@ from likelier.runtime.arrays import Flags, Floats, Ints, detached, ranges, run_s
 CLASS_BITS = 14  # room for the limit on classes
 CLASS_MASK = 2**CLASS_BITS - 1
 DENSE = 3  # a table of every possible cell beats sorting, if it is at most this many times larger
+GOLDEN = (5**0.5 - 1) / 2  # its multiples' fractions spread most evenly
 Amounts = NDArray[Any]  # whole numbers, or floats if rows have weights
+
+
+class Moves(NamedTuple):
+    """Part i of key sources[i], which ascend, goes to targets[i], with a share by its size."""
+
+    sources: Ints
+    targets: Ints
+    sizes: Floats
+
+    def shares(self, keys: Ints, counts: Amounts) -> tuple[Ints, Ints, Amounts]:
+        """For each part of each count: which it was, its new key, and its share of the count.
+
+        Whole numbers stay whole, and totals stay the same.
+        """
+        starts = np.searchsorted(self.sources, keys)
+        lengths = np.searchsorted(self.sources, keys, side="right") - starts
+        parts, at = ranges(starts, lengths), np.repeat(np.arange(len(keys)), lengths)
+        ends = np.append(0, np.cumsum(self.sizes))
+        first, last = ends[starts[at]], ends[(starts + lengths)[at]]
+        low, high = (counts[at] * ((ends[p] - first) / (last - first)) for p in (parts, parts + 1))
+        if counts.dtype.kind != "i":
+            return at, self.targets[parts], high - low
+        # Rounded all alike, every count of 1 would go to the middle part.
+        dither = (at + 1) * GOLDEN % 1
+        amounts = np.floor(high + dither) - np.floor(low + dither)
+        return at, self.targets[parts], amounts.astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,20 +122,10 @@ class Tally:
         kept = rest.counts > 1e-6 * other.counts.min()  # rounding leaves traces of what was taken
         return Tally(rest.cells[kept], rest.counts[kept], rest.words)
 
-    def shared(self, sources: Ints, targets: Ints, sizes: Amounts) -> "Tally":
-        """The counts under new keys. Part i of key sources[i], which ascend, goes to targets[i].
-
-        Parts get shares by their `sizes`. Whole numbers stay whole, and totals stay the same.
-        """
-        starts = np.searchsorted(sources, self.keys)
-        lengths = np.searchsorted(sources, self.keys, side="right") - starts
-        parts, counts = ranges(starts, lengths), np.repeat(self.counts, lengths)
-        ends = np.append(0, np.cumsum(sizes))
-        first, last = (np.repeat(ends[at], lengths) for at in (starts, starts + lengths))
-        low, high = (counts * ((ends[at] - first) / (last - first)) for at in (parts, parts + 1))
-        whole = self.counts.dtype.kind == "i"
-        amounts = (high.round() - low.round()).astype(np.int64) if whole else high - low
-        return Tally.of(targets[parts], np.repeat(self.classes, lengths), amounts)
+    def moved(self, moves: "Moves") -> "Tally":
+        """The counts under new keys."""
+        at, keys, amounts = moves.shares(self.keys, self.counts)
+        return Tally.of(keys, self.classes[at], amounts)
 
     def reclassed(self, places: Ints) -> "Tally":
         """The same counts with class c renumbered places[c], which must ascend."""

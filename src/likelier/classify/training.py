@@ -74,13 +74,16 @@ def train(source: TrainingRows, options: Options) -> Classifier:
 def tuned(model: Classifier, source: TrainingRows, sample: Sample) -> Classifier:
     """The model tuned on a sample of `source`, whose rows it has counted."""
 
-    def count(settings: ClassifierSettings) -> EventCounts:
-        if len(sample) < sample.population:
-            return source.count(settings)
-        return total(count_batch(batch, settings) for batch in sample.batches)
-
+    count = partial(counted, source=source, sample=sample)
     with progress("Tuning", len(model.settings.used) + 1, show=source.show_progress) as advance:
         return tune(model, sample, count, advance)
+
+
+def counted(settings: ClassifierSettings, source: TrainingRows, sample: Sample) -> EventCounts:
+    """The counts of `source`, which is read again only if its sample is not all of it."""
+    if len(sample) < sample.population:
+        return source.count(settings)
+    return total(count_batch(batch, settings) for batch in sample.batches)
 
 
 def train_like(source: TrainingRows, settings: ClassifierSettings) -> Classifier:
@@ -90,7 +93,7 @@ def train_like(source: TrainingRows, settings: ClassifierSettings) -> Classifier
     return Classifier(settings, counts)
 
 
-def _require_rows(source: TrainingRows, counted: int, others: int, weight: str | None) -> None:
-    if not counted:
+def _require_rows(source: TrainingRows, rows: int, others: int, weight: str | None) -> None:
+    if not rows:
         lack = " with a label and a weight above zero" if weight else " with a label" * bool(others)
         raise LikelierError(f"{source.name} has no rows{lack}.")

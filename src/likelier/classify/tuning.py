@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from likelier.classify.calibration import Calibration, Memory, Scores, Truth, calibrate, gain
+from likelier.classify.calibration import Scores, Truth, calibrate, gain
 from likelier.classify.counts import EventCounts
-from likelier.classify.factors import Factor
+from likelier.classify.factors import Factor, Link
 from likelier.classify.held_out import HeldOut
 from likelier.classify.kinds.column import Column, Search
 from likelier.classify.likelihoods import Likelihood
 from likelier.classify.model import Classifier
-from likelier.classify.network import Link, Network, link_evidence
+from likelier.classify.network import Network, link_evidence
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.spellings import Unseen
@@ -29,8 +29,8 @@ SELECTION_ROWS = 200  # with fewer, a useful column may well show no gain
 SEARCHED_COLUMNS = 200  # among more, no one column's smoothing is worth a search
 MARGIN = 1.0  # nats that keeping a factor must gain, or a change of smoothing
 SMALL_MARGIN = 2.0  # what a change of smoothing must gain among fewer than SELECTION_ROWS
+KEPT_MARGIN = 5.0  # or in an update, since the weights were fitted to the smoothing as it is
 PRESENCE_MARGIN = 10.0  # that a cell is missing counts only on strong evidence
-REMEMBERED = 0.3  # of the rows behind earlier weights: those were scored by smaller counts
 DECIMALS = 6
 Count = Callable[[ClassifierSettings], EventCounts]
 
@@ -38,54 +38,56 @@ Count = Callable[[ClassifierSettings], EventCounts]
 def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> Classifier:
     """The model with better settings. Its counts must include the sample.
 
-    If it was tuned before, on other rows, those still have a say. `count` counts the rows from
-    which the sample came, for any new families. It advances once a column, and once more.
+    `count` counts the rows from which the sample came, for any new families. It advances once a
+    column, and once more.
     """
-    settings, counts = model.settings, model.counts
-    if not settings.tuned_on:
-        settings = replace(settings, unit=float(counts.class_rows.sum() / counts.rows))
+    settings, counts = _in_units(model), model.counts
     held = HeldOut(settings, counts, sample)
     if not _informative(held):
-        return model if settings.tuned_on else _safe(model, held)
-    # Rows unlike the earlier ones speak only for themselves, so then those keep their full say.
-    remembered = settings.tuned_on and settings.tuned_on * min(REMEMBERED * held.dispersion, 1)
-    # In the middle of a sorted file, offsets would only make up for a class that has just begun.
-    partial = held.lopsided and 2 * sample.population < counts.rows
+        return safe(model, held)
     columns, evidence = [], dict[Link, Scores]()
     for column in settings.used:
         factors = []
-        for factor, likelihoods in _by_fold(column, held):
-            gained, factor, scores = _smoothed(column, factor, likelihoods, held, remembered)
-            if gained >= _margin(factor, len(held.rows)) or (remembered and factor.weight):
+        for factor, likelihoods in by_fold(column, held):
+            gained, factor, scores = _smoothed(column, factor, likelihoods, held, keep=False)
+            if gained >= _margin(factor, len(held.rows)):
                 evidence[column.name, factor] = scores.astype(np.float32)
             factors.append(factor)
         columns.append(replace(column, factors=tuple(factors)))
         advance(1)
     settings, n_plain = settings.with_columns(columns), len(evidence)
-    evidence |= link_evidence(settings, counts, held)
-    memory, truth = None, held.truth
-    if remembered:
-        offsets = np.array([settings.offsets.get(name, 0.0) for name in counts.classes])
-        weights = np.array([factor.weight for _, factor in evidence])
-        memory = Memory(Calibration(weights, offsets), remembered)
-        if partial:
-            truth = memory.calibration.matched(_stacked(evidence, truth), truth)
-    network = Network(settings, held, truth, evidence, n_plain, memory)
+    truth = held.truth
+    network = Network(settings, held, truth, evidence, n_plain)
     settings, evidence = network.grown()
     if new := set(settings.tally_keys) - set(counts.tallies):
         added = count(settings.only(new)).with_classes(counts.classes)
         counts = replace(counts, tallies=counts.tallies | added.tallies).within_limits()
     if counts.rows > len(sample):
         evidence |= link_evidence(settings, counts, held)
-    fitted = calibrate(_stacked(evidence, truth), truth, n_plain, memory, network.calibration)
+    fitted = calibrate(_stacked(evidence, truth), truth, n_plain, network.calibration)
     advance(1)
     weight = dict(zip(evidence, fitted.weights.round(DECIMALS).tolist(), strict=True))
-    if not partial:
-        offsets_by_class = zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True)
-        settings = replace(settings, offsets=dict(offsets_by_class))
-    settings = replace(_weighted(settings, weight), tuned_on=settings.tuned_on + len(held.rows))
+    offsets = dict(zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True))
+    settings = replace(_weighted(settings, weight), offsets=offsets, tuned_on=len(held.rows))
     tallies = {key: counts.tallies[key] for key in settings.tally_keys}
     return Classifier(settings, replace(counts, tallies=tallies))
+
+
+def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
+    """A tuned model with smoothing that suits its size, unless the sample clearly wants other."""
+
+    def factors(column: Column) -> Iterator[Factor]:
+        for factor, likelihoods in by_fold(column, held):
+            yield _smoothed(column, factor, likelihoods, held, keep=True)[1]
+
+    columns = (replace(column, factors=tuple(factors(column))) for column in model.settings.used)
+    return (
+        replace(model, settings=model.settings.with_columns(columns)) if len(held.rows) else model
+    )
+
+
+def _in_units(model: Classifier) -> ClassifierSettings:
+    return replace(model.settings, unit=float(model.counts.class_rows.sum() / model.counts.rows))
 
 
 def _stacked(evidence: dict[Link, Scores], truth: Truth) -> Scores:
@@ -96,28 +98,26 @@ def _informative(held: HeldOut) -> bool:
     """Whether the held-out rows can tell settings apart."""
     classes = held.classes[held.rows]
     mixed = len(np.unique(classes)) > 1
-    if held.settings.tuned_on:  # a few rows can move weights a little, unless they were picked
-        return bool(len(classes)) and (mixed or not held.lopsided)
     if not mixed or not LEAST_ROWS <= len(classes) < COPIES * LEAST_ROWS:
         return mixed and len(classes) >= LEAST_ROWS
     rows = zip(*map(held.cells, held.settings.used), strict=True)
     return len(set(rows)) >= LEAST_ROWS
 
 
-def _safe(model: Classifier, held: HeldOut) -> Classifier:
+def safe(model: Classifier, held: HeldOut) -> Classifier:
     """The model with settings that need no held-out rows."""
 
-    def safe(column: Column, factor: Factor, weight: float) -> Factor:
+    def safest(column: Column, factor: Factor, weight: float) -> Factor:
         search = _search(column, factor.view, model.settings, model.counts)
         first = _with(factor, **{name: values[0] for name, values in search.items()})
         return replace(first, weight=round(weight, DECIMALS) * (factor.view != "presence"))
 
     def weighing(weight: float) -> Classifier:
         columns = (
-            replace(column, factors=tuple(safe(column, each, weight) for each in column.factors))
+            replace(column, factors=tuple(safest(column, each, weight) for each in column.factors))
             for column in model.settings.used
         )
-        return Classifier(model.settings.with_columns(columns), model.counts)
+        return replace(model, settings=model.settings.with_columns(columns))
 
     # Columns overlap, so each gets less than a full say.
     weight = sum(len(column.views) for column in model.settings.used) ** -0.5
@@ -154,13 +154,13 @@ def _margin(factor: Factor, n_rows: int) -> float:
     return MARGIN if n_rows >= SELECTION_ROWS else 0.0
 
 
-def _by_fold(column: Column, held: HeldOut) -> Iterator[tuple[Factor, list[Likelihood]]]:
+def by_fold(column: Column, held: HeldOut) -> Iterator[tuple[Factor, list[Likelihood]]]:
     """For each factor, every fold's events looked up in the counts of all other rows."""
     cells, counts = held.cells(column), held.counts
     found = [column.events(cells.gather(rows), column.factors, plain=False) for rows in held.folds]
-    for factor, *by_fold in zip(column.factors, *found, strict=True):
+    for factor, *each in zip(column.factors, *found, strict=True):
         likelihoods = []
-        for events, rows in zip(by_fold, held.folds, strict=True):
+        for events, rows in zip(each, held.folds, strict=True):
             classes = held.classes[rows]
             weights = None if held.weights is None else held.weights[rows]
             rest = counts.class_rows - np.bincount(classes, weights, len(counts.classes))
@@ -180,12 +180,12 @@ def _search(column: Column, view: str, settings: ClassifierSettings, counts: Eve
 
 
 def _smoothed(
-    column: Column, factor: Factor, likelihoods: list[Likelihood], held: HeldOut, remembered: float
+    column: Column, factor: Factor, likelihoods: list[Likelihood], held: HeldOut, *, keep: bool
 ) -> tuple[float, Factor, Floats]:
     """The gain of the best smoothing found, the factor with it, and its held-out evidence."""
     truth = held.truth
     search, n_rows = _search(column, factor.view, held.settings, held.counts), len(truth.classes)
-    margin = MARGIN if n_rows >= SELECTION_ROWS and not remembered else SMALL_MARGIN
+    margin = KEPT_MARGIN if keep else MARGIN if n_rows >= SELECTION_ROWS else SMALL_MARGIN
 
     def attempt(trial: Factor) -> tuple[float, Factor, Floats]:
         evidence = np.hstack([likelihood.of_rows(trial) for likelihood in likelihoods])
@@ -193,9 +193,9 @@ def _smoothed(
         return gain(evidence, truth), trial, evidence
 
     # A setting that an earlier search chose stays until it is beaten. A safe one follows the rows.
-    kept = {name for name, values in search.items() if remembered and vars(factor)[name] in values}
+    kept = {name for name, values in search.items() if keep and vars(factor)[name] in values}
     best = attempt(_with(factor, **{k: values[0] for k, values in search.items() if k not in kept}))
-    for name, values in search.items() if n_rows >= LEAST_ROWS else ():
+    for name, values in search.items() if n_rows >= LEAST_ROWS and np.ptp(truth.classes) else ():
         others = [value for value in values if value != vars(best[1])[name]]
         trials = (attempt(_with(best[1], **{name: value})) for value in others)
         rival = max(trials, key=lambda trial: trial[0], default=best)

@@ -11,10 +11,11 @@ from likelier.classify.events import Events
 from likelier.classify.kinds.column import Column, filled
 from likelier.classify.kinds.numeric import Binned
 from likelier.classify.spellings import MIDNIGHT, TRUTHS, truths
-from likelier.classify.tally import Tally
+from likelier.classify.tally import Moves, Tally
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Ints, factorise
 
+FEW = 10  # whole numbers with no more values than this are codes or small counts
 LEAST_LEVEL = 5  # rows; a rarer category stays out of the network, which would tie it to its row
 
 
@@ -40,20 +41,23 @@ class Categorical(Column):
     def fitted(self, cells: pl.Series, *, plain: bool) -> Self:
         return replace(self, truths=truths(cells.drop_nulls().unique().sort().to_list()))
 
-    def successor(self, fresh: Column, tally: Tally, cells: pl.Series) -> tuple[Column, Tally]:
+    def successor(self, fresh: Column, tally: Tally, *, sure: bool) -> tuple[Column, Tally]:
         """A few whole numbers may prove to be a range of them, and a few phrases to be text."""
         assert tally.words is not None
-        if self.given or self.truths:
+        if self.given or not (sure and not self.truths or len(tally.words) > FEW):
             return self, tally
-        if isinstance(fresh, Categorical):
+        if isinstance(fresh, Categorical) and sure:
             return replace(self, counting=self.counting or fresh.counting), tally
-        if fresh.group == "text":
+        if fresh.group == "text" and sure:
             return fresh, Tally.empty(words=True)
         numbers = tally.words.cast(pl.Float64, strict=False)
         if not isinstance(fresh, Binned) or numbers.has_nulls():
             return self, tally
-        bins = np.searchsorted(fresh.edges, numbers.to_numpy())
-        return fresh, Tally.of(bins[tally.keys], tally.classes, tally.counts)
+        binned = fresh.fitted(numbers, plain=False)
+        steps = binned.coded(pl.Series(self.levels).cast(pl.Float64), self.n_codes).steps
+        binned = replace(binned, steps=steps, links=self.links if steps else ())
+        bins = np.searchsorted(binned.edges, numbers.to_numpy())
+        return binned, Tally.of(bins[tally.keys], tally.classes, tally.counts)
 
     @property
     def n_codes(self) -> int:
@@ -65,15 +69,22 @@ class Categorical(Column):
 
     def coded(self, cells: pl.Series, most: int) -> Self:
         found = cells.drop_nulls().rename("level").value_counts()
+        return self._with_levels(found, most)
+
+    def recoded(self, before: Tally, after: Tally, most: int) -> tuple[Self, Moves | None]:
+        rows = np.bincount(after.keys, after.counts, len(levels := self.values(after)))
+        wider = self._with_levels(pl.DataFrame({"level": levels, "count": rows}), most)
+        targets = wider.codes(pl.Series([*self.levels, None], dtype=pl.String))
+        return wider, Moves(np.arange(len(targets)), targets, np.ones(len(targets)))
+
+    def _with_levels(self, found: pl.DataFrame, most: int) -> Self:
+        """With the levels that it has and, up to `most`, the commonest of those `found`."""
         found = found.filter(pl.col("count") >= LEAST_LEVEL)
-        levels = found.sort("count", "level", descending=[True, False])["level"].head(most)
+        common = found.sort("count", "level", descending=[True, False])["level"].head(most)
+        levels = [*dict.fromkeys([*self.levels, *common])][:most]
         # Shorter first puts counts in their order.
         ordered = sorted(levels, key=lambda level: (len(level), level))
         return replace(self, levels=tuple(ordered) if len(ordered) > 1 else ())
-
-    def widened(self, cells: pl.Series, most: int) -> Self:
-        levels = [*dict.fromkeys(self.levels + self.coded(cells, most).levels)]
-        return replace(self, levels=tuple(levels[: max(most, len(self.levels))]))
 
     def uncoded(self) -> Self:
         return replace(self, links=(), levels=())

@@ -10,7 +10,7 @@ import polars as pl
 from likelier.classify.events import Events
 from likelier.classify.factors import Factor
 from likelier.classify.likelihoods import Categories, Likelihood
-from likelier.classify.tally import Amounts, Tally
+from likelier.classify.tally import Amounts, Moves, Tally
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Ints
 
@@ -80,8 +80,17 @@ class Column:
         """The bound on its first view's keys, or None if they are places among strings."""
         return None
 
-    def successor(self, fresh: "Column", tally: Tally, cells: pl.Series) -> tuple["Column", Tally]:
-        """What to become, and the first view's counts, now that `cells` suggest `fresh`."""
+    def values(self, tally: Tally) -> pl.Series:
+        """A cell for each key of its first view, if it is binned or categorical."""
+        assert tally.words is not None
+        return tally.words
+
+    def successor(self, fresh: "Column", tally: Tally, *, sure: bool) -> tuple["Column", Tally]:
+        """What kind to become, and the first view's counts, now that new cells suggest `fresh`."""
+        return self, tally
+
+    def rebinned(self, tally: Tally, cells: pl.Series) -> tuple[Self, Tally]:
+        """This column, ready to count these cells too, and the first view's earlier counts."""
         return self, tally
 
     # In the network, a column's values are a few codes.
@@ -104,9 +113,9 @@ class Column:
         """This column with up to `most` codes."""
         return self
 
-    def widened(self, cells: pl.Series, most: int) -> Self:
-        """This column with the codes that it has and then, up to `most`, any that cells need."""
-        return self
+    def recoded(self, before: Tally, after: Tally, most: int) -> tuple[Self, Moves | None]:
+        """With up to `most` codes that suit the counts `after`, and where those `before` go."""
+        return self, None
 
     def uncoded(self) -> Self:
         """This column, out of the network."""

@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from likelier.classify.events import Events
 from likelier.classify.kinds.column import Column, Search, filled
 from likelier.classify.likelihoods import Bins, Likelihood, Normals
 from likelier.classify.moments import MOMENT_KEYS
-from likelier.classify.tally import Amounts, Tally
+from likelier.classify.tally import Amounts, Moves, Tally
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Floats, Ints
 
@@ -21,6 +22,7 @@ SPREADS = (0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4)
 # where a new row would fall in a neighbour's. Held-out loss cannot see that; these bounds can.
 FULL_BIN = 8  # rows in the average bin, before it may stand alone
 LEAST_REACH = 6  # rows that a spread must otherwise reach
+LOYALTY = 2.0  # how much an old edge is preferred, since counts on either side of it are exact
 
 
 @dataclass(frozen=True)
@@ -78,19 +80,23 @@ class Binned(Numeric):
     def n_keys(self) -> int:
         return len(self.edges) + 1
 
-    def successor(self, fresh: Column, tally: Tally, cells: pl.Series) -> tuple[Column, Tally]:
-        """Take the fresh bins too. Old counts are shared among them as the new cells are."""
-        if not isinstance(fresh, Binned) or fresh.unit != self.unit or not fresh.edges:
-            return self, tally
-        old, new = np.array(self.edges), np.array(fresh.edges)
-        if len(edges := np.union1d(old, new)) >= BINS:
-            edges = np.union1d(new, old[(old < new[0]) | (old > new[-1])])
-            edges = edges[:: len(edges) // (2 * BINS) + 1]
-        grid = np.union1d(old, edges)
-        sizes = np.bincount(np.searchsorted(grid, cells.drop_nulls()), minlength=len(grid) + 1)
-        sources, targets = (np.searchsorted(each, [*grid, np.inf]) for each in (old, edges))
-        moved = tally.shared(sources, targets, sizes + 1e-3)
-        return replace(self, edges=tuple(edges.tolist())), moved
+    def values(self, tally: Tally) -> pl.Series:
+        return pl.Series([*self.edges, np.inf])
+
+    def rebinned(self, tally: Tally, cells: pl.Series) -> tuple[Self, Tally]:
+        """An old bin's counts are shared among its parts as the new cells are."""
+        values = cells.drop_nulls().to_numpy()
+        fresh = np.array(_edges(values, BINS, by_rows_alone=False))
+        # A few new cells cannot say where in a bin its many old rows lie.
+        new = np.bincount(np.searchsorted(self.edges, values), minlength=self.n_keys())
+        few = new < np.minimum(np.bincount(tally.keys, tally.counts, len(new)), FULL_BIN)
+        grid = np.union1d(self.edges, fresh[~few[np.searchsorted(self.edges, fresh)]])
+        sizes = np.bincount(np.searchsorted(grid, values), minlength=len(grid) + 1)
+        moves = _moves(self.edges, grid, grid, sizes)
+        old = tally.moved(moves)
+        rows = np.bincount(old.keys, old.counts, len(sizes)) + sizes
+        edges = _thinned(grid, rows, BINS, self.edges)
+        return replace(self, edges=edges), tally.moved(_moves(self.edges, grid, edges, sizes))
 
     @property
     def n_codes(self) -> int:
@@ -102,6 +108,20 @@ class Binned(Numeric):
 
     def coded(self, cells: pl.Series, most: int) -> Self:
         return replace(self, steps=_edges(cells.drop_nulls().to_numpy(), most, by_rows_alone=True))
+
+    def recoded(self, before: Tally, after: Tally, most: int) -> tuple[Self, Moves | None]:
+        if not self.edges:
+            return self, None
+        grid = np.union1d(self.steps, self.edges)
+        parts = _moves(self.edges, grid, grid, np.ones(len(grid) + 1))
+        old, rows = (
+            np.bincount(each.keys, each.counts, len(grid) + 1)
+            for each in (before.moved(parts), after.moved(parts))
+        )
+        steps = _thinned(grid, rows, most, self.steps)
+        moves = _moves(self.steps, grid, steps, old / (old.mean() or 1))
+        missing = (len(self.steps) + 1, len(steps) + 1, 1)
+        return replace(self, steps=steps), Moves(*map(np.append, moves, missing))
 
     def uncoded(self) -> Self:
         return replace(self, links=(), steps=())
@@ -138,6 +158,28 @@ def _edges(values: Floats, bins: int, *, by_rows_alone: bool) -> tuple[float, ..
     at = np.searchsorted(distinct, tops)
     at = at[at < len(distinct) - 1]
     return tuple(np.unique(distinct[at] / 2 + distinct[at + 1] / 2).tolist())
+
+
+def _thinned(grid: Floats, rows: Amounts, bins: int, old: Sequence[float]) -> tuple[float, ...]:
+    """Some edges of a grid, by joining the neighbouring ranges that have fewest rows together."""
+    edges, sizes = grid.tolist(), rows.astype(np.float64)
+    kept = np.isin(grid, old)
+    while len(edges) >= bins:
+        # New edges first compete with each other, for the few places that they may then win.
+        loyalty = LOYALTY if len(edges) < max(bins, kept.sum()) + bins // 3 else np.inf
+        costs = (sizes[:-1] * sizes[1:] * (sizes[:-1] + sizes[1:]) + 1e-300) * np.where(
+            kept, loyalty, 1
+        )
+        sizes[(at := int(costs.argmin())) + 1] += sizes[at]
+        sizes, kept = np.delete(sizes, at), np.delete(kept, at)
+        del edges[at]
+    return tuple(edges)
+
+
+def _moves(old: ArrayLike, grid: Floats, new: ArrayLike, sizes: Amounts) -> Moves:
+    """From one set of edges to another, both within a grid whose ranges have these sizes."""
+    sources, targets = (np.searchsorted(edges, [*grid, np.inf]) for edges in (old, new))
+    return Moves(sources, targets, sizes + 1e-3)
 
 
 def _quantiles(sources: list[Floats], bins: int) -> Floats:
