@@ -1,6 +1,6 @@
 """The families that a growing model counts, in case they prove to be worth a link."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -11,8 +11,11 @@ from likelier.classify.network import FLAT_ALPHAS, MOST_CLASSES, MOST_LINKS, Nam
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.trials import MOST_TERMS, Trials
 
-PAIRED, TRIPLED = 20, 5  # the strongest columns, all of whose pairs or triples are candidates
-MOST_CELLS = 2**21  # classes × combinations of codes, in all candidates
+MOST_COLUMNS = 20  # the strongest, among which families are candidates
+MOST_TRIPLES = 40
+MOST_CELLS = 2**22  # classes × combinations of codes, in all candidates
+HINT = 0.1
+LOYALTY = 2.0  # how much a candidate is preferred to a newcomer, whose counts would start from now
 SMOOTHING = ((0.01, 0.25), (0.06, 1.2))  # spread and alpha
 
 
@@ -39,29 +42,38 @@ def links(names: Names, settings: ClassifierSettings) -> Iterator[Link]:
 
 
 def candidates(settings: ClassifierSettings, trials: Trials, n_classes: int) -> list[Names]:
-    """The families in use, and as many of the strongest columns' as there is room for."""
-    chosen = dict.fromkeys(names_of((c.name, link)) for c, link, _ in settings.families())
-    strength, shown = Counter[str](), Counter[Names]()
+    """The families in use, and as many of the most promising others as there is room for."""
+    shown = defaultdict[Names, float](float)  # by the terms that include these columns
     sizes = trials.weights**2 * trials.curvature.diagonal()
-    for term, size in zip(trials.terms, sizes, strict=True):
-        strength.update(dict.fromkeys(names_of(term), size))
-        shown[names_of(term)] += size
-    coded = [column.name for column in settings.used if column.n_codes]
-    ranked = sorted(coded, key=lambda name: -strength[name]) if n_classes <= MOST_CLASSES else []
+    for term, size in zip(trials.terms, sizes.tolist(), strict=True):
+        names = names_of(term)
+        for n in range(1, len(names) + 1) if size else ():
+            for part in combinations(names, n):
+                shown[part] += size
 
-    def among(size: int, most: int) -> Iterator[Names]:
-        for at, last in enumerate(ranked[:most]):
-            yield from (
-                tuple(sorted((*rest, last))) for rest in combinations(ranked[:at], size - 1)
-            )
+    def promise(names: Names) -> float:
+        """What it has shown, and a share of what its two weakest-linked parts have."""
+        parts = sorted(map(hope, combinations(names, len(names) - 1)))
+        return shown[names] + HINT * (parts[-1] * parts[-2]) ** 0.5
 
-    # A family's counts begin when it becomes a candidate, so one that shows promise stays.
-    counted = [names for names, _ in shown.most_common() if key_of(names) in trials.counts.tallies]
-    wanted = [*among(2, 12), *(n for n in counted if shown[n] > 1), *among(3, TRIPLED), *counted]
+    def hope(names: Names) -> float:
+        return promise(names) if len(names) > 1 else shown[names] + 1
+
+    coded = [c.name for c in settings.used if c.n_codes and n_classes <= MOST_CLASSES]
+    strongest = sorted(sorted(coded, key=lambda name: -hope((name,)))[:MOST_COLUMNS])
+
+    def best(size: int) -> list[Names]:
+        def merit(names: Names) -> float:
+            return promise(names) * (LOYALTY if key_of(names) in trials.counts.tallies else 1)
+
+        return sorted(combinations(strongest, size), key=merit, reverse=True)
+
+    pairs = best(2)
+    chosen = dict.fromkeys(names_of((c.name, link)) for c, link, _ in settings.families())
     terms = MOST_TERMS - MOST_LINKS - n_classes - sum(len(c.factors) for c in settings.used)
     terms -= sum(len(SMOOTHING) * len(names) for names in chosen)
     cells = MOST_CELLS
-    for names in [*wanted, *among(2, PAIRED), *among(3, PAIRED)]:
+    for names in [*pairs[:100], *best(3)[:MOST_TRIPLES], *pairs[100:]]:
         size = family(names, settings).size * n_classes
         if names not in chosen and size <= cells and len(SMOOTHING) * len(names) <= terms:
             chosen[names] = None

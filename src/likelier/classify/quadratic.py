@@ -58,13 +58,14 @@ def additions(
     `products` gives a line of the Hessian, `curvatures` its diagonal with the prior's precision,
     and `slopes` how fast each weight lowers the loss. The weights of `fitted` are at their best.
     """
-    slopes, curvatures, factors = slopes.copy(), curvatures.copy(), list[Floats]()
+    slopes, curvatures, factors = slopes.copy(), curvatures.copy(), np.zeros((0, len(slopes)))
     slopes[fitted] = 0
 
     def eliminate(at: int) -> None:
         """A step of Cholesky's method: what is left of the others, once this one is free."""
-        column = products(at) - sum(f * f[at] for f in factors)
-        factors.append(column / curvatures[at] ** 0.5)
+        nonlocal factors
+        column = products(at) - np.einsum("kf,k->f", factors, factors[:, at])
+        factors = np.vstack([factors, column / curvatures[at] ** 0.5])
         slopes[:] -= column * slopes[at] / curvatures[at]
         curvatures[:] = np.maximum(curvatures - factors[-1] ** 2, WEIGHT_PRECISION)
         slopes[at] = -np.inf

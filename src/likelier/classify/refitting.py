@@ -16,14 +16,14 @@ from likelier.classify.kinds.categorical import FEW, Categorical
 from likelier.classify.kinds.column import Column, Ignored
 from likelier.classify.kinds.numeric import BINS, Binned
 from likelier.classify.model import Classifier
-from likelier.classify.network import LEAST_CODES, ROWS_PER_CODE
+from likelier.classify.network import LEAST_CODES
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.classify.tally import Moves, Tally
 from likelier.classify.training import TrainingRows, counted
 from likelier.io.tables.names import column_key
 
-CODES = 24  # ranges that a number is given, so that there is room to count many families
+ROWS_PER_CODE = 8  # fewer than in a first training, since a split range's counts are guessed
 NUMBER = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$"
 
 
@@ -72,7 +72,7 @@ def _most(column: Column, counts: EventCounts) -> int:
     """How many codes a column may have."""
     most = most_codes(len(counts.classes))
     if column.group == "numeric":
-        most = min(most, CODES, max(counts.rows // ROWS_PER_CODE, LEAST_CODES))
+        most = min(most, max(counts.rows // ROWS_PER_CODE, LEAST_CODES))
     return max(most, column.n_codes)
 
 

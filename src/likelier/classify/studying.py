@@ -14,7 +14,7 @@ from likelier.classify.held_out import MOST_SCORES, HeldOut
 from likelier.classify.kinds.categorical import Categorical
 from likelier.classify.kinds.numeric import Binned
 from likelier.classify.model import Classifier
-from likelier.classify.network import LINKS_PER_ROUND, MOST_LINKS, Names, allowed, own_counts
+from likelier.classify.network import MOST_LINKS, Names, allowed, own_counts
 from likelier.classify.quadratic import additions, least
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.stand_ins import stand_ins
@@ -26,7 +26,7 @@ LEAST_ROWS = 200  # that must fit in memory at once
 FADING = 1.5  # earlier rows' say falls as this power of the model's growth
 OVERDUE = 12.0  # rows that a class is due. By chance, none of so many comes once in e¹² times.
 MOST_STAND_INS = 400
-MARGIN = 1.5  # nats that a link must save
+MARGIN = 0.5  # nats that a link must save
 
 
 def can_study(model: Classifier) -> bool:
@@ -99,7 +99,7 @@ def settled(model: Classifier) -> Classifier:
             not factor.parents or (room and allowed(parents, name, factor.parents))
         )
 
-    for last in range(MOST_LINKS // 2, -1, -1):
+    for last in range(2 * MOST_LINKS, -1, -1):
         weights[taken] = least(
             curvature[np.ix_(taken, taken)], pull[taken], floor[taken], weights[taken]
         )
@@ -111,7 +111,7 @@ def settled(model: Classifier) -> Classifier:
         found = additions(
             curvature.__getitem__, curvature.diagonal(), slopes, fitted, margins, possible
         )
-        for at in islice(found, LINKS_PER_ROUND if last else 0):
+        for at in islice(found, 1 if last else 0):
             taken.append(at)
             parents.setdefault(terms[at][0], set()).update(terms[at][1].parents)
         if len(taken) == before:

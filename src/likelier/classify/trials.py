@@ -20,7 +20,7 @@ OFFSET = "offset"  # the view of a class's own term: its log prior and offset to
 MOST_TERMS = 1_024
 MOST_ROWS = 30_000  # that the sums count for, as in a first training
 LINK_PRECISION = 2.0  # of the prior on a link's weight
-LATE_PRECISION = 0.04  # more, for each row that was studied before the link was on trial
+LATE_PRECISION = 0.01  # more, for each row that was studied before the link was on trial
 LINK_COST = 0.7  # nats for each unit of a link's weight, among a thousand rows
 NEWTON_STEPS, HALVINGS = 3, 12
 VECTORS = ("pull", "weights", "inherited", "mix", "absent")  # each has a number for each term
@@ -80,7 +80,7 @@ class Trials:
     def faded(self, share: float) -> "Trials":
         """With less say for the rows so far, which were scored by smaller counts."""
         share = float(min(share, MOST_ROWS / max(self.rows, 1)))
-        names = ("curvature", "pull", "mix", "rows", "inherited_rows")
+        names = ("curvature", "pull", "rows", "inherited_rows")
         return replace(self, **{name: getattr(self, name) * share for name in names})
 
     def plus(self, evidence: Scores, truth: Truth) -> "Trials":
@@ -90,7 +90,7 @@ class Trials:
         wider = replace(self, rows=rows, mix=mix)
         before, earlier = wider.posterior()
         costs = LINK_COST * (rows / 1000) ** 0.5 * (self.views == FAMILY)
-        doubt = 1 / (mix.sum() + n_classes)  # as in `calibrate`
+        doubt = 1 / (rows + self.inherited_rows + n_classes)  # as in `calibrate`
         targets = ((1 - doubt) * truth.marks + doubt / n_classes) * truth.weights
 
         def logs(point: Floats) -> Floats:
