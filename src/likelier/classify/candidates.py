@@ -1,8 +1,10 @@
 """The families that a growing model counts, in case they prove to be worth a link."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 
 from likelier.classify.factors import FAMILY, Factor, Key, Link
@@ -12,9 +14,9 @@ from likelier.classify.settings import ClassifierSettings
 from likelier.classify.trials import MOST_TERMS, Trials
 
 MOST_COLUMNS = 20  # the strongest, among which families are candidates
-MOST_TRIPLES = 40
+FIRST_PAIRS, MOST_TRIPLES = 100, 40  # further pairs get what room the triples leave
 MOST_CELLS = 2**22  # classes × combinations of codes, in all candidates
-HINT = 0.1
+HINT = 0.1  # the share of its parts' promise that a family has
 LOYALTY = 2.0  # how much a candidate is preferred to a newcomer, whose counts would start from now
 SMOOTHING = ((0.01, 0.25), (0.06, 1.2))  # spread and alpha
 
@@ -51,29 +53,25 @@ def candidates(settings: ClassifierSettings, trials: Trials, n_classes: int) -> 
             for part in combinations(names, n):
                 shown[part] += size
 
+    @cache
     def promise(names: Names) -> float:
-        """What it has shown, and a share of what its two weakest-linked parts have."""
-        parts = sorted(map(hope, combinations(names, len(names) - 1)))
-        return shown[names] + HINT * (parts[-1] * parts[-2]) ** 0.5
+        """What these columns have shown together, and a share of their two best parts' promise."""
+        if len(names) == 1:
+            return shown[names] + 1  # columns that say nothing alone may yet say much together
+        *_, second, first = sorted(map(promise, combinations(names, len(names) - 1)))
+        return shown[names] + HINT * math.sqrt(first * second)
 
-    def hope(names: Names) -> float:
-        return promise(names) if len(names) > 1 else shown[names] + 1
+    def merit(names: Names) -> float:
+        return promise(names) * (LOYALTY if key_of(names) in trials.counts.tallies else 1)
 
     coded = [c.name for c in settings.used if c.n_codes and n_classes <= MOST_CLASSES]
-    strongest = sorted(sorted(coded, key=lambda name: -hope((name,)))[:MOST_COLUMNS])
-
-    def best(size: int) -> list[Names]:
-        def merit(names: Names) -> float:
-            return promise(names) * (LOYALTY if key_of(names) in trials.counts.tallies else 1)
-
-        return sorted(combinations(strongest, size), key=merit, reverse=True)
-
-    pairs = best(2)
+    strongest = sorted(sorted(coded, key=lambda name: -promise((name,)))[:MOST_COLUMNS])
+    pairs, triples = (sorted(combinations(strongest, n), key=merit, reverse=True) for n in (2, 3))
     chosen = dict.fromkeys(names_of((c.name, link)) for c, link, _ in settings.families())
     terms = MOST_TERMS - MOST_LINKS - n_classes - sum(len(c.factors) for c in settings.used)
     terms -= sum(len(SMOOTHING) * len(names) for names in chosen)
     cells = MOST_CELLS
-    for names in [*pairs[:100], *best(3)[:MOST_TRIPLES], *pairs[100:]]:
+    for names in [*pairs[:FIRST_PAIRS], *triples[:MOST_TRIPLES], *pairs[FIRST_PAIRS:]]:
         size = family(names, settings).size * n_classes
         if names not in chosen and size <= cells and len(SMOOTHING) * len(names) <= terms:
             chosen[names] = None

@@ -30,7 +30,7 @@ from likelier.classify.model import Classifier
 from likelier.classify.settings import MISSING, ClassifierSettings, Options
 from likelier.classify.spellings import Unseen, UnseenValueWarning
 from likelier.classify.tally import Amounts
-from likelier.classify.training import Local, TrainingRows, train, train_like
+from likelier.classify.training import Local, TrainingRows, train_like
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.io.tables.batches import RowBatch
@@ -86,8 +86,9 @@ class NaiveBayes:
         """
         if like is None:
             source, label, weight = _source(X, y, sample_weight, None)
+            state = Growing.trained(source, self._options(label, weight))
             # The weights were no column of X, so the command line must not look for one.
-            self._state = Growing(_unweighted(train(source, self._options(label, weight))))
+            self._state = replace(state, model=_unweighted(state.model))
         else:
             self._state = Growing(_unweighted(_counted(X, y, sample_weight, like._trained())[1]))
         _warn_of_unlabelled(self._state.model)
@@ -129,9 +130,9 @@ class NaiveBayes:
         array([1, 2])
         """
         merged = type(self)(**self.get_params())
-        model = self._updated()
+        model = self._lasting()
         for other in others:
-            model = model.merge(other._updated())
+            model = model.merge(other._lasting())
         merged._state = Growing(model)
         return merged
 
@@ -204,7 +205,7 @@ class NaiveBayes:
 
         >>> NaiveBayes().fit(["win win", "see you"], ["spam", "ham"]).save("mail.likelier")
         """
-        modelfile.save(self._updated(), path)
+        modelfile.save(self._lasting(), path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -341,9 +342,9 @@ class NaiveBayes:
             raise error("This NaiveBayes is not fitted yet. Call fit, or load a model.")
         return self._state.model
 
-    def _updated(self) -> Classifier:
+    def _lasting(self) -> Classifier:
         self._trained()
-        return self._state.updated()
+        return self._state.lasting()
 
     def _logs(self, X: Any) -> Floats:
         model = self._trained()

@@ -19,6 +19,7 @@ from likelier.runtime.arrays import Floats, Ints
 FOLDS = 10
 MOST_SCORES = 20_000_000  # rows × classes × factors held in memory
 MOST_WORK = 100_000_000  # bytes of the sample × classes
+UNLIKELY_MIX = 12.0  # nats, beyond two for each class, by which a random batch hardly ever errs
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +68,7 @@ class HeldOut:
         rows = np.flatnonzero(affordable & (self.counts.class_rows[classes] > own * (1 + 1e-9)))
         rows = rows[np.lexsort((self.sample.lots[rows], classes[rows]))]
         share = len(rows) / self.counts.rows
-        if (
-            len(self.sample) == self.sample.population and share < 1
-        ):  # a class may be new with these
+        if len(self.sample) == self.sample.population and share < 1:  # a class may be new
             drawn = np.bincount(classes, self.weights, n_classes)
             share = (drawn[drawn > 0] / self.counts.class_rows[drawn > 0]).max()
         number = min(max(math.ceil(FOLDS * share), 1), FOLDS)
@@ -82,14 +81,28 @@ class HeldOut:
         return np.concatenate(self.folds)
 
     @cached_property
+    def lopsided(self) -> bool:
+        """Whether the classes are mixed unlike those counted, as in a part of a sorted file."""
+        drawn = self.truth_by(self._counted_prior).class_rows
+        logs = np.log(np.maximum(drawn, 1e-9) / drawn.sum()) - self._counted_prior[:, 0]
+        return bool((drawn * logs).sum() > UNLIKELY_MIX + 2 * len(drawn))
+
+    @cached_property
     def truth(self) -> Truth:
-        """The scored rows' classes."""
-        alpha = max(self.settings.alpha, 1e-10) * self.settings.unit
-        prior = log_prior(self.counts.class_rows, alpha)
+        """The scored rows' classes. A lopsided sample is judged under its own prior."""
+        usual = self.truth_by(self._counted_prior)
+        return self.truth_by(log_prior(usual.class_rows, 1e-3)) if self.lopsided else usual
+
+    def truth_by(self, prior: Floats) -> Truth:
         weights = np.ones(len(self.rows)) if self.weights is None else self.weights[self.rows]
         weights = weights / weights.max()
         # Scaled to sum to the effective number of rows (Kish's), on which the priors' pull depends.
         return Truth(self.classes[self.rows], weights * weights.sum() / (weights**2).sum(), prior)
+
+    @cached_property
+    def _counted_prior(self) -> Floats:
+        alpha = max(self.settings.alpha, 1e-10) * self.settings.unit
+        return log_prior(self.counts.class_rows, alpha)
 
     @cached_property
     def _cells(self) -> dict[tuple[str, str], pl.Series]:

@@ -1,6 +1,5 @@
 """A classifier in the model container. docs/classifier.md describes what it holds."""
 
-import hashlib
 import json
 import math
 import os
@@ -82,12 +81,6 @@ def locked(path: Path) -> Iterator[None]:
                 lock.unlink()
 
 
-def stamp(path: Path) -> bytes:
-    """What tells whether a model has been replaced. Times and inodes can repeat."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "blake2b").digest()
-
-
 def load(path: StrPath) -> Classifier:
     """Read a model, trusting nothing in it: a checksum shows damage, but anyone can compute one."""
     check_limit("bytes", Path(path).stat().st_size - storage.MAX_HEADER, str(path))
@@ -141,10 +134,10 @@ def _settings(stored: dict[str, Any]) -> ClassifierSettings:
     )
     _require(settings.used and len(settings.by_name) == len(columns))
     _require(settings.plain or all(f.alpha for column in columns for f in column.factors))
-    for column, link, family in settings.families():
+    for column, link, members in settings.families():
         _require(link.view == FAMILY and link.alpha and 0 < len(link.parents) <= MOST_PARENTS)
-        _require(len({column.name, *link.parents}) == len(family.columns))
-        _require(all(0 < each.n_codes <= MOST_CODES for each in family.columns))
+        _require(len({column.name, *link.parents}) == len(members.columns))
+        _require(all(0 < each.n_codes <= MOST_CODES for each in members.columns))
     return settings
 
 
@@ -201,7 +194,7 @@ def _counts(stored: storage.Stored, settings: ClassifierSettings) -> EventCounts
     _require(0 < len(classes) == len(class_rows) <= LIMITS["classes"])
     _require(list(classes) == sorted(set(classes)) and class_rows.min() >= 0 < class_rows.max())
     typed_labels(classes, label_types)
-    sizes = {link.key(column.name): family.size for column, link, family in settings.families()}
+    sizes = {link.key(column.name): members.size for column, link, members in settings.families()}
     tallies = {}
     for key in settings.tally_keys:
         column, view, name = settings.by_name[key[0]], key[1], _name(key, settings)

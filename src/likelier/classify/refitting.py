@@ -47,7 +47,8 @@ def refitted(
     columns, moves = [], {}
     for column in (column for column in settings.used if column.n_codes):
         key = column.name, "value"
-        fresh, moved = column.recoded(tallies[key], counts.tallies[key], _most(column, counts))
+        most = _most(column, counts)
+        fresh, moved = column.recoded(tallies[key], counts.tallies[key], most, settings.unit)
         if moved and fresh != column:
             columns.append(fresh)
             moves[column.name] = moved
@@ -61,7 +62,7 @@ def refitted(
 def coded(model: Classifier) -> Classifier:
     """The model, with codes for the columns that had none."""
     columns = (
-        column.recoded(tally, tally, _most(column, model.counts))[0]
+        column.recoded(tally, tally, _most(column, model.counts), model.settings.unit)[0]
         for column in model.settings.used
         if not column.n_codes and (tally := model.counts.tallies.get((column.name, "value")))
     )
@@ -129,9 +130,8 @@ def _revised(
             if _many_numbers(column, tally, sample, options):
                 fresh = prepared(Binned(column.name), sample, options)
             new, tally = column.successor(fresh, tally, sure=better or settings.sampled < BINS)
-            new, tally = new.rebinned(
-                tally, sample.read(partial(new.read, missing=options.missing))
-            )
+            cells = sample.read(partial(new.read, missing=options.missing))
+            new, tally = new.rebinned(tally, cells, settings.unit)
             tallies[new.factors[0].key(new.name)] = tally
             if new.kind != column.kind:
                 tallies.pop((column.name, "presence"), None)

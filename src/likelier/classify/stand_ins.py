@@ -9,21 +9,20 @@ import polars as pl
 
 from likelier.classify.candidates import family, key_of
 from likelier.classify.model import Classifier
-from likelier.classify.network import Names
+from likelier.classify.trials import Trials
 from likelier.runtime.arrays import Floats, Ints
 
 SEED_COUNT = 0.1  # rows of the column alone that are added to each of its parents' cells
 
 
-def stand_ins(model: Classifier, sets: list[Names], place: int, rows: int) -> dict[str, pl.Series]:
-    """The cells of so many rows of the class at `place`, from the candidates in `sets`."""
+def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[str, pl.Series]:
+    """The cells of so many rows of the class at `place`, from the candidate families' counts."""
     settings, n_classes = model.settings, len(model.counts.classes)
-    assert model.trials
     random = np.random.default_rng([model.counts.rows, place])
     cubes = {}
-    for names in sets:
+    for names in trials.candidates:
         each = family(names, settings)
-        table = each.table(model.trials.counts.tallies[key_of(names)], n_classes)
+        table = each.table(trials.counts.tallies[key_of(names)], n_classes)
         cubes[names] = table[place].reshape(each.shape) / settings.unit
     told = {
         (names, at): _information(cube, at)
@@ -56,7 +55,7 @@ def stand_ins(model: Classifier, sets: list[Names], place: int, rows: int) -> di
 
 
 def _information(cube: Floats, at: int) -> float:
-    """How much better a row's code on one axis is guessed from its others, with the row left out."""
+    """How much better a row's code on one axis is guessed from its others, leaving it out."""
     cube = np.moveaxis(cube, at, -1).reshape(-1, cube.shape[at])
     parents, codes = np.nonzero(cube)
     shares, counts = cube.sum(axis=0)[codes] / (cube.sum() or 1), cube[parents, codes]

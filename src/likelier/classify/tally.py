@@ -122,7 +122,11 @@ class Tally:
         kept = rest.counts > 1e-6 * other.counts.min()  # rounding leaves traces of what was taken
         return Tally(rest.cells[kept], rest.counts[kept], rest.words)
 
-    def moved(self, moves: "Moves") -> "Tally":
+    def rows(self, n_keys: int, unit: float) -> Floats:
+        """How many average rows, of weight `unit`, have each key."""
+        return np.bincount(self.keys, self.counts, n_keys) / unit
+
+    def moved(self, moves: Moves) -> "Tally":
         """The counts under new keys."""
         at, keys, amounts = moves.shares(self.keys, self.counts)
         return Tally.of(keys, self.classes[at], amounts)

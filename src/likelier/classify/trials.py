@@ -12,19 +12,25 @@ from numpy.typing import NDArray
 
 from likelier.classify.calibration import OFFSET_PRECISION, WEIGHT_PRECISION, Scores, Truth
 from likelier.classify.counts import EventCounts
-from likelier.classify.factors import FAMILY, Link
+from likelier.classify.factors import FAMILY, Factor, Link
+from likelier.classify.likelihoods import log_prior
 from likelier.classify.quadratic import hessian, least
 from likelier.runtime.arrays import Floats, log_softmax
 
 OFFSET = "offset"  # the view of a class's own term: its log prior and offset together
 MOST_TERMS = 1_024
 MOST_ROWS = 30_000  # that the sums count for, as in a first training
-LINK_PRECISION = 2.0  # of the prior on a link's weight
+LINK_PRECISION = 0.5  # of the prior on a link's weight
 LATE_PRECISION = 0.01  # more, for each row that was studied before the link was on trial
 LINK_COST = 0.7  # nats for each unit of a link's weight, among a thousand rows
 NEWTON_STEPS, HALVINGS = 3, 12
 VECTORS = ("pull", "weights", "inherited", "mix", "absent")  # each has a number for each term
 _none = partial(np.zeros, 0)
+
+
+def term(name: str, view: str) -> Link:
+    """A class's offset, or a view of a column alone, whatever its smoothing."""
+    return name, Factor(view, weight=0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +43,7 @@ class Trials:
     pull: Floats = field(default_factory=_none)
     weights: Floats = field(default_factory=_none)  # the best, if all terms may count
     inherited: Floats = field(default_factory=_none)  # the weights before any rows were studied
-    mix: Floats = field(default_factory=_none)  # a class's rows, of both sorts below
+    mix: Floats = field(default_factory=_none)  # a class's rows, studied or inherited
     absent: Floats = field(default_factory=_none)  # a class's rows that were due since it last came
     rows: float = 0.0  # that the sums count for
     inherited_rows: float = 0.0  # that the inherited weights count for
@@ -62,7 +68,7 @@ class Trials:
         return np.where(self.views == OFFSET, np.log(shares), 0.0)
 
     def over(self, terms: dict[Link, float], shares: Floats) -> "Trials":
-        """With these terms. Until rows are studied, it inherits their weights and classes' shares."""
+        """With these terms. Until rows are studied, it inherits their weights and these shares."""
         place = {term: at for at, term in enumerate(self.terms)}
         at = np.array([place.get(term, len(place)) for term in terms])
         vectors = {name: np.append(getattr(self, name), 0.0)[at] for name in VECTORS}
@@ -83,10 +89,17 @@ class Trials:
         names = ("curvature", "pull", "rows", "inherited_rows")
         return replace(self, **{name: getattr(self, name) * share for name in names})
 
-    def plus(self, evidence: Scores, truth: Truth) -> "Trials":
-        """With some rows' loss, expanded about the weights that are best once it is added."""
+    def plus(self, evidence: Scores, truth: Truth, *, apart: bool = False) -> "Trials":
+        """With some rows' loss, expanded about the weights that are best once it is added.
+
+        The classes' own lines of `evidence` are filled in, unless the rows are `apart`: then they
+        are judged under their own mix of classes, and say nothing of the offsets.
+        """
         n_classes, rows = len(truth.prior), self.rows + float(truth.weights.sum())
-        mix = self.mix + np.pad(truth.class_rows, (0, len(self.mix) - n_classes))
+        mix, fixed = self.mix.copy(), log_prior(truth.class_rows, 1e-3) * apart
+        if not apart:
+            evidence[:n_classes] = np.eye(n_classes)[:, :, None]
+            mix[:n_classes] += truth.class_rows
         wider = replace(self, rows=rows, mix=mix)
         before, earlier = wider.posterior()
         costs = LINK_COST * (rows / 1000) ** 0.5 * (self.views == FAMILY)
@@ -95,7 +108,7 @@ class Trials:
 
         def logs(point: Floats) -> Floats:
             scores = np.einsum("f,fcr->cr", point.astype(np.float32), evidence)
-            return log_softmax(scores.astype(np.float64))
+            return log_softmax(scores + fixed)
 
         def loss(point: Floats) -> float:
             half = np.einsum("fg,g->f", before, point) / 2

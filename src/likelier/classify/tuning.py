@@ -41,7 +41,7 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     `count` counts the rows from which the sample came, for any new families. It advances once a
     column, and once more.
     """
-    settings, counts = _in_units(model), model.counts
+    settings, counts = in_units(model), model.counts
     held = HeldOut(settings, counts, sample)
     if not _informative(held):
         return safe(model, held)
@@ -86,7 +86,8 @@ def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
     )
 
 
-def _in_units(model: Classifier) -> ClassifierSettings:
+def in_units(model: Classifier) -> ClassifierSettings:
+    """The settings, with the weight of an average row as their unit."""
     return replace(model.settings, unit=float(model.counts.class_rows.sum() / model.counts.rows))
 
 

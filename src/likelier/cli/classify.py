@@ -92,15 +92,14 @@ def update(
     from likelier.classify import modelfile, reports, training, updating
 
     shared.check_output(output or path, data)
-    stamp = modelfile.stamp(path)
-    settings = (first := modelfile.load(path)).settings
+    settings = modelfile.load(path).settings
     source = _source_like(settings, data, label, scheduler, given)
     added = training.train_like(source, _as_named(settings, label, given))
     shared.report_left_out(added.counts.unlabelled, added.counts.empty)
 
     def updated() -> "Classifier":
         # Another run may have added its rows meanwhile, and even changed the settings.
-        model, new = first if modelfile.stamp(path) == stamp else modelfile.load(path), added
+        model, new = modelfile.load(path), added
         if model.settings.difference(settings):
             named = _as_named(model.settings, label, given)
             new = replace(added, settings=named, counts=source.count(named))
@@ -187,13 +186,12 @@ def explain(
     from likelier.classify import diagram, explanation, modelfile, reports
     from likelier.classify.spellings import Unseen
 
-    model = modelfile.load(path)
     if plot:
         shared.check_output(plot, [path, data or path])
-        diagram.draw_network(model.settings, plot)
+        diagram.draw_network(modelfile.load(path).settings, plot)
         if not (data or rows):
             return
-    table = _table_for(model, data or Path("-"), given)
+    model, table = _model_and_table(path, data or Path("-"), given)
     number, wanted, unseen = 0, set(rows), Unseen()
     for batch in _batches(table, "Explaining", show=not sys.stdout.isatty()):
         for at in range(len(batch)):
@@ -308,16 +306,12 @@ def _model_and_table(
     from likelier.classify import modelfile
 
     model = modelfile.load(path)
-    return model, _table_for(model, data, given)
-
-
-def _table_for(model: "Classifier", data: Path, given: dict[str, Any]) -> "TableFile":
     wanted = [column.name for column in model.settings.used]
     table = shared.opener(data, wanted, given)()
     names = ColumnNames(table.columns, table.name)
     for name in wanted:
         names.find(name)
-    return table
+    return model, table
 
 
 def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["RowBatch"]:

@@ -44,7 +44,7 @@ class Categorical(Column):
     def successor(self, fresh: Column, tally: Tally, *, sure: bool) -> tuple[Column, Tally]:
         """A few whole numbers may prove to be a range of them, and a few phrases to be text."""
         assert tally.words is not None
-        if self.given or not (sure and not self.truths or len(tally.words) > FEW):
+        if self.given or not ((sure and not self.truths) or len(tally.words) > FEW):
             return self, tally
         if isinstance(fresh, Categorical) and sure:
             return replace(self, counting=self.counting or fresh.counting), tally
@@ -71,8 +71,10 @@ class Categorical(Column):
         found = cells.drop_nulls().rename("level").value_counts()
         return self._with_levels(found, most)
 
-    def recoded(self, before: Tally, after: Tally, most: int) -> tuple[Self, Moves | None]:
-        rows = np.bincount(after.keys, after.counts, len(levels := self.values(after)))
+    def recoded(
+        self, before: Tally, after: Tally, most: int, unit: float
+    ) -> tuple[Self, Moves | None]:
+        rows = after.rows(len(levels := self.values(after)), unit)
         wider = self._with_levels(pl.DataFrame({"level": levels, "count": rows}), most)
         targets = wider.codes(pl.Series([*self.levels, None], dtype=pl.String))
         return wider, Moves(np.arange(len(targets)), targets, np.ones(len(targets)))

@@ -89,7 +89,7 @@ class Column:
         """What kind to become, and the first view's counts, now that new cells suggest `fresh`."""
         return self, tally
 
-    def rebinned(self, tally: Tally, cells: pl.Series) -> tuple[Self, Tally]:
+    def rebinned(self, tally: Tally, cells: pl.Series, unit: float) -> tuple[Self, Tally]:
         """This column, ready to count these cells too, and the first view's earlier counts."""
         return self, tally
 
@@ -113,7 +113,9 @@ class Column:
         """This column with up to `most` codes."""
         return self
 
-    def recoded(self, before: Tally, after: Tally, most: int) -> tuple[Self, Moves | None]:
+    def recoded(
+        self, before: Tally, after: Tally, most: int, unit: float
+    ) -> tuple[Self, Moves | None]:
         """With up to `most` codes that suit the counts `after`, and where those `before` go."""
         return self, None
 

@@ -83,18 +83,16 @@ class Binned(Numeric):
     def values(self, tally: Tally) -> pl.Series:
         return pl.Series([*self.edges, np.inf])
 
-    def rebinned(self, tally: Tally, cells: pl.Series) -> tuple[Self, Tally]:
+    def rebinned(self, tally: Tally, cells: pl.Series, unit: float) -> tuple[Self, Tally]:
         """An old bin's counts are shared among its parts as the new cells are."""
         values = cells.drop_nulls().to_numpy()
         fresh = np.array(_edges(values, BINS, by_rows_alone=False))
         # A few new cells cannot say where in a bin its many old rows lie.
         new = np.bincount(np.searchsorted(self.edges, values), minlength=self.n_keys())
-        few = new < np.minimum(np.bincount(tally.keys, tally.counts, len(new)), FULL_BIN)
+        few = new < np.minimum(tally.rows(len(new), unit), FULL_BIN)
         grid = np.union1d(self.edges, fresh[~few[np.searchsorted(self.edges, fresh)]])
         sizes = np.bincount(np.searchsorted(grid, values), minlength=len(grid) + 1)
-        moves = _moves(self.edges, grid, grid, sizes)
-        old = tally.moved(moves)
-        rows = np.bincount(old.keys, old.counts, len(sizes)) + sizes
+        rows = tally.moved(_moves(self.edges, grid, grid, sizes)).rows(len(sizes), unit) + sizes
         edges = _thinned(grid, rows, BINS, self.edges)
         return replace(self, edges=edges), tally.moved(_moves(self.edges, grid, edges, sizes))
 
@@ -109,15 +107,14 @@ class Binned(Numeric):
     def coded(self, cells: pl.Series, most: int) -> Self:
         return replace(self, steps=_edges(cells.drop_nulls().to_numpy(), most, by_rows_alone=True))
 
-    def recoded(self, before: Tally, after: Tally, most: int) -> tuple[Self, Moves | None]:
+    def recoded(
+        self, before: Tally, after: Tally, most: int, unit: float
+    ) -> tuple[Self, Moves | None]:
         if not self.edges:
             return self, None
         grid = np.union1d(self.steps, self.edges)
         parts = _moves(self.edges, grid, grid, np.ones(len(grid) + 1))
-        old, rows = (
-            np.bincount(each.keys, each.counts, len(grid) + 1)
-            for each in (before.moved(parts), after.moved(parts))
-        )
+        old, rows = (each.moved(parts).rows(len(grid) + 1, unit) for each in (before, after))
         steps = _thinned(grid, rows, most, self.steps)
         moves = _moves(self.steps, grid, steps, old / (old.mean() or 1))
         missing = (len(self.steps) + 1, len(steps) + 1, 1)
@@ -167,10 +164,9 @@ def _thinned(grid: Floats, rows: Amounts, bins: int, old: Sequence[float]) -> tu
     while len(edges) >= bins:
         # New edges first compete with each other, for the few places that they may then win.
         loyalty = LOYALTY if len(edges) < max(bins, kept.sum()) + bins // 3 else np.inf
-        costs = (sizes[:-1] * sizes[1:] * (sizes[:-1] + sizes[1:]) + 1e-300) * np.where(
-            kept, loyalty, 1
-        )
-        sizes[(at := int(costs.argmin())) + 1] += sizes[at]
+        costs = sizes[:-1] * sizes[1:] * (sizes[:-1] + sizes[1:]) + 1e-300  # 0 × ∞ is no number
+        at = int((costs * np.where(kept, loyalty, 1)).argmin())
+        sizes[at + 1] += sizes[at]
         sizes, kept = np.delete(sizes, at), np.delete(kept, at)
         del edges[at]
     return tuple(edges)

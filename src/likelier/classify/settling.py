@@ -1,0 +1,83 @@
+"""Choosing parents, weights and offsets from a model's trials."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from likelier.classify.candidates import family, key_of, names_of
+from likelier.classify.factors import FAMILY, Link
+from likelier.classify.kinds.column import Column
+from likelier.classify.model import Classifier
+from likelier.classify.network import MOST_LINKS, allowed
+from likelier.classify.quadratic import additions, least
+from likelier.classify.trials import OFFSET, Trials, term
+from likelier.classify.tuning import DECIMALS, PRESENCE_MARGIN
+from likelier.runtime.arrays import Floats
+
+# Nats that a link must save. Less than in a first training: its worth was shown by smaller counts,
+# and it is chosen again at every change.
+MARGIN = 1.0
+
+
+def settled(model: Classifier) -> Classifier:
+    """The model with the settings that its trials favour, and their counts for its links."""
+    trials = model.trials
+    assert trials
+    chosen = (_weights(trials) - trials.prior).round(DECIMALS).tolist()
+    weight: dict[Link, float] = dict(zip(trials.terms, chosen, strict=True))
+    links = defaultdict(list)
+    for (name, factor), each in weight.items():
+        if each and factor.parents:
+            links[name].append(replace(factor, weight=each))
+
+    def weighted(column: Column) -> Column:
+        factors = (replace(f, weight=weight[term(column.name, f.view)]) for f in column.factors)
+        return replace(column, factors=tuple(factors), links=tuple(links[column.name]))
+
+    settings = replace(
+        model.settings.with_columns(map(weighted, model.settings.used)),
+        offsets={name: weight[term(name, OFFSET)] for name in model.counts.classes},
+        tuned_on=round(trials.rows + trials.inherited_rows),
+    )
+    tallies = dict(model.counts.tallies)
+    for column, link, wanted in settings.families():
+        names = names_of((column.name, link))
+        tally = trials.counts.tallies[key_of(names)]
+        tallies[link.key(column.name)] = family(names, settings).recoded(tally, wanted, {})
+    counts = replace(model.counts, tallies={key: tallies[key] for key in settings.tally_keys})
+    return Classifier(settings, counts, trials)
+
+
+def _weights(trials: Trials) -> Floats:
+    """Every term's weight, after taking one at a time the links that save most and fit together."""
+    terms, views, floor = trials.terms, trials.views, trials.floor
+    curvature, pull = trials.posterior()
+    margins = np.where(views == "presence", PRESENCE_MARGIN, MARGIN)
+    optional = (views == FAMILY) | (views == "presence")
+    taken, weights = ~optional, trials.weights * ~optional
+    parents = defaultdict[str, set[str]](set)
+
+    def possible(at: int) -> bool:
+        name, factor = terms[at]
+        if not factor.parents:
+            return bool(optional[at])
+        return (views[taken] == FAMILY).sum() < MOST_LINKS and allowed(
+            parents, name, factor.parents
+        )
+
+    for _ in range(2 * MOST_LINKS):
+        among = curvature[np.ix_(taken, taken)]
+        weights[taken] = least(among, pull[taken], floor[taken], weights[taken])
+        taken[:] = ~optional | (weights > 0)
+        parents.clear()
+        for name, factor in (terms[at] for at in np.flatnonzero(taken)):
+            parents[name].update(factor.parents)
+        slopes, fitted = pull - np.einsum("fg,g->f", curvature, weights), np.flatnonzero(weights)
+        found = additions(
+            curvature.__getitem__, curvature.diagonal(), slopes, [*fitted], margins, possible
+        )
+        if (at := next(found, None)) is None:
+            break
+        taken[at] = True
+    return weights
