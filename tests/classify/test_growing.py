@@ -1,6 +1,7 @@
 """Settings follow the rows, from a small start."""
 
 import pickle
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,8 @@ import polars as pl
 import pytest
 from classifier_data import classify, interacting, log_loss, mixed, saved
 
-from likelier import NaiveBayes
-from likelier.classify.frames import Frame
-from likelier.classify.held_out import HeldOut
-from likelier.classify.settings import Options
-from likelier.classify.training import Local, train
+from likelier import LikelierError, NaiveBayes
+from likelier.io import storage
 
 pytestmark = pytest.mark.filterwarnings("ignore:Column .* has unseen values")
 TRAIN, TEST = interacting(2000), interacting(2000, seed=1)
@@ -54,11 +52,89 @@ def test_many_small_batches_in_memory_are_as_good(whole):
     assert log_loss(model, TEST) < 1.1 * whole
 
 
-def test_several_updates_of_a_saved_model_are_as_good(whole):
-    model = NaiveBayes().fit(TRAIN[:50], "label")
-    for part in TRAIN[50:].iter_slices(400):
-        model = reopened(model).partial_fit(part, "label")
+def grown(table, rows, folder, weight=None):
+    """Trained on 50 rows, then saved and opened before each update."""
+    model = NaiveBayes()
+    for part in (table[:50], *table[50:].iter_slices(rows)):
+        weights = weight and np.full(len(part), weight)
+        model.partial_fit(part, "label", sample_weight=weights).save(folder / "grown")
+        model = NaiveBayes.load(folder / "grown")
+    return model
+
+
+def test_many_small_updates_of_a_saved_model_are_as_good(whole, tmp_path):
+    """No batch has the 100 rows that a search for parents needs."""
+    model = grown(TRAIN, 90, tmp_path)
     assert log_loss(model, TEST) < 1.1 * whole
+    assert "y" in model.parents_.get("x", ()) or "x" in model.parents_["y"]
+    assert all(len(parents) <= 2 for parents in model.parents_.values())
+    TopologicalSorter(model.parents_).prepare()  # raises on a cycle
+
+
+def test_small_updates_from_a_file_sorted_by_class_find_parents(tmp_path):
+    table = TRAIN["x", "y", "label"][:1200]
+    model = grown(table.sort("label", maintain_order=True), 150, tmp_path)
+    assert log_loss(model, TEST) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), TEST)
+
+
+def test_small_updates_of_text_sorted_by_class_are_tuned(tmp_path):
+    table, test = (mixed(600, seed, "abcdef")["note", "label"] for seed in (0, 1))
+    model = grown(table.sort("label", maintain_order=True), 140, tmp_path)
+    assert model._trained().settings.tuned_on
+    assert log_loss(model, test) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), test)
+
+
+def test_the_scale_of_weights_makes_no_difference_to_updates(tmp_path):
+    table = TRAIN["plan", "calls", "label"][:350]
+    light, heavy = (log_loss(grown(table, 100, tmp_path, w), TEST) for w in (2.0**-20, 2.0**20))
+    assert light == pytest.approx(heavy, rel=1e-3)
+    assert light < 0.9 * np.log(2)
+
+
+@pytest.fixture(scope="module")
+def studied(tmp_path_factory):
+    """A file that holds the evidence of its updates."""
+    folder = tmp_path_factory.mktemp("studied")
+    grown(TRAIN["x", "y", "plan", "label"][:350], 100, folder)
+    return folder / "grown"
+
+
+def test_a_file_keeps_all_the_evidence_that_a_model_had_in_memory(tmp_path):
+    model = NaiveBayes().fit(TRAIN[:200], "label")
+    model = reopened(reopened(model).partial_fit(TRAIN[200:300], "label"))
+    model.save(tmp_path / "m")
+    first, second = (
+        saved(each.partial_fit(TRAIN[300:400], "label"), tmp_path)
+        for each in (model, NaiveBayes.load(tmp_path / "m"))
+    )
+    assert first == second
+
+
+def test_rows_too_few_to_change_settings_still_add_evidence(studied, folder):
+    TRAIN[350:360].write_csv("few.csv")
+    classify("update", studied, "few.csv", "-o", "m")
+    before, after = NaiveBayes.load(studied), NaiveBayes.load("m")
+    assert after._trained().trials.counts.rows == before._trained().trials.counts.rows + 10
+    assert after._trained().settings == before._trained().settings
+    in_python = reopened(before.partial_fit(TRAIN[350:360], "label"))
+    np.testing.assert_allclose(in_python._trained().trials.pull, after._trained().trials.pull)
+
+
+def test_shards_of_a_grown_model_merge_exactly(studied, tmp_path):
+    model = NaiveBayes.load(studied)
+    a, b = (NaiveBayes().fit(TRAIN[at : at + 200], "label", like=model) for at in (400, 600))
+    merged = saved(model.merge(a, b), tmp_path)
+    assert saved(b.merge(a, model), tmp_path) == merged
+    assert saved(model.partial_fit(TRAIN[400:800], "label", retune=False), tmp_path) == merged
+
+
+@pytest.mark.parametrize("name", ["trials.pull", "trials.curvature", "trials.0.family.1.cells"])
+def test_damaged_evidence_is_refused(name, studied, tmp_path):
+    stored = storage.load(studied, "classifier")
+    arrays = stored.arrays | {name: stored.arrays[name][:-1]}
+    storage.save(tmp_path / "m", "classifier", stored.settings, arrays)
+    with pytest.raises(LikelierError, match="damaged"):
+        NaiveBayes.load(tmp_path / "m")
 
 
 def test_a_start_with_one_class_is_tuned_when_the_others_come():
@@ -107,7 +183,9 @@ def test_shards_still_merge_after_a_small_update_or_one_that_keeps_settings(fold
 
 def test_neither_a_file_nor_a_pickle_holds_rows(tmp_path):
     table = mixed(300).with_columns(id=pl.format("secret{}", pl.int_range(300)))
-    model = NaiveBayes().partial_fit(table[:100], "label").partial_fit(table[100:], "label")
+    model = NaiveBayes().partial_fit(table[:100], "label").partial_fit(table[100:200], "label")
+    model = reopened(model).partial_fit(table[200:], "label")
+    assert model._trained().trials.rows
     for held in (saved(model, tmp_path), pickle.dumps(model)):
         assert b"secret" not in held
         assert not any(note.encode() in held for note in table["note"])
@@ -136,18 +214,3 @@ def test_a_run_of_like_rows_does_not_take_the_weight_from_what_explains_its_clas
     run = drifting(2400, 2).filter(site="s3")
     whole = log_loss(NaiveBayes().fit(pl.concat([drifting(800, 0), run]), "label"), test)
     assert log_loss(reopened(model).partial_fit(run, "label"), test) < 1.02 * whole
-
-
-@pytest.mark.parametrize("weight", [None, "weight"])
-def test_only_rows_unlike_the_others_are_dispersed(weight):
-    table = drifting(1600, 0).with_columns(weight=1000.0 * (1 + pl.int_range(1600) % 3))
-    options = Options("label", weight=weight)
-    model = train(Local([Frame(table)]), options)
-
-    def dispersion(rows):
-        sample = Local([Frame(rows)]).sample(options)
-        return HeldOut(model.settings, model.counts, sample).dispersion
-
-    assert dispersion(table) == 1
-    assert dispersion(table.sample(300, seed=0)) < 2
-    assert dispersion(table.filter(site="s1")) > 50

@@ -14,7 +14,7 @@ import polars as pl
 
 from likelier.classify.candidates import family, key_of
 from likelier.classify.counts import LIMITS, EventCounts, check_limit, typed_labels
-from likelier.classify.factors import FAMILY, Factor, Key
+from likelier.classify.factors import FAMILY, Factor, Key, Link
 from likelier.classify.families import MOST_CODES, MOST_PARENTS
 from likelier.classify.kinds import KINDS
 from likelier.classify.kinds.column import Column
@@ -222,12 +222,7 @@ def _trials(
         name = f"trials.{_name(key, settings)}"
         tallies[key] = _tally(stored.arrays, name, each.size, len(counts.classes))
         _require((tallies[key].counts > 0).all())
-    terms = tuple(
-        (name, Factor(view, _number(alpha), 0.0, _number(spread), parents=tuple(parents)))
-        for term in about["terms"]
-        for name, view, *parents in [_strings(term[:2] + term[4:])]
-        for alpha, spread in [term[2:4]]
-    )
+    terms = tuple(_term(*each) for each in about["terms"])
     vectors: dict[str, Any] = {n: _amounts(stored.arrays[f"trials.{n}"], "d") for n in VECTORS}
     _require(
         {len(each) for each in vectors.values()} == {len(terms)} and len(terms) <= 2 * MOST_TERMS
@@ -240,6 +235,11 @@ def _trials(
     counted, rows, inherited = map(_number, about["rows"])
     candidates = replace(counts, tallies=tallies, rows=int(counted))
     return Trials(candidates, terms, curvature, rows=rows, inherited_rows=inherited, **vectors)
+
+
+def _term(name: str, view: str, alpha: float, spread: float, *parents: str) -> Link:
+    _strings([name, view, *parents])
+    return name, Factor(view, _number(alpha), 0.0, _number(spread), parents=parents)
 
 
 def _tally(arrays: dict[str, memoryview], name: str, n_keys: int | None, n_classes: int) -> Tally:

@@ -13,7 +13,7 @@ from likelier.classify.network import MOST_LINKS, allowed
 from likelier.classify.quadratic import additions, least
 from likelier.classify.trials import OFFSET, Trials, term
 from likelier.classify.tuning import DECIMALS, PRESENCE_MARGIN
-from likelier.runtime.arrays import Floats
+from likelier.runtime.arrays import Flags, Floats
 
 # Nats that a link must save. Less than in a first training: its worth was shown by smaller counts,
 # and it is chosen again at every change.
@@ -24,7 +24,11 @@ def settled(model: Classifier) -> Classifier:
     """The model with the settings that its trials favour, and their counts for its links."""
     trials = model.trials
     assert trials
-    chosen = (_weights(trials) - trials.prior).round(DECIMALS).tolist()
+    used = {(c.name, replace(link, weight=0.0)) for c, link, _ in model.settings.families()}
+    # An early link can bar better ones, so the search starts both from those in use and from none.
+    starts = (np.array([each in links for each in trials.terms]) for links in (used, ()))
+    best, _ = min((_searched(trials, start) for start in starts), key=lambda found: found[1])
+    chosen = (best - trials.prior).round(DECIMALS).tolist()
     weight: dict[Link, float] = dict(zip(trials.terms, chosen, strict=True))
     links = defaultdict(list)
     for (name, factor), each in weight.items():
@@ -49,13 +53,14 @@ def settled(model: Classifier) -> Classifier:
     return Classifier(settings, counts, trials)
 
 
-def _weights(trials: Trials) -> Floats:
-    """Every term's weight, after taking one at a time the links that save most and fit together."""
+def _searched(trials: Trials, start: Flags) -> tuple[Floats, float]:
+    """Every term's weight, and their loss, after adding one at a time the links that save most."""
     terms, views, floor = trials.terms, trials.views, trials.floor
     curvature, pull = trials.posterior()
     margins = np.where(views == "presence", PRESENCE_MARGIN, MARGIN)
     optional = (views == FAMILY) | (views == "presence")
-    taken, weights = ~optional, trials.weights * ~optional
+    taken = start | ~optional
+    weights = trials.weights * taken
     parents = defaultdict[str, set[str]](set)
 
     def possible(at: int) -> bool:
@@ -80,4 +85,4 @@ def _weights(trials: Trials) -> Floats:
         if (at := next(found, None)) is None:
             break
         taken[at] = True
-    return weights
+    return weights, margins[optional & taken].sum() - (weights * (pull + slopes)).sum() / 2
