@@ -78,7 +78,7 @@ def test_small_updates_from_a_file_sorted_by_class_find_parents(tmp_path):
 
 
 def test_small_updates_of_text_sorted_by_class_are_tuned(tmp_path):
-    table, test = (mixed(600, seed, "abcdef")["note", "label"] for seed in (0, 1))
+    table, test = (mixed(600, seed, tuple("abcdef"))["note", "label"] for seed in (0, 1))
     model = grown(table.sort("label", maintain_order=True), 140, tmp_path)
     assert model._trained().settings.tuned_on
     assert log_loss(model, test) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), test)
