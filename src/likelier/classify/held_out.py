@@ -68,7 +68,7 @@ class HeldOut:
         rows = np.flatnonzero(affordable & (self.counts.class_rows[classes] > own * (1 + 1e-9)))
         rows = rows[np.lexsort((self.sample.lots[rows], classes[rows]))]
         share = len(rows) / self.counts.rows
-        if len(self.sample) == self.sample.population and share < 1:  # a class may be new
+        if len(self.sample) == self.sample.population < self.counts.rows:  # a class may be new
             drawn = np.bincount(classes, self.weights, n_classes)
             share = (drawn[drawn > 0] / self.counts.class_rows[drawn > 0]).max()
         number = min(max(math.ceil(FOLDS * share), 1), FOLDS)
