@@ -119,7 +119,7 @@ class NaiveBayes:
         for batch in declared:
             counts = counts.with_classes(batch.labels("y", ()).drop_nulls().to_list())
             counts = replace(counts, label_types=counts.label_types | {batch.label_type("y")})
-        self._state = replace(state, model=Classifier(settings, counts))
+        self._state = replace(state, model=replace(state.model, settings=settings, counts=counts))
         return self
 
     def merge(self, *others: "NaiveBayes") -> Self:
@@ -130,9 +130,9 @@ class NaiveBayes:
         array([1, 2])
         """
         merged = type(self)(**self.get_params())
-        model = self._trained()
+        model = self._lasting()
         for other in others:
-            model = model.merge(other._trained())
+            model = model.merge(other._lasting())
         merged._state = Growing(model)
         return merged
 
@@ -205,7 +205,7 @@ class NaiveBayes:
 
         >>> NaiveBayes().fit(["win win", "see you"], ["spam", "ham"]).save("mail.likelier")
         """
-        modelfile.save(self._trained(), path)
+        modelfile.save(self._lasting(), path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -341,6 +341,10 @@ class NaiveBayes:
             error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
             raise error("This NaiveBayes is not fitted yet. Call fit, or load a model.")
         return self._state.model
+
+    def _lasting(self) -> Classifier:
+        self._trained()
+        return self._state.lasting()
 
     def _logs(self, X: Any) -> Floats:
         model = self._trained()

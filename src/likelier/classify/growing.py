@@ -10,7 +10,7 @@ from likelier.classify.frames import Frame
 from likelier.classify.model import Classifier
 from likelier.classify.settings import Options
 from likelier.classify.training import Local, TrainingRows, train, train_like
-from likelier.classify.updating import outgrown, update
+from likelier.classify.updating import outgrown, studied, update
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,19 @@ class Growing:
     base: Classifier | None = None
     options: Options | None = None
     recent: tuple[Frame, ...] = ()
+    waiting: tuple[Frame, ...] = ()  # the last of them, which the model's trials have not met
+    weight: str | None = None  # their column of weights
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Growing, (self.model,)
+        return Growing, (self.lasting(),)
+
+    def lasting(self) -> Classifier:
+        """The model as it is saved: its trials have met the rows that will then be gone."""
+        if not self.waiting:
+            return self.model
+        model = replace(self.model, settings=replace(self.model.settings, weight=self.weight))
+        rows = sum(len(each.frame) for each in self.waiting)
+        return replace(self.model, trials=studied(model, Local(self.waiting), rows).trials)
 
     @classmethod
     def trained(cls, source: TrainingRows, options: Options) -> "Growing":
@@ -40,21 +50,21 @@ class Growing:
 
     def plus(self, source: TrainingRows, added: Classifier, *, retune: bool) -> "Growing":
         """With the rows of `source`, which `added` has counted."""
-        merged, new = self.model.merge(added), _frames(source)
-        if merged.settings.plain or not retune:
-            return Growing(merged)
+        if self.model.settings.plain or not retune:
+            return Growing(self.lasting().merge(added))
+        merged, new, weight = self.model.merge(added), _frames(source), added.settings.weight
         if not (new and _alike(self.recent, new)):
-            return Growing(update(self.model, added, source))
+            return Growing(update(self.lasting(), added, source))
         base, recent = self.base if self.recent else self.model, _joined(self.recent, new)
-        fitting = _fit(recent)
+        waiting = _joined(self.waiting, new) if merged.trials else ()
         if outgrown(merged):
-            rows = Local(recent)
+            rows, waiting = Local(recent), ()
             if base:
-                settings = replace(base.settings, weight=added.settings.weight)
-                merged = update(base, train_like(rows, settings), rows)
+                merged = update(base, train_like(rows, replace(base.settings, weight=weight)), rows)
             elif self.options:
                 merged = train(rows, self.options)
-        return Growing(merged, base, self.options, recent) if fitting else Growing(merged)
+        grown = Growing(merged, base, self.options, recent, waiting, weight)
+        return grown if _fit(recent) else Growing(grown.lasting())
 
 
 def _frames(source: TrainingRows) -> tuple[Frame, ...]:
