@@ -74,7 +74,7 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
 
 
 def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
-    """A tuned model with smoothing that suits its size, unless the sample clearly wants other."""
+    """The model with smoothing that suits its size, unless the sample clearly wants other."""
 
     def factors(column: Column) -> Iterator[Factor]:
         for factor, likelihoods in by_fold(column, held):

@@ -67,7 +67,7 @@ def _retuned(
         if not (old.tuned_on or model.trials):
             model = replace(model, settings=in_units(model))
         held = HeldOut(model.settings, model.counts, sample)
-        model = resmoothed(model, held) if old.tuned_on else safe(model, held)
+        model = resmoothed(model if old.tuned_on else safe(model, held), held)
     if not studying or not can_study(model):
         return replace(model, trials=None)
     model = coded(model)
