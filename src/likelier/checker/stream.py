@@ -1,4 +1,4 @@
-"""Fixing a stream of plain text as it arrives, in flat memory."""
+"""Fixing or segmenting a stream of plain text as it arrives, in flat memory."""
 
 import io
 import re
@@ -10,7 +10,16 @@ from typing import BinaryIO
 from likelier.checker.document import Document
 from likelier.checker.review import lattice_of
 from likelier.checker.typos import LINE_END, doubtful, edits_of, place_typos
-from likelier.io.decoding import BOM, CHUNK_BYTES, decoded, stream_codec
+from likelier.io.decoding import (
+    BOM,
+    CHUNK_BYTES,
+    BinaryFileError,
+    Codec,
+    decoded,
+    detect_codec,
+    sample,
+    stream_codec,
+)
 from likelier.io.files import STDIN
 from likelier.prose.plain import masks_as_they_come
 from likelier.spelling import Corrector
@@ -25,19 +34,14 @@ def fix_bytes(
 
     Every other byte passes, valid or not.
     """
-    head = source.read1(CHUNK_BYTES)
-    if head in (b"\xff", b"\xfe"):
-        head += source.read1(CHUNK_BYTES)
+    head = _head(source)
     codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unwritten, left = "", 0
 
     def normalised(chunks: Iterator[str]) -> Iterator[str]:
         nonlocal unwritten
-        for number, chunk in enumerate(filter(None, chunks)):
-            if number == 0 and chunk.startswith(BOM):
-                sink.write(codec.encode(BOM))
-                chunk = chunk.removeprefix(BOM)
+        for chunk in _past_mark(chunks, sink, codec):
             unwritten += chunk
             yield newlines.decode(chunk)
         yield newlines.decode("", final=True)
@@ -55,6 +59,34 @@ def fix_bytes(
             sink.write(document.edited(edits_of(typos)))
             left += doubtful(typos)
     return left
+
+
+def segment_bytes(
+    corrector: Corrector, source: io.BufferedReader, sink: BinaryIO, encoding: str | None = None
+) -> None:
+    """Copy `source` to `sink` with its spaces mended. Every other byte passes, valid or not."""
+    head = _head(source)
+    codec = detect_codec(head if encoding else sample(head, source), encoding)
+    if codec is None:
+        raise BinaryFileError("The input is not text.")
+    with decoded(source, sink, codec, head) as chunks:
+        for text in corrector.segment_stream(_past_mark(chunks, sink, codec)):
+            sink.write(codec.encode(text))
+
+
+def _head(source: io.BufferedReader) -> bytes:
+    """The first bytes to arrive, with the whole of a byte order mark."""
+    head = source.read1(CHUNK_BYTES)
+    return head + source.read1(CHUNK_BYTES) if head in (b"\xff", b"\xfe") else head
+
+
+def _past_mark(chunks: Iterator[str], sink: BinaryIO, codec: Codec) -> Iterator[str]:
+    """The chunks without a byte order mark, which goes straight to the sink."""
+    for number, chunk in enumerate(filter(None, chunks)):
+        if number == 0 and chunk.startswith(BOM):
+            sink.write(codec.encode(BOM))
+            chunk = chunk.removeprefix(BOM)
+        yield chunk
 
 
 def _paused(source: BinaryIO) -> bool:

@@ -106,8 +106,8 @@ def _guards_by_finding(
 
 def _holds(guard: Guard, word: str, linked: Container[str]) -> bool:
     if guard.if_linked:
-        return is_linked(word, linked)
-    return guard.only is None or word in guard.only
+        return any(is_linked(part, linked) for part in word.split())
+    return guard.only is None or any(part in guard.only for part in word.split())
 
 
 def _is_whole(document: Document, start: int, word: str) -> bool:

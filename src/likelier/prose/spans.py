@@ -145,10 +145,11 @@ def _closer(span: re.Match[str]) -> Closer:
     return {"broken_word": _NEXT_WORD, "session": _BLANK_LINE}.get(str(span.lastgroup))
 
 
-def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
+def pieces(chunks: Iterable[str], sever: bool = True) -> Iterator[tuple[str, str]]:
     """A text in bounded pieces, each with its mask. Where the chunks were cut makes no difference.
 
-    A line that fits in a piece is given as soon as it is complete.
+    A line that fits in a piece is given as soon as it is complete. With `sever`, a run that a cut
+    splits is masked.
     """
     severed = off = False
     for piece, masked, gapless in _cut_up(chunks):
@@ -156,7 +157,7 @@ def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
         # Half a piece without a space is data, and the word that a cut split must not be fixed.
         if severed:
             masked = _RUN.sub(lambda run: OBJECT * len(run[0]), masked, count=1)
-        if severed := gapless:
+        if severed := gapless and sever:
             kept = len(masked) - len(_RUN.findall(masked[::-1])[0])
             masked = masked[:kept].ljust(len(masked), OBJECT)
         yield piece, masked

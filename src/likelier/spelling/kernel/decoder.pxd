@@ -8,12 +8,14 @@ from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport Ngrams
 from likelier.spelling.kernel.reader cimport Reader
 from likelier.spelling.kernel.search cimport Search
+from likelier.spelling.kernel.spacing cimport Respacing
 
 # A token that may be wrong.
 cdef struct Doubt:
     Py_ssize_t text, start, end  # the text, and its passage
     bint curly  # the line's apostrophes are typographic
     double respaced
+    Respacing pair  # whose end is 0 if the doubt is of the token alone
     Tallies passage
     Token token
 
@@ -22,6 +24,7 @@ cdef struct Workspace:
     Step steps[WINDOW + 1]
     double odds[WINDOW]  # that a token is in another language, given those before it
     double ratios[WINDOW]
+    Respacing pairs[WINDOW]  # of each token and the next
     Tallies total
     Doubt* doubts
     Py_ssize_t count, room
@@ -48,6 +51,7 @@ cdef class Decoder:
     cdef double foreign_ratio(self, const Token* token) noexcept nogil
     cdef bint is_borrowed(self, const Token* token) noexcept nogil
     cdef double find_other_languages(self, Workspace* work, int count) noexcept nogil
-    cdef Tallies decode_window(self, Workspace* work, int count) noexcept nogil
+    cdef Tallies decode_window(self, Workspace* work, const Text* text, int count) noexcept nogil
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
+    cdef list corrections(self, const Doubt* doubt, str text)
     cdef object place(self, const Doubt* doubt, str text)

@@ -41,7 +41,7 @@ from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginal
 from cython.cimports.likelier.spelling.kernel.reader import Reader
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
-from cython.cimports.likelier.spelling.kernel.spacing import respacing_odds
+from cython.cimports.likelier.spelling.kernel.spacing import Respacing, respace, respacings
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
 
 from likelier.spelling.lattice import Census, Place, Reading
@@ -265,8 +265,13 @@ class Decoder:
                 second.foreign += SET_PHRASE
         return foreign
 
-    def decode_window(self, work: cython.pointer[Workspace], count: cython.int) -> Tallies:
-        """Set the tokens' posteriors, and take the census of them."""
+    def decode_window(
+        self,
+        work: cython.pointer[Workspace],
+        text: cython.pointer[cython.const[Text]],
+        count: cython.int,
+    ) -> Tallies:
+        """Set the tokens' posteriors, weigh the spaces between them, and take their census."""
         learned: cython.bint = self.search.rule == LEARNED
         history: History = History(UNKNOWN, -1)
         i: cython.int
@@ -293,6 +298,9 @@ class Decoder:
         doubt: cython.bint = False
         for i in range(count):
             doubt |= work.tokens[i].posteriors[0] < 0.99
+            work.pairs[i].odds = 0
+        for i in range(1, count - 1 if learned else 0):
+            doubt |= respace(self.search, text, work.tokens, i, count, work.pairs + i)
         seen: Tallies = take_census(self.lexicon, work.tokens, count)
         if doubt and learned:
             seen.foreign = self.find_other_languages(work, count)
@@ -307,14 +315,23 @@ class Decoder:
         """Add a text's doubts to the workspace. False if memory ran out."""
         scanner: Scanner = Scanner(text, 0, 0, 0)
         i: cython.int
+        taken: cython.bint = False
         while scanner.at < text.length:
             start: cython.Py_ssize_t = scanner.at
             count: cython.int = self.reader.read(cython.address(scanner), work.tokens)
-            seen: Tallies = self.decode_window(work, count)
+            seen: Tallies = self.decode_window(work, text, count)
             add(cython.address(work.total), cython.address(seen))
             for i in range(count):
                 token = work.tokens + i
-                if not (token.count > 1 and 1 - token.posteriors[0] >= self.weights.threshold):
+                pair: Respacing = work.pairs[i]
+                after: cython.double = work.pairs[i + 1].odds if i + 1 < count else 0
+                if taken:
+                    taken = False
+                    continue
+                # A pair whose space is probably wrong is one place, and its words are none.
+                taken = pair.odds > 1 and pair.odds >= after
+                doubted: cython.bint = 1 - token.posteriors[0] >= self.weights.threshold
+                if not (taken or (token.count > 1 and doubted)):
                     continue
                 if work.count == work.room:
                     work.room = 2 * work.room + 4
@@ -325,14 +342,16 @@ class Decoder:
                 curly: cython.bint = is_curly(text, Range(token.start, token.end))
                 if not (curly or token.typed.apostrophes):
                     curly = is_curly(text, Range(start, scanner.at))
-                respaced: cython.double = respacing_odds(self.finder, work.tokens, i, count)
+                respaced: cython.double = pair.odds + (work.pairs[i - 1].odds if i else 0)
+                pair.end = pair.end if taken else 0
                 work.doubts[work.count] = Doubt(
-                    number, start, scanner.at, curly, respaced, seen, token[0]
+                    number, start, scanner.at, curly, respaced, pair, seen, token[0]
                 )
                 work.count += 1
         return True
 
-    def place(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> object:
+    def corrections(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> list:
+        """A token's readings."""
         token = cython.address(doubt.token)
         readings = []
         # What the paths gave a reading, beyond its own cost, is its context.
@@ -360,12 +379,19 @@ class Decoder:
                     cython.address(found), token.typed.case, doubt.curly, proper
                 )
         readings[0].traits |= PLAIN_TYPO * is_plain_typo(self.lexicon, token)
-        before = text[max(token.start - NEARBY, doubt.start) : token.start]
-        after = text[token.end : min(token.end + NEARBY, doubt.end)]
+        return readings
+
+    def place(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> object:
+        start, end, respaced = doubt.token.start, doubt.token.end, doubt.respaced
+        if doubt.pair.end:
+            readings = respacings(self.lexicon, cython.address(doubt.pair), text, start, end)
+            end, respaced = doubt.pair.end, 0
+        else:
+            readings = self.corrections(doubt, text)
+        before = text[max(start - NEARBY, doubt.start) : start]
+        after = text[end : min(end + NEARBY, doubt.end)]
         passage = census(cython.address(doubt.passage))
-        return Place(
-            token.start, token.end, readings, before, after, passage, token.foreign, doubt.respaced
-        )
+        return Place(start, end, readings, before, after, passage, doubt.token.foreign, respaced)
 
     def decode(self, texts: tuple) -> tuple:
         """The doubtful places of each text that has any, by its index, and the census of all."""

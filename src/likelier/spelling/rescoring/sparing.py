@@ -6,10 +6,13 @@ from math import exp, log1p
 
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
-from likelier.spelling.lattice import Place
+from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.rescoring.stakes import NEW_MEANING
 from likelier.spelling.weights import ForeignWeights
 
 MENTIONED = 1000.0  # the odds that a typo is quoted on purpose, where the text shows that it is
+VARIABLE = 3.0  # nats for a lone letter that names something, as in "the element s"
+WHOLE_WORD = 4  # letters; a shorter known word may be part of another by chance
 TINY = 1e-300
 FOREIGN_WORDS = 20  # a document is taken to have this many more words in the model's language
 QUOTES = "\"'“”‘’«»„"
@@ -24,10 +27,23 @@ def spare_other_languages(place: Place, evidence: Evidence, weights: ForeignWeig
         _spare(place, odds)
 
 
+def spare_spaces(
+    place: Place, evidence: Evidence, weights: ForeignWeights, language: Language
+) -> None:
+    """All the rescoring of two words whose space is in doubt. The fitted factors suit one word."""
+    typed, meant = place.readings
+    meant.stakes = NEW_MEANING
+    short, long = sorted(map(len, typed.word.split()))
+    if typed.traits & Trait.KNOWN and short == 1 and long >= WHOLE_WORD:
+        typed.prior += VARIABLE
+    spare_mentions(place, language)
+    spare_other_languages(place, evidence, weights)
+
+
 def spare_misplaced_spaces(place: Place) -> None:
     """If a space is what is wrong, any change to the letters makes it worse."""
     if place.respaced > 1e-4:
-        _spare(place, place.respaced * (1 - place.posteriors()[0]))
+        _spare(place, place.respaced)
 
 
 def spare_mentions(place: Place, language: Language) -> None:

@@ -1,0 +1,41 @@
+"""likelier segment"""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from likelier.checker.stream import segment_bytes
+from likelier.checker.workspace import Workspace
+from likelier.cli.options import encoding_option, workspace_options
+from likelier.errors import LikelierError
+from likelier.io.decoding import BinaryFileError
+from likelier.io.files import STDIN, opened, replacing
+from likelier.io.walk import is_table
+
+FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+
+@click.command("segment")
+@click.argument("path", metavar="[FILE]", type=FILE, default="-")
+@click.option(
+    "-o", "--output", metavar="PATH", help="Write the result to this file, which may be FILE."
+)
+@workspace_options
+@encoding_option
+def command(workspace: Workspace, path: Path, output: str | None) -> None:
+    """Add missing spaces and remove stray ones.
+
+    Reads standard input or a file as plain text, and prints it with nothing else changed.
+    """
+    if is_table(path):
+        raise LikelierError(f"{path} is a table, and its delimiters would be taken for prose.")
+    corrector = workspace.corrector(path)
+    target = replacing(output) if output and output != "-" else nullcontext(sys.stdout.buffer)
+    with target as sink, opened(path) as source:
+        try:
+            segment_bytes(corrector, source, sink, workspace.encoding)
+        except BinaryFileError as error:
+            name = "Standard input" if path == STDIN else path
+            raise LikelierError(f"{name} is not text. Extract its text first.") from error

@@ -1,0 +1,139 @@
+"""Where writers put spaces, as far as that does not depend on the words.
+
+Each character has a kind, written as one character. The prior of a gap is by the kinds beside it.
+"""
+
+import re
+from collections.abc import Iterator
+from unicodedata import category
+
+from likelier.prose.masks import OBJECT, opaque
+from likelier.prose.spans import LONGEST_SPAN
+from likelier.spelling.results import Edit, apply_edits
+
+FROZEN = "*"  # the gaps beside it stay as typed
+_KINDS = {
+    "\n": "\n\r\v\f\x85\u2028\u2029",
+    " ": " ",
+    "(": "([¿¡",
+    ")": ")]",
+    '"': '"',
+    "<": "“„",
+    ">": "”",
+    "'": "'’",
+    ",": ",",
+    ":": ":;",
+    ".": ".",
+    "!": "!?",
+    "-": "-‐/",
+    "~": "–",
+    "$": "$£",
+    "%": "%²³",
+    "&": "&=×|",
+}
+_KIND_OF = {mark: kind for kind, marks in _KINDS.items() for mark in marks}
+# By Unicode's category. An undecodable byte is most often an accented letter.
+_CATEGORIES = {"Lu": "A", "Lt": "A", "Ll": "a", "Lo": "a", "Lm": "a", "Cs": "a", "Nd": "0"}
+_CATEGORIES |= {"Mn": "^", "Mc": "^", "Me": "^", "Cf": "^", "Zs": "\t"}
+
+# The log odds of a space between a row's kind and a column's. At a dot the gap stays as typed.
+_TABLE = """
+    a   A   0   (   )   <   >   '   ,   :   .   !   -   ~   $   %   &
+a   9   9   4   3  -5   4  -4  -2  -8  -5  -8  -4  -4   1   3   .   2
+A   1  -2  -1   2  -5   3  -4  -2  -8  -5  -8  -4  -4   1   2   .   1
+0   3   2   .   3  -5   3  -3  -2  -5  -4  -5  -3  -2  -2   2  -2   2
+(  -5  -5  -5   .   .  -3   .  -3   .   .   .   .   .   .  -3   .   .
+)   4   4   3   2  -3   2  -2   .  -5  -3  -5  -3  -1   1   2   .   2
+<  -3  -3  -3  -2   .   .   .  -2   .   .  -1   .   .   .  -2   .   .
+>   3   3   3   3  -3   1   .   .  -3  -3  -3  -3   .   1   2   .   2
+'   1  -1   .   2  -3   .  -2   .  -3  -3  -3  -3   .   .   .   .   .
+,   6   6   4   3   .   2  -1   1   .   .   .   .   .   .   3   .   2
+:   5   5   3   2   .   3   .   2   .   .   .   .   .   .   3   .   .
+.   1   5   2   2  -4   2  -3  -1  -4  -3  -2  -2  -1   1   2   .   2
+!   1   3   2   2  -3   2  -3  -1  -2  -2  -2  -2   .   .   .   .   .
+-  -4  -3  -2   .   .   .   .   .   .   .   .   .   .   .   .   .   .
+~   1   1  -2   .   .   1   .   .   .   .   .   .   .   .   .   .   .
+$   .   .  -3   .   .   .   .   .   .   .   .   .   .   .   .   .   .
+%   3   3   .   3  -3   .   .   .  -3   .  -3   .   .   .   .   .   .
+&   2   1   2   1   .   .   .   .   .   .   .   .   .   .   .   .   .
+"""
+# What is written against a number, by language.
+SUFFIXES = {"en": ("st", "nd", "rd", "th", "s")}
+SPACED_MARKS = {"fr": ":!"}  # the kinds that may have a space before them, by language
+
+# A run of characters between spaces that is more than a word and a stop.
+_RUN = re.compile(r"(?<!\S)(?![^\W\d_]++[.,;:!?]?(?!\S))\S++")
+_URL = re.compile(rf"""(?:https?://|www\.)[^\s)"<>]{{1,{LONGEST_SPAN}}}+""")
+_ADDRESS = re.compile(r"://|\w@[\w-]++\.\w|/[\w.-]++/[\w.-]++/|^\W?(?:[.~]*/|\w:\\|\\\\)\w")
+LONGEST_CODE = 80  # characters; a longer run with a sign of code is a sentence without its spaces
+_CODE = re.compile(
+    r"""  _ | \\\w | \w=\S | :: | \w->\w | \$\{ | [a-z]/[\w.-]++/
+        | ^\W?(?:[.@$%]|--?)[^\W\d]           # a suffix, a name, a variable or a flag
+        | ^\W*+[a-z][\w.]*+[(\[]              # a call or an index
+        | \w[(\[](?:[)\]'%*-]|[a-z][\],]|"[^"]*+"[,)]|[a-z]\w*+[(.\[][a-z(])
+        | \w\w\.[a-z]\w{0,3}\b                # a file or a host
+        | ^\W*+[a-z]\w*+(?:\.[a-z]\w*+)++\W*+$  # an attribute
+        | ^\W*+[a-z]{1,7}+\d{1,3}+\W*+$  # a numbered name
+        | \b0x[\da-fA-F] | \b(?=[a-f]*+\d++[a-f])[\da-f]{7,}+\b  # a hexadecimal number
+    """,
+    re.VERBOSE,
+)
+# These match kinds: a mark inside a number or between initials, a dash, and a list's hyphen.
+_SETTLED = re.compile(
+    r"[.:,-](?:(?<=0[.:]) ?(?=0)|(?<=0,)(?<!0000,)(?= ?0)(?! ?0000)|(?<=[aA]\.)(?= ?[aA]\.)"
+    r"|(?<=-)-+|(?<![^\n\t ]-)(?<=-)(?= ))"
+)
+_FREEZING = str.maketrans(".:,-", 4 * FROZEN)
+_QUOTE = re.compile(r'["\n]')
+
+
+class _Kinds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        mark = chr(code)
+        kind = _KIND_OF.get(mark) or _CATEGORIES.get(category(mark), FROZEN)
+        return self.setdefault(code, "\t" if mark == "\t" else kind)
+
+
+_kinds = _Kinds()
+
+
+def gap_odds(language: str) -> dict[tuple[str, str], float]:
+    """The log odds of a space between two kinds, for the gaps that may change."""
+    columns, *rows = map(str.split, _TABLE.strip().splitlines())
+    return {
+        (left, right): float(odds)
+        for left, *row in rows
+        for right, odds in zip(columns, row, strict=True)
+        if odds != "." and right not in SPACED_MARKS.get(language, "")
+    }
+
+
+def kinds_of(text: str, mask: str) -> str:
+    """The kind of each character. What the mask hides is frozen, as are addresses and code."""
+    if mask != text:
+        mask = "".join(a if a in (b, "\r") else OBJECT for a, b in zip(text, mask, strict=True))
+    mask = _RUN.sub(_without_code, mask)
+    if "„" in mask:
+        mask = mask.replace("“", "”")
+    kinds = _SETTLED.sub(lambda marks: marks[0].translate(_FREEZING), mask.translate(_kinds))
+    return apply_edits(kinds, _directed_quotes(kinds)) if '"' in kinds else kinds
+
+
+def _without_code(found: re.Match[str]) -> str:
+    run = _URL.sub(opaque, found[0])
+    if len(run) <= LONGEST_CODE and _CODE.search(run):
+        return OBJECT * len(run)
+    # Where an address ends is unknown, but it must not take a whole book with it.
+    parts = (run[at : at + LONGEST_SPAN] for at in range(0, len(run), LONGEST_SPAN))
+    return "".join(OBJECT * len(part) if _ADDRESS.search(part) else part for part in parts)
+
+
+def _directed_quotes(kinds: str) -> Iterator[Edit]:
+    """A straight quote opens or closes as its neighbours show, or else by turns."""
+    opens = False
+    for quote in _QUOTE.finditer(kinds):
+        at = quote.start()
+        leads, trails = kinds[at - 1 : at] in "\n\t (", kinds[at + 1 : at + 2] in "\n\t ),"
+        opens = quote[0] == '"' and (leads if leads != trails else not opens)
+        if quote[0] == '"':
+            yield Edit(at, at + 1, "<" if opens else ">")
