@@ -110,8 +110,17 @@ def is_listed_typo(word: str) -> bool:
     return word.islower() and entry >= model.lexicon.known and starts[entry + 1] > starts[entry]
 
 
+def is_valid(weights: Weights) -> bool:
+    positive = ("unigram", "blend", "listed", "far_fetched", "renamed", "brevity")
+    return weights["blend"] <= 1 and min(weights[name] for name in positive) > 0
+
+
 def climb(
-    weights: Weights, steps: Weights, gain: Callable[[Weights], float], rounds: int
+    weights: Weights,
+    steps: Weights,
+    gain: Callable[[Weights], float],
+    rounds: int,
+    is_valid: Callable[[Weights], bool] = is_valid,
 ) -> Weights:
     best = gain(weights)
     for round_ in range(rounds):
@@ -134,11 +143,6 @@ def climb(
                 break
             weights, best = trial, score
     return weights
-
-
-def is_valid(weights: Weights) -> bool:
-    positive = ("unigram", "blend", "listed", "far_fetched", "renamed", "brevity")
-    return weights["blend"] <= 1 and min(weights[name] for name in positive) > 0
 
 
 def main() -> None:

@@ -46,7 +46,8 @@ _SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)
 _WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]+")
 _BLANK_LINE = re.compile(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
-_NEXT_WORD = re.compile(r"\S(?!\S)|\n")
+# A longer run is not the rest of a word, but a line that has lost its spaces.
+_NEXT_WORD = re.compile(r"\S{1,40}+(?!\S)|(?=\S)|\n")
 _RUN = re.compile(r"\A\S*")
 
 Closer = re.Pattern[str] | None

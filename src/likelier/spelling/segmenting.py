@@ -1,6 +1,6 @@
 """Adds missing spaces and removes stray ones: the segmenter's weights, and a text's way to it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from math import log, log1p
 from typing import NamedTuple
@@ -18,10 +18,13 @@ class Costs(NamedTuple):
     context: float = 0.85  # power on its lift after the two words before
     seen: float = -1.0  # a word that the model has seen and does not know
     fragment: float = 2.25  # such a word, or a new one as typed, if it is short
-    letter: float = 1.0  # one or two letters that are no common word
+    letter: float = 1.5  # a lone letter that is no common word; two cost half
+    cut_letter: float = 3.0  # the same, if the spaces round it were not typed
+    whole: float = -1.0  # a longer word, not of the commonest, that was typed whole
     personal: float = 11.0  # the whole cost of a personal word
     clitic: float = 1.0  # an ending that any word can take
     suffix: float = 2.0  # an ending of a number
+    unit: float = 4.0  # each of a few other letters that were typed against one
     apostrophe: float = 3.0  # one that belongs to no known word
 
     lowered: float = 4.0  # a name without its capital
@@ -36,7 +39,9 @@ class Costs(NamedTuple):
     name_letters: float = 0.85  # power on the probability of its letters
     upper: float = 2.0  # a new word in capitals
     upper_letter: float = 2.8  # each of its letters
+    long_letter: float = 0.25  # each letter of a new word beyond the sixth
     joined: float = 1.5  # each space that making a new word removes
+    tagged: float = 1.5  # each letter beyond the seventh, of a word in a hashtag that is not known
 
     typed: float = -2.25  # a new word that was typed whole, on top of the corrector's cost
     listed: float = -1.5  # its being a listed typo
@@ -49,6 +54,10 @@ class Costs(NamedTuple):
     verbatim_mark: float = 0.5  # each other character there
     random_letter: float = 3.6  # each letter instead, in a line with no space: one of 36
 
+    beside_mark: float = 0.5  # a stray space costs this much less beside punctuation
+    usual_share: float = 0.1  # of characters that are in any one state of damage
+    usual_cells: float = 20.0  # the weight of that, as a number of such characters
+
 
 class State(NamedTuple):
     """A kind of damage. Changing state costs one's `leaving` and the other's `entering`."""
@@ -60,8 +69,9 @@ class State(NamedTuple):
     leaving: float  # for a damaged state
 
 
+COSTS = Costs()
 UNDAMAGED = 1e-6
-# The kernel counts on there being seven, and on the last.
+# The kernel counts on there being seven, and on the first and the last two.
 STATES = {
     "clean": State(UNDAMAGED, UNDAMAGED / 10, 0, 3.75, 5),
     "lossy": State(0.04, 1e-4, 4, 3, 2),
@@ -73,14 +83,16 @@ STATES = {
 }
 
 
-def segmenter(search: Search, language: str) -> Callable[[Iterable[str]], Iterator[str]]:
+def segmenter(
+    search: Search, language: str, costs: Costs = COSTS, states: Mapping[str, State] = STATES
+) -> Callable[[Iterable[str]], Iterator[str]]:
     """`Corrector.segment_stream` for a search's model and personal words."""
-    damage = list(map(_damage, STATES.values()))
+    damage = [_damage(state, states.values()) for state in states.values()]
     gaps, suffixes = gap_odds(language), SUFFIXES.get(language, ())
-    return partial(_segmented, Segmenter(search, Costs()._asdict(), damage, gaps, suffixes))
+    return partial(_segmented, Segmenter(search, costs._asdict(), damage, gaps, suffixes))
 
 
-def _damage(state: State) -> dict[str, float | list[float]]:
+def _damage(state: State, states: Iterable[State]) -> dict[str, float | list[float]]:
     return {
         "lost": -log(state.lost),
         "kept": -log1p(-state.lost),
@@ -89,7 +101,7 @@ def _damage(state: State) -> dict[str, float | list[float]]:
         "opening": state.opening,
         "changes": [
             0 if new is state else new.entering + state.leaving * (new.lost > UNDAMAGED)
-            for new in STATES.values()
+            for new in states
         ],
     }
 

@@ -68,7 +68,7 @@ _ADDRESS = re.compile(r"://|\w@[\w-]++\.\w|/[\w.-]++/[\w.-]++/|^\W?(?:[.~]*/|\w:
 LONGEST_CODE = 80  # characters; a longer run with a sign of code is a sentence without its spaces
 _CODE = re.compile(
     r"""  _ | \\\w | \w=\S | :: | \w->\w | \$\{ | [a-z]/[\w.-]++/
-        | ^\W?(?:[.@$%]|--?)[^\W\d]           # a suffix, a name, a variable or a flag
+        | ^\W?(?:\.(?![A-Z][a-z])|[@$%]|--?)[^\W\d]  # a suffix, a name, a variable or a flag
         | ^\W*+[a-z][\w.]*+[(\[]              # a call or an index
         | \w[(\[](?:[)\]'%*-]|[a-z][\],]|"[^"]*+"[,)]|[a-z]\w*+[(.\[][a-z(])
         | \w\w\.[a-z]\w{0,3}\b                # a file or a host
@@ -84,6 +84,10 @@ _SETTLED = re.compile(
     r"|(?<=-)-+|(?<![^\n\t ]-)(?<=-)(?= ))"
 )
 _FREEZING = str.maketrans(".:,-", 4 * FROZEN)
+_LOW_QUOTATION = re.compile(r"(„[^„“”\n]*+)“")
+# A colour and a directive of C are none.
+_HASHTAG = re.compile(r"#(?<![\w&/#]#)(?!(?:[\da-fA-F]{3,8}|ifn?def|endif|elif|undef)\b)")
+_TAG = re.compile(r"[aA][aA0^]*+")
 _QUOTE = re.compile(r'["\n]')
 
 
@@ -113,10 +117,11 @@ def kinds_of(text: str, mask: str) -> str:
     if mask != text:
         mask = "".join(a if a in (b, "\r") else OBJECT for a, b in zip(text, mask, strict=True))
     mask = _RUN.sub(_without_code, mask)
-    if "„" in mask:
-        mask = mask.replace("“", "”")
+    mask = _LOW_QUOTATION.sub(r"\1”", mask)
     kinds = _SETTLED.sub(lambda marks: marks[0].translate(_FREEZING), mask.translate(_kinds))
-    return apply_edits(kinds, _directed_quotes(kinds)) if '"' in kinds else kinds
+    if '"' in kinds:
+        kinds = apply_edits(kinds, _directed_quotes(kinds))
+    return _with_hashtags(kinds, mask) if "#" in mask else kinds
 
 
 def _without_code(found: re.Match[str]) -> str:
@@ -126,6 +131,15 @@ def _without_code(found: re.Match[str]) -> str:
     # Where an address ends is unknown, but it must not take a whole book with it.
     parts = (run[at : at + LONGEST_SPAN] for at in range(0, len(run), LONGEST_SPAN))
     return "".join(OBJECT * len(part) if _ADDRESS.search(part) else part for part in parts)
+
+
+def _with_hashtags(kinds: str, mask: str) -> str:
+    """A hashtag is a line of its own. Its sign and the character after it are the line's ends."""
+    marked = [*kinds, ""]
+    for sign in _HASHTAG.finditer(mask):
+        if tag := _TAG.match(kinds, sign.end()):
+            marked[sign.start()], marked[tag.end()] = "#", "\n"
+    return "".join(marked[:-1])
 
 
 def _directed_quotes(kinds: str) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ cdef enum:
 
 # The kinds of character that the kernel tells apart. likelier.spelling.typography has them all.
 cdef enum:
-    SMALL = 97, BIG = 65, ACCENT = 94, DIGIT = 48, FROZEN = 42, TAB = 9
+    SMALL = 97, BIG = 65, ACCENT = 94, DIGIT = 48, FROZEN = 42, TAB = 9, HASH = 35
 
 # A character that is no space, and the gap before it.
 cdef struct Cell:
@@ -22,8 +22,20 @@ cdef struct Stretch:
     Symbol letters[CELLS]
     int count
     Py_ssize_t end
+    bint whole  # it reaches the end of its line, or a hashtag
+    bint tagged  # it is a hashtag
     bint spaced  # it has a space
     bint cased  # it has both capitals and small letters
 
-cdef bint is_letter(int kind) noexcept nogil
+cdef inline bint is_letter(int kind) noexcept nogil:
+    return kind == SMALL or kind == BIG
+
+cdef inline bint is_edge(const Stretch* stretch, int i) noexcept nogil:
+    """Whether the line has spaces, and as typed no word runs over gap i."""
+    if not stretch.spaced:
+        return False
+    if i == 0 or stretch.cells[i].spaced:
+        return True
+    return not (is_letter(stretch.cells[i - 1].kind) and is_letter(stretch.cells[i].kind))
+
 cdef void read_stretch(Alphabet alphabet, const Text* text, const Text* kinds, Py_ssize_t start, Stretch* stretch) noexcept nogil

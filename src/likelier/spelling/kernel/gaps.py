@@ -15,17 +15,15 @@ from cython.cimports.likelier.spelling.kernel.gaps import (
     BIG,
     DIGIT,
     FROZEN,
+    HASH,
     SMALL,
     STRETCH,
     TAB,
     Cell,
     Stretch,
+    is_letter,
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Alphabet, Typed
-
-
-def is_letter(kind: cython.int) -> cython.bint:
-    return kind in (SMALL, BIG)
 
 
 def read_stretch(
@@ -35,7 +33,7 @@ def read_stretch(
     start: cython.Py_ssize_t,
     stretch: cython.pointer[Stretch],
 ) -> cython.void:
-    """Read to the end of the line, or as far as there is room."""
+    """Read to the end of the line or to a hashtag, or as far as there is room."""
     typed = cython.declare(Typed)
     outside: cython.int = alphabet.symbol(0)
     count: cython.int = 0
@@ -46,7 +44,7 @@ def read_stretch(
     bigs: cython.int = 0
     stretch.spaced = False
     at: cython.Py_ssize_t = start
-    while at < start + STRETCH and count < STRETCH and character(kinds, at) != LINE_FEED:
+    while at < start + STRETCH and count < STRETCH and character(kinds, at) not in (LINE_FEED, HASH):
         kind: cython.int = character(kinds, at) % ASCII
         at += 1
         if kind in (BLANK, TAB):
@@ -74,3 +72,4 @@ def read_stretch(
         stretch.cells[i].kind = SMALL if stretch.cells[i].kind == BIG else stretch.cells[i].kind
     stretch.cells[count] = Cell(at, LINE_FEED, False, False, False)
     stretch.count, stretch.end, stretch.cased = count, at, smalls and bigs
+    stretch.whole = character(kinds, at) in (LINE_FEED, HASH)

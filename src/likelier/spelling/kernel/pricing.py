@@ -22,6 +22,7 @@ from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.novelty import Novelty
 
 SHORT = cython.declare(cython.int, 5)  # letters; a shorter unknown word is often part of another
+LONG = cython.declare(cython.int, 6)  # letters; a longer one is often several
 SHORTEST_PART = cython.declare(cython.int, 4)  # of a compound
 SMALL_WORD = cython.declare(cython.double, 7)  # the prior of one word in 1,100
 
@@ -43,8 +44,10 @@ class Pricing:
             self.case_costs[cython.cast(cython.int, UPPER)][level] = upper
             self.case_costs[cython.cast(cython.int, MIXED)][level] = capital + w.mixed
 
-    def entry_cost(self, entry: cython.int, length: cython.int, case: cython.int) -> cython.double:
-        """A word of the lexicon."""
+    def entry_cost(
+        self, entry: cython.int, length: cython.int, case: cython.int, whole: cython.bint
+    ) -> cython.double:
+        """A word of the lexicon, which may have been typed `whole`."""
         if entry <= 0 or not self.lexicon.priors[entry] < LISTED_TYPO:
             return IMPOSSIBLE
         w = cython.address(self.costs)
@@ -52,7 +55,9 @@ class Pricing:
         cost: cython.double = w.prior * prior + self.case_costs[case][self.lexicon.capitals[entry]]
         if entry >= self.lexicon.known:
             return cost + w.seen + w.fragment * (length < SHORT)
-        return cost + w.letter * (length <= 2 and prior > SMALL_WORD)
+        if length <= 2 and prior > SMALL_WORD:
+            return cost + (w.letter if whole else w.cut_letter) / length
+        return cost + w.whole * (whole and length > 2 and prior > SMALL_WORD)
 
     def guess_cost(
         self, spelling: cython.double, length: cython.int, case: cython.int, cased: cython.bint
@@ -61,11 +66,12 @@ class Pricing:
         w = cython.address(self.costs)
         if case == MIXED:
             return IMPOSSIBLE
+        cost: cython.double = self.novelty.surprise + w.long_letter * max(length - LONG, 0)
         if case == UPPER:
-            return self.novelty.surprise + w.upper + w.upper_letter * length
+            return cost + w.upper + w.upper_letter * length
         if case == LOWER or not cased:
-            return self.novelty.surprise + w.novel + w.novel_letters * spelling
-        return self.novelty.surprise + w.name + w.name_letters * spelling
+            return cost + w.novel + w.novel_letters * spelling
+        return cost + w.name + w.name_letters * spelling
 
     def compound_cost(self, letters: Letters, length: cython.int) -> cython.double:
         """Two weighty words that were joined on purpose."""

@@ -12,6 +12,8 @@ from likelier.spelling.kernel.search cimport Search
 
 cdef enum:
     STATES = 7  # of damage
+    CLEAN = 0
+    SOLID = STATES - 2  # the state with no spaces
     VERBATIM = STATES - 1  # the state of code and of other languages, which nothing changes
     KEPT = 2  # paths, for each state at each gap
     PATHS = STATES * KEPT
@@ -44,6 +46,7 @@ cdef struct Trellis:
     Departure departures[PATHS]
     int count  # of departures
     int furthest  # gap that a path has reached
+    double credits[STATES]  # the log odds that the text so far gives each state
     bint spaces[CELLS]
 
 @cython.final
@@ -51,7 +54,8 @@ cdef class Trail:
     cdef History history
     cdef int state
     cdef bint midline  # the history and state are those of an unfinished line
-    cdef double shares[STATES]  # the recent lines that ended in each state
+    cdef bint tagged  # a hashtag comes next
+    cdef double cells[STATES]  # the recent characters that were in each state
 
 @cython.final
 cdef class Segmenter:
@@ -65,13 +69,14 @@ cdef class Segmenter:
     cdef Damage damage[STATES]
     cdef float gap_costs[ASCII][ASCII][2]  # by the kinds beside a gap: of no space, and of one
 
-    cdef void change_state(self, Path* paths) noexcept nogil
+    cdef void change_state(self, Trellis* trellis, int i) noexcept nogil
     cdef void depart(self, Trellis* trellis, int i, bint attached) noexcept nogil
     cdef void arrive(self, Trellis* trellis, int i, int j, int word, double cost, int strays) noexcept nogil
     cdef void add_words(self, Trellis* trellis, int i) noexcept nogil
     cdef void add_typed(self, Trellis* trellis, int i) noexcept nogil
+    cdef void add_unit(self, Trellis* trellis, int i) noexcept nogil
     cdef void add_verbatim(self, Trellis* trellis, int i) noexcept nogil
     cdef void add_endings(self, Trellis* trellis, int i, Affixes endings, double cost) noexcept nogil
     cdef void set_out(self, Trellis* trellis, Trail trail) noexcept nogil
     cdef void search_stretch(self, Trellis* trellis) noexcept nogil
-    cdef int walk_back(self, Trellis* trellis, Trail trail, bint whole) noexcept nogil
+    cdef int walk_back(self, Trellis* trellis, Trail trail) noexcept nogil

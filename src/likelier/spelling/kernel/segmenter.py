@@ -21,7 +21,6 @@ from cython.cimports.likelier.spelling.kernel.common import (
     EXCLAMATION,
     HYPHEN,
     IMPOSSIBLE,
-    LINE_FEED,
     LOWER,
     MAX_LENGTH,
     MIXED,
@@ -38,8 +37,10 @@ from cython.cimports.likelier.spelling.kernel.common import (
 from cython.cimports.likelier.spelling.kernel.gaps import (
     BIG,
     DIGIT,
+    HASH,
     Cell,
     Stretch,
+    is_edge,
     is_letter,
     read_stretch,
 )
@@ -49,8 +50,10 @@ from cython.cimports.likelier.spelling.kernel.prefixes import Prefixes
 from cython.cimports.likelier.spelling.kernel.pricing import Pricing
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.segmenter import (
+    CLEAN,
     KEPT,
     PATHS,
+    SOLID,
     STATES,
     VERBATIM,
     Departure,
@@ -58,14 +61,15 @@ from cython.cimports.likelier.spelling.kernel.segmenter import (
     Trellis,
 )
 
-LOOKAHEAD = cython.declare(
-    cython.int, 96
-)  # cells at the end of a stretch that the next reads again
+LOOKAHEAD = cython.declare(cython.int, 96)  # last cells of a stretch, which the next reads again
 BEAM = cython.declare(cython.double, 14)  # behind the best path to the same gap
 RIVAL_BEAM = cython.declare(cython.double, 6)  # behind the best in the same state
 OVERTAKEN = cython.declare(cython.double, 3)  # behind a path in the same state that is further on
 LONGEST_GUESS = cython.declare(cython.int, 24)  # letters in a word whose spaces are wrong
-MEMORY = cython.declare(cython.double, 0.9)  # the weight that earlier lines keep at each new one
+LONGEST_UNIT = cython.declare(cython.int, 3)  # letters that cling to a number, as in "720p"
+LONGEST_TAG = cython.declare(cython.int, 7)  # letters; a longer unknown hashtag is mostly words
+MEMORY = cython.declare(cython.double, 20000)  # cells over which the past fades by a factor of e
+REPEATED = cython.declare(cython.double, -5)  # the log lift of "I I", which only speech is full of
 CARRIED = cython.declare(cython.int, -2)  # a token that the language model does not see
 
 
@@ -117,7 +121,6 @@ def may_part(cell: cython.pointer[cython.const[Cell]]) -> cython.bint:
 def write(
     trellis: cython.pointer[cython.const[Trellis]],
     settled: cython.int,
-    whole: cython.bint,
     text: cython.pointer[cython.const[Text]],
     at: cython.Py_ssize_t,
     out: cython.pointer[cython.pointer[uint32_t]],
@@ -125,8 +128,8 @@ def write(
     """Copy the text up to the settled cell with its new spaces, and give the place reached."""
     i: cython.int
     for i in range(settled + 1):
-        cell = cython.address(trellis.stretch.cells[i])
-        while at < min(cell.at + (whole and i == settled), text.length):
+        cell: Cell = trellis.stretch.cells[i]
+        while at < min(cell.at + (trellis.stretch.whole and i == settled), text.length):
             out[0][0] = character(text, at)
             out[0], at = out[0] + 1, at + 1
         if trellis.spaces[i] != cell.spaced and not cell.fixed:
@@ -142,13 +145,9 @@ class Trail:
 class Segmenter:
     def __init__(self, search: Search, costs: dict, damage: list, gaps: dict, suffixes: tuple):
         """`gaps` has the log odds of a space between two kinds. `suffixes` follow a number."""
-        self.search, self.lexicon, self.pricing = (
-            search,
-            search.lexicon,
-            Pricing(search.finder.novelty, costs),
-        )
+        self.search, self.lexicon = search, search.lexicon
         self.ngrams, self.novelty = search.finder.ngrams, search.finder.novelty
-        self.prefixes = Prefixes(self.lexicon)
+        self.pricing, self.prefixes = Pricing(self.novelty, costs), Prefixes(self.lexicon)
         self.suffixes = Affixes(suffixes, self.lexicon.alphabet.letters)
         for state in range(STATES):
             self.damage[state] = damage[state]
@@ -156,8 +155,9 @@ class Segmenter:
             self.gap_costs[ord(left) % ASCII][ord(right) % ASCII][0] = log1p(exp(odds))
             self.gap_costs[ord(left) % ASCII][ord(right) % ASCII][1] = log1p(exp(-odds))
 
-    def change_state(self, paths: cython.pointer[Path]) -> cython.void:
-        """Let the best path of each state go on in the others."""
+    def change_state(self, trellis: cython.pointer[Trellis], i: cython.int) -> cython.void:
+        """Let the best path of each state to gap i go on in the others."""
+        paths = cython.address(trellis.paths[i][0])
         firsts = cython.declare(Path[STATES])
         old: cython.int
         new: cython.int
@@ -166,7 +166,8 @@ class Segmenter:
         for old in range(STATES):
             for new in range(STATES if firsts[old].cost < IMPOSSIBLE else 0):
                 cost: cython.double = firsts[old].cost + self.damage[old].changes[new]
-                if cost < paths[new * KEPT].cost:
+                cost -= trellis.credits[new]
+                if new != old and cost < paths[new * KEPT].cost:
                     changed: Path = firsts[old]
                     changed.cost = cost
                     offer(paths + new * KEPT, changed)
@@ -179,12 +180,16 @@ class Segmenter:
         paths = cython.address(trellis.paths[i][0])
         tight: cython.double = 0
         spaced: cython.double = 0
+        easier: cython.double = 0
         if attached:
             spaced = IMPOSSIBLE
         elif i:
             left: cython.int = trellis.stretch.cells[i - 1].kind
             tight, spaced = self.gap_costs[left][cell.kind][0], self.gap_costs[left][cell.kind][1]
-            tight = IMPOSSIBLE if is_letter(left) and is_letter(cell.kind) else tight
+            if is_letter(left) and is_letter(cell.kind):
+                tight = IMPOSSIBLE
+            else:
+                easier = self.pricing.costs.beside_mark
         # A gap of which the table says nothing stays as typed.
         fixed: cython.bint = cell.fixed or tight == spaced
         best: cython.double = IMPOSSIBLE
@@ -202,7 +207,7 @@ class Segmenter:
             if not paths[slot].cost < limit:
                 continue
             rates = self.damage + slot // KEPT
-            without: cython.double = tight + (rates.stray if cell.spaced else rates.tight)
+            without: cython.double = tight + (rates.stray - easier if cell.spaced else rates.tight)
             within: cython.double = spaced + (rates.kept if cell.spaced else rates.lost)
             space: cython.bint = cell.spaced if fixed else within < without
             cost: cython.double = within if space else without
@@ -239,6 +244,8 @@ class Segmenter:
                 before = after = departure.history
                 if word != CARRIED:
                     context = log(self.ngrams.lift(cython.address(after), word))
+                if word > 0 and word == before.word:
+                    context = REPEATED
             total -= self.pricing.costs.context * context
             offer(kept, Path(total, after, i, departure.slot, departure.spaced))
         trellis.furthest = max(trellis.furthest, j)
@@ -275,11 +282,13 @@ class Segmenter:
                 continue
             case: cython.int = case_of(stretch, i, length - marks, capitals)
             word: cython.int = self.lexicon.find(letters, length) if length <= reach else UNKNOWN
-            cost: cython.double = self.pricing.entry_cost(word, length, case)
+            whole: cython.bint = not strays and is_edge(stretch, i) and is_edge(stretch, i + length)
+            cost: cython.double = self.pricing.entry_cost(word, length, case, whole)
             if not 0 < word < self.lexicon.known:
                 ended: cython.double = spelling + self.novelty.quadgrams[row]
                 guess = self.pricing.guess_cost(ended / TENTHS, length, case, stretch.cased)
                 word, cost = NOVEL, min(cost, guess + w.joined * strays + w.apostrophe * marks)
+                cost += w.tagged * max(length - LONGEST_TAG, 0) * stretch.tagged
             if self.search.is_personal(letters, length):
                 cost = min(cost, w.personal)
             if cost < IMPOSSIBLE:
@@ -288,9 +297,7 @@ class Segmenter:
     def add_typed(self, trellis: cython.pointer[Trellis], i: cython.int) -> cython.void:
         """Try the word that was typed from cell i, if the line has spaces to show its ends."""
         stretch = cython.address(trellis.stretch)
-        if not stretch.spaced or (
-            i and not stretch.cells[i].spaced and is_letter(stretch.cells[i - 1].kind)
-        ):
+        if not is_edge(stretch, i):
             return
         capitals: cython.int = 0
         marks: cython.int = 0
@@ -303,6 +310,16 @@ class Segmenter:
                 case: cython.int = case_of(stretch, i, j - i - marks, capitals)
                 self.arrive(trellis, i, j, NOVEL, self.pricing.typed_cost(stretch, i, j, case), 0)
             if cell.spaced or not (is_letter(cell.kind) or (cell.kind == APOSTROPHE and not marks)):
+                break
+
+    def add_unit(self, trellis: cython.pointer[Trellis], i: cython.int) -> cython.void:
+        """Try the few letters that were typed against a number, from cell i."""
+        stretch = cython.address(trellis.stretch)
+        j: cython.int
+        for j in range(i + 1, min(i + LONGEST_UNIT, stretch.count) + 1):
+            if is_edge(stretch, j):
+                self.depart(trellis, i, True)
+                self.arrive(trellis, i, j, UNKNOWN, self.pricing.costs.unit * (j - i), 0)
                 break
 
     def add_verbatim(self, trellis: cython.pointer[Trellis], i: cython.int) -> cython.void:
@@ -343,15 +360,24 @@ class Segmenter:
         for i in range(trellis.stretch.count + 1):
             for slot in range(PATHS):
                 trellis.paths[i][slot] = Path(IMPOSSIBLE, History(CARRIED, -1), 0, 0, False)
+        w = cython.address(self.pricing.costs)
+        expected: cython.double = w.usual_cells
         state: cython.int
         for state in range(STATES):
+            expected += w.usual_share * trail.cells[state]
+        for state in range(STATES):
+            # How much commoner a state is here than usual: the posterior mean, from a gamma prior.
+            credit: cython.double = log((w.usual_cells + trail.cells[state]) / expected)
+            trellis.credits[state] = 0 if state in (CLEAN, VERBATIM) else credit
             first = cython.address(trellis.paths[0][state * KEPT])
-            if not trail.midline:
-                first.history = History(BOUNDARY, -1)
-                first.cost = -log(exp(-self.damage[state].opening) + trail.shares[state])
-            else:
+            first.cost, first.history = self.damage[state].opening, History(BOUNDARY, -1)
+            if trail.midline:
                 first.cost, first.history = self.damage[trail.state].changes[state], trail.history
-        trellis.furthest = 0
+            if not (trail.midline and state == trail.state):
+                first.cost -= trellis.credits[state]
+            if trail.tagged and state != SOLID:
+                first.cost = IMPOSSIBLE
+        trellis.furthest, trellis.stretch.tagged = 0, trail.tagged
 
     def search_stretch(self, trellis: cython.pointer[Trellis]) -> cython.void:
         cells = cython.address(trellis.stretch.cells[0])
@@ -360,13 +386,15 @@ class Segmenter:
         for i in range(trellis.stretch.count):
             kind: cython.int = cells[i].kind
             if i and cells[i].spaced:
-                self.change_state(trellis.paths[i])
+                self.change_state(trellis, i)
             if cells[i].spaced or not i:
                 self.add_verbatim(trellis, i)
             if i and kind == APOSTROPHE and is_letter(cells[i - 1].kind):
                 self.add_endings(trellis, i, self.lexicon.alphabet.clitics, w.clitic)
             elif i and is_letter(kind) and cells[i - 1].kind == DIGIT:
                 self.add_endings(trellis, i, self.suffixes, w.suffix)
+                if not cells[i].spaced:
+                    self.add_unit(trellis, i)
             self.depart(trellis, i, False)
             if not trellis.count:
                 continue
@@ -378,12 +406,13 @@ class Segmenter:
                 word = CARRIED if kind == HYPHEN else word
                 self.arrive(trellis, i, i + 1, word, w.apostrophe * (kind == APOSTROPHE), 0)
 
-    def walk_back(
-        self, trellis: cython.pointer[Trellis], trail: Trail, whole: cython.bint
-    ) -> cython.int:
+    def walk_back(self, trellis: cython.pointer[Trellis], trail: Trail) -> cython.int:
         """Set the best path's spaces, and give the cell up to which they are settled."""
         count: cython.int = trellis.stretch.count
+        whole: cython.bint = trellis.stretch.whole
         i: cython.int
+        for i in range(STATES):
+            trail.cells[i] *= exp(-count / MEMORY)
         slot: cython.int = 0
         for i in range(PATHS):
             slot = i if trellis.paths[count][i].cost < trellis.paths[count][slot].cost else slot
@@ -397,11 +426,9 @@ class Segmenter:
             path = cython.address(trellis.paths[i][slot])
             if not whole and settled == count and count // 2 < i <= count - LOOKAHEAD:
                 settled, trail.state, trail.history = i, slot // KEPT, path.history
+            trail.cells[slot // KEPT] += 0 if trail.tagged else i - path.start
             i, slot = path.start, path.back
             trellis.spaces[i] = path.spaced
-        if whole and count:
-            for i in range(STATES):
-                trail.shares[i] = MEMORY * trail.shares[i] + (i == trail.state)
         trail.midline = not whole
         return settled
 
@@ -433,13 +460,11 @@ class Segmenter:
                     )
                     if stretch.end == source.length and not final:
                         break
-                    whole: cython.bint = character(cython.address(view), stretch.end) == LINE_FEED
                     self.set_out(trellis, trail)
                     self.search_stretch(trellis)
-                    settled: cython.int = self.walk_back(trellis, trail, whole)
-                    done = write(
-                        trellis, settled, whole, cython.address(source), done, cython.address(end)
-                    )
+                    settled: cython.int = self.walk_back(trellis, trail)
+                    trail.tagged = character(cython.address(view), stretch.end) == HASH
+                    done = write(trellis, settled, cython.address(source), done, cython.address(end))
             return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, out, end - out), done
         finally:
             free(trellis)
