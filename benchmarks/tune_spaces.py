@@ -64,7 +64,9 @@ def main() -> None:
         points = -BREAKING * changed(clean, by_line(mend, clean))
         for name, pairs in sets.items():
             points += WORTH[name] * f1(pairs, by_line(mend, [typed for typed, _ in pairs]))
-        return points - INERTIA * sum(abs(weights[n] - START[n]) / step for n, step in STEPS.items())
+        return points - INERTIA * sum(
+            abs(weights[n] - START[n]) / step for n, step in STEPS.items()
+        )
 
     for name, value in climb(START, STEPS, gain, options.rounds, lambda _: True).items():
         if value != START[name]:

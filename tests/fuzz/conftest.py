@@ -15,6 +15,7 @@ HANG_SECONDS = 120
 WORDS = [
     *["the", "teh", "The", "TEH", "cat's", "cat’s", "dont", "alot", "cuz", "fone", "a", "I", "Dr"],
     *["peace", "of", "cake", "becuase", "kubeclt", "Paris", "café", "cafe\u0301", "und", "goin'"],
+    *["wan tto", "hom e", "o f", "ofﬁ ce", "#the", "3rd"],
     *["'tis", "d'Arcy", "door'ing", "ß", "İı", "ǅ", "ﬃ", "ёжик", "崩溃", "𝐚𝐛", "a" * 47, "ab" * 24],
 ]
 MARKS = [

@@ -14,7 +14,7 @@ from likelier.spelling.model import KIND, Model
 ODD_FLOATS = [np.nan, np.inf, -np.inf, 0, -1, 1e38, -1e38, 1e-45, 50, 800, -800]
 ODD_SETTINGS = [None, True, -1, 0, 1, 2, 40, 2**31, 10**30, 0.5, 1e-320, float("nan"), float("inf")]
 ODD_SETTINGS += ["", "a", "aaaa", "'", "ßİı’\ud800\U0010ffff", "\0", [], [""], ["a" * 99], [1], {}]
-TEXT = "Teh cat's fone rang cuz I ate a peace of cake, und alot. Dr Paris dont know kubeclt doors"
+TEXT = "Teh cat's fone rang cuz I ate a peace of cake, und alot. Dr Paris dont know kubeclt do ors"
 
 
 @pytest.fixture
@@ -27,6 +27,8 @@ def parts(tiny_path):
 
 def use(corrector, text):
     assert isinstance(corrector.fix(text), str)
+    for typed in text, text.replace(" ", ""):
+        assert corrector.segment(typed).replace(" ", "") == text.replace(" ", "")
     words = text.split()
     assert len(corrector.with_words(words[:2]).correct_many(words)) == len(words)
     for word in words:

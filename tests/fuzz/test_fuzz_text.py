@@ -1,5 +1,6 @@
-"""The tokeniser, the decoder and the masks, on hostile text."""
+"""The tokeniser, the decoder, the segmenter and the masks, on hostile text."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -49,7 +50,7 @@ def test_only_findings_change(rounds, noise, model, channel):
         findings = corrector.check(text)
         assert all(a.end <= b.start for a, b in pairwise(findings))
         for start, end, word, suggestions, probability, _ in findings:
-            assert text[start:end] == word and word.split() == [word]
+            assert text[start:end] == word and word.split() == word.split(" ", 1)
             assert 0 < sum(each.probability for each in suggestions) <= probability + 1e-6 < 1.01
         assert corrector.fix_many([text]) == [corrector.fix(text)] == [corrected(text, findings)]
 
@@ -70,6 +71,28 @@ def test_a_stream_may_be_cut_anywhere(rounds, noise, en, short_pieces):
     for chance in rounds(200):
         text = noise(chance, 150).replace("\n", chance.choice("\n "))
         assert "".join(en.fix_stream(chunked(chance, text))) == en.fix(text)
+
+
+def damaged(chance, text):
+    """The text as it is, or with few spaces, or with many."""
+    return chance.choice([text, text.replace(" ", ""), " ".join(text), text.replace("\n", "")])
+
+
+def test_segmenting_changes_only_spaces(rounds, noise, model):
+    plain = Corrector.load(model)
+    for chance in rounds(10):
+        corrector = plain.with_words(noise(chance, chance.choice([0, 20])).split())
+        for _ in range(20):
+            text = damaged(chance, noise(chance, chance.choice([5, 50, 400])))
+            mended = corrector.segment(text)
+            assert mended.replace(" ", "") == text.replace(" ", "")
+            assert re.findall("^ +| +$|  +", mended) == re.findall("^ +| +$|  +", text)
+
+
+def test_a_stream_to_segment_may_be_cut_anywhere(rounds, noise, en, short_pieces):
+    for chance in rounds(200):
+        text = damaged(chance, noise(chance, 150))
+        assert "".join(en.segment_stream(chunked(chance, text))) == en.segment(text)
 
 
 def test_pieces_are_bounded_and_masks_keep_their_places(rounds, noise, short_pieces):

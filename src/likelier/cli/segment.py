@@ -13,6 +13,7 @@ from likelier.errors import LikelierError
 from likelier.io.decoding import BinaryFileError
 from likelier.io.files import STDIN, opened, replacing
 from likelier.io.walk import is_table
+from likelier.prose import FORMATS, PLAIN_TEXT, choose_reader
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
@@ -27,10 +28,16 @@ FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 def command(workspace: Workspace, path: Path, output: str | None) -> None:
     """Add missing spaces and remove stray ones.
 
-    Reads standard input or a file as plain text, and prints it with nothing else changed.
+    Reads plain text or Markdown from a file or standard input, and prints it with nothing else
+    changed.
     """
-    if is_table(path):
-        raise LikelierError(f"{path} is a table, and its delimiters would be taken for prose.")
+    reader = choose_reader(path.name, "", guess=False)
+    is_markdown = path.suffix.lower() in FORMATS["markdown"].split()
+    if is_table(path) or not (reader in (None, PLAIN_TEXT) or is_markdown):
+        raise LikelierError(
+            f"{path} is not plain text, and a changed space could break it. "
+            "To treat it as plain text, give it on standard input."
+        )
     corrector = workspace.corrector(path)
     target = replacing(output) if output and output != "-" else nullcontext(sys.stdout.buffer)
     with target as sink, opened(path) as source:

@@ -60,6 +60,7 @@ $   .   .  -3   .   .   .   .   .   .   .   .   .   .   .   .   .   .
 # What is written against a number, by language.
 SUFFIXES = {"en": ("st", "nd", "rd", "th", "s")}
 SPACED_MARKS = {"fr": ":!"}  # the kinds that may have a space before them, by language
+ELIDING = ("fr", "it", "ca")  # in these an apostrophe ties one word to the next
 
 # A run of characters between spaces that is more than a word and a stop.
 _RUN = re.compile(r"(?<!\S)(?![^\W\d_]++[.,;:!?]?(?!\S))\S++")
@@ -104,12 +105,13 @@ _kinds = _Kinds()
 def gap_odds(language: str) -> dict[tuple[str, str], float]:
     """The log odds of a space between two kinds, for the gaps that may change."""
     columns, *rows = map(str.split, _TABLE.strip().splitlines())
-    return {
+    table = {
         (left, right): float(odds)
         for left, *row in rows
         for right, odds in zip(columns, row, strict=True)
         if odds != "." and right not in SPACED_MARKS.get(language, "")
     }
+    return table | {("'", kind): table["-", "a"] for kind in "aA" if language in ELIDING}
 
 
 def kinds_of(text: str, mask: str) -> str:

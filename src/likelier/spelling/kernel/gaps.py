@@ -44,7 +44,9 @@ def read_stretch(
     bigs: cython.int = 0
     stretch.spaced = False
     at: cython.Py_ssize_t = start
-    while at < start + STRETCH and count < STRETCH and character(kinds, at) not in (LINE_FEED, HASH):
+    while (
+        at < start + STRETCH and count < STRETCH and character(kinds, at) not in (LINE_FEED, HASH)
+    ):
         kind: cython.int = character(kinds, at) % ASCII
         at += 1
         if kind in (BLANK, TAB):

@@ -464,7 +464,9 @@ class Segmenter:
                     self.search_stretch(trellis)
                     settled: cython.int = self.walk_back(trellis, trail)
                     trail.tagged = character(cython.address(view), stretch.end) == HASH
-                    done = write(trellis, settled, cython.address(source), done, cython.address(end))
+                    done = write(
+                        trellis, settled, cython.address(source), done, cython.address(end)
+                    )
             return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, out, end - out), done
         finally:
             free(trellis)

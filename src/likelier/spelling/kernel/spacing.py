@@ -5,7 +5,7 @@ would make things worse.
 """
 
 import cython
-from cython.cimports.libc.math import exp, log
+from cython.cimports.libc.math import exp, log, log1p
 from cython.cimports.libc.string import memcpy
 from cython.cimports.likelier.spelling.kernel.common import (
     BLANK,
@@ -33,6 +33,7 @@ ILL_FITTING = cython.declare(cython.double, 0.5)  # a lift; two known words with
 FAMILIAR = cython.declare(cython.double, 10)  # the same for a word and a lone letter
 RARE = cython.declare(cython.double, 10)  # a prior; a space between commoner words does not move
 LEAST_LIFT = cython.declare(cython.double, 0.05)  # a missing n-gram says only so much
+AGREEMENT = cython.declare(cython.double, 0.999)
 TINY = cython.declare(cython.double, 1e-300)
 SURE = cython.declare(cython.double, 50)  # log odds
 
@@ -83,6 +84,18 @@ def writable(search: Search, letters: cython.pointer[Symbol], length: cython.int
     return word if 0 < word < search.lexicon.known and not search.taboo[word] else 0
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def posterior_of(token: cython.pointer[cython.const[Token]], word: cython.int) -> cython.double:
+    """The probability that a token's letters are wrong, and that this word was meant."""
+    c: cython.int
+    for c in range(1, token.count):
+        if token.readings[c].word == word and not token.readings[c].second:
+            return token.posteriors[c]
+    return 0
+
+
 def respace(
     search: Search,
     text: cython.pointer[cython.const[Text]],
@@ -94,12 +107,14 @@ def respace(
     """Weigh the space after token i, and say whether it is probably wrong. `best.odds` starts at 0."""
     left, right = tokens + i, tokens + (i + 1)
     known: cython.bint = left.word != NOVEL and right.word != NOVEL
-    if known and right.lift > (FAMILIAR if right.typed.length == 1 else ILL_FITTING):
+    space: cython.int = left.typed.length
+    length: cython.int = space + right.typed.length
+    lone: cython.bint = right.typed.length == 1
+    # Letters that are spelled out fit each other well, so "o f" and "th e" are always weighed.
+    if known and right.lift > (FAMILIAR if lone else ILL_FITTING) and not (lone and space <= 2):
         return False
     if not (may_change(text, left) and may_change(text, right)):
         return False
-    space: cython.int = left.typed.length
-    length: cython.int = space + right.typed.length
     if right.start != left.end + 1 or character(text, left.end) != BLANK or length > MAX_LENGTH:
         return False
     if right.typed.case != LOWER and not left.typed.case == right.typed.case == UPPER:
@@ -116,6 +131,7 @@ def respace(
     moves: cython.bint = right.end - left.start == length + 1
     moves &= not known or priors[stranger.word] > RARE
     found: cython.bint = False
+    agreeing: cython.double = 0
     shift: cython.int
     for shift in range(-moves, moves + 1):
         cut: cython.int = space + shift if shift else length
@@ -134,6 +150,7 @@ def respace(
         meant.context = fit(search, tokens, i, count, first, second)
         if not found or meant.prior + meant.context > best.meant.prior + best.meant.context:
             found, best.shift, best.meant = True, shift, meant
+            agreeing = posterior_of(left, first) * posterior_of(right, second)
     if (
         not found
         or search.is_personal(letters, space)
@@ -147,8 +164,11 @@ def respace(
     # The space is also right if some letters are wrong.
     typed.likelihood = -log(max(left.posteriors[0] * right.posteriors[0], TINY))
     lead: cython.double = best.meant.prior + best.meant.likelihood + best.meant.context
-    lead -= typed.prior + typed.likelihood + typed.context
-    best.odds, best.end, best.stranger = exp(min(lead, SURE)), right.end, stranger.entry
+    lead = max(min(lead - (typed.prior + typed.likelihood + typed.context), SURE), -SURE)
+    # A slip in each word may have the same result, and then it counts for the other side.
+    gain: cython.double = log1p(agreeing * exp(-lead)) - log1p(-min(agreeing, AGREEMENT))
+    best.meant.likelihood += gain
+    best.odds, best.end, best.stranger = exp(lead + gain), right.end, stranger.entry
     return best.odds > 1
 
 

@@ -1,0 +1,59 @@
+"""`fix` mends a stray or misplaced space where it is sure."""
+
+import pytest
+
+from likelier import Corrector
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("I wan tto go hom e", "I want to go home"),
+        ("It happened be cause of you.", "It happened because of you."),
+        ("We need more infor mation.", "We need more information."),
+        ("Infor mation is all we need.", "Information is all we need."),
+        ("WE NEED MORE INFOR MATION NOW", "WE NEED MORE INFORMATION NOW"),
+        ("I do n’t know.", "I don’t know."),
+        ("It is the end o f the story.", "It is the end of the story."),
+        # A slip in each word would give these too, which is no reason for doubt.
+        ("It hasb een a long time.", "It has been a long time."),
+        ("This paperd escribes a method.", "This paper describes a method."),
+    ],
+)
+def test_mends(en, typed, meant):
+    assert en.fix(typed) == meant
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Any one of them may be the cause.",
+        "Every day he came in to work.",
+        "Find the element s in the set, and the point o on the line.",
+        "Plot it on the y-axis, not the x-axis.",
+        "Let a b and c be the sides.",
+        "It happened be  cause of you.",
+        "We need more `infor mation`.",
+        'He wrote "infor mation" [sic].',
+    ],
+)
+def test_leaves(en, text):
+    assert en.fix(text) == text
+
+
+def test_a_pair_is_one_finding(en):
+    (finding,) = en.check("I wan tto go.")
+    assert (finding.start, finding.end, finding.word) == (2, 9, "wan tto")
+    assert finding.correction == "want to"
+
+
+def test_a_personal_word_keeps_its_space(en):
+    assert en.with_words(["infor"]).fix("Ask the infor mation desk.").startswith("Ask the infor ")
+
+
+def test_confidence_applies():
+    assert Corrector.load(confidence=1).fix("I wan tto go.") == "I wan tto go."
+
+
+def test_no_oath_is_joined(en):
+    assert "fucking" not in en.fix("It is a fuc king mess.")
