@@ -33,13 +33,13 @@ Planted = tuple[str, dict[int, str]]  # a text, and the intended words by their 
 
 def documents(chance: random.Random, cache: Path) -> Iterator[tuple[str, Planted]]:
     """Documents of four kinds: paragraphs, sayings, and titles and phrases in lower case."""
-    titles, paragraphs = _descriptions()
+    titles, paragraphs = descriptions()
     chance.shuffle(titles)
     chance.shuffle(paragraphs)
     kinds = {
         "prose": paragraphs[:9000],
         "sayings": _sayings(fetch(FORTUNES, cache)),
-        "titles": [*map(str.lower, titles), *map(_title, paragraphs[9000:])],
+        "titles": [*map(str.lower, titles), *map(keywords, paragraphs[9000:])],
         "phrases": [_phrase(paragraph, chance) for paragraph in paragraphs[21_000:]],
     }
     for kind, lines in kinds.items():
@@ -91,7 +91,7 @@ def _listed() -> dict[str, list[str]]:
     return typos
 
 
-def _descriptions() -> tuple[list[str], list[str]]:
+def descriptions() -> tuple[list[str], list[str]]:
     """The one-line summaries and the paragraphs. Related packages repeat theirs, which is cut."""
     (index,) = Path("/var/lib/apt/lists").glob("*_bookworm_main_i18n_Translation-en*")
     text = subprocess.check_output(["/usr/lib/apt/apt-helper", "cat-file", index], text=True)
@@ -113,7 +113,7 @@ def _bare(text: str) -> list[str]:
     return re.sub(r'[,;:()"]|\.(?!\S)', " ", text).lower().split()
 
 
-def _title(paragraph: str) -> str:
+def keywords(paragraph: str) -> str:
     """A first sentence without its small words, as a catalogue would have it."""
     words = _bare(paragraph.split(". ")[0])[:20]
     return " ".join(word for word in words if not 0 < bundled().lexicon.number(word) < SMALL_WORDS)

@@ -7,6 +7,7 @@ import argparse
 import random
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from spelling import cpu_seconds, table
 
 from likelier import Corrector
 
+SAMPLE_EVERY = 50  # lines, for symspellpy at its slowest
 Mender = Callable[[str], str]
 
 
@@ -79,7 +81,10 @@ def slips(lines: Sequence[str], kinds: Sequence[str] = ("missing", "stray", "mis
     return pairs
 
 
-def report_damaged(mend: Mender, peer: Mender, sets: dict[str, Pairs]) -> None:
+def report_damaged(mend: Mender, symspell, sets: dict[str, Pairs]) -> None:
+    def peer(line: str, distance: int = 0) -> str:
+        return symspell.word_segmentation(line, distance).segmented_string
+
     scores, speeds = [], []
     for name, pairs in sets.items():
         lines = [typed for typed, _ in pairs]
@@ -87,10 +92,14 @@ def report_damaged(mend: Mender, peer: Mender, sets: dict[str, Pairs]) -> None:
         figures = f1(pairs, outputs), f1(pairs[1::2], outputs[1::2])
         figures += f1(pairs, as_one_text(mend, lines)), f1(pairs, others)
         scores.append([name, *(f"{figure:.1f}" for figure in figures)])
-        rates = (f"{round(sum(map(len, lines)) / each, -2):,.0f}" for each in (ours, theirs))
-        speeds.append([name, *rates, f"{theirs / ours:.0f}×"])
+        sample = lines[::SAMPLE_EVERY]
+        slowest, _ = cpu_seconds(by_line, partial(peer, distance=2), sample)
+        size = sum(map(len, lines))
+        rate, *rates = size / ours, size / theirs, sum(map(len, sample)) / slowest
+        cells = (f"{round(each, -1):,.0f} ({rate / each:.0f}×)" for each in rates)
+        speeds.append([name, f"{round(rate, -3):,.0f}", *cells])
     table(["F1, %", "By line", "Untuned half", "As one text", "symspellpy"], scores)
-    table(["Characters a CPU second", "Likelier", "symspellpy", "Ratio"], speeds)
+    table(["Characters a CPU second", "Likelier", "symspellpy", "symspellpy at distance 2"], speeds)
 
 
 def report_clean(mend: Mender, sets: dict[str, list[str]]) -> None:
@@ -130,12 +139,9 @@ def main() -> None:
         path.stem: path.read_text("utf-8").splitlines()
         for path in sorted(data.glob("domains/*.txt"))
     }
-
-    def peer(line: str) -> str:
-        return symspell.word_segmentation(line, max_edit_distance=0).segmented_string
-
+    corrector.segment("")  # builds its tables, as loading did for symspellpy
     damaged = read_sets(data / "spaces") | {"phrases": phrases(edited)}
-    report_damaged(corrector.segment, peer, damaged)
+    report_damaged(corrector.segment, symspell, damaged)
     report_clean(corrector.segment, clean)
     report_fix(corrector, edited)
 

@@ -1,12 +1,15 @@
 """Fits the segmenter's weights by coordinate search, and prints those that moved.
 
 It sees only the even-numbered lines of each set, so the odd ones show whether the gain is real.
+Its clean text includes the package descriptions of planting.py, which are full of names.
 """
 
 import argparse
+import re
 from pathlib import Path
 
 from measures import read_sets
+from planting import descriptions, keywords
 from spaces import Mender, by_line, changed, f1, phrases, slips
 from tune import Weights, climb
 
@@ -29,7 +32,7 @@ for name in "personal", "tagged", "usual_share", "usual_cells", "clean.opening":
 WORTH = {"acl": 1, "wiki": 5, "phrases": 1.5, "slips": 0.5}
 BREAKING = 0.06  # points for each clean word that changes
 INERTIA = 0.03  # points for each step from the start
-CAUTION = 3  # nats; a clean line is dropped if it stays even with damage this much likelier
+CAUTION = 2  # nats; a clean line is dropped if it stays even with damage this much likelier
 
 
 def mender(weights: Weights) -> Mender:
@@ -53,8 +56,10 @@ def main() -> None:
     sentences = read_sets(options.data / "sentences")
     web = [meant for _, meant in sentences["ewt"][::2]]
     clean = [meant for pairs in sentences.values() for _, meant in pairs[::2]]
+    clean = [line for line in clean if not re.search(r" [,.;:!?']", line)]  # those are not clean
     clean += [meant for _, meant in sets["wiki"]]
-    sets |= {"phrases": phrases(web[::3]), "slips": slips(web[::10])}
+    clean += map(keywords, descriptions()[1][::40])
+    sets |= {"phrases": phrases(web[::4]), "slips": slips(web[::14])}
     damaged = [name for name in START if "." in name and not name.startswith(("clean", "verbatim"))]
     eager = mender(START | {name: START[name] - CAUTION for name in damaged})
     clean = [line for line in dict.fromkeys(clean) if eager(line) != line]

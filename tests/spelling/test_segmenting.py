@@ -40,6 +40,7 @@ MENDED = {
     "It was #sogoodtobehome, Marchbanks. #fun": "It was #so good to be home, Marchbanks. #fun",
     "  thisisindented\tandtabbed\r\n\r\n": "  this is indented\tand tabbed\r\n\r\n",
     "我爱你 whereismycard": "我爱你 where is my card",
+    f"thesignsaid{'图书馆' * 10}andwewenthome": f"the sign said{'图书馆' * 10}and we went home",
     "pleaserun`gitcommit - a`": "please run`gitcommit - a`",
 }
 KEPT = [
@@ -163,6 +164,17 @@ def test_trained_models_of_other_languages(language):
     assert (
         corrector.segment(f"{first[:-4]} {first[-4:]}".replace("  ", " ")).split() == first.split()
     )
+
+
+def test_the_typography_of_french():
+    lines = [
+        "Il est dans la maison de la rue et le chat de l'ami est un chat.",
+        "Il a dit «le chat».",
+    ]
+    french = Corrector.train([*lines, "Les chats et les amis des rues à la maison."] * 30)
+    assert french.language == "fr"
+    assert french.segment("Iladit«lechat»àl'ami.") == "Il a dit «le chat» à l'ami."
+    assert french.segment("Iladit : « lechat » !") == "Il a dit : « le chat » !"
 
 
 def test_a_model_of_frequencies_alone():

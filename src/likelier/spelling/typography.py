@@ -20,6 +20,8 @@ _KINDS = {
     '"': '"',
     "<": "“„",
     ">": "”",
+    "{": "«",
+    "}": "»",
     "'": "'’",
     ",": ",",
     ":": ":;",
@@ -39,7 +41,7 @@ _CATEGORIES |= {"Mn": "^", "Mc": "^", "Me": "^", "Cf": "^", "Zs": "\t"}
 # The log odds of a space between a row's kind and a column's. At a dot the gap stays as typed.
 _TABLE = """
     a   A   0   (   )   <   >   '   ,   :   .   !   -   ~   $   %   &
-a   9   9   4   3  -5   4  -4  -2  -8  -5  -8  -4  -4   1   3   .   2
+a   9   9   4   5  -5   4  -4  -2  -8  -5  -8  -4  -4   1   3   .   2
 A   1  -2  -1   2  -5   3  -4  -2  -8  -5  -8  -4  -4   1   2   .   1
 0   3   2   .   3  -5   3  -3  -2  -5  -4  -5  -3  -2  -2   2  -2   2
 (  -5  -5  -5   .   .  -3   .  -3   .   .   .   .   .   .  -3   .   .
@@ -47,11 +49,11 @@ A   1  -2  -1   2  -5   3  -4  -2  -8  -5  -8  -4  -4   1   2   .   1
 <  -3  -3  -3  -2   .   .   .  -2   .   .  -1   .   .   .  -2   .   .
 >   3   3   3   3  -3   1   .   .  -3  -3  -3  -3   .   1   2   .   2
 '   1  -1   .   2  -3   .  -2   .  -3  -3  -3  -3   .   .   .   .   .
-,   6   6   4   3   .   2  -1   1   .   .   .   .   .   .   3   .   2
+,   8   8   4   3   .   2  -1   1   .   .   .   .   .   .   3   .   2
 :   5   5   3   2   .   3   .   2   .   .   .   .   .   .   3   .   .
 .   1   5   2   2  -4   2  -3  -1  -4  -3  -2  -2  -1   1   2   .   2
 !   1   3   2   2  -3   2  -3  -1  -2  -2  -2  -2   .   .   .   .   .
--  -4  -3  -2   .   .   .   .   .   .   .   .   .   .   .   .   .   .
+-  -9  -3  -2   .   .   .   .   .   .   .   .   .   .   .   .   .   .
 ~   1   1  -2   .   .   1   .   .   .   .   .   .   .   .   .   .   .
 $   .   .  -3   .   .   .   .   .   .   .   .   .   .   .   .   .   .
 %   3   3   .   3  -3   .   .   .  -3   .  -3   .   .   .   .   .   .
@@ -59,7 +61,8 @@ $   .   .  -3   .   .   .   .   .   .   .   .   .   .   .   .   .   .
 """
 # What is written against a number, by language.
 SUFFIXES = {"en": ("st", "nd", "rd", "th", "s")}
-SPACED_MARKS = {"fr": ":!"}  # the kinds that may have a space before them, by language
+# These open a quotation with «. Others close one with it, or have no such mark.
+GUILLEMETS = ("ca", "el", "es", "fr", "it", "pt", "ru", "uk")
 ELIDING = ("fr", "it", "ca")  # in these an apostrophe ties one word to the next
 
 # A run of characters between spaces that is more than a word and a stop.
@@ -75,20 +78,23 @@ _CODE = re.compile(
         | \w\w\.[a-z]\w{0,3}\b                # a file or a host
         | ^\W*+[a-z]\w*+(?:\.[a-z]\w*+)++\W*+$  # an attribute
         | ^\W*+[a-z]{1,7}+\d{1,3}+\W*+$  # a numbered name
+        | ^[:;]-?[()]  # a smiley
         | \b0x[\da-fA-F] | \b(?=[a-f]*+\d++[a-f])[\da-f]{7,}+\b  # a hexadecimal number
     """,
     re.VERBOSE,
 )
-# These match kinds: a mark inside a number or between initials, a dash, and a list's hyphen.
+# These match kinds: a mark inside a number or between initials, a dash, a list's hyphen, and the
+# first in "left- and right-hand".
 _SETTLED = re.compile(
     r"[.:,-](?:(?<=0[.:]) ?(?=0)|(?<=0,)(?<!0000,)(?= ?0)(?! ?0000)|(?<=[aA]\.)(?= ?[aA]\.)"
-    r"|(?<=-)-+|(?<![^\n\t ]-)(?<=-)(?= ))"
+    r"|(?<=-)-+|(?<![^\n\t ]-)(?<=-)(?= )|(?<=-)(?= a{1,4} ))"
 )
 _FREEZING = str.maketrans(".:,-", 4 * FROZEN)
 _LOW_QUOTATION = re.compile(r"(„[^„“”\n]*+)“")
 # A colour and a directive of C are none.
 _HASHTAG = re.compile(r"#(?<![\w&/#]#)(?!(?:[\da-fA-F]{3,8}|ifn?def|endif|elif|undef)\b)")
 _TAG = re.compile(r"[aA][aA0^]*+")
+_ANGLED = str.maketrans("<>", "{}")
 _QUOTE = re.compile(r'["\n]')
 
 
@@ -109,9 +115,15 @@ def gap_odds(language: str) -> dict[tuple[str, str], float]:
         (left, right): float(odds)
         for left, *row in rows
         for right, odds in zip(columns, row, strict=True)
-        if odds != "." and right not in SPACED_MARKS.get(language, "")
+        if odds != "."
     }
-    return table | {("'", kind): table["-", "a"] for kind in "aA" if language in ELIDING}
+    if language in GUILLEMETS:
+        table |= {(a.translate(_ANGLED), b.translate(_ANGLED)): x for (a, b), x in table.items()}
+    if language in ELIDING:
+        table |= {("'", kind): table["-", "a"] for kind in "aA"}
+    if language == "fr":  # it may have a space inside a quotation, and before a high mark
+        table = {(a, b): odds for (a, b), odds in table.items() if a != "{" and b not in "}:!"}
+    return table
 
 
 def kinds_of(text: str, mask: str) -> str:

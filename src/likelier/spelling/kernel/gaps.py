@@ -62,6 +62,9 @@ def read_stretch(
         fixed: cython.bint = frozen or blanks > 1 or strange or kind in (ACCENT, FROZEN)
         opening: cython.bint = not (is_letter(last) or last in (COMMA, DIGIT))
         last = SMALL if kind == ACCENT else kind
+        # One strange letter may be in a name, but two are of another script and in no word.
+        if strange and is_letter(kind) and count and stretch.letters[count - 1] == outside:
+            last = stretch.cells[count - 1].kind = FROZEN
         i: cython.int
         for i in range(typed.length):
             stretch.cells[count] = Cell(at - 1, last, blanks and not i, fixed or i, opening)

@@ -12,7 +12,7 @@ cdef struct Costs:
     double novel, novel_letters, name, name_letters, upper, upper_letter, long_letter, joined, tagged
     double typed, listed, compound, camel, camel_letter
     double verbatim, verbatim_letter, verbatim_mark, random_letter
-    double beside_mark, usual_share, usual_cells
+    double usual_share, usual_cells
 
 @cython.final
 cdef class Pricing:

@@ -17,7 +17,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Symbol,
     address,
 )
-from cython.cimports.likelier.spelling.kernel.gaps import Stretch, is_letter
+from cython.cimports.likelier.spelling.kernel.gaps import DIGIT, Stretch, is_letter
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.novelty import Novelty
 
@@ -121,7 +121,7 @@ class Pricing:
         for at in range(i, j):
             run = run + 1 if is_letter(stretch.cells[at].kind) else 0
             if not run:
-                cost += w.verbatim_mark
+                cost += w.verbatim_mark * (stretch.cells[at].kind != DIGIT)
             elif at + 1 == j or not is_letter(stretch.cells[at + 1].kind):
                 least: cython.double = w.verbatim + letter * run
                 entry: cython.int = self.lexicon.find(stretch.letters + at + 1 - run, run)

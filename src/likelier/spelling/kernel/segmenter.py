@@ -180,16 +180,12 @@ class Segmenter:
         paths = cython.address(trellis.paths[i][0])
         tight: cython.double = 0
         spaced: cython.double = 0
-        easier: cython.double = 0
         if attached:
             spaced = IMPOSSIBLE
         elif i:
             left: cython.int = trellis.stretch.cells[i - 1].kind
             tight, spaced = self.gap_costs[left][cell.kind][0], self.gap_costs[left][cell.kind][1]
-            if is_letter(left) and is_letter(cell.kind):
-                tight = IMPOSSIBLE
-            else:
-                easier = self.pricing.costs.beside_mark
+            tight = IMPOSSIBLE if is_letter(left) and is_letter(cell.kind) else tight
         # A gap of which the table says nothing stays as typed.
         fixed: cython.bint = cell.fixed or tight == spaced
         best: cython.double = IMPOSSIBLE
@@ -207,7 +203,7 @@ class Segmenter:
             if not paths[slot].cost < limit:
                 continue
             rates = self.damage + slot // KEPT
-            without: cython.double = tight + (rates.stray - easier if cell.spaced else rates.tight)
+            without: cython.double = tight + (rates.stray if cell.spaced else rates.tight)
             within: cython.double = spaced + (rates.kept if cell.spaced else rates.lost)
             space: cython.bint = cell.spaced if fixed else within < without
             cost: cython.double = within if space else without
@@ -375,7 +371,9 @@ class Segmenter:
                 first.cost, first.history = self.damage[trail.state].changes[state], trail.history
             if not (trail.midline and state == trail.state):
                 first.cost -= trellis.credits[state]
-            if trail.tagged and state != SOLID:
+            # A hashtag has lost its spaces. Any other line without one has lost all or none.
+            intact: cython.bint = state in (CLEAN, VERBATIM) and not trail.tagged
+            if not (trellis.stretch.spaced or state == SOLID or intact):
                 first.cost = IMPOSSIBLE
         trellis.furthest, trellis.stretch.tagged = 0, trail.tagged
 
