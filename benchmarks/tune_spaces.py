@@ -26,7 +26,7 @@ STEPS = dict.fromkeys(START, 1.0)
 STEPS |= dict.fromkeys(["prior", "context", "novel_letters", "name_letters"], 0.05)
 STEPS |= dict.fromkeys(["upper_letter", "long_letter", "camel_letter", "verbatim_letter"], 0.25)
 # The sets say nothing of these, or only their differences count.
-for name in "personal", "tagged", "usual_share", "usual_cells", "clean.opening":
+for name in "personal", "contraction", "tagged", "usual_share", "usual_cells", "clean.opening":
     del STEPS[name]
 # What a point of F1 counts for. Text without spaces has many times as many to get right.
 WORTH = {"acl": 1, "wiki": 5, "phrases": 1.5, "slips": 0.5}

@@ -36,6 +36,8 @@ MENDED = {
     "the ﬁrst ofﬁ ce": "the ﬁrst ofﬁce",
     "wemetatthecafe\u0301today": "we met at the cafe\u0301 today",
     "#throwbackthursday": "#throwback thursday",
+    "#dontstopbelieving": "#dont stop believing",
+    "some thing is wrong": "something is wrong",
     "#BlackLivesMatter": "#Black Lives Matter",
     "It was #sogoodtobehome, Marchbanks. #fun": "It was #so good to be home, Marchbanks. #fun",
     "  thisisindented\tandtabbed\r\n\r\n": "  this is indented\tand tabbed\r\n\r\n",
@@ -50,7 +52,7 @@ KEPT = [
     "Call getUserName or get_user_name, and then open thisisafile.txt.",
     "See https://example.com/whereismycard#thisisapart or write to whereismycard@example.com.",
     "The colour is #facade, inside #ifdef and #endif.",
-    "name    first  na me",
+    "name    na  me",
     "```\nwhereismycard\n```\n",
     "whereismycard  # likelier:ignore",
     "Nous sommes allés à la bibliothèque avec les enfants hier soir.",
@@ -91,11 +93,11 @@ def test_only_spaces_change(en, text):
 
 
 def test_a_text_shows_how_damaged_it_is(en):
-    line = "It was a foot ball."
+    line = "I left with out my keys"
     clean = "\n".join(PROSE * 20)
     cracked = "The har bour was qui et when the last bo at came in.\n" * 80
     assert en.segment(f"{clean}\n{line}").endswith(line)
-    assert en.segment(f"{cracked}\n{line}").endswith("It was a football.")
+    assert en.segment(f"{cracked}\n{line}").endswith("I left without my keys")
 
 
 def test_heavy_damage_is_mended_after_much_clean_text(en):

@@ -14,39 +14,39 @@ from likelier.spelling.typography import SUFFIXES, gap_odds, kinds_of
 class Costs(NamedTuple):
     """The prior of a token, in nats."""
 
-    prior: float = 0.9  # power on P(word)
-    context: float = 0.7  # power on its lift after the two words before
-    seen: float = 1.0  # a word that the model has seen and does not know
+    prior: float = 0.85  # power on P(word)
+    context: float = 0.8  # power on its lift after the two words before
+    seen: float = 2.0  # a word that the model has seen and does not know
     fragment: float = 2.25  # such a word, or a new one as typed, if it is short
-    letter: float = 1.5  # a lone letter that is no common word; two cost half
-    cut_letter: float = 3.0  # the same, if the spaces round it were not typed
-    whole: float = -2.0  # a longer word, not of the commonest, that was typed whole
+    letter: float = 0.5  # a lone letter that is no common word; two cost half
+    cut_letter: float = 4.0  # the same, if the spaces round it were not typed
+    whole: float = -1.0  # a longer word, not of the commonest, that was typed whole
     personal: float = 11.0  # the whole cost of a personal word
     clitic: float = 2.0  # an ending that any word can take
     suffix: float = 2.0  # an ending of a number
-    unit: float = 4.0  # each of a few other letters that were typed against one
-    apostrophe: float = 3.0  # one that belongs to no known word
+    contraction: float = 3.0  # a known word that lacks its apostrophe
+    apostrophe: float = 4.0  # one that belongs to no known word
 
     lowered: float = 4.0  # a name without its capital
     stray_capital: float = 2.25  # a capital on a common word in mid-sentence
     acronym: float = 0.75  # a name in capitals
-    shouted: float = 6.0  # a common word in capitals
+    shouted: float = 5.0  # a common word in capitals
     mixed: float = 3.0  # a capital inside a word
 
-    novel: float = 1.75  # a new word in lower case
+    novel: float = 3.75  # a new word in lower case
     novel_letters: float = 0.9  # power on the probability of its letters
-    name: float = -1.0  # a new word with a capital
-    name_letters: float = 0.8  # power on the probability of its letters
+    name: float = -2.0  # a new word with a capital
+    name_letters: float = 0.75  # power on the probability of its letters
     upper: float = 1.0  # a new word in capitals
     upper_letter: float = 2.8  # each of its letters
-    long_letter: float = 0.25  # each letter of a new word beyond the sixth
+    long_letter: float = 0.5  # each letter of a new word beyond the sixth
     joined: float = 1.5  # each space that making a new word removes
     tagged: float = 1.5  # each letter beyond the seventh, of a word in a hashtag that is not known
 
     typed: float = -1.0  # a new word that was typed whole, on top of the corrector's cost
-    listed: float = -1.5  # its being a listed typo
-    compound: float = 7.0  # its being two words, on top of their costs
-    camel: float = 11.75  # its having a capital inside, in the place of the corrector's cost
+    listed: float = -2.5  # its being a listed typo
+    compound: float = 6.0  # its being two words, on top of their costs
+    camel: float = 10.75  # its having a capital inside, in the place of the corrector's cost
     camel_letter: float = 1.25  # each letter of such a word
 
     verbatim: float = 4.0  # a run of letters in code or in another language
@@ -73,12 +73,12 @@ UNDAMAGED = 1e-6
 # The kernel counts on there being seven, and on the first and the last two.
 STATES = {
     "clean": State(UNDAMAGED, UNDAMAGED / 10, 0, 3.75, 5),
-    "lossy": State(0.04, 1e-4, 4, 4, 2),
+    "lossy": State(0.04, 1e-4, 4, 5, 2),
     "cracked": State(0.004, 0.01, 0.75, 2, 2),
     "jumbled": State(0.3, 0.08, 5, 3.5, 2),
     "shattered": State(0.01, 0.4, 5, 2, 2),
-    "solid": State(0.99, 1e-5, 3, 3, 2),
-    "verbatim": State(UNDAMAGED, UNDAMAGED / 10, 3, 3, 3),
+    "solid": State(0.99, 1e-5, 4, 4, 2),
+    "verbatim": State(UNDAMAGED, UNDAMAGED / 10, 2, 3, 3),
 }
 
 

@@ -9,6 +9,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     LISTED,
     LISTED_TYPO,
     LOWER,
+    MAX_LENGTH,
     MIXED,
     TENTHS,
     UPPER,
@@ -43,6 +44,21 @@ class Pricing:
             self.case_costs[cython.cast(cython.int, CAPITAL)][level] = capital
             self.case_costs[cython.cast(cython.int, UPPER)][level] = upper
             self.case_costs[cython.cast(cython.int, MIXED)][level] = capital + w.mixed
+
+    def contraction(self, entry: cython.int, letters: Letters, length: cython.int) -> cython.int:
+        """The known word that a listed typo such as "dont" is with an apostrophe, or else 0."""
+        if length >= MAX_LENGTH or not self.lexicon.traits_of(entry) & LISTED:
+            return 0
+        marked = cython.declare(Symbol[MAX_LENGTH])
+        at: cython.int
+        for at in range(max(length - 2, 1), length):
+            memcpy(marked, letters, at * cython.sizeof(Symbol))
+            memcpy(marked + at + 1, letters + at, (length - at) * cython.sizeof(Symbol))
+            marked[at] = self.lexicon.alphabet.apostrophe
+            word: cython.int = self.lexicon.find(marked, length + 1)
+            if 0 < word < self.lexicon.known:
+                return word
+        return 0
 
     def entry_cost(
         self, entry: cython.int, length: cython.int, case: cython.int, whole: cython.bint

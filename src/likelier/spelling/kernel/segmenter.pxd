@@ -74,7 +74,6 @@ cdef class Segmenter:
     cdef void arrive(self, Trellis* trellis, int i, int j, int word, double cost, int strays) noexcept nogil
     cdef void add_words(self, Trellis* trellis, int i) noexcept nogil
     cdef void add_typed(self, Trellis* trellis, int i) noexcept nogil
-    cdef void add_unit(self, Trellis* trellis, int i) noexcept nogil
     cdef void add_verbatim(self, Trellis* trellis, int i) noexcept nogil
     cdef void add_endings(self, Trellis* trellis, int i, Affixes endings, double cost) noexcept nogil
     cdef void set_out(self, Trellis* trellis, Trail trail) noexcept nogil

@@ -66,7 +66,6 @@ BEAM = cython.declare(cython.double, 14)  # behind the best path to the same gap
 RIVAL_BEAM = cython.declare(cython.double, 6)  # behind the best in the same state
 OVERTAKEN = cython.declare(cython.double, 3)  # behind a path in the same state that is further on
 LONGEST_GUESS = cython.declare(cython.int, 24)  # letters in a word whose spaces are wrong
-LONGEST_UNIT = cython.declare(cython.int, 3)  # letters that cling to a number, as in "720p"
 LONGEST_TAG = cython.declare(cython.int, 7)  # letters; a longer unknown hashtag is mostly words
 MEMORY = cython.declare(cython.double, 20000)  # cells over which the past fades by a factor of e
 REPEATED = cython.declare(cython.double, -5)  # the log lift of "I I", which only speech is full of
@@ -279,7 +278,11 @@ class Segmenter:
             case: cython.int = case_of(stretch, i, length - marks, capitals)
             word: cython.int = self.lexicon.find(letters, length) if length <= reach else UNKNOWN
             whole: cython.bint = not strays and is_edge(stretch, i) and is_edge(stretch, i + length)
-            cost: cython.double = self.pricing.entry_cost(word, length, case, whole)
+            cost: cython.double = 0
+            meant: cython.int = self.pricing.contraction(word, letters, length)
+            if meant:
+                word, cost = meant, w.contraction
+            cost += self.pricing.entry_cost(word, length, case, whole)
             if not 0 < word < self.lexicon.known:
                 ended: cython.double = spelling + self.novelty.quadgrams[row]
                 guess = self.pricing.guess_cost(ended / TENTHS, length, case, stretch.cased)
@@ -306,16 +309,6 @@ class Segmenter:
                 case: cython.int = case_of(stretch, i, j - i - marks, capitals)
                 self.arrive(trellis, i, j, NOVEL, self.pricing.typed_cost(stretch, i, j, case), 0)
             if cell.spaced or not (is_letter(cell.kind) or (cell.kind == APOSTROPHE and not marks)):
-                break
-
-    def add_unit(self, trellis: cython.pointer[Trellis], i: cython.int) -> cython.void:
-        """Try the few letters that were typed against a number, from cell i."""
-        stretch = cython.address(trellis.stretch)
-        j: cython.int
-        for j in range(i + 1, min(i + LONGEST_UNIT, stretch.count) + 1):
-            if is_edge(stretch, j):
-                self.depart(trellis, i, True)
-                self.arrive(trellis, i, j, UNKNOWN, self.pricing.costs.unit * (j - i), 0)
                 break
 
     def add_verbatim(self, trellis: cython.pointer[Trellis], i: cython.int) -> cython.void:
@@ -391,8 +384,6 @@ class Segmenter:
                 self.add_endings(trellis, i, self.lexicon.alphabet.clitics, w.clitic)
             elif i and is_letter(kind) and cells[i - 1].kind == DIGIT:
                 self.add_endings(trellis, i, self.suffixes, w.suffix)
-                if not cells[i].spaced:
-                    self.add_unit(trellis, i)
             self.depart(trellis, i, False)
             if not trellis.count:
                 continue
