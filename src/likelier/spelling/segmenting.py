@@ -43,7 +43,7 @@ class Costs(NamedTuple):
     joined: float = 1.5  # each space that making a new word removes
     tagged: float = 1.5  # each letter beyond the seventh, of a word in a hashtag that is not known
 
-    typed: float = -1.0  # a new word that was typed whole, on top of the corrector's cost
+    typed: float = -2.0  # a new word that was typed whole, on top of the corrector's cost
     listed: float = -2.5  # its being a listed typo
     compound: float = 6.0  # its being two words, on top of their costs
     camel: float = 10.75  # its having a capital inside, in the place of the corrector's cost
@@ -74,7 +74,7 @@ UNDAMAGED = 1e-6
 STATES = {
     "clean": State(UNDAMAGED, UNDAMAGED / 10, 0, 3.75, 5),
     "lossy": State(0.04, 1e-4, 4, 5, 2),
-    "cracked": State(0.004, 0.01, 0.75, 2, 2),
+    "cracked": State(0.004, 0.01, 1.25, 2, 2),
     "jumbled": State(0.3, 0.08, 5, 3.5, 2),
     "shattered": State(0.01, 0.4, 5, 2, 2),
     "solid": State(0.99, 1e-5, 4, 4, 2),

@@ -1,4 +1,4 @@
-"""A Bloom filter of how a lexicon's words start, which saves most look-ups in text without spaces."""
+"""A Bloom filter of how a lexicon's words start, which saves most of the segmenter's look-ups."""
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
@@ -6,9 +6,7 @@ from cython.cimports.likelier.spelling.kernel.common import Letters, mixed
 from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon, Spelling
 
 LONGEST = cython.declare(cython.int, 10)
-CHECKED = cython.declare(
-    cython.int, 1 << 5 | 1 << 7 | 1 << 10
-)  # a bit for each length that is filed
+CHECKED = cython.declare(cython.int, 1 << 5 | 1 << 7 | 1 << 10)  # a bit for each length filed
 
 
 class Prefixes:

@@ -1,8 +1,8 @@
 """The likeliest spaces of a line, by a beam search over its words and its state of damage.
 
 The prior is the model's: trigrams for the words that it knows, letters for the rest, and a table
-for the gaps beside punctuation. The likelihood is that of the typed spaces, at the rates of a hidden
-state. A state lasts, so a fault makes another nearby more credible, and clean words less.
+for the gaps beside punctuation. The likelihood is that of the typed spaces, at the rates of a
+hidden state. A state lasts, so a fault makes another nearby more credible, and clean words less.
 """
 
 import cython
@@ -222,7 +222,7 @@ class Segmenter:
         cost: cython.double,
         strays: cython.int,
     ) -> cython.void:
-        """Extend each departure by the token of cells i to j, in which `strays` spaces were typed."""
+        """Extend each departure by the token of cells i to j, which has `strays` spaces in it."""
         before: History = History(CARRIED, -1)
         after: History = before
         context: cython.double = 0

@@ -104,7 +104,7 @@ def respace(
     count: cython.int,
     best: cython.pointer[Respacing],
 ) -> cython.bint:
-    """Weigh the space after token i, and say whether it is probably wrong. `best.odds` starts at 0."""
+    """Weigh the space after token i, and say if it is probably wrong. `best.odds` starts at 0."""
     left, right = tokens + i, tokens + (i + 1)
     known: cython.bint = left.word != NOVEL and right.word != NOVEL
     space: cython.int = left.typed.length
