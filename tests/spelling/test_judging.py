@@ -79,7 +79,6 @@ def test_plain_typos_are_fixed(en, typed, meant):
         "Fix a typo: recieve",
         'The word "recieve" is often seen.',
         "It says that they recieve (sic) nothing.",
-        "We met ther e last week.",
         "The hero of the story is dead.",
         "Sodium chlorite is a bleach.",
     ],

@@ -14,6 +14,7 @@ from likelier import Corrector
         ("Infor mation is all we need.", "Information is all we need."),
         ("WE NEED MORE INFOR MATION NOW", "WE NEED MORE INFORMATION NOW"),
         ("I do n’t know.", "I don’t know."),
+        ("We met ther e last week.", "We met there last week."),
         ("It is the end o f the story.", "It is the end of the story."),
         # A slip in each word would give these too, which is no reason for doubt.
         ("It hasb een a long time.", "It has been a long time."),
