@@ -38,6 +38,7 @@ MENDED = {
     "#throwbackthursday": "#throwback thursday",
     "#dontstopbelieving": "#dont stop believing",
     "some thing is wrong": "something is wrong",
+    "\x1b[32mI wan tto go hom e.\x1b[0m": "\x1b[32mI want to go home.\x1b[0m",
     "#BlackLivesMatter": "#Black Lives Matter",
     "It was #sogoodtobehome, Marchbanks. #fun": "It was #so good to be home, Marchbanks. #fun",
     "  thisisindented\tandtabbed\r\n\r\n": "  this is indented\tand tabbed\r\n\r\n",

@@ -68,6 +68,7 @@ ELIDING = ("fr", "it", "ca")  # in these an apostrophe ties one word to the next
 # A run of characters between spaces that is more than a word and a stop.
 _RUN = re.compile(r"(?<!\S)(?![^\W\d_]++[.,;:!?]?(?!\S))\S++")
 _URL = re.compile(rf"""(?:https?://|www\.)[^\s)"<>]{{1,{LONGEST_SPAN}}}+""")
+_ESCAPE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")  # as for a terminal's colours
 _ADDRESS = re.compile(r"://|\w@[\w-]++\.\w|/[\w.-]++/[\w.-]++/|^\W?(?:[.~]*/|\w:\\|\\\\)\w")
 LONGEST_CODE = 80  # characters; a longer run with a sign of code is a sentence without its spaces
 _CODE = re.compile(
@@ -139,7 +140,7 @@ def kinds_of(text: str, mask: str) -> str:
 
 
 def _without_code(found: re.Match[str]) -> str:
-    run = _URL.sub(opaque, found[0])
+    run = _URL.sub(opaque, _ESCAPE.sub(opaque, found[0]))
     if len(run) <= LONGEST_CODE and _CODE.search(run):
         return OBJECT * len(run)
     # Where an address ends is unknown, but it must not take a whole book with it.
