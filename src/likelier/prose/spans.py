@@ -46,7 +46,8 @@ _SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)
 _WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]+")
 _BLANK_LINE = re.compile(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
-_NEXT_WORD = re.compile(r"\S(?!\S)|\n")
+# A longer run is not the rest of a word, but a line that has lost its spaces.
+_NEXT_WORD = re.compile(r"\S{1,40}+(?!\S)|(?=\S)|\n")
 _RUN = re.compile(r"\A\S*")
 
 Closer = re.Pattern[str] | None
@@ -145,10 +146,11 @@ def _closer(span: re.Match[str]) -> Closer:
     return {"broken_word": _NEXT_WORD, "session": _BLANK_LINE}.get(str(span.lastgroup))
 
 
-def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
+def pieces(chunks: Iterable[str], sever: bool = True) -> Iterator[tuple[str, str]]:
     """A text in bounded pieces, each with its mask. Where the chunks were cut makes no difference.
 
-    A line that fits in a piece is given as soon as it is complete.
+    A line that fits in a piece is given as soon as it is complete. With `sever`, a run that a cut
+    splits is masked.
     """
     severed = off = False
     for piece, masked, gapless in _cut_up(chunks):
@@ -156,7 +158,7 @@ def pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
         # Half a piece without a space is data, and the word that a cut split must not be fixed.
         if severed:
             masked = _RUN.sub(lambda run: OBJECT * len(run[0]), masked, count=1)
-        if severed := gapless:
+        if severed := gapless and sever:
             kept = len(masked) - len(_RUN.findall(masked[::-1])[0])
             masked = masked[:kept].ljust(len(masked), OBJECT)
         yield piece, masked
