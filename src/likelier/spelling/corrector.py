@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, Self, cast, overload
 from unicodedata import normalize
 
@@ -366,6 +366,28 @@ class Corrector:
         self, batch: Callable[..., Any], texts: Any, threads: int | None, long: Callable[..., Any]
     ) -> list[Any]:
         return map_strings(batch, texts, threads, long)
+
+    def segment(self, text: str) -> str:
+        """The text with missing spaces added and stray ones removed, and nothing else changed.
+
+        >>> Corrector.load().segment("whereismycard")
+        'where is my card'
+        """
+        return "".join(self.segment_stream([_string(text)]))
+
+    def segment_stream(self, chunks: Iterable[str]) -> Iterator[str]:
+        """`segment` for a text that arrives in chunks, cut anywhere, in flat memory.
+
+        >>> "".join(Corrector.load().segment_stream(["I wan tt", "o go hom e"]))
+        'I want to go home'
+        """
+        return self._segmenter(chunks)
+
+    @cached_property
+    def _segmenter(self) -> Callable[[Iterable[str]], Iterator[str]]:
+        from likelier.spelling.segmenting import segmenter
+
+        return segmenter(self._search, self.language)
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece

@@ -64,7 +64,10 @@ class Reading:
 
 @dataclass(slots=True)
 class Place:
-    """A span of text that may be wrong. The first reading is the word as typed."""
+    """A span of text that may be wrong. The first reading is the word as typed.
+
+    If that holds a space, it is two words, and the only other reading has them spaced anew.
+    """
 
     start: int
     end: int

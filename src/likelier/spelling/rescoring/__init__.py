@@ -16,6 +16,9 @@ def rescore(
     place: Place, evidence: Evidence, weights: Weights, language: Language, refused: int = 0
 ) -> None:
     """Apply every rescorer. `refused` is the trait of a dialect that is not wanted."""
+    if " " in place.readings[0].word:
+        sparing.spare_spaces(place, evidence, weights.foreign, language)
+        return
     forms.keep_whole_words(place)
     forms.move_apostrophe(place, language)
     forms.mark_apostrophes(place)
