@@ -6,7 +6,7 @@ from itertools import chain, takewhile
 from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple, Self
-from unicodedata import category, normalize
+from unicodedata import category, combining, normalize
 
 COMMONEST = 30  # words of a model, among which its language's own commonest are looked for
 FEWEST_MARKERS = 3  # of a language's eight commonest words; neighbouring languages share two
@@ -25,6 +25,11 @@ class Language(NamedTuple):
     connectives: tuple[str, ...] = ()  # between a typo that is only mentioned and its correction
     mentions: tuple[str, ...] = ()  # before a colon or a bracket, these announce such a typo
     possessive: str = ""  # a clitic that is just an apostrophe after its own last letter
+    elisions: tuple[str, ...] = ()  # short words that join the next, such as "l'"
+    digraphs: tuple[str, ...] = ()  # two letters that take a capital together, such as "ij"
+    rewrites: tuple[str, ...] = ()  # letters as typed, a slash, and as meant; ^ and $ tie them
+    borrowed: tuple[str, ...] = ()  # letters with marks that the language does not use
+    withheld: tuple[str, ...] = ()  # words that its dictionary says never to suggest
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
@@ -39,6 +44,27 @@ class Language(NamedTuple):
         if {*map(type, strings)} - {str} or {*map(len, lists["capitals"])} - {2}:
             raise ValueError("the language's profile is malformed")
         return language._replace(**lists)  # type: ignore[arg-type]
+
+    def folded(self, word: str) -> str:
+        """`folded`, by this language's capitals.
+
+        >>> Language(capitals=capitals_of("iı")).folded("IŞIK İyi")
+        'ışık iyi'
+        """
+        for small, big in self.capitals:
+            word = normalize("NFC", word).replace(big, small)
+        return folded(word)
+
+    def capitalised(self, word: str) -> str:
+        """A word in lower case, with its first letter as a capital."""
+        first = next((pair for pair in self.digraphs if word.startswith(pair)), word[:1])
+        return self.upper(first) + word[len(first) :]
+
+    def upper(self, word: str) -> str:
+        """A word in capitals."""
+        for small, big in self.capitals:
+            word = word.replace(small, big)
+        return word.upper()
 
 
 ENGLISH = Language(
@@ -63,12 +89,12 @@ def profile(commonest: Collection[str], letters: str) -> Language:
 
 def capitals_of(letters: str) -> tuple[str, ...]:
     """In an alphabet with a dotless i, the other keeps its dot as a capital."""
-    return ("iİ",) if {"i", "ı"} <= {*letters} else ()
+    return ("iİ", "ıI") if {"i", "ı"} <= {*letters} else ()
 
 
-def taboo(commonest: Collection[str]) -> list[str]:
+def taboo(commonest: Collection[str], code: str = "") -> list[str]:
     """The slurs and obscenities that a model with these commonest words must never write."""
-    return _lists()[_recognise(commonest) or "en"][1].split()
+    return _lists()[_recognise(commonest) or (code if code in _lists() else "en")][1].split()
 
 
 def _recognise(commonest: Collection[str]) -> str:
@@ -97,6 +123,13 @@ def parts(phrase: str) -> list[str]:
     """The words that a folded name such as "scikit-learn" is checked as."""
     spaced = "".join(c if c == "'" or category(c)[0] in "LM" else " " for c in phrase)
     return [word for part in spaced.split() if (word := part.strip("'"))]
+
+
+def unmarked(word: str) -> str:
+    """A word without its accents."""
+    if word.isascii():
+        return word
+    return "".join(letter for letter in normalize("NFD", word) if not combining(letter))
 
 
 def shared_start(a: str, b: str) -> int:

@@ -9,6 +9,7 @@ from typing import Any, Self
 from likelier.errors import ModelError
 from likelier.io import storage
 from likelier.io.files import StrPath
+from likelier.spelling.dictionary import ARRAYS, Dictionary
 from likelier.spelling.kernel.channel import Channel
 from likelier.spelling.kernel.finder import Finder
 from likelier.spelling.kernel.index import Index, Keys, file_words
@@ -31,7 +32,8 @@ PERSONAL_PRIOR = 11.0  # about as common as "umbrella": someone took the trouble
 class Model:
     """The tables of one language. docs/model-format.md describes each array."""
 
-    is_bundled = False
+    # A model that can be had again pickles as the way to get it: a function and its arguments.
+    origin: tuple[Any, ...] | None = None
 
     def __init__(
         self, settings: Mapping[str, Any], arrays: Mapping[str, Any], name: str = "The model"
@@ -52,10 +54,16 @@ class Model:
         self.lexicon = Lexicon(self.alphabet, self.arrays, settings["known"])
         self.keys = Keys(self.arrays["letter_sounds"], classes)
         self.channel = Channel(self.arrays, classes)
+        self.dictionary = Dictionary(self.arrays) if ARRAYS[0] in self.arrays else None
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         return cls(*_migrated(storage.load(path, KIND)), name=str(path))
+
+    @classmethod
+    def mapped(cls, path: Path) -> Self:
+        """A model that nobody writes to, which is read only as far as it is used."""
+        return cls(*_migrated(storage.mapped(path, KIND)), name=str(path))
 
     def save(self, path: StrPath, words: Iterable[str] = ()) -> None:
         """Write the model, with these personal words besides its own."""
@@ -63,9 +71,7 @@ class Model:
         storage.save(path, KIND, settings, self.arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self.is_bundled:
-            return bundled, ()
-        return _from_bytes, (storage.dumps(KIND, self.settings, self.arrays),)
+        return self.origin or (_from_bytes, (storage.dumps(KIND, self.settings, self.arrays),))
 
     def search(
         self, rule: str, words: Iterable[str] = (), weights: Weights | None = None
@@ -81,9 +87,14 @@ class Model:
             Novelty(self.lexicon, self.arrays, self.settings["novel_share"], scalars),
             scalars,
             rule,
+            self.dictionary is not None,
         )
+        return Search(finder, self.taboo())
+
+    def taboo(self) -> list[str]:
+        """The words that are never suggested."""
         commonest = [self.lexicon.text(i) for i in range(min(COMMONEST, self.lexicon.known))]
-        return Search(finder, taboo(commonest))
+        return [*taboo(commonest, self.language.code), *self.language.withheld]
 
     def _personal_index(self, words: Iterable[str]) -> Index:
         # A word with a letter outside the alphabet is never changed, and cannot be suggested.
@@ -104,8 +115,8 @@ class Model:
 @cache
 def bundled() -> Model:
     """The English model, mapped once in a process."""
-    model = Model(*_migrated(storage.mapped(BUNDLED, KIND)), name=str(BUNDLED))
-    model.is_bundled = True
+    model = Model.mapped(BUNDLED)
+    model.origin = bundled, ()
     return model
 
 
@@ -120,7 +131,8 @@ def _migrated(stored: storage.Stored) -> tuple[dict[str, Any], dict[str, memoryv
         # It was read by English's rules. Only the bundled model and its heirs had sounds.
         language, weights = ENGLISH, Weights()
         if not arrays.get("unit_sounds"):
-            language = ENGLISH._replace(code="", capitals=capitals_of(str(settings.get("letters"))))
+            dotted = capitals_of(str(settings.get("letters")))[:1]  # its I was stored as i
+            language = ENGLISH._replace(code="", capitals=dotted)
             weights = FROM_SCRATCH
         settings |= {"language": language._asdict(), "weights": weights.as_json()}
         # It knew of no terms, dialects or styles.
@@ -189,6 +201,8 @@ def _fault(settings: dict[str, Any], arrays: dict[str, memoryview]) -> str | Non
         "rival_starts": ("I", size + 1),
         "rivals": ("I", None),
     }
+    if arrays.keys() & ARRAYS:
+        shapes |= dict.fromkeys(ARRAYS, ("B", None))
     for key, (code, length) in shapes.items():
         view = arrays[key]
         if view.format != code or view.ndim != 1 or length not in (None, len(view)):

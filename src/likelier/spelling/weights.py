@@ -10,6 +10,7 @@ LARGEST = 1000  # nats: exp(-LARGEST) is 0, so nothing larger can mean more
 SMALLEST_DIVISOR = 0.01
 DIVISORS = ("prior", "sound_scale", "blend", "temperature")
 KERNEL_GROUPS = 7
+DICTIONARY_GROUPS = ("typed", "meant", "slip")  # a model without a dictionary need not store these
 
 
 class PriorWeights(NamedTuple):
@@ -165,6 +166,51 @@ class KnownWeights(NamedTuple):
     )
 
 
+class TypedWeights(NamedTuple):
+    """The log prior of a string that a dictionary refuses, if it is meant as it stands."""
+
+    base: float = -20.0
+    letters: float = 0.0  # for the cost of its letters
+    length: float = 0.0  # for each letter
+    short: float = 0.0  # for each letter under six
+    seen: float = 0.0  # if the frequency list has it
+    frequency: float = 0.0  # power on its frequency there
+    foreign: float = 0.0  # if another language's list has it
+    foreign_frequency: float = 0.0  # power on its frequency there
+    formed: float = 0.0  # power on the probability of forming it from known parts
+    borrowed: float = 0.0  # if it has an accent that the language does not use
+    opening: float = 0.0  # if it has a capital that opens a sentence
+    capital: float = 0.0  # if it has a capital in mid-sentence
+    beside_name: float = 0.0  # if a word next to it has a capital too
+
+
+class MeantWeights(NamedTuple):
+    """The log prior of a word that a dictionary accepts."""
+
+    frequency: float = 0.7  # power on its frequency
+    unlisted: float = -1.0  # if no list has it
+    oddness: float = -0.2  # then, for what its letters cost beyond those of the typo
+    formed: float = 0.0  # and a power on the probability of forming it from known parts
+    lowered: float = -1.0  # if it needs a capital that the typo lacks
+    raised: float = -1.0  # if the typo has a capital in mid-sentence that it does not need
+    renamed: float = 0.0  # if it is a name, and the typo has a capital
+
+
+class SlipWeights(NamedTuple):
+    """The log likelihood of a typo, given a word that a dictionary accepts."""
+
+    letters: float = -0.9  # for the cost of the edits
+    second: float = 0.0  # if there are two or more
+    further: float = 0.0  # for each edit past the second
+    length: float = 0.0  # power on the word's length
+    marks: float = 0.0  # if the two differ only in accents
+    same_letters: float = 0.0  # if they differ only in the order and doubling of letters
+    first: float = 0.0  # if the first letter differs
+    last: float = 0.0  # if the last letter differs
+    shorter: float = 0.0  # if the word is the shorter
+    space: float = 0.0  # if it is two words
+
+
 class Weights(NamedTuple):
     """All the groups. The kernel's come first, and no two of those share a name."""
 
@@ -179,10 +225,14 @@ class Weights(NamedTuple):
     unknown: UnknownWeights = UnknownWeights()
     known_rate: RateWeights = RateWeights(-1.62, 0.35, 0.38, 2.31, -1.54, 0.59, -1.35)
     known: KnownWeights = KnownWeights()
+    typed: TypedWeights = TypedWeights()
+    meant: MeantWeights = MeantWeights()
+    slip: SlipWeights = SlipWeights()
 
     @classmethod
     def from_json(cls, groups: Mapping[str, Mapping[str, Any]]) -> Self:
         """The inverse of `as_json`. Raises KeyError, TypeError or ValueError for anything else."""
+        groups = {name: {} for name in DICTIONARY_GROUPS} | dict(groups)
         weights = cls(*(type(kind)(**groups[name]) for name, kind in cls._field_defaults.items()))
         in_range = all(abs(value) <= LARGEST for group in weights for value in group)
         if not in_range or min(map(weights.flat().__getitem__, DIVISORS)) < SMALLEST_DIVISOR:
@@ -231,3 +281,5 @@ FROM_SCRATCH = Weights(
     brevity=0.0,
     real_slip=7.0,
 )
+
+FROM_DICTIONARY = FROM_SCRATCH.changed(threshold=0.0, attested=0.0, edit_scale=1.0, floor_far=7.0, floor_step=2.0, floor_letter=0.5, lowered_name=1.0, temperature=1.0)

@@ -12,6 +12,6 @@ cdef class Affixes:
     cdef int lengths[MAX_AFFIXES]
     cdef int count
 
-    cdef bint opens(self, Letters letters, int length) noexcept nogil
+    cdef int opening(self, Letters letters, int length) noexcept nogil
     cdef bint ends(self, int affix, Letters letters, int length) noexcept nogil
     cdef int stem_length(self, Letters letters, int length) noexcept nogil

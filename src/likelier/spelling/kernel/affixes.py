@@ -16,12 +16,13 @@ class Affixes:
             self.lengths[self.count] = len(affix)
             self.count += 1
 
-    def opens(self, letters: Letters, length: cython.int) -> cython.bint:
+    def opening(self, letters: Letters, length: cython.int) -> cython.int:
+        """The length of the first of these that starts a word, or 0."""
         i: cython.int
         for i in range(self.count):
             if self.lengths[i] <= length and self.ends(i, letters, self.lengths[i]):
-                return True
-        return False
+                return self.lengths[i]
+        return 0
 
     def ends(self, affix: cython.int, letters: Letters, length: cython.int) -> cython.bint:
         size: cython.int = self.lengths[affix]

@@ -41,6 +41,7 @@ cdef class Finder:
     cdef Novelty novelty
     cdef Scalars weights
     cdef Rule rule
+    cdef bint unlisted
     cdef const uint32_t* rival_starts
     cdef const uint32_t* rivals
     cdef uint32_t rival_count

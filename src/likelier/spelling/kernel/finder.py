@@ -69,7 +69,10 @@ class Finder:
         novelty: Novelty,
         weights: dict,
         rule: str,
+        unlisted: bool = False,
     ) -> None:
+        """`unlisted` says that the caller has a dictionary with words that the lexicon lacks."""
+        self.unlisted = unlisted
         self.lexicon, self.index, self.personal, self.keys = index.lexicon, index, personal, keys
         self.channel, self.ngrams, self.novelty = channel, ngrams, novelty
         self.weights, self.rule = weights, RULES[rule]
@@ -326,6 +329,9 @@ class Finder:
                 self.scan(cython.address(query), self.personal, ring, found)
         if self.rule == LEARNED:
             self.split(typed, self.weights.joined, found)
+            if self.unlisted and not found.count:
+                # The empty word stands for those of the dictionary, so that the caller is asked.
+                offer(found, Candidate(BOUNDARY, 0, found.limit, found.limit))
 
     def anticipate(self, typed: cython.pointer[cython.const[Typed]]) -> cython.void:
         """Ask for the memory that a word's search starts with, while another is being searched."""

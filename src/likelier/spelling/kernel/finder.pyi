@@ -14,4 +14,5 @@ class Finder:
         novelty: Novelty,
         weights: dict[str, float],
         rule: str,
+        unlisted: bool = ...,
     ) -> None: ...

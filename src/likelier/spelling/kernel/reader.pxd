@@ -14,12 +14,13 @@ cdef enum:
 cdef class Reader:
     cdef Search search
     cdef Lexicon lexicon
-    cdef Affixes clipped_ends, clipped_starts
+    cdef Affixes clipped_ends, clipped_starts, elisions
     cdef int titles[MAX_TITLES]
     cdef int title_count
 
     cdef void look_up(self, Token* token) noexcept nogil
     cdef bint is_clipped(self, const Text* text, const Token* token) noexcept nogil
+    cdef bint drop_elision(self, const Text* text, Token* token) noexcept nogil
     cdef bint is_title(self, const Token* token) noexcept nogil
     cdef void judge_capitals(self, Token* tokens, int count) noexcept nogil
     cdef int read(self, Scanner* scanner, Token* tokens) noexcept nogil

@@ -57,6 +57,7 @@ class Reader:
         language, letters = self.lexicon.alphabet.language, self.lexicon.alphabet.letters
         self.clipped_ends = Affixes(language.clipped_ends, letters)
         self.clipped_starts = Affixes(language.clipped_starts, letters)
+        self.elisions = Affixes(language.elisions, letters)
         for title in language.titles[:MAX_TITLES]:
             if self.lexicon.number(title) != UNKNOWN:
                 self.titles[self.title_count] = self.lexicon.number(title)
@@ -85,9 +86,20 @@ class Reader:
         """Whether an apostrophe beside the word stands for letters, as in "goin'"."""
         letters, length = cython.address(token.typed.letters[0]), token.typed.length
         if is_apostrophe(character(text, token.start - 1)):
-            return self.clipped_starts.opens(letters, length)
+            return self.clipped_starts.opening(letters, length) > 0
         after: cython.bint = is_apostrophe(character(text, token.end))
         return after and self.clipped_ends.stem_length(letters, length) < length
+
+    def drop_elision(
+        self, text: cython.pointer[cython.const[Text]], token: cython.pointer[Token]
+    ) -> cython.bint:
+        """Start a token such as "l'arbre" after its apostrophe. Returns whether it was one."""
+        typed = cython.address(token.typed)
+        size: cython.int = self.elisions.opening(typed.letters, typed.length)
+        if not 0 < size < token.end - token.start:
+            return False
+        token.start += size
+        return self.lexicon.alphabet.read(text, token.start, token.end, typed)
 
     def is_title(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
         i: cython.int
@@ -137,6 +149,8 @@ class Reader:
             if is_word and self.is_clipped(scanner.text, token):
                 clear(token, UNKNOWN)
             elif is_word:
+                while token.typed.apostrophes and self.drop_elision(scanner.text, token):
+                    opening = False
                 if opening and token.typed.case == CAPITAL:
                     token.typed.case = OPENING
                     if count == 1:

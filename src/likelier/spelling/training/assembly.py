@@ -43,6 +43,7 @@ class Vocabulary:
     informality: Mapping[str, float] = field(default_factory=dict)  # log odds of everyday text
     language: Language | None = None  # recognised by the commonest words, if not given
     weights: Weights = FROM_SCRATCH
+    dictionary: Mapping[str, Any] = field(default_factory=dict)  # the arrays of Hunspell's files
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
         "twins": np.array(
             [number.get(vocabulary.twins.get(w, BOUNDARY), 0) for w in known], np.uint32
         ),
+        **vocabulary.dictionary,
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),

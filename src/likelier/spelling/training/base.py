@@ -57,6 +57,7 @@ def take_apart(model: Model) -> Parts:
         twins={words[i]: words[arrays["twins"][i]] for i in np.flatnonzero(arrays["twins"])},
         language=model.language,
         weights=model.weights,
+        dictionary=model.dictionary.arrays if model.dictionary else {},
     )
     k = settings["classes"]
     errors = Errors(

@@ -5,6 +5,7 @@ for each width of context. A gamma prior holds each factor near 1 until the pair
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,9 +30,18 @@ GUESS_SHARE = 0.25
 MOST_EDITS = 3  # a pair further apart is a different word, not a misspelling of it
 
 
+class Hints(NamedTuple):
+    """What is known of a language's slips before any is seen."""
+
+    keys: Sequence[str] = ()  # pairs of neighbours; without any, those of KEYBOARDS
+    vowels: str = VOWELS
+    marked: Sequence[str] = MARKED
+    rewrites: Sequence[Pair] = ()  # letters as they get typed, and as they are meant
+
+
 def edit_rates(letters: Letters, pairs: Sequence[Pair] = (), guess: Floats | None = None) -> Floats:
     """rates[left, letter, right, edit]: k substitutions, k insertions before, deletion, swap."""
-    guess = _guess(letters) if guess is None else guess
+    guess = guessed_rates(letters) if guess is None else guess
     counts, exposure = _tally(letters, pairs)
     if not exposure.any():
         return np.minimum(guess, 0.9)
@@ -43,12 +53,13 @@ def edit_rates(letters: Letters, pairs: Sequence[Pair] = (), guess: Floats | Non
     return np.minimum((1 - GUESS_SHARE) * rates + GUESS_SHARE * guess, 0.9)
 
 
-def _guess(letters: Letters) -> Floats:
+def guessed_rates(letters: Letters, hints: Hints = Hints()) -> Floats:  # noqa: B008
+    """The rates before any pair is seen."""
     k = letters.classes
     same = np.diag([False] + [True] * (k - 2) + [False])
-    near = _near_keys(letters)
-    substitution = FAR_KEY + NEAR_KEY * near + WRONG_VOWEL * _related(letters, [VOWELS])
-    substitution += WRONG_MARK * _related(letters, MARKED)
+    near = _related(letters, hints.keys) * ~same if hints.keys else _near_keys(letters)
+    substitution = FAR_KEY + NEAR_KEY * near + WRONG_VOWEL * _related(letters, [hints.vowels])
+    substitution += WRONG_MARK * _related(letters, hints.marked)
     beside = (EXTRA_FAR_KEY / 2 + EXTRA_NEAR_KEY * near) + DOUBLING * same
     rates = np.zeros((k, k, k, 2 * k + 2))
     rates[..., :k] = substitution[None, :, None, :]
@@ -56,6 +67,13 @@ def _guess(letters: Letters) -> Floats:
     rates[..., 2 * k] = np.where(same[:, :, None] | same[None, :, :], UNDOUBLING, DELETION)
     rates[:, letters.classify("'")[0], :, 2 * k] = NO_APOSTROPHE
     rates[..., 2 * k + 1] = SWAP
+    for typed, meant in hints.rewrites:
+        x = letters.classify(meant)
+        if len(edits := _align(x, letters.classify(typed), k)) == 1 and len(x) <= 3:
+            ((place, edit),) = edits
+            around = (x[i] if 0 <= i < len(x) else slice(None) for i in range(place - 1, place + 2))
+            cells = (*around, edit)
+            rates[cells] = np.maximum(rates[cells], WRONG_MARK)
     rates[0] *= 0.4  # people rarely get the first letter wrong
     return rates
 

@@ -8,10 +8,10 @@ A string that was seen n times is one of two things, and Bayes' rule weighs them
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
-from unicodedata import combining, normalize
 
 import numpy as np
 
+from likelier.spelling.language import unmarked
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, likeliest_slips
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.inflections import form_rates
@@ -57,7 +57,7 @@ def judge_words(
     draft = assemble(replace(everything, known=sure), errors)
     nearest, shares = zip(*likeliest_slips(draft, words, **SLIPS), strict=True)
     # People leave marks off. They do not add them.
-    marked = [word != near == _unmarked(word) for word, near in zip(words, nearest, strict=True)]
+    marked = [word != near == unmarked(word) for word, near in zip(words, nearest, strict=True)]
     slips = np.where(marked, 0, tokens * np.array(shares))
 
     forms = form_rates({word: everything.known[word] for word in counts.words[1:]}, sure)
@@ -123,10 +123,6 @@ def _sure_words(
         if word in sure or (count >= COMMON and tokens >= SMALL_CORPUS and word not in listed):
             sure[word] = max(shares[word], count / tokens)
     return sure
-
-
-def _unmarked(word: str) -> str:
-    return "".join(letter for letter in normalize("NFD", word) if not combining(letter))
 
 
 def _probability(log_odds: Floats) -> Floats:

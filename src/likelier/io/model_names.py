@@ -1,0 +1,39 @@
+"""Tells the name of a language, such as de or pt-BR, from the path of a model."""
+
+import re
+from pathlib import Path
+
+from likelier.io.files import StrPath
+
+DEFAULT = "en"  # always the bundled model, whatever files there are
+# A language, and then a script, a region or a variety: sr-Latn-RS, de_DE_frami.
+_NAME = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,12}){0,3}")
+
+
+class ModelName(str):
+    """A language's name in its usual spelling. It is never taken for a file's."""
+
+    @property
+    def language(self) -> str:
+        return self.partition("-")[0]
+
+
+def model_name(text: str) -> ModelName | None:
+    """The name that a string spells, if it has the shape of one.
+
+    >>> model_name("de_de"), model_name("SR-LATN"), model_name("de.likelier")
+    ('de-DE', 'sr-Latn', None)
+    """
+    if not _NAME.fullmatch(text):
+        return None
+    language, *rest = re.split("[-_]", text.lower())
+    cases = {2: str.upper, 4: str.title}  # a region, a script
+    return ModelName("-".join([language, *(cases.get(len(p), str.lower)(p) for p in rest)]))
+
+
+def resolve_model(model: StrPath, folder: Path = Path()) -> ModelName | Path:
+    """What `model` means in a folder. A file that lies there comes before a language."""
+    if isinstance(model, ModelName):
+        return model
+    name = model_name(model) if isinstance(model, str) else None
+    return name if name and (model == DEFAULT or not (folder / model).is_file()) else folder / model

@@ -1,0 +1,180 @@
+"""The readings of a string that a dictionary refuses, and the features by which each is scored.
+
+They come from the model's words, from the dictionary's rewrites, and from the strings one edit away
+that the dictionary accepts. A score is a sum of weights times features, which benchmarks/ fits.
+"""
+
+from collections.abc import Iterable, Iterator
+from math import inf, log
+from typing import NamedTuple
+
+from likelier.spelling.dictionary import Dictionary
+from likelier.spelling.kernel.nearby import Nearby
+from likelier.spelling.kernel.search import Search
+from likelier.spelling.language import unmarked
+from likelier.spelling.lattice import Trait
+from likelier.spelling.model import PERSONAL_PRIOR, Model
+from likelier.spelling.weights import MeantWeights, SlipWeights, TypedWeights
+
+ROOM, BEAM = 12, 9.0  # of the model's words: how many, and how many nats behind the best
+STRINGS, MARGIN = 16, 3.0  # likewise, of the strings that the dictionary is asked about
+UNLISTED = 19.0  # the prior cost of a word that no list has: 1 in 200 million
+REWRITE = 3.0  # the cost of a rewrite, or of a missing space or apostrophe
+SMALL_WORD = 6.5  # a prior cost; only a word this common loses the space after it
+UNFORMED = 20.0  # the cost of forming a word from parts, when it has none
+SHORT = 6  # letters
+NOWHERE = 25.5  # the cost in other languages of a string that none of them has
+SHORTEST_OATH = 5  # letters; a shorter one starts and ends innocent words
+
+
+class Proposal(NamedTuple):
+    """A word in lower case. Its features have the shape of the weights that they are scored by."""
+
+    word: str
+    traits: int
+    capitals: float  # the share of its uses that have one
+    meant: MeantWeights
+    slip: SlipWeights
+
+
+class Proposer:
+    """Everything here is in lower case."""
+
+    def __init__(
+        self, model: Model, dictionary: Dictionary, search: Search, personal: frozenset[str]
+    ) -> None:
+        self.nearby, self.dictionary = Nearby(search, UNLISTED), dictionary
+        self.language, self.known, self.personal = model.language, model.lexicon.known, personal
+        self.priors, self.capitals = model.arrays["priors"], model.arrays["capitals"]
+        self.traits, self.foreign = model.arrays["traits"], model.arrays["foreign"]
+        self.borrowed = frozenset(self.language.borrowed)
+        self.taboo = frozenset(model.taboo())
+        self.oaths = tuple(
+            w for w in self.taboo.difference(self.language.withheld) if len(w) >= SHORTEST_OATH
+        )
+        self.rewrites = [rule.partition("/")[::2] for rule in self.language.rewrites]
+
+    def proposals(self, typed: str) -> list[Proposal]:
+        """The words that a string may be a typo for, taboo ones included."""
+        rewritten = [*dict.fromkeys(self._rewritten(typed))]
+        # The channel knows each rewrite that is a single edit, so the search has allowed for it.
+        far = [w for w, (n, _) in zip(rewritten, self.nearby.slips(typed, rewritten), strict=True) if n > 1]
+        near = self.nearby.words(typed, ROOM, BEAM)
+        near += [w for start in far if " " not in start for w in self.nearby.words(start, 2, BEAM)]
+        found = self._described(typed, far, [*near, *far, *self._parted(typed)])
+        best = min((p.slip.letters - p.meant.frequency for p in found), default=inf)
+        return found + self._described(typed, far, self.nearby.strings(typed, STRINGS, best + MARGIN), found)
+
+    def as_typed(self, typed: str) -> TypedWeights:
+        """The features of a string that is meant as it stands, less those of its case."""
+        entry, letters, formed = self.nearby.looks(typed)
+        here = max(UNLISTED - self.priors[entry], 0) if entry >= 0 else 0
+        abroad = max(UNLISTED - self.foreign[entry] / 10, 0) if entry >= 0 else 0
+        return TypedWeights(
+            base=1,
+            letters=letters,
+            length=len(typed),
+            short=max(SHORT - len(typed), 0),
+            seen=here > 0,
+            frequency=here,
+            foreign=abroad > 0,
+            foreign_frequency=abroad,
+            formed=UNFORMED - min(formed, UNFORMED),
+            borrowed=not self.borrowed.isdisjoint(typed),
+            opening=0,
+            capital=0,
+            beside_name=0,
+        )
+
+    def is_taboo(self, proposal: Proposal) -> bool:
+        """Whether a word must not be written. Any oath makes compounds, which no list holds."""
+        word = proposal.word.rpartition("'")[2]
+        if not self.taboo.isdisjoint([proposal.word, *word.split()]):
+            return True
+        listed = proposal.traits & Trait.KNOWN or word in self.personal
+        return not listed and (word.startswith(self.oaths) or word.endswith(self.oaths))
+
+    def _rewritten(self, typed: str) -> Iterator[str]:
+        tied = f"^{typed}$"
+        for wrong, right in self.rewrites:
+            at = tied.find(wrong)
+            while at >= 0:
+                yield (tied[:at] + right + tied[at + len(wrong) :]).strip("^$ ")
+                at = tied.find(wrong, at + 1)
+
+    def _parted(self, typed: str) -> Iterator[str]:
+        """With an apostrophe after an elision, or a space after a small word."""
+        for elision in self.language.elisions:
+            if typed.startswith(elision[:-1]) and len(typed) >= len(elision):
+                yield elision + typed[len(elision) - 1 :]
+        for cut in range(1, min(len(typed) - 1, SHORT)):
+            first, second = (self.nearby.looks(part)[0] for part in (typed[:cut], typed[cut:]))
+            if 0 < first < self.known and 0 < second < self.known:
+                is_elision = f"{typed[:cut]}'" in self.language.elisions and cut < 3
+                if self.priors[first] < SMALL_WORD and not is_elision:
+                    yield f"{typed[:cut]} {typed[cut:]}"
+
+    def _described(
+        self, typed: str, far: list[str], strings: Iterable[str], done: Iterable[Proposal] = ()
+    ) -> list[Proposal]:
+        skipped = {typed, *(proposal.word for proposal in done)}
+        others = [string for string in dict.fromkeys(strings) if string not in skipped]
+        slips = self.nearby.slips(typed, others)
+        for start in far:
+            for i, (edits, cost) in enumerate(self.nearby.slips(start, others)):
+                if cost + REWRITE < slips[i][1]:
+                    slips[i] = edits + 1, cost + REWRITE
+        own_letters = self.nearby.looks(typed)[1]
+        found = []
+        for word, (edits, cost) in zip(others, slips, strict=True):
+            if not (described := self._word(word, own_letters)):
+                continue
+            is_parted = word.replace(" ", "").replace("'", "") == typed
+            slip = SlipWeights(
+                letters=REWRITE if is_parted else cost,
+                second=edits > 1,
+                further=max(edits - 2, 0),
+                length=log(len(word)),
+                marks=unmarked(word) == unmarked(typed),
+                same_letters=set(word) == set(typed),
+                first=unmarked(word[0]) != unmarked(typed[0]),
+                last=unmarked(word[-1]) != unmarked(typed[-1]),
+                shorter=len(word) < len(typed),
+                space=" " in word,
+            )
+            found.append(Proposal(word, *described, slip))
+        return found
+
+    def _word(self, word: str, own_letters: float) -> tuple[int, float, MeantWeights] | None:
+        """The traits, capitals and features of a string, if it is a word or a phrase."""
+        entry, letters, formed = self.nearby.looks(word)
+        traits, capitals = 0, 0.0
+        prior = min(self.priors[entry], UNLISTED) if entry >= 0 else UNLISTED
+        if 0 < entry < self.known:
+            traits = self.traits[entry] | Trait.KNOWN | Trait.SEEN
+            capitals, prior = self.capitals[entry] / 255, self.priors[entry]
+        elif word in self.personal:
+            capitals, prior = 0.5, PERSONAL_PRIOR
+        elif " " in word:
+            parts = [self._word(part, own_letters) for part in word.split()]
+            if not all(part and part[1] < 1 for part in parts):
+                return None
+            prior = -sum(part[2].frequency for part in parts if part)
+        elif not self.dictionary.accepts(word):
+            if not self.dictionary.accepts(self.language.capitalised(word)):
+                return None
+            capitals = 1
+        elif (head := word[: word.find("'") + 1]) in self.language.elisions:
+            entries = [self.nearby.looks(part)[0] for part in (head[:-1], word[len(head) :])]
+            prior = min(sum(self.priors[e] if e > 0 else UNLISTED for e in entries), prior)
+        unlisted = prior == UNLISTED
+        meant = MeantWeights(
+            frequency=-prior,
+            unlisted=unlisted,
+            oddness=unlisted * (letters - own_letters),
+            formed=unlisted * (UNFORMED - min(formed, UNFORMED)),
+            lowered=0,
+            raised=0,
+            renamed=0,
+        )
+        return traits, capitals, meant

@@ -1,0 +1,176 @@
+"""The parts of a model, from a Hunspell dictionary and the frequencies that wordfreq has."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from heapq import nlargest
+from itertools import chain, islice
+from random import Random
+
+import numpy as np
+
+from likelier.errors import LikelierError
+from likelier.runtime.progress import Advance
+from likelier.spelling.dictionary import Files, Hunspell
+from likelier.spelling.kernel.lexicon import LONGEST_WORD
+from likelier.spelling.language import Language, unmarked
+from likelier.spelling.lattice import Trait
+from likelier.spelling.training import habits, orthography, usage
+from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
+from likelier.spelling.training.base import Parts
+from likelier.spelling.training.edits import edit_rates, guessed_rates
+from likelier.spelling.training.hunspell import Rules
+from likelier.spelling.training.language import BOUNDARY, Level, NgramModel
+from likelier.spelling.weights import FROM_DICTIONARY
+
+# Hunspell takes some 10 µs for a plain word, and up to a hundred times that to accept a compound.
+# These bound the time of a build. A word that is left out is still accepted, and found by one edit.
+MOST_CHECKED, COMPOUNDS_CHECKED = 300_000, 50_000
+MOST_FORMS = 40  # of one stem
+TEACHERS = 40_000  # the commonest words, whose typos teach the channel
+NOVEL_SHARE = 0.03
+UNLISTED = 1e-8  # the share of a word that no list has, which is about the least that one shows
+FORM_SHARE = 0.01  # of its stem's uses, for a form that a list lacks
+SHORTNESS = 1.5  # without a list, a word is this many times rarer for each letter
+CAPITAL_SHARE, EITHER_CASE = 0.04, 0.6  # of a word in lower case, and if a stem has the capital too
+NOUNS = 0.15  # a language with this share of capitals gives them to more than names
+INTERNATIONAL = 0.1  # a name is at least this common in another language, for its share here
+STEPS = 10  # of progress; a step is some seconds
+
+
+def learn(files: Files, name: str, code: str, advance: Advance) -> Parts:
+    """The parts of a model for the dictionary that messages call `name`, in the language `code`."""
+    rules, hunspell = Rules(files, name), Hunspell(files)
+    if not any(hunspell.accepts(stem) for stem, _ in rules.stems):
+        raise LikelierError(
+            f"Hunspell finds no words in {name}. Its first line must be their number, and its "
+            "encoding the one that SET names in the .aff file."
+        )
+    code = code or re.split("[-_]", rules.value("LANG"))[0]
+    listed = usage.list_for(code, hunspell.accepts)
+    own = orthography.own_letters(rules)
+    language = orthography.profile(rules, code or listed, own)
+    spelled = re.escape("".join(sorted({*own, *language.borrowed})))
+    is_spelled = re.compile(rf"(?!')[{spelled}']{{1,{LONGEST_WORD}}}(?<!')").fullmatch
+    strings = {w: f for w, f in (usage.frequencies(listed) if listed else ()) if is_spelled(w)}
+    advance(1)
+
+    judge = Judge(rules, hunspell, language, own)
+    for rank, (string, share) in enumerate(islice(strings.items(), MOST_CHECKED)):
+        judge.sort(string, share, thorough=rank < COMPOUNDS_CHECKED)
+        advance(5 / MOST_CHECKED)
+    judge.strangers |= islice(strings.items(), MOST_CHECKED, None)
+    forms = ((form, share) for form, share in _forms(rules, language, strings) if is_spelled(form))
+    for form, share in islice(forms, max(MOST_CHECKED - len(strings), 0)):
+        judge.learn(form, share)
+        advance(5 / MOST_CHECKED)
+    if not (known := judge.known):
+        raise LikelierError(f"{name} has no words that are made of letters.")
+
+    foreign = usage.elsewhere(listed, is_spelled)
+    advance(1)
+    common = {word: known[word] for word in nlargest(TEACHERS, known, key=known.__getitem__)}
+    letters = orthography.alphabet(common | dict(islice(judge.strangers.items(), TEACHERS)), own, language)
+    hints = habits.guess(rules, language, letters, common)
+    errors = Errors(letters, guessed_rates(letters, hints), habits.skeletons(letters, hints))
+    draft = Vocabulary(common, {}, {}, NOVEL_SHARE, language=language, weights=FROM_DICTIONARY)
+    typos = {w: f for w, f in judge.strangers.items() if foreign.get(w, 0) < INTERNATIONAL * f}
+    if typos:
+        model = assemble(draft, errors)
+        rates = habits.observed_rates(model, letters, errors.edits, typos, judge.accepts)
+        errors = replace(errors, edits=rates)
+    advance(1)
+    vocabulary = replace(
+        draft,
+        known=known,
+        attested=dict.fromkeys(foreign, UNLISTED / 10) | judge.strangers,
+        capitals=judge.capitals,
+        foreign=foreign,
+        traits=dict.fromkeys(_names(known, judge.capitals, foreign), Trait.NAME),
+        dictionary=files.packed(),
+    )
+    shares = np.array([0, *known.values()])
+    return Parts(vocabulary, errors, NgramModel([BOUNDARY, *known], shares, Level.of(), Level.of()))
+
+
+class Judge:
+    """Sorts strings in lower case into words, with their capitals, and strangers."""
+
+    def __init__(self, rules: Rules, hunspell: Hunspell, language: Language, own: set[str]) -> None:
+        plain = rules.without_compounds()
+        self.thorough, self.quick = hunspell, Hunspell(plain) if plain else hunspell
+        self.language = language
+        self.capitalised = {stem for stem, _ in rules.stems if not stem.islower()}
+        self.folds = [(c.casefold(), c) for c in sorted(own) if c.casefold() != c]
+        self.known: dict[str, float] = {}
+        self.capitals: dict[str, float] = {}
+        self.strangers: dict[str, float] = {}
+
+    def accepts(self, word: str) -> bool:
+        """Whether a string is a word with a capital or without."""
+        return self.thorough.accepts(self.language.capitalised(word))
+
+    def sort(self, string: str, share: float, *, thorough: bool) -> None:
+        """Give the share of a case-folded string to the words that it stands for."""
+        spellings = [string, *self._unfolded(string)] if self.folds else [string]
+        words = [word for word in spellings if self.learn(word, share)]
+        if not words and thorough and self.thorough is not self.quick:
+            words = [word for word in spellings if self.learn(word, share, self.thorough)]
+        for word in words if len(words) > 1 else ():
+            self.known[word] = share / len(words)
+        if not words:
+            self.strangers[string] = share
+
+    def learn(self, word: str, share: float, hunspell: Hunspell | None = None) -> bool:
+        """Add a string to the known words, if it is one."""
+        accepts, capitalised = (hunspell or self.quick).accepts, self.language.capitalised(word)
+        if accepts(word):
+            capitals = EITHER_CASE if capitalised in self.capitalised else CAPITAL_SHARE
+        elif capitalised != word and accepts(capitalised):
+            capitals = 1
+        else:
+            return False
+        self.known[word], self.capitals[word] = share, capitals
+        return True
+
+    def _unfolded(self, string: str) -> Iterator[str]:
+        for plain, letter in self.folds:
+            for match in re.finditer(f"(?={plain})", string) if plain in string else ():
+                yield string[: match.start()] + letter + string[match.start() + len(plain) :]
+
+
+def _forms(
+    rules: Rules, language: Language, strings: Mapping[str, float]
+) -> Iterator[tuple[str, float]]:
+    """The words that the dictionary spells out and the list lacks, each with a guess at its share.
+
+    Stems that the list has come first, with their forms. Then come the others, and their forms.
+    """
+    chance, seen = Random(0), set(strings)
+    least = min(strings.values(), default=0)
+
+    def share(word: str) -> float:
+        return least * FORM_SHARE * 10 * SHORTNESS ** (4 - len(word)) + UNLISTED if least else 1e-3 * SHORTNESS ** -len(word)
+
+    def inflected(stems: Iterable[tuple[str, str]], most: int) -> Iterator[str]:
+        for stem, flags in stems:
+            forms = list(rules.forms(stem, flags))
+            yield from chance.sample(forms, min(len(forms), most))
+
+    stems = sorted(rules.stems, key=lambda row: (-strings.get(row[0].lower(), 0), len(row[0])))
+    most = max(min(2 * MOST_CHECKED // len(stems), MOST_FORMS), 1)
+    bare = (stem for stem, _ in stems)
+    for written in chain(islice(bare, MOST_CHECKED // 2), inflected(stems, most), bare):
+        if (word := language.folded(written)) not in seen:
+            seen.add(word)
+            yield word, share(word)
+
+
+def _names(
+    known: Mapping[str, float], capitals: Mapping[str, float], foreign: Mapping[str, float]
+) -> list[str]:
+    """The words that always have a capital. If nouns do too, those that other languages share."""
+    proper = [word for word, share in capitals.items() if share == 1]
+    if sum(known[word] for word in proper) < NOUNS * sum(known.values()):
+        return proper
+    return [word for word in proper if foreign.get(word, 0) > INTERNATIONAL * known[word]]
