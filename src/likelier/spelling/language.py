@@ -28,6 +28,7 @@ class Language(NamedTuple):
     elisions: tuple[str, ...] = ()  # short words that join the next, such as "l'"
     digraphs: tuple[str, ...] = ()  # two letters that take a capital together, such as "ij"
     rewrites: tuple[str, ...] = ()  # letters as typed, a slash, and as meant; ^ and $ tie them
+    vowels: tuple[str, ...] = ()
     borrowed: tuple[str, ...] = ()  # letters with marks that the language does not use
     withheld: tuple[str, ...] = ()  # words that its dictionary says never to suggest
 
@@ -54,6 +55,16 @@ class Language(NamedTuple):
         for small, big in self.capitals:
             word = normalize("NFC", word).replace(big, small)
         return folded(word)
+
+    def elided(self, word: str) -> tuple[str, str]:
+        """A word's elision, or "", and the rest of it.
+
+        >>> Language(elisions=("l'",)).elided("L’arbre")
+        ('L’', 'arbre')
+        """
+        cut = word.replace("’", "'").find("'") + 1
+        is_elided = 0 < cut < len(word) and self.folded(word[:cut]) in self.elisions
+        return (word[:cut], word[cut:]) if is_elided else ("", word)
 
     def capitalised(self, word: str) -> str:
         """A word in lower case, with its first letter as a capital."""

@@ -5,6 +5,7 @@ that the dictionary accepts. A score is a sum of weights times features, which b
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from math import inf, log
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from likelier.spelling.weights import MeantWeights, SlipWeights, TypedWeights
 ROOM, BEAM = 12, 9.0  # of the model's words: how many, and how many nats behind the best
 STRINGS, MARGIN = 16, 3.0  # likewise, of the strings that the dictionary is asked about
 UNLISTED = 19.0  # the prior cost of a word that no list has: 1 in 200 million
+COMMONER = 2.0  # nats
 REWRITE = 3.0  # the cost of a rewrite, or of a missing space or apostrophe
 SMALL_WORD = 6.5  # a prior cost; only a word this common loses the space after it
 UNFORMED = 20.0  # the cost of forming a word from parts, when it has none
@@ -48,6 +50,7 @@ class Proposer:
         self.priors, self.capitals = model.arrays["priors"], model.arrays["capitals"]
         self.traits, self.foreign = model.arrays["traits"], model.arrays["foreign"]
         self.borrowed = frozenset(self.language.borrowed)
+        self.vowels = dict.fromkeys(map(ord, self.language.vowels))
         self.taboo = frozenset(model.taboo())
         self.oaths = tuple(
             w for w in self.taboo.difference(self.language.withheld) if len(w) >= SHORTEST_OATH
@@ -59,8 +62,8 @@ class Proposer:
         rewritten = [*dict.fromkeys(self._rewritten(typed))]
         # The channel knows each rewrite that is a single edit, so the search has allowed for it.
         far = [w for w, (n, _) in zip(rewritten, self.nearby.slips(typed, rewritten), strict=True) if n > 1]
-        near = self.nearby.words(typed, ROOM, BEAM)
-        near += [w for start in far if " " not in start for w in self.nearby.words(start, 2, BEAM)]
+        near = self.nearby.words(typed, ROOM, BEAM, inf)
+        near += [w for start in far if " " not in start for w in self.nearby.words(start, 2, BEAM, inf)]
         found = self._described(typed, far, [*near, *far, *self._parted(typed)])
         best = min((p.slip.letters - p.meant.frequency for p in found), default=inf)
         return found + self._described(typed, far, self.nearby.strings(typed, STRINGS, best + MARGIN), found)
@@ -114,6 +117,9 @@ class Proposer:
                 if self.priors[first] < SMALL_WORD and not is_elision:
                     yield f"{typed[:cut]} {typed[cut:]}"
 
+    def _skeleton(self, word: str) -> list[str]:
+        return [letter for letter, _ in groupby(word.translate(self.vowels))]
+
     def _described(
         self, typed: str, far: list[str], strings: Iterable[str], done: Iterable[Proposal] = ()
     ) -> list[Proposal]:
@@ -124,31 +130,37 @@ class Proposer:
             for i, (edits, cost) in enumerate(self.nearby.slips(start, others)):
                 if cost + REWRITE < slips[i][1]:
                     slips[i] = edits + 1, cost + REWRITE
-        own_letters = self.nearby.looks(typed)[1]
-        found = []
+        entry, own_letters, _ = self.nearby.looks(typed)
+        own_prior = min(self.priors[entry], UNLISTED) if entry >= 0 else UNLISTED
+        found, bare = [], unmarked(typed)
+        skeleton = self._skeleton(bare)
         for word, (edits, cost) in zip(others, slips, strict=True):
-            if not (described := self._word(word, own_letters)):
+            if not (described := self._word(word, own_letters, own_prior)):
                 continue
+            plain = unmarked(word)
             is_parted = word.replace(" ", "").replace("'", "") == typed
             slip = SlipWeights(
                 letters=REWRITE if is_parted else cost,
                 second=edits > 1,
                 further=max(edits - 2, 0),
                 length=log(len(word)),
-                marks=unmarked(word) == unmarked(typed),
+                marks=plain == bare,
                 same_letters=set(word) == set(typed),
-                first=unmarked(word[0]) != unmarked(typed[0]),
-                last=unmarked(word[-1]) != unmarked(typed[-1]),
+                anagram=sorted(word) == sorted(typed),
+                strange=len(set(bare) - set(plain)),
+                consonants=self._skeleton(plain) == skeleton,
+                first=plain[:1] != bare[:1],
+                last=plain[-1:] != bare[-1:],
                 shorter=len(word) < len(typed),
                 space=" " in word,
             )
             found.append(Proposal(word, *described, slip))
         return found
 
-    def _word(self, word: str, own_letters: float) -> tuple[int, float, MeantWeights] | None:
+    def _word(self, word: str, own_letters: float, own_prior: float) -> tuple[int, float, MeantWeights] | None:
         """The traits, capitals and features of a string, if it is a word or a phrase."""
         entry, letters, formed = self.nearby.looks(word)
-        traits, capitals = 0, 0.0
+        traits, capitals, refused = 0, 0.0, False
         prior = min(self.priors[entry], UNLISTED) if entry >= 0 else UNLISTED
         if 0 < entry < self.known:
             traits = self.traits[entry] | Trait.KNOWN | Trait.SEEN
@@ -156,20 +168,22 @@ class Proposer:
         elif word in self.personal:
             capitals, prior = 0.5, PERSONAL_PRIOR
         elif " " in word:
-            parts = [self._word(part, own_letters) for part in word.split()]
+            parts = [self._word(part, own_letters, 0) for part in word.split()]
             if not all(part and part[1] < 1 for part in parts):
                 return None
             prior = -sum(part[2].frequency for part in parts if part)
         elif not self.dictionary.accepts(word):
-            if not self.dictionary.accepts(self.language.capitalised(word)):
+            capitals = self.dictionary.accepts(self.language.capitalised(word))
+            # A dictionary lacks words that people write, far more often than they write the typo.
+            if (refused := not capitals) and prior > own_prior - COMMONER:
                 return None
-            capitals = 1
         elif (head := word[: word.find("'") + 1]) in self.language.elisions:
             entries = [self.nearby.looks(part)[0] for part in (head[:-1], word[len(head) :])]
             prior = min(sum(self.priors[e] if e > 0 else UNLISTED for e in entries), prior)
         unlisted = prior == UNLISTED
         meant = MeantWeights(
             frequency=-prior,
+            refused=refused,
             unlisted=unlisted,
             oddness=unlisted * (letters - own_letters),
             formed=unlisted * (UNFORMED - min(formed, UNFORMED)),

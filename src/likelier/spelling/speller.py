@@ -60,7 +60,7 @@ class Speller:
 
     def knows(self, word: str) -> bool:
         """Whether a word is the model's or the dictionary's. A missing capital is no typo."""
-        stem = self._elided(word)[1]
+        stem = self.language.elided(word)[1]
         return self.search.knows(stem) or self._is_accepted(word)
 
     def best(self, words: tuple[str, ...]) -> list[str]:
@@ -69,7 +69,7 @@ class Speller:
 
     def candidates(self, word: str, room: int, beam: float) -> list[tuple[str, float, float]]:
         """Up to `room` of (text, channel cost, whole cost), within `beam` of the best."""
-        head, stem = self._elided(word)
+        head, stem = self.language.elided(word)
         if self.knows(word) or not self.is_learned or not self._is_open(stem):
             rows = self.search.candidates(stem, room + 1, beam)
             rows = [(head + text, *costs) for text, *costs in rows if text or not stem]  # type: ignore[misc]
@@ -191,16 +191,10 @@ class Speller:
             for right in _ties(place.after)
         )
 
-    def _elided(self, word: str) -> tuple[str, str]:
-        """A word's elision, or "", and the rest of it."""
-        cut = word.replace("’", "'").find("'") + 1
-        is_elided = 0 < cut < len(word) and self.language.folded(word[:cut]) in self.language.elisions
-        return (word[:cut], word[cut:]) if is_elided else ("", word)
-
     def _head_at(self, place: Place) -> str:
         if not place.before.endswith(("'", "’")):
             return ""
-        return self._elided("".join(re.findall(r"\w+.$", place.before)) + " ")[0]
+        return self.language.elided("".join(re.findall(r"\w+.$", place.before)) + " ")[0]
 
 
 def _ties(text: str) -> Iterator[str]:

@@ -188,6 +188,7 @@ class MeantWeights(NamedTuple):
     """The log prior of a word that a dictionary accepts."""
 
     frequency: float = 0.7  # power on its frequency
+    refused: float = -3.0  # if the dictionary lacks it, but the frequency list has it
     unlisted: float = -1.0  # if no list has it
     oddness: float = -0.2  # then, for what its letters cost beyond those of the typo
     formed: float = 0.0  # and a power on the probability of forming it from known parts
@@ -205,6 +206,9 @@ class SlipWeights(NamedTuple):
     length: float = 0.0  # power on the word's length
     marks: float = 0.0  # if the two differ only in accents
     same_letters: float = 0.0  # if they differ only in the order and doubling of letters
+    anagram: float = 0.0  # if they differ only in the order
+    strange: float = 0.0  # for each letter of the typo that the word lacks
+    consonants: float = 0.0  # if they have the same consonants
     first: float = 0.0  # if the first letter differs
     last: float = 0.0  # if the last letter differs
     shorter: float = 0.0  # if the word is the shorter

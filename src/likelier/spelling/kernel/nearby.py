@@ -123,11 +123,11 @@ class Nearby:
             prior -= FORMED * (self.finder.novelty.formed_cost(cython.address(meant)) < IMPOSSIBLE)
         offer(found, Candidate(at, edit, channel, channel + prior))
 
-    def words(self, word: str, room: cython.int, beam: cython.double) -> list:
+    def words(self, word: str, room: cython.int, beam: cython.double, limit: cython.double) -> list:
         """The known and personal words that it is likeliest a typo for, in lower case."""
         typed = cython.declare(Typed)
         best = cython.declare(Candidate[MOST_NEARBY])
-        found: Shortlist = shortlist(best, room, IMPOSSIBLE, beam)
+        found: Shortlist = shortlist(best, room, limit, beam)
         if not self.read(word, cython.address(typed)):
             return []
         with cython.nogil:

@@ -10,7 +10,7 @@ import numpy as np
 from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
 from likelier.spelling.training import language
-from likelier.spelling.training.counting import GAP, as_word, check_size
+from likelier.spelling.training.counting import GAP, as_word, lower_i, check_size
 from likelier.spelling.training.language import BITS, BOUNDARY, Level, NgramModel, pack_keys
 from likelier.spelling.training.reading import bad_line, numbered_lines, read_chunks
 
@@ -35,6 +35,8 @@ def read_arpa(path: Path, advance: Advance = lambda _: None) -> NgramModel:
     if tokens.keys() >= set(SENTENCE_MARKS):
         weights[tokens["<s>"]] = 1e6 * weights[tokens["</s>"]]
     folded = [BOUNDARY if token in SENTENCE_MARKS else as_word(token) or None for token in tokens]
+    small = lower_i(word for word in folded if word)
+    folded = [word and word.replace("I", small) for word in folded]
     words = sorted({BOUNDARY, *(word for word in folded if word)})
     if len(words) == 1:
         raise LikelierError(f"{path} lists no words.")

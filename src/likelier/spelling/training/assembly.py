@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from math import exp
 from typing import Any
 
@@ -118,11 +119,12 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     elif context:
         draft = Model(settings, arrays)
         rivals = find_rivals(draft, known, confused, vocabulary.variants, vocabulary.synonyms)
-    for word in words[len(known) :]:
+    meanings = {}
+    for word, listed in errors.listed.items():
         # The boundary stands for the two words that the typo runs together.
-        listed = errors.listed.get(word, ())
-        meanings = [BOUNDARY if meant.replace(" ", "") == word else meant for meant in listed]
-        rivals.append([number[meant] << 8 for meant in meanings if meant in number])
+        meant = [BOUNDARY if phrase.replace(" ", "") == word else phrase for phrase in listed]
+        meanings[word] = [number[choice] << 8 for choice in meant if choice in number]
+    rivals += map(meanings.get, words[len(known) :], repeat([]))
     arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
 
@@ -152,8 +154,9 @@ def likeliest_slips(
 
 
 def _by_frequency(shares: Mapping[str, float]) -> list[str]:
-    return sorted(shares.keys() - {BOUNDARY}, key=lambda word: (-shares[word], word))
+    # Sorting is stable, even in reverse, so equally common words stay in alphabetical order.
+    return sorted(sorted(filter(None, shares)), key=shares.__getitem__, reverse=True)
 
 
 def _column(values: Mapping[str, float], words: Sequence[str]) -> Floats:
-    return np.array([values.get(word, 0) for word in words], float)
+    return np.fromiter(map(values.get, words, repeat(0)), float, len(words))

@@ -17,7 +17,7 @@ from likelier.prose import PLAIN_TEXT, choose_reader
 from likelier.runtime.cluster import connected, is_dask_collection, reduced
 from likelier.runtime.progress import Advance, progress
 from likelier.spelling.batches import is_text
-from likelier.spelling.training.counting import Counts, count_texts
+from likelier.spelling.training.counting import Counts, count_part
 from likelier.spelling.training.reading import read_chunks
 
 # Markup and source code are parsed whole. Past this many characters they stream as plain text.
@@ -80,6 +80,10 @@ def find_corpus(paths: Sequence[Path], encoding: str | None = None) -> list[File
 
 def count_corpus(corpus: Any, show: bool) -> Counts:
     """Count `Files`, a Dask bag or series of strings, or any iterable of strings and paths."""
+    return _count_any(corpus, show).lowered()
+
+
+def _count_any(corpus: Any, show: bool) -> Counts:
     if isinstance(corpus, Files):
         return _count_files(corpus, show)
     if isinstance(corpus, os.PathLike):
@@ -113,12 +117,12 @@ def count_values(values: Iterable[Any], advance: Advance = lambda _: None) -> Co
             elif is_text(value, place):
                 yield sliced(value)
 
-    return count_texts(texts())
+    return count_part(texts())
 
 
 def count_files(files: Iterable[File], advance: Advance = lambda _: None) -> Counts:
     """Count files on this machine."""
-    return count_texts(file.prose(advance) for file in files)
+    return count_part(file.prose(advance) for file in files)
 
 
 def _count_files(corpus: Files, show: bool) -> Counts:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from likelier.spelling.training.tables import Floats, Ints, summed
 
 GAP = -1  # anything but a word or the end of a sentence; no n-gram crosses it
 SOFT_HYPHEN = "\xad"
+DOTLESS = 0.2  # Turkish has about 0.6 ı for each i; other languages only have it in a name
 BLOCK = 1 << 20  # tokens that are counted together
 
 
@@ -40,14 +42,29 @@ class Counts(NamedTuple):
         bigrams, trigrams = _Tally(), _Tally()
         for part in parts:
             numbers = np.array([number[word] for word in part.words], np.int64)
-            totals[:, numbers] += part.unigrams, part.lower, part.capital
+            for total, counts in zip(totals, part[1:4], strict=True):
+                total += np.bincount(numbers, counts, len(words))
             bigrams.add(part.bigrams.renumbered(numbers, 2))
             trigrams.add(part.trigrams.renumbered(numbers, 3))
         return cls(words, totals[0], totals[1], totals[2], bigrams.total(), trigrams.total())
 
+    def lowered(self) -> Self:
+        """With the small letter for each capital I."""
+        small = lower_i(self.words)
+        return self.respelled([word.replace("I", small) for word in self.words])
+
+    def respelled(self, words: list[str]) -> Self:
+        """With another spelling for each word. Those that come to be spelled alike add up."""
+        return self if words == self.words else self.merged([self._replace(words=words)])
+
 
 def count_texts(texts: Iterable[Iterable[str]]) -> Counts:
     """Count texts, each given in chunks that may be cut anywhere. Code and markup are skipped."""
+    return count_part(texts).lowered()
+
+
+def count_part(texts: Iterable[Iterable[str]]) -> Counts:
+    """Likewise for part of a corpus. A capital I stays: only the whole shows what it stands for."""
     counter = _Counter()
     for chunks in texts:
         for i, (_, masked) in enumerate(spans.pieces(chunks)):
@@ -145,8 +162,20 @@ class _Counter:
 
 
 def as_word(text: str) -> str:
-    """An entry of a list as a corpus would count it, or "" if it is not one word."""
+    """An entry of a list as `count_part` would count it, or "" if it is not one word."""
     return _folded(text) if text.isalpha() or tokens.split(text) == [f"^{text}"] else ""
+
+
+def lower_i(words: Iterable[str]) -> str:
+    """What a capital I stands for among these words, which still have it: i, or Turkish's ı.
+
+    >>> lower_i(["It", "is", "in", "diyarbakır", "I", "think", "this", "critic", "insists"])
+    'i'
+    >>> lower_i(["Işık", "iyi"])
+    'ı'
+    """
+    letters = "".join(words)
+    return "ı" if letters.count("ı") > DOTLESS * letters.count("i") else "i"
 
 
 def check_size(words: int) -> None:
@@ -158,9 +187,10 @@ def check_size(words: int) -> None:
 
 
 def _folded(form: str) -> str:
-    """In lower case, with composed accents, or "" if no model can hold it."""
+    """In lower case but for I, with composed accents, or "" if no model can hold it."""
     if len(form) > 4 * LONGEST_WORD:
         return ""
-    word = folded(form).replace(SOFT_HYPHEN, "")
+    word = "I".join(map(folded, normalize("NFC", form).split("I"))) if "I" in form else folded(form)
+    word = word.replace(SOFT_HYPHEN, "")
     # An undecodable byte or an invisible mark makes a word that nobody meant.
     return word if len(word) <= LONGEST_WORD and word.isprintable() and "\ufffd" not in word else ""

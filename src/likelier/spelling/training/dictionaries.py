@@ -11,10 +11,11 @@ import numpy as np
 
 from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
-from likelier.spelling.dictionary import Files, Hunspell
+from likelier.spelling.dictionary import Dictionary, Files, Hunspell
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import Language, unmarked
 from likelier.spelling.lattice import Trait
+from likelier.spelling.model import Model
 from likelier.spelling.training import habits, orthography, usage
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.base import Parts
@@ -25,20 +26,22 @@ from likelier.spelling.weights import FROM_DICTIONARY
 
 # Hunspell takes some 10 µs for a plain word, and up to a hundred times that to accept a compound.
 # These bound the time of a build. A word that is left out is still accepted, and found by one edit.
-MOST_CHECKED, COMPOUNDS_CHECKED = 300_000, 50_000
+MOST_CHECKED, COMPOUNDS_CHECKED = 250_000, 40_000
+START = 4  # letters, which the forms of a stem nearly always share with it
 MOST_FORMS = 40  # of one stem
 TEACHERS = 40_000  # the commonest words, whose typos teach the channel
 NOVEL_SHARE = 0.03
 UNLISTED = 1e-8  # the share of a word that no list has, which is about the least that one shows
-FORM_SHARE = 0.01  # of its stem's uses, for a form that a list lacks
-SHORTNESS = 1.5  # without a list, a word is this many times rarer for each letter
+# A word that the list lacks is rarer than its rarest, and rarer again for each letter past a few.
+RARER, SHORTNESS, SHORT = 0.3, 1.4, 3
+LISTLESS = 1e-3  # stands for the rarest share where there is no list
 CAPITAL_SHARE, EITHER_CASE = 0.04, 0.6  # of a word in lower case, and if a stem has the capital too
 NOUNS = 0.15  # a language with this share of capitals gives them to more than names
 INTERNATIONAL = 0.1  # a name is at least this common in another language, for its share here
 STEPS = 10  # of progress; a step is some seconds
 
 
-def learn(files: Files, name: str, code: str, advance: Advance) -> Parts:
+def learn(files: Files, name: str, code: str, advance: Advance) -> tuple[Vocabulary, Errors]:
     """The parts of a model for the dictionary that messages call `name`, in the language `code`."""
     rules, hunspell = Rules(files, name), Hunspell(files)
     if not any(hunspell.accepts(stem) for stem, _ in rules.stems):
@@ -72,6 +75,7 @@ def learn(files: Files, name: str, code: str, advance: Advance) -> Parts:
     common = {word: known[word] for word in nlargest(TEACHERS, known, key=known.__getitem__)}
     letters = orthography.alphabet(common | dict(islice(judge.strangers.items(), TEACHERS)), own, language)
     hints = habits.guess(rules, language, letters, common)
+    language = language._replace(vowels=tuple(hints.vowels))
     errors = Errors(letters, guessed_rates(letters, hints), habits.skeletons(letters, hints))
     draft = Vocabulary(common, {}, {}, NOVEL_SHARE, language=language, weights=FROM_DICTIONARY)
     typos = {w: f for w, f in judge.strangers.items() if foreign.get(w, 0) < INTERNATIONAL * f}
@@ -89,8 +93,19 @@ def learn(files: Files, name: str, code: str, advance: Advance) -> Parts:
         traits=dict.fromkeys(_names(known, judge.capitals, foreign), Trait.NAME),
         dictionary=files.packed(),
     )
-    shares = np.array([0, *known.values()])
-    return Parts(vocabulary, errors, NgramModel([BOUNDARY, *known], shares, Level.of(), Level.of()))
+    return vocabulary, errors
+
+
+def capitals_in(model: Model, dictionary: Dictionary, words: Iterable[str]) -> dict[str, float]:
+    """Those of the words that only a model's dictionary has, each with its share of capitals."""
+    shares = {}
+    for word in words:
+        if not 0 <= model.lexicon.number(word) < model.lexicon.known:
+            if dictionary.accepts(word):
+                shares[word] = CAPITAL_SHARE
+            elif dictionary.accepts(model.language.capitalised(word)):
+                shares[word] = 1
+    return shares
 
 
 class Judge:
@@ -101,6 +116,8 @@ class Judge:
         self.thorough, self.quick = hunspell, Hunspell(plain) if plain else hunspell
         self.language = language
         self.capitalised = {stem for stem, _ in rules.stems if not stem.islower()}
+        # Most strings start like no such stem, which spares Hunspell a second question.
+        self.starts = {language.folded(stem)[:START] for stem in self.capitalised}
         self.folds = [(c.casefold(), c) for c in sorted(own) if c.casefold() != c]
         self.known: dict[str, float] = {}
         self.capitals: dict[str, float] = {}
@@ -124,9 +141,10 @@ class Judge:
     def learn(self, word: str, share: float, hunspell: Hunspell | None = None) -> bool:
         """Add a string to the known words, if it is one."""
         accepts, capitalised = (hunspell or self.quick).accepts, self.language.capitalised(word)
+        starts = word[:START], word[: START - 1], word[: START - 2]
         if accepts(word):
             capitals = EITHER_CASE if capitalised in self.capitalised else CAPITAL_SHARE
-        elif capitalised != word and accepts(capitalised):
+        elif (hunspell or not self.starts.isdisjoint(starts)) and accepts(capitalised):
             capitals = 1
         else:
             return False
@@ -147,10 +165,10 @@ def _forms(
     Stems that the list has come first, with their forms. Then come the others, and their forms.
     """
     chance, seen = Random(0), set(strings)
-    least = min(strings.values(), default=0)
+    least = min(strings.values(), default=LISTLESS)
 
     def share(word: str) -> float:
-        return least * FORM_SHARE * 10 * SHORTNESS ** (4 - len(word)) + UNLISTED if least else 1e-3 * SHORTNESS ** -len(word)
+        return max(least * RARER * SHORTNESS ** -max(len(word) - SHORT, 0), UNLISTED / 10)
 
     def inflected(stems: Iterable[tuple[str, str]], most: int) -> Iterator[str]:
         for stem, flags in stems:

@@ -24,7 +24,9 @@ VOWEL = 1  # as the index numbers sounds
 SHORTEST_TYPO = 6  # letters; a shorter string is near some word by chance
 RARER = 200.0  # a typo is at least this many times rarer than its word
 LEAD = 2.0  # nats, by which its word beats any other
-MOST_PAIRS = 8_000
+FAR = 30.0  # nats; the cost of any one edit and any prior is less
+MOST_PAIRS = 12_000
+ONE_EDIT = {"floor_two": 1e3, "floor_far": 1e3}  # two edits reach too many words by chance
 
 
 def guess(rules: Rules, language: Language, letters: Letters, words: Iterable[str]) -> Hints:
@@ -88,15 +90,14 @@ def observed_rates(
     accepts: Callable[[str], bool],
 ) -> Floats:
     """The rates of edits, updated by those of the strangers that are typos of the draft's words."""
-    nearby, priors = Nearby(draft.search("learned"), 0), draft.arrays["priors"]
+    search = draft.search("learned", weights=draft.weights.changed(**ONE_EDIT))
+    nearby, priors = Nearby(search, 0), draft.arrays["priors"]
     pairs: list[Pair] = []
     for typed, share in strangers.items():
-        if len(typed) < SHORTEST_TYPO or len(near := nearby.words(typed, 2, LEAD)) != 1:
+        if len(typed) < SHORTEST_TYPO or len(near := nearby.words(typed, 2, LEAD, FAR)) != 1:
             continue
-        ((edits, _),) = nearby.slips(typed, near)
         is_rare = priors[draft.lexicon.number(near[0])] < -log(RARER * share)
-        is_near = edits == 1 or (edits == 2 and len(typed) > SHORTEST_TYPO + 2)
-        if (unmarked(typed) == unmarked(near[0]) or (is_rare and is_near)) and not accepts(typed):
+        if (is_rare or unmarked(typed) == unmarked(near[0])) and not accepts(typed):
             pairs.append((typed, near[0]))
             if len(pairs) == MOST_PAIRS:
                 break

@@ -73,12 +73,19 @@ class Rules:
         text = self.files.dic.decode(self.encoding or DEFAULT_ENCODING, "replace")
         return _STEM.findall(self.written(text.partition("\n")[2]))
 
-    def flagged(self, directive: str) -> list[tuple[str, str]]:
-        """The stems that have the flag of a directive such as NOSUGGEST."""
-        flag = self.value(directive)
+    def unsuggested(self) -> tuple[list[str], Files]:
+        """The words whose stems are marked NOSUGGEST, and the dictionary less those stems."""
+        flag, encoding = self.value("NOSUGGEST"), self.encoding or DEFAULT_ENCODING
         sets = {flags for _, flags in self.stems} if flag else ()
-        chosen = {flags for flags in sets if flag in self._flags(flags)}
-        return [(stem, flags) for stem, flags in self.stems if flags in chosen]
+        if not (marked := {flags for flags in sets if flag in self._flags(flags)}):
+            return [], self.files
+        stems = [(stem, flags) for stem, flags in self.stems if flags in marked]
+        lines = self.files.dic.decode(encoding, "replace").split("\n")
+        kept = (line for line in lines if not ((row := _STEM.match(line)) and row[2] in marked))
+        return (
+            [form for stem, flags in stems for form in (stem, *self.forms(stem, flags))],
+            self.files._replace(dic="\n".join(kept).encode(encoding, "replace")),
+        )
 
     def forms(self, stem: str, flags: str) -> Iterator[str]:
         """A stem with each suffix that it takes."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from unicodedata import category
 
+from likelier.spelling.dictionary import Hunspell
 from likelier.spelling.language import Language, capitals_of, folded, unmarked
 from likelier.spelling.training.hunspell import Rules
 from likelier.spelling.training.letters import Letters
@@ -36,11 +37,6 @@ def profile(rules: Rules, code: str, own: set[str]) -> Language:
     rewrites = [map(fold, map(rules.written, row)) for row in rules.table("REP", 2)]
     pairs = [(typed.replace("_", " "), meant.replace("_", " ")) for typed, meant in rewrites]
     pairs += [(a, b) for group in groups(rules, language) for a in group for b in group]
-    withheld = [
-        form
-        for stem, flags in rules.flagged("NOSUGGEST")
-        for form in (stem, *rules.forms(stem, flags))
-    ]
     marked = {letter for letter in map(chr, LATIN) if letter.islower() and unmarked(letter) in own}
     return language._replace(
         clitics=commonest(map(_CLITIC.fullmatch, ["'s", *map(fold, rules.affixes("SFX"))])),
@@ -50,7 +46,7 @@ def profile(rules: Rules, code: str, own: set[str]) -> Language:
         ),
         rewrites=tuple(dict.fromkeys(f"{a}/{b}" for a, b in pairs if a != b and "/" not in a + b)),
         borrowed=tuple(sorted(marked - own)),
-        withheld=tuple(sorted({*map(fold, withheld)})),
+        withheld=_withheld(rules, language),
     )
 
 
@@ -71,3 +67,13 @@ def alphabet(shares: Mapping[str, float], own: set[str], language: Language) -> 
     borrowed = language.borrowed
     ranked = sorted({*own, *borrowed, "'"}, key=lambda c: (c in borrowed, c == "'", -uses[c], c))
     return Letters("".join(ranked), len(ranked))
+
+
+def _withheld(rules: Rules, language: Language) -> tuple[str, ...]:
+    """The words that are not to be suggested, unless another stem spells them too."""
+    words, rest = rules.unsuggested()
+    if not words:
+        return ()
+    accepts = Hunspell(rest).accepts
+    lowered = {language.folded(word) for word in words}
+    return tuple(sorted(word for word in lowered if not accepts(language.capitalised(word))))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from likelier.spelling.training import language
-from likelier.spelling.training.counting import Counts
+from likelier.spelling.training.counting import Counts, lower_i
 from likelier.spelling.training.language import BOUNDARY, Level, NgramModel, pack_keys
 from likelier.spelling.training.lists import Frequencies
 from likelier.spelling.training.tables import Floats
@@ -43,16 +43,18 @@ def from_corpus(counts: Counts, kept: Floats, new: Floats) -> Source:
 
 def from_lists(lists: Frequencies) -> Source:
     """Counts of words, and of their commonest pairs, perhaps on another scale."""
-    singles = dict(lists.words)
-    if not singles:
-        for pair, count in lists.pairs.items():
-            for word in pair:
-                singles[word] = singles.get(word, 0) + count / 2
+    halves = ((word, count / 2) for pair, count in lists.pairs.items() for word in pair)
+    entries = [*(lists.words.items() or halves)]
+    small = lower_i(word for word, _ in entries)
+    singles: dict[str, float] = {}
+    for word, count in ((word.replace("I", small), count) for word, count in entries):
+        singles[word] = singles.get(word, 0) + count
     words = [BOUNDARY, *singles]
     counts = np.array([0, *singles.values()], float)
     # Counts below 1 are shares of some corpus that was no doubt large.
     tokens = counts.sum() if counts[1:].min() >= 1 else inf
-    model = NgramModel(words, counts / counts.sum(), _pairs(words, counts, lists.pairs), Level.of())
+    pairs = _pairs(words, counts, lists.pairs, small)
+    model = NgramModel(words, counts / counts.sum(), pairs, Level.of())
     return from_model(model, tokens)
 
 
@@ -63,9 +65,10 @@ def from_model(model: NgramModel, tokens: float = inf) -> Source:
     return Source(model, tokens, float(TAIL * len(shares) * np.quantile(shares, 0.1)))
 
 
-def _pairs(words: Sequence[str], counts: Floats, pairs: Mapping[tuple[str, ...], float]) -> Level:
+def _pairs(words: Sequence[str], counts: Floats, pairs: Mapping[tuple[str, ...], float], small: str) -> Level:
     number = {word: i for i, word in enumerate(words)}
-    rows = [(number[a], number[b], n) for (a, b), n in pairs.items() if a in number and b in number]
+    lowered = ((a.replace("I", small), b.replace("I", small), n) for (a, b), n in pairs.items())
+    rows = [(number[a], number[b], n) for a, b, n in lowered if a in number and b in number]
     if not rows:
         return Level.of()
     first, second, times = map(np.array, zip(*rows, strict=True))

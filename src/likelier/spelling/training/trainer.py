@@ -10,14 +10,17 @@ from typing import Any
 import numpy as np
 
 from likelier.errors import LikelierError, ModelError
+from likelier.io.files import StrPath
+from likelier.io.model_names import model_name
 from likelier.runtime.progress import Advance, progress
+from likelier.spelling.dictionary import Files
 from likelier.spelling.model import Model
-from likelier.spelling.training import language, sources
+from likelier.spelling.training import dictionaries, language, sources
 from likelier.spelling.training.arpa import read_arpa
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.base import Parts, take_apart
 from likelier.spelling.training.corpus import count_corpus
-from likelier.spelling.training.counting import Counts, check_size
+from likelier.spelling.training.counting import Counts, check_size, lower_i
 from likelier.spelling.training.edits import edit_rates
 from likelier.spelling.training.inflections import other_dottings, predict_forms
 from likelier.spelling.training.language import BOUNDARY
@@ -28,6 +31,7 @@ from likelier.spelling.training.tables import Floats, Pair
 from likelier.spelling.training.typos import judge_words
 
 KNOWN, ATTESTED = 0.5, 0.001  # the least P(word) for a string to be known, and to be remembered
+DOUBT = 0.25
 LEAST_NOVEL, MOST_NOVEL = 0.001, 0.5
 RAREST = 1e-15  # a share; the kernel takes far rarer words for listed typos
 CAPITAL_SHARE, CAPITAL_USES = 0.25, 1.0  # the beta prior on a word's share of capitals
@@ -36,19 +40,43 @@ STEPS = 4
 
 
 def train(
-    texts: Any, pairs: Any, frequencies: Any, arpa: Any, base: Model | None, show: bool
+    texts: Any,
+    pairs: Any,
+    frequencies: Any,
+    arpa: Any,
+    hunspell: StrPath | None,
+    base: Model | None,
+    show: bool,
 ) -> Model:
     """The model behind `Corrector.train`, which describes the arguments."""
+    if hunspell is not None and base:
+        raise LikelierError("A model starts from a base or from a Hunspell dictionary, not both.")
     # The other inputs come first, so that a fault in one is found before the long count.
     listed = _pairs(pairs)
     given = [*_lists(frequencies), *_arpa_files(arpa, show)]
+    if hunspell is not None:
+        path = Path(hunspell)
+        name = model_name(path.stem)
+        base = from_dictionary(Files.read(path), str(path), name.language if name else "", show)
     counts = count_corpus(texts, show)
     if len(counts.words) == 1 and not given and not (base and listed):
+        if base and hunspell is not None:
+            return base
         raise LikelierError(
             "There are no words to learn from. Give some text, a frequency list or an ARPA file."
         )
     with progress("Building the model", STEPS, show=show) as advance:
-        return build(counts, listed, given, _parts(base) if base else None, advance)
+        if not (base and base.dictionary):
+            return build(counts, listed, given, _parts(base) if base else None, advance)
+        counts = counts.respelled([base.language.elided(word)[1] for word in counts.words])
+        capitals = dictionaries.capitals_in(base, base.dictionary, counts.words)
+        return build(counts, listed, given, _parts(base), advance, capitals)
+
+
+def from_dictionary(files: Files, name: str, code: str, show: bool) -> Model:
+    """The model of a Hunspell dictionary, which messages call `name`, in the language `code`."""
+    with progress(f"Building the model for {name}", dictionaries.STEPS, show=show) as advance:
+        return assemble(*dictionaries.learn(files, name, code, advance))
 
 
 def build(
@@ -57,11 +85,16 @@ def build(
     given: Sequence[Source],
     base: Parts | None,
     advance: Advance = lambda _: None,
+    accepted: Mapping[str, float] | None = None,
 ) -> Model:
-    """A model. The words of the `given` sources and the base are trusted; a corpus's are judged."""
+    """A model. The words of the `given` sources and the base are trusted; a corpus's are judged.
+
+    If the base has a dictionary, `accepted` has its words in the corpus, with their capitals.
+    """
     old = base.vocabulary if base else Vocabulary({}, {}, {}, 1)
     given = [*given, *([Source(base.context, inf, old.novel_share)] if base else [])]
     trusted = {word for source in given for word in source.model.words} | {BOUNDARY}
+    trusted |= {*(accepted or ())}
     new = np.array([word not in trusted for word in counts.words], float)
 
     def with_corpus(kept: Floats) -> list[Source]:
@@ -70,10 +103,12 @@ def build(
     raw = _shares(with_corpus(np.ones(len(new))))
     check_size(len(raw))
     errors = _errors(raw, pairs, base)
-    capitals = {**dict.fromkeys(raw, CAPITAL_SHARE), **old.capitals}
+    capitals = {**dict.fromkeys(raw, CAPITAL_SHARE), **old.capitals, **(accepted or {})}
     capitals |= _capitals(counts, capitals)
     advance(1)
     beliefs = judge_words(counts, trusted, Vocabulary(raw, {}, capitals, 1), errors)
+    if accepted is not None:  # one use does not outweigh a dictionary
+        beliefs = np.where((new > 0) & (counts.unigrams < 2), np.minimum(beliefs, DOUBT), beliefs)
     advance(1)
 
     mixed = with_corpus(beliefs)
@@ -87,7 +122,7 @@ def build(
     dottings = list(other_dottings(known)) if "ё" in errors.letters.letters else []
     attested |= {other: known[word] for word, other in dottings}
     # Too little is known of a rare word's contexts to say that a neighbour was meant.
-    rare = sorted(known, key=known.__getitem__, reverse=True)[CHALLENGED:]
+    rare = sorted(known, key=known.__getitem__, reverse=True)[0 if old.dictionary else CHALLENGED :]
     novel = np.average([s.novel_share for s in mixed], weights=[s.weight for s in mixed])
     vocabulary = replace(
         old,
@@ -125,6 +160,9 @@ def _capitals(counts: Counts, priors: Mapping[str, float]) -> dict[str, float]:
 
 
 def _errors(shares: Mapping[str, float], pairs: Sequence[Pair], base: Parts | None) -> Errors:
+    small = lower_i(shares)
+    lowered = ((typed.replace("I", small), meant.replace("I", small)) for typed, meant in pairs)
+    pairs = [(typed, meant) for typed, meant in lowered if typed != meant]
     letters = choose_letters({**dict.fromkeys("".join(typed for typed, _ in pairs), 0), **shares})
     listed = {typed: list(meant) for typed, meant in (base.errors.listed if base else {}).items()}
     for typed, meant in pairs:
