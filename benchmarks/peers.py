@@ -25,10 +25,10 @@ def symspell_ranker(symspell, verbosity: str) -> Ranker:
     return lambda words: [[s.term for s in symspell.lookup(word, level, 2)] for word in words]
 
 
-def pyspellchecker_ranker() -> Ranker:
+def pyspellchecker_ranker(language: str = "en") -> Ranker:
     from spellchecker import SpellChecker
 
-    checker = SpellChecker()
+    checker = SpellChecker(language)
     return lambda words: [
         sorted(checker.candidates(word) or (), key=lambda c: (-checker[c], c)) for word in words
     ]

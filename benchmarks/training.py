@@ -52,10 +52,10 @@ def fortunes(language: str) -> list[str]:
     return list(dict.fromkeys(" ".join(saying.split()) for saying in sayings))
 
 
-def handbook() -> list[str]:
+def handbook(locale: str = "en-US") -> list[str]:
     """The paragraphs of The Debian Administrator's Handbook, without their code."""
     paragraphs = []
-    for path in sorted(debian("debian-handbook").glob("doc/*/html/en-US/*.html")):
+    for path in sorted(debian("debian-handbook").glob(f"doc/*/html/{locale}/*.html")):
         paragraphs += re.findall(r'(?s)<div class="para">(.*?)</div>', path.read_text("utf-8"))
     plain = (re.sub(r"(?s)<code.*?</code>|<[^>]*>", "", paragraph) for paragraph in paragraphs)
     return list(dict.fromkeys(" ".join(html.unescape(text).split()) for text in plain))

@@ -39,6 +39,12 @@ from likelier.spelling.model import KIND
     help="SymSpell's `word count` lines, or pyspellchecker's JSON. Repeatable.",
 )
 @click.option("--arpa", multiple=True, type=FILE, help="An ARPA language model. Repeatable.")
+@click.option(
+    "--hunspell",
+    metavar="FILE.dic",
+    type=FILE,
+    help="Start from this Hunspell dictionary. The model carries it, and accepts its words.",
+)
 @encoding_option
 @click.option("--scheduler", metavar="ADDRESS", help="Count the corpus on this Dask cluster.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
@@ -49,6 +55,7 @@ def command(
     pairs: tuple[Path, ...],
     frequencies: tuple[Path, ...],
     arpa: tuple[Path, ...],
+    hunspell: Path | None,
     encoding: str | None,
     scheduler: str | None,
     quiet: bool,
@@ -56,24 +63,27 @@ def command(
     """Learn a spelling model from your own text.
 
     A CORPUS is a file, a folder, or - for standard input, in any language that puts spaces
-    between words. Frequency lists or an ARPA file are enough without one. Any file may be gzipped.
+    between words. Frequency lists, an ARPA file or a Hunspell dictionary are enough without one.
+    Any file but a dictionary may be gzipped.
 
     Use the model with --model in fix, check and suggest.
     """
-    if not (corpus or frequencies or arpa or (base and pairs)):
-        raise click.UsageError("Give a CORPUS, --frequencies or --arpa to learn from.")
+    if not (corpus or frequencies or arpa or hunspell or (base and pairs)):
+        raise click.UsageError("Give a CORPUS, --frequencies, --arpa or --hunspell to learn from.")
     if str(output) == "-":
         raise click.UsageError("A model cannot go to standard output. Name a file.")
     require_replaceable(output)
     from likelier.spelling.training.corpus import Files, find_corpus
 
     files = find_corpus(corpus, encoding)
-    _protect(output, [*(file.path for file in files), *pairs, *frequencies, *arpa])
+    dictionary = [hunspell.with_suffix(suffix) for suffix in (".dic", ".aff") if hunspell]
+    _protect(output, [*(file.path for file in files), *pairs, *frequencies, *arpa, *dictionary])
     corrector = Corrector.train(
         Files(files, scheduler),
         pairs=pairs,
         frequencies=frequencies,
         arpa=arpa,
+        hunspell=hunspell,
         base=base,
         progress=not quiet,
     )

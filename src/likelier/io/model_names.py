@@ -15,7 +15,7 @@ class ModelName(str):
 
     @property
     def language(self) -> str:
-        return self.partition("-")[0]
+        return str(self).partition("-")[0]
 
 
 def model_name(text: str) -> ModelName | None:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from likelier.errors import LikelierError, ModelError
 from likelier.io.files import StrPath, require_replaceable
-from likelier.io.model_names import ModelName, resolve_model
+from likelier.io.model_names import resolve_model
 from likelier.runtime.extras import needing
-from likelier.spelling.dictionary import EXTRA, Files, binding
+from likelier.spelling.dictionary import EXTRA, Files
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.weights import FROM_DICTIONARY
@@ -37,7 +37,7 @@ def open_model(model: StrPath) -> tuple[Model, int]:
     from likelier.spelling.installed import choose, dictionaries, package_of
 
     if path := choose(name, dictionaries()):
-        return _built(*identity(path), Files.read(path)), 0
+        return _built(*_identity(path), Files.read(path)), 0
     if package := package_of(name):
         raise LikelierError(
             f"No Hunspell dictionary for {name} is installed. On Debian or Ubuntu, run: "
@@ -53,12 +53,17 @@ class UnknownModel(LikelierError, FileNotFoundError):
     """A short name may have been meant for a language or for a file."""
 
 
-def identity(dictionary: Path) -> tuple[str, str]:
+def is_built(dictionary: Path) -> bool:
+    """Whether the cache has the model of a dictionary as it is now."""
+    return _cache_path(*_identity(dictionary), Files.read(dictionary)).is_file()
+
+
+def _identity(dictionary: Path) -> tuple[str, str]:
     """A dictionary's language, and the name of its file. Regions are often links to one."""
     return dictionary.stem.replace("_", "-").partition("-")[0].lower(), dictionary.resolve().stem
 
 
-def cache_path(code: str, name: str, files: Files) -> Path:
+def _cache_path(code: str, name: str, files: Files) -> Path:
     """Where the model of a dictionary is kept."""
     with needing(EXTRA, "A model from a Hunspell dictionary"):
         from platformdirs import user_cache_path
@@ -68,8 +73,7 @@ def cache_path(code: str, name: str, files: Files) -> Path:
 
 
 def _built(code: str, name: str, files: Files) -> Model:
-    binding()
-    path = cache_path(code, name, files)
+    path = _cache_path(code, name, files)
     with suppress(OSError, ModelError):
         return _mapped(code, name, path)
     from filelock import FileLock, Timeout

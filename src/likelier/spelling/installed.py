@@ -25,10 +25,11 @@ _HUNSPELL = """af an ar be bg bn bo br bs ca cs da de-AT de-CH de-DE dz el en-AU
 fr gd gl gu gug he hi hr hu id is it kk kmr ko lo lt lv ml mn ne nl oc pl pt-BR pt-PT ro ru si sk sl
 sr sv sw te th tr uk uz vi"""
 _MYSPELL = "eo et fa fo ga gv hy sq tl"
+_OTHERS = {"de": "de-de", "pt": "pt-pt", "nb": "no", "nn": "no"}
 PACKAGES = {
-    **{name: f"hunspell-{name.lower()}" for name in _HUNSPELL.split()},
-    **{name: f"myspell-{name}" for name in _MYSPELL.split()},
-    **{"de": "hunspell-de-de", "pt": "hunspell-pt-pt", "nb": "hunspell-no", "nn": "hunspell-no"},
+    **{ModelName(name): f"hunspell-{name.lower()}" for name in _HUNSPELL.split()},
+    **{ModelName(name): f"myspell-{name}" for name in _MYSPELL.split()},
+    **{ModelName(name): f"hunspell-{ending}" for name, ending in _OTHERS.items()},
 }
 
 
@@ -57,9 +58,17 @@ def choose(name: ModelName, found: dict[ModelName, Path]) -> Path | None:
     return found[home[0] if home else min(narrower, key=len)]
 
 
+def short_names(found: dict[ModelName, Path]) -> dict[ModelName, Path]:
+    """One name for each distinct dictionary, since most regions are links to another's."""
+    names: dict[Path, ModelName] = {}
+    for name in sorted(found, key=lambda name: (found[name].is_symlink(), len(name))):
+        names.setdefault(found[name].resolve(), name)
+    return {name: found[name] for name in sorted(names.values())}
+
+
 def package_of(name: ModelName) -> str | None:
     """The Debian package that has a name's dictionary."""
-    return PACKAGES.get(name) or PACKAGES.get(name.language)
+    return PACKAGES.get(name) or PACKAGES.get(ModelName(name.language))
 
 
 def _folders() -> Iterator[Path]:

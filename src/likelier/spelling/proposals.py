@@ -1,12 +1,13 @@
 """The readings of a string that a dictionary refuses, and the features by which each is scored.
 
-They come from the model's words, from the dictionary's rewrites, and from the strings one edit away
-that the dictionary accepts. A score is a sum of weights times features, which benchmarks/ fits.
+They come from the model's words, from the dictionary's rewrites, and from the strings that it
+accepts after one edit, or with one part corrected. A score is a sum of weights times features,
+which benchmarks/fit_languages.py fits.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import groupby
-from math import inf, log
+from math import inf
 from typing import NamedTuple
 
 from likelier.spelling.dictionary import Dictionary
@@ -17,15 +18,17 @@ from likelier.spelling.lattice import Trait
 from likelier.spelling.model import PERSONAL_PRIOR, Model
 from likelier.spelling.weights import MeantWeights, SlipWeights, TypedWeights
 
-ROOM, BEAM = 12, 9.0  # of the model's words: how many, and how many nats behind the best
-STRINGS, MARGIN = 16, 3.0  # likewise, of the strings that the dictionary is asked about
+ROOM, BEAM = 16, 9.0  # of the model's words: how many, and how many nats behind the best
+STRINGS, MARGIN = 24, 4.0  # likewise, of the strings that the dictionary is asked about
 UNLISTED = 19.0  # the prior cost of a word that no list has: 1 in 200 million
 COMMONER = 2.0  # nats
 REWRITE = 3.0  # the cost of a rewrite, or of a missing space or apostrophe
 SMALL_WORD = 6.5  # a prior cost; only a word this common loses the space after it
 UNFORMED = 20.0  # the cost of forming a word from parts, when it has none
-SHORT = 6  # letters
-NOWHERE = 25.5  # the cost in other languages of a string that none of them has
+SHORT, PART = 6, 4  # letters: of a short word, and the least of a part of a compound
+LONG = 12  # letters; past these, a string's length says no more against it
+MENDED = 6  # strings with one part corrected
+WILDEST = 5.0  # a cost for each letter; past it, nothing is left of the word
 SHORTEST_OATH = 5  # letters; a shorter one starts and ends innocent words
 
 
@@ -49,7 +52,6 @@ class Proposer:
         self.language, self.known, self.personal = model.language, model.lexicon.known, personal
         self.priors, self.capitals = model.arrays["priors"], model.arrays["capitals"]
         self.traits, self.foreign = model.arrays["traits"], model.arrays["foreign"]
-        self.borrowed = frozenset(self.language.borrowed)
         self.vowels = dict.fromkeys(map(ord, self.language.vowels))
         self.taboo = frozenset(model.taboo())
         self.oaths = tuple(
@@ -59,34 +61,46 @@ class Proposer:
 
     def proposals(self, typed: str) -> list[Proposal]:
         """The words that a string may be a typo for, taboo ones included."""
-        rewritten = [*dict.fromkeys(self._rewritten(typed))]
+        strings = [*dict.fromkeys(self._rewritten(typed))]
+        rewritten = dict(zip(strings, self.nearby.slips(typed, strings), strict=True))
         # The channel knows each rewrite that is a single edit, so the search has allowed for it.
-        far = [w for w, (n, _) in zip(rewritten, self.nearby.slips(typed, rewritten), strict=True) if n > 1]
+        far = [string for string, (edits, _) in rewritten.items() if edits > 1]
         near = self.nearby.words(typed, ROOM, BEAM, inf)
-        near += [w for start in far if " " not in start for w in self.nearby.words(start, 2, BEAM, inf)]
-        found = self._described(typed, far, [*near, *far, *self._parted(typed)])
+        for start in far:
+            near += [start, *self.nearby.words(start, 2, BEAM, inf)]
+        found = self._described(typed, rewritten, far, [*near, *self._parted(typed)])
+        # Hunspell is slow, so it is asked only about strings that could rival the best so far.
         best = min((p.slip.letters - p.meant.frequency for p in found), default=inf)
-        return found + self._described(typed, far, self.nearby.strings(typed, STRINGS, best + MARGIN), found)
+        strings = self.nearby.strings(typed, STRINGS, best + MARGIN)
+        if best > UNLISTED:
+            strings += self._mended(typed, best + MARGIN - UNLISTED)
+        done = {proposal.word for proposal in found}
+        return found + self._described(typed, rewritten, far, (s for s in strings if s not in done))
 
     def as_typed(self, typed: str) -> TypedWeights:
         """The features of a string that is meant as it stands, less those of its case."""
         entry, letters, formed = self.nearby.looks(typed)
         here = max(UNLISTED - self.priors[entry], 0) if entry >= 0 else 0
         abroad = max(UNLISTED - self.foreign[entry] / 10, 0) if entry >= 0 else 0
+        cuts = [cut for cut in range(2, len(typed) - 1) if self._knows(typed[:cut], typed[cut:])]
         return TypedWeights(
             base=1,
-            letters=letters,
-            length=len(typed),
+            letters=letters * min(LONG / len(typed), 1),
+            length=min(len(typed), LONG),
             short=max(SHORT - len(typed), 0),
             seen=here > 0,
             frequency=here,
             foreign=abroad > 0,
             foreign_frequency=abroad,
             formed=UNFORMED - min(formed, UNFORMED),
-            borrowed=not self.borrowed.isdisjoint(typed),
+            compound=any(min(cut, len(typed) - cut) > PART for cut in cuts),
+            prefixed=any(1 < cut <= PART < len(typed) - cut - 1 for cut in cuts),
             opening=0,
             capital=0,
             beside_name=0,
+            name_letters=0,
+            name_length=0,
+            name_foreign=0,
         )
 
     def is_taboo(self, proposal: Proposal) -> bool:
@@ -96,6 +110,9 @@ class Proposer:
             return True
         listed = proposal.traits & Trait.KNOWN or word in self.personal
         return not listed and (word.startswith(self.oaths) or word.endswith(self.oaths))
+
+    def _knows(self, *words: str) -> bool:
+        return all(0 < self.nearby.looks(word)[0] < self.known for word in words)
 
     def _rewritten(self, typed: str) -> Iterator[str]:
         tied = f"^{typed}$"
@@ -111,20 +128,34 @@ class Proposer:
             if typed.startswith(elision[:-1]) and len(typed) >= len(elision):
                 yield elision + typed[len(elision) - 1 :]
         for cut in range(1, min(len(typed) - 1, SHORT)):
-            first, second = (self.nearby.looks(part)[0] for part in (typed[:cut], typed[cut:]))
-            if 0 < first < self.known and 0 < second < self.known:
-                is_elision = f"{typed[:cut]}'" in self.language.elisions and cut < 3
-                if self.priors[first] < SMALL_WORD and not is_elision:
-                    yield f"{typed[:cut]} {typed[cut:]}"
+            head, tail = typed[:cut], typed[cut:]
+            is_small = self._knows(head) and self.priors[self.nearby.looks(head)[0]] < SMALL_WORD
+            is_elision = f"{head}'" in self.language.elisions and cut < 3
+            if is_small and not is_elision and self._knows(tail):
+                yield f"{head} {tail}"
+
+    def _mended(self, typed: str, limit: float) -> list[str]:
+        """With one part corrected, where the other is a word or an ending as it stands."""
+        strings = []
+        for cut in range(PART, len(typed) - 1):
+            head, tail = typed[:cut], typed[cut:]
+            first, second = (self.nearby.looks(part)[0] for part in (head, tail))
+            if second > 0 and not 0 < first < self.known:
+                strings += [word + tail for word in self.nearby.words(head, 2, MARGIN, inf)]
+            if first > 0 and len(tail) >= PART and not 0 < second < self.known:
+                strings += [head + word for word in self.nearby.words(tail, 2, MARGIN, inf)]
+        costs = (cost for _, cost in self.nearby.slips(typed, strings))
+        ranked = sorted({*zip(costs, strings, strict=True)})
+        return [string for cost, string in ranked[:MENDED] if cost < limit]
 
     def _skeleton(self, word: str) -> list[str]:
         return [letter for letter, _ in groupby(word.translate(self.vowels))]
 
     def _described(
-        self, typed: str, far: list[str], strings: Iterable[str], done: Iterable[Proposal] = ()
+        self, typed: str, rewritten: Container[str], far: list[str], strings: Iterable[str]
     ) -> list[Proposal]:
-        skipped = {typed, *(proposal.word for proposal in done)}
-        others = [string for string in dict.fromkeys(strings) if string not in skipped]
+        """Those of the strings that are words. A slip may come on top of a `far` rewrite."""
+        others = [string for string in dict.fromkeys(strings) if string != typed]
         slips = self.nearby.slips(typed, others)
         for start in far:
             for i, (edits, cost) in enumerate(self.nearby.slips(start, others)):
@@ -133,7 +164,7 @@ class Proposer:
         entry, own_letters, _ = self.nearby.looks(typed)
         own_prior = min(self.priors[entry], UNLISTED) if entry >= 0 else UNLISTED
         found, bare = [], unmarked(typed)
-        skeleton = self._skeleton(bare)
+        skeleton, marked = self._skeleton(bare), [c for c in typed if c not in bare]
         for word, (edits, cost) in zip(others, slips, strict=True):
             if not (described := self._word(word, own_letters, own_prior)):
                 continue
@@ -142,8 +173,6 @@ class Proposer:
             slip = SlipWeights(
                 letters=REWRITE if is_parted else cost,
                 second=edits > 1,
-                further=max(edits - 2, 0),
-                length=log(len(word)),
                 marks=plain == bare,
                 same_letters=set(word) == set(typed),
                 anagram=sorted(word) == sorted(typed),
@@ -153,11 +182,16 @@ class Proposer:
                 last=plain[-1:] != bare[-1:],
                 shorter=len(word) < len(typed),
                 space=" " in word,
+                density=min(cost / len(word), WILDEST),
+                rewrite=word in rewritten,
+                unmarking=sum(c not in word for c in marked),
             )
             found.append(Proposal(word, *described, slip))
         return found
 
-    def _word(self, word: str, own_letters: float, own_prior: float) -> tuple[int, float, MeantWeights] | None:
+    def _word(
+        self, word: str, own_letters: float, own_prior: float
+    ) -> tuple[int, float, MeantWeights] | None:
         """The traits, capitals and features of a string, if it is a word or a phrase."""
         entry, letters, formed = self.nearby.looks(word)
         traits, capitals, refused = 0, 0.0, False

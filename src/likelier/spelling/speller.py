@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from math import inf
 from operator import mul
 from typing import NamedTuple
 
@@ -48,12 +47,13 @@ class Speller:
         dictionary: Dictionary,
         search: Search,
         decoder: Decoder,
-        personal: frozenset[str] | None,
+        personal: frozenset[str],
+        is_learned: bool,
     ) -> None:
-        """Without `personal` words, not even none, the kernel's own readings are left as they are."""
+        """Under a classic rule, a word that the dictionary refuses keeps the kernel's readings."""
         self.search, self.decoder, self.language = search, decoder, model.language
-        self.weights, self.is_learned = model.weights, personal is not None
-        self.proposer = Proposer(model, dictionary, search, personal or frozenset())
+        self.weights, self.is_learned = model.weights, is_learned
+        self.proposer = Proposer(model, dictionary, search, personal)
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
         self.accepts = lru_cache(VERDICTS)(dictionary.accepts)
         self.proposals = lru_cache(REMEMBERED)(self.proposer.proposals)
@@ -72,8 +72,8 @@ class Speller:
         head, stem = self.language.elided(word)
         if self.knows(word) or not self.is_learned or not self._is_open(stem):
             rows = self.search.candidates(stem, room + 1, beam)
-            rows = [(head + text, *costs) for text, *costs in rows if text or not stem]  # type: ignore[misc]
-            if self._is_accepted(word) if not self.is_learned else True:
+            rows = [(head + text, slip, cost) for text, slip, cost in rows if text or not stem]
+            if self.is_learned or self._is_accepted(word):
                 rows = _first(word, rows, self.weights.lone.mistaken)
             return rows[:room]
         readings = self.readings(stem, Case(opening=not stem.islower()), head, capitals=True)
@@ -95,7 +95,7 @@ class Speller:
             novelties: Counter[Census] = Counter()
             for place in places:
                 passage, before = place.passage, _counted(place)
-                if is_word := self._is_accepted_at(place):
+                if is_word := self.is_accepted_at(place):
                     del place.readings[1:]
                 elif self.is_learned:
                     self._propose(place)
@@ -118,7 +118,16 @@ class Speller:
             for p in self.proposals(typed)
             if "'" in p.word or "'" not in typed  # it may join a name to its ending
         ]
-        return self.proposer.as_typed(typed)._replace(**case._asdict()), proposals
+        own, may_be_name = self.proposer.as_typed(typed), case.opening or case.capital
+        own = own._replace(
+            opening=case.opening,
+            capital=case.capital,
+            beside_name=case.beside_name,
+            name_letters=may_be_name * own.letters,
+            name_length=may_be_name * own.length,
+            name_foreign=may_be_name * own.foreign,
+        )
+        return own, proposals
 
     def readings(self, word: str, case: Case, head: str, *, capitals: bool) -> list[Reading]:
         """The word as typed, and the others. With `capitals`, one that needs a capital gets it."""
@@ -181,9 +190,11 @@ class Speller:
         return bool(word) and is_cased and self.letters.issuperset(self.language.folded(word))
 
     def _is_accepted(self, word: str) -> bool:
-        return self.accepts(word) or (word.islower() and self.accepts(self.language.capitalised(word)))
+        return self.accepts(word) or (
+            word.islower() and self.accepts(self.language.capitalised(word))
+        )
 
-    def _is_accepted_at(self, place: Place) -> bool:
+    def is_accepted_at(self, place: Place) -> bool:
         word = place.readings[0].word
         return self._is_accepted(word) or any(
             self.accepts(left[::-1] + word + right)
@@ -225,11 +236,9 @@ def _first(
     word: str, rows: list[tuple[str, float, float]], lead: float
 ) -> list[tuple[str, float, float]]:
     """The rows, with the word itself in front."""
-    own = next((cost for text, _, cost in rows if text == word), inf)
-    others = [row for row in rows if row[0] != word]
     if rows and rows[0][0] == word:
         return rows
-    return [(word, 0, min([own, *(cost - lead for *_, cost in others)]) if rows else 0), *others]
+    return [(word, 0, rows[0][2] - lead if rows else 0), *(row for row in rows if row[0] != word)]
 
 
 def _dot(weights: Iterable[float], features: Iterable[float]) -> float:
@@ -242,7 +251,5 @@ def consulting(
     """The search and the decoder, under the model's dictionary if it has one."""
     if not model.dictionary:
         return search, decoder
-    speller = Speller(
-        model, model.dictionary, search, decoder, personal if channel == "learned" else None
-    )
+    speller = Speller(model, model.dictionary, search, decoder, personal, channel == "learned")
     return speller, speller

@@ -59,9 +59,7 @@ class Nearby:
         seen: cython.pointer[cython.const[Observation]],
         meant: cython.pointer[cython.const[Typed]],
     ) -> cython.double:
-        cost: cython.double = self.finder.channel.edit_cost(
-            seen, spelling_of(meant)
-        )
+        cost: cython.double = self.finder.channel.edit_cost(seen, spelling_of(meant))
         return cost / TENTHS
 
     def edited(
@@ -71,7 +69,7 @@ class Nearby:
         edit: cython.int,
         meant: cython.pointer[Typed],
     ) -> cython.bint:
-        """Make an edit, if it is a new one: 0 deletes, 1 swaps, 2s inserts s, and 2s + 1 writes s."""
+        """Make an edit, if it is new: 0 deletes, 1 swaps, 2s inserts s, and 2s + 1 writes s."""
         symbol: Symbol = edit // 2
         rest: cython.int = typed.length - at
         size: cython.size_t = cython.sizeof(Symbol)

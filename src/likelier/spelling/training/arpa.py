@@ -10,7 +10,7 @@ import numpy as np
 from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
 from likelier.spelling.training import language
-from likelier.spelling.training.counting import GAP, as_word, lower_i, check_size
+from likelier.spelling.training.counting import GAP, as_word, check_size, lower_i
 from likelier.spelling.training.language import BITS, BOUNDARY, Level, NgramModel, pack_keys
 from likelier.spelling.training.reading import bad_line, numbered_lines, read_chunks
 

@@ -1,27 +1,23 @@
 """The parts of a model, from a Hunspell dictionary and the frequencies that wordfreq has."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from heapq import nlargest
 from itertools import chain, islice
 from random import Random
 
-import numpy as np
-
 from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
 from likelier.spelling.dictionary import Dictionary, Files, Hunspell
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
-from likelier.spelling.language import Language, unmarked
+from likelier.spelling.language import Language
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model
 from likelier.spelling.training import habits, orthography, usage
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
-from likelier.spelling.training.base import Parts
-from likelier.spelling.training.edits import edit_rates, guessed_rates
+from likelier.spelling.training.edits import guessed_rates
 from likelier.spelling.training.hunspell import Rules
-from likelier.spelling.training.language import BOUNDARY, Level, NgramModel
 from likelier.spelling.weights import FROM_DICTIONARY
 
 # Hunspell takes some 10 µs for a plain word, and up to a hundred times that to accept a compound.
@@ -73,7 +69,9 @@ def learn(files: Files, name: str, code: str, advance: Advance) -> tuple[Vocabul
     foreign = usage.elsewhere(listed, is_spelled)
     advance(1)
     common = {word: known[word] for word in nlargest(TEACHERS, known, key=known.__getitem__)}
-    letters = orthography.alphabet(common | dict(islice(judge.strangers.items(), TEACHERS)), own, language)
+    letters = orthography.alphabet(
+        common | dict(islice(judge.strangers.items(), TEACHERS)), own, language
+    )
     hints = habits.guess(rules, language, letters, common)
     language = language._replace(vowels=tuple(hints.vowels))
     errors = Errors(letters, guessed_rates(letters, hints), habits.skeletons(letters, hints))

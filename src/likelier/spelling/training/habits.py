@@ -53,9 +53,7 @@ def vowels(letters: Letters, words: Iterable[str]) -> str:
     beside = (counts + counts.T) * (1 - np.eye(k - 2))
     scale = 1 / np.sqrt(beside.sum(axis=0) + 1)
     signs = np.linalg.eigh(beside * scale * scale[:, None])[1][:, 0] * (beside.sum(axis=0) > 0)
-    sides = [
-        [letters.letters[i] for i in np.flatnonzero(side)] for side in (signs > 0, signs < 0)
-    ]
+    sides = [[letters.letters[i] for i in np.flatnonzero(side)] for side in (signs > 0, signs < 0)]
     fewer = min(sides, key=lambda side: (len(side), side))
     return "".join(letter for letter in letters.letters if unmarked(letter) in fewer)
 

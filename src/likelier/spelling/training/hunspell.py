@@ -100,7 +100,9 @@ class Rules:
         if flags.isdecimal() and 0 < int(flags[:9]) <= len(self._aliases):
             flags = self._aliases[int(flags[:9]) - 1][0]
         kind = self.value("FLAG")
-        return flags.split(",") if kind == "num" else re.findall("." * (1 + (kind == "long")), flags)
+        return (
+            flags.split(",") if kind == "num" else re.findall("." * (1 + (kind == "long")), flags)
+        )
 
     def _rules(self, directive: str) -> Iterator[tuple[str, Suffix]]:
         left = 0

@@ -65,7 +65,9 @@ def from_model(model: NgramModel, tokens: float = inf) -> Source:
     return Source(model, tokens, float(TAIL * len(shares) * np.quantile(shares, 0.1)))
 
 
-def _pairs(words: Sequence[str], counts: Floats, pairs: Mapping[tuple[str, ...], float], small: str) -> Level:
+def _pairs(
+    words: Sequence[str], counts: Floats, pairs: Mapping[tuple[str, ...], float], small: str
+) -> Level:
     number = {word: i for i, word in enumerate(words)}
     lowered = ((a.replace("I", small), b.replace("I", small), n) for (a, b), n in pairs.items())
     rows = [(number[a], number[b], n) for a, b, n in lowered if a in number and b in number]

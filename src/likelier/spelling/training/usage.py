@@ -31,8 +31,12 @@ def list_for(code: str, accepts: Callable[[str], bool]) -> str:
     """The language of the list that fits a dictionary with this code, or "" if none does."""
 
     def fit(other: str) -> float:
-        words = (word for word, _ in frequencies(other, "small") if len(word) > 2 and word.isalpha())
-        return sum(accepts(word) or accepts(word.title()) for word in islice(words, SAMPLE)) / SAMPLE
+        words = (
+            word for word, _ in frequencies(other, "small") if len(word) > 2 and word.isalpha()
+        )
+        return (
+            sum(accepts(word) or accepts(word.title()) for word in islice(words, SAMPLE)) / SAMPLE
+        )
 
     if code in _lists("small") and fit(code) >= IF_NAMED:
         return code

@@ -1,0 +1,70 @@
+import shutil
+
+import pytest
+
+from likelier import Corrector
+
+ELIDING = "WORDCHARS '\nPFX L Y 1\nPFX L 0 l' .\nPFX J Y 1\nPFX J 0 j' .\nMAP 1\nMAP (oe)œ\n"
+PLURAL = "SFX S Y 1\nSFX S 0 lar .\n"
+
+
+def trained(path, *texts):
+    return Corrector.train(texts, hunspell=path, confidence=0.5)
+
+
+def test_elisions_and_equivalent_spellings(install):
+    fr = trained(install("xx", "ai/J vais université/L manœuvre voici", ELIDING))
+    assert fr.fix("j'ai l’université") == "j'ai l’université"
+    assert fr.fix("voici l’universté") == "voici l’université"
+    assert fr.correct_many(["luniversité", "manoeuvre"]) == ["l'université", "manœuvre"]
+
+
+def test_a_dotless_i_has_its_own_capital(install):
+    tr = trained(install("xx", "ışıklı/S istasyon/S", "LANG tr_TR\n" + PLURAL))
+    typos = ["Işıkllı", "İstasyyon", "İSTASYYON", "istasyonlra"]
+    assert tr.correct_many(typos) == ["Işıklı", "İstasyon", "İSTASYON", "istasyonlar"]
+
+
+def test_the_keyboard_and_rewrites_come_from_the_affix_file(install):
+    stems = "bolaton bomaton kuxaron kukaron"
+    one = trained(install("xx", stems, "KEY zl|qm\nTRY zqhs\nREP 1\nREP khs x\n"))
+    assert one.correct_many(["bozaton", "boqaton", "kukhsaron"]) == stems.split()[:3]
+
+
+def test_what_is_not_to_be_suggested_is_only_accepted(install):
+    polite = trained(install("xx", "grumblox/! talo", "NOSUGGEST !\n"))
+    assert "grumblox" in polite and polite.correct("grumbblox") == "grumbblox"
+
+
+def test_a_model_is_portable_and_learns_from_a_corpus(install, likelier, write):
+    path = install("xx", "kala/S talo käärme", PLURAL, "ISO8859-1")
+    write("corpus.txt", "kala zorblat talo\n" * 20)
+    assert likelier("train", "corpus.txt", "--hunspell", str(path), "-o", "m").exit_code == 0
+    shutil.rmtree("dictionaries")
+    model = Corrector.load("m")
+    assert model.correct_many(["kalalar", "kaarme", "zorblatt"]) == ["kalalar", "käärme", "zorblat"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("xx.aff", None, "xx.aff is missing"),
+        ("xx.dic", "", "finds no words"),
+        ("xx.dic", "1\nkala\n".encode("utf-16"), "finds no words"),
+        ("xx.dic", "1\n123\n", "no words that are made of letters"),
+        ("xx.aff", "SET KLINGON\n", "'KLINGON'"),
+    ],
+)
+def test_a_bad_dictionary_is_refused(install, likelier, write, name, content, message):
+    path = install("xx")
+    path.with_name(name).unlink()
+    if content is not None:
+        write(path.with_name(name), content)
+    result = likelier("train", "--hunspell", str(path), "-o", "m")
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_the_affix_file_is_never_overwritten(install, likelier):
+    path = install("xx")
+    result = likelier("train", "--hunspell", str(path), "-o", str(path.with_suffix(".aff")))
+    assert "one of the inputs" in result.stderr
