@@ -42,6 +42,12 @@ class Proposal(NamedTuple):
     slip: SlipWeights
 
 
+def is_stripped(typed: str, own: TypedWeights, proposal: Proposal) -> bool:
+    """Whether a string is a far commoner word without its accents or its apostrophe."""
+    is_commoner = UNLISTED + proposal.meant.frequency > own.frequency + COMMONER
+    return is_commoner and unmarked(proposal.word).replace("'", "") == typed
+
+
 class Proposer:
     """Everything here is in lower case."""
 
@@ -69,6 +75,9 @@ class Proposer:
         for start in far:
             near += [start, *self.nearby.words(start, 2, BEAM, inf)]
         found = self._described(typed, rewritten, far, [*near, *self._parted(typed)])
+        # An elision that lost its apostrophe is no stray letter: "larbre" is never "arbre".
+        halves = {p.word.partition("'")[2] for p in found if p.word.replace("'", "") == typed}
+        found = [proposal for proposal in found if proposal.word not in halves]
         # Hunspell is slow, so it is asked only about strings that could rival the best so far.
         best = min((p.slip.letters - p.meant.frequency for p in found), default=inf)
         strings = self.nearby.strings(typed, STRINGS, best + MARGIN)
@@ -114,6 +123,10 @@ class Proposer:
     def _knows(self, *words: str) -> bool:
         return all(0 < self.nearby.looks(word)[0] < self.known for word in words)
 
+    def _prior(self, word: str, unlisted: float) -> float:
+        entry = self.nearby.looks(word)[0]
+        return self.priors[entry] if entry > 0 else unlisted
+
     def _rewritten(self, typed: str) -> Iterator[str]:
         tied = f"^{typed}$"
         for wrong, right in self.rewrites:
@@ -129,7 +142,7 @@ class Proposer:
                 yield elision + typed[len(elision) - 1 :]
         for cut in range(1, min(len(typed) - 1, SHORT)):
             head, tail = typed[:cut], typed[cut:]
-            is_small = self._knows(head) and self.priors[self.nearby.looks(head)[0]] < SMALL_WORD
+            is_small = self._knows(head) and self._prior(head, inf) < SMALL_WORD
             is_elision = f"{head}'" in self.language.elisions and cut < 3
             if is_small and not is_elision and self._knows(tail):
                 yield f"{head} {tail}"
@@ -212,8 +225,8 @@ class Proposer:
             if (refused := not capitals) and prior > own_prior - COMMONER:
                 return None
         elif (head := word[: word.find("'") + 1]) in self.language.elisions:
-            entries = [self.nearby.looks(part)[0] for part in (head[:-1], word[len(head) :])]
-            prior = min(sum(self.priors[e] if e > 0 else UNLISTED for e in entries), prior)
+            parted = self._prior(head[:-1], SMALL_WORD) + self._prior(word[len(head) :], UNLISTED)
+            prior = min(parted, prior)
         unlisted = prior == UNLISTED
         meant = MeantWeights(
             frequency=-prior,

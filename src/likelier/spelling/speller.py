@@ -15,7 +15,7 @@ from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.lattice import Census, Place, Reading, Trait
 from likelier.spelling.model import Model
-from likelier.spelling.proposals import Proposal, Proposer
+from likelier.spelling.proposals import Proposal, Proposer, is_stripped
 from likelier.spelling.weights import MeantWeights, TypedWeights
 
 VERDICTS, REMEMBERED = 1 << 15, 1 << 11  # words whose verdict, and whose proposals, are kept
@@ -119,6 +119,8 @@ class Speller:
             if "'" in p.word or "'" not in typed  # it may join a name to its ending
         ]
         own, may_be_name = self.proposer.as_typed(typed), case.opening or case.capital
+        if not may_be_name and any(is_stripped(typed, own, p) for p in proposals):
+            own = own._replace(seen=0, frequency=0)  # however many type it, it is no word
         own = own._replace(
             opening=case.opening,
             capital=case.capital,

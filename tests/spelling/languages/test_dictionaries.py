@@ -31,6 +31,11 @@ def test_the_keyboard_and_rewrites_come_from_the_affix_file(install):
     assert one.correct_many(["bozaton", "boqaton", "kukhsaron"]) == stems.split()[:3]
 
 
+def test_without_frequencies_small_words_do_not_look_foreign(install):
+    esperanto = trained(install("xx", "la en de ni legas libron"))
+    assert esperanto.fix("ni legas la lirbon de la en la") == "ni legas la libron de la en la"
+
+
 def test_what_is_not_to_be_suggested_is_only_accepted(install):
     polite = trained(install("xx", "grumblox/! talo", "NOSUGGEST !\n"))
     assert "grumblox" in polite and polite.correct("grumbblox") == "grumbblox"

@@ -67,6 +67,8 @@ def learn(files: Files, name: str, code: str, advance: Advance) -> tuple[Vocabul
         raise LikelierError(f"{name} has no words that are made of letters.")
 
     foreign = usage.elsewhere(listed, is_spelled)
+    if not listed:  # a guessed share must not make a small word look foreign
+        foreign = {word: min(share, known.get(word, 1)) for word, share in foreign.items()}
     advance(1)
     common = {word: known[word] for word in nlargest(TEACHERS, known, key=known.__getitem__)}
     letters = orthography.alphabet(

@@ -10,7 +10,7 @@ from likelier.spelling.language import Language, capitals_of, folded, unmarked
 from likelier.spelling.training.hunspell import Rules
 from likelier.spelling.training.letters import Letters
 
-# TRY may leave letters out, so these are added: those that at least this share of stems have.
+# TRY may leave letters out, so these are added: those that this share of stems and affixes have.
 USUAL_LETTER = 0.002
 LATIN = range(0x180)  # of the accents that writers reach for by mistake, nearly all are in these
 _ELISION = re.compile(r"[^\W\d_]+'")
@@ -19,9 +19,10 @@ _CLITIC = re.compile(r"'[^\W\d_]+")
 
 def own_letters(rules: Rules) -> set[str]:
     """The letters of the language, in lower case."""
-    stems = [stem for stem, _ in rules.stems[:: len(rules.stems) // 50_000 + 1]]
-    counts = Counter(letter for stem in stems for letter in set(stem))
-    usual = [letter for letter, count in counts.items() if count >= USUAL_LETTER * len(stems)]
+    parts = [stem for stem, _ in rules.stems] + rules.affixes("PFX") + rules.affixes("SFX")
+    parts = parts[:: len(parts) // 50_000 + 1]
+    counts = Counter(letter for part in parts for letter in set(part))
+    usual = [letter for letter, count in counts.items() if count >= USUAL_LETTER * len(parts)]
     letters = folded(" ".join([*rules.written(rules.value("TRY")), *usual]))
     return {letter for letter in letters if category(letter)[0] in "LM"}
 
