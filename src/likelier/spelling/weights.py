@@ -10,6 +10,7 @@ LARGEST = 1000  # nats: exp(-LARGEST) is 0, so nothing larger can mean more
 SMALLEST_DIVISOR = 0.01
 DIVISORS = ("prior", "sound_scale", "blend", "temperature")
 KERNEL_GROUPS = 7
+DICTIONARY_GROUPS = ("typed", "meant", "slip")  # a model without a dictionary need not store these
 
 
 class PriorWeights(NamedTuple):
@@ -165,6 +166,60 @@ class KnownWeights(NamedTuple):
     )
 
 
+class TypedWeights(NamedTuple):
+    """The log prior of a string that a dictionary refuses, if it is meant as it stands."""
+
+    base: float = -10.3
+    letters: float = -0.23  # for the cost of its letters
+    length: float = -0.1  # for each letter
+    short: float = 0.38  # for each letter under six
+    seen: float = 0.35  # if the frequency list has it
+    frequency: float = 0.8  # power on its frequency there
+    foreign: float = -1.05  # if another language's list has it
+    foreign_frequency: float = -0.07  # power on its frequency there
+    formed: float = 0.11  # power on the probability of forming it from known parts
+    compound: float = 1.77  # if it is two known words of five letters or more
+    prefixed: float = 0.85  # if it is a short known word and a long one
+    opening: float = 0.5  # if it has a capital that opens a sentence
+    capital: float = 1.56  # if it has a capital in mid-sentence
+    beside_name: float = 0.76  # if a word next to it has a capital too
+    name_letters: float = 0.11  # further, for the cost of its letters, if it has a capital
+    name_length: float = -0.22  # further, for each letter, if it has a capital
+    name_foreign: float = 1.58  # further, if it has a capital and another language's list has it
+
+
+class MeantWeights(NamedTuple):
+    """The log prior of a word that a dictionary accepts."""
+
+    frequency: float = 0.71  # power on its frequency
+    refused: float = -3.31  # if the dictionary lacks it, but the frequency list has it
+    unlisted: float = -1.43  # if no list has it
+    oddness: float = -0.23  # then, for what its letters cost beyond those of the typo
+    formed: float = 0.17  # and a power on the probability of forming it from known parts
+    lowered: float = -0.96  # if it needs a capital that the typo lacks
+    raised: float = -0.92  # if the typo has a capital in mid-sentence that it does not need
+    renamed: float = -0.69  # if it is a name, and the typo has a capital
+
+
+class SlipWeights(NamedTuple):
+    """The log likelihood of a typo, given a word that a dictionary accepts."""
+
+    letters: float = -0.38  # for the cost of the edits
+    second: float = -0.74  # if there are two or more
+    marks: float = 0.47  # if the two differ only in accents
+    same_letters: float = 0.48  # if they differ only in the order and doubling of letters
+    anagram: float = 0.26  # if they differ only in the order
+    strange: float = -0.68  # for each letter of the typo that the word lacks
+    consonants: float = 0.58  # if they have the same consonants
+    first: float = -1.3  # if the first letter differs
+    last: float = -0.78  # if the last letter differs
+    shorter: float = 0.31  # if the word is the shorter
+    space: float = -1.71  # if it is two words
+    density: float = -0.7  # for the cost of the edits over the word's length
+    rewrite: float = 1.08  # if the dictionary's REP or MAP makes the word of the typo
+    unmarking: float = -1.49  # for each accented letter of the typo that the word lacks
+
+
 class Weights(NamedTuple):
     """All the groups. The kernel's come first, and no two of those share a name."""
 
@@ -179,10 +234,14 @@ class Weights(NamedTuple):
     unknown: UnknownWeights = UnknownWeights()
     known_rate: RateWeights = RateWeights(-1.62, 0.35, 0.38, 2.31, -1.54, 0.59, -1.35)
     known: KnownWeights = KnownWeights()
+    typed: TypedWeights = TypedWeights()
+    meant: MeantWeights = MeantWeights()
+    slip: SlipWeights = SlipWeights()
 
     @classmethod
     def from_json(cls, groups: Mapping[str, Mapping[str, Any]]) -> Self:
         """The inverse of `as_json`. Raises KeyError, TypeError or ValueError for anything else."""
+        groups = {name: {} for name in DICTIONARY_GROUPS} | dict(groups)
         weights = cls(*(type(kind)(**groups[name]) for name, kind in cls._field_defaults.items()))
         in_range = all(abs(value) <= LARGEST for group in weights for value in group)
         if not in_range or min(map(weights.flat().__getitem__, DIVISORS)) < SMALLEST_DIVISOR:
@@ -230,4 +289,23 @@ FROM_SCRATCH = Weights(
     renamed=0.5,
     brevity=0.0,
     real_slip=7.0,
+)
+
+# A model from a dictionary scores its own readings, so the kernel's weights only shortlist them,
+# and every unknown word enters the lattice. What a document shows counts as it does in English.
+FROM_DICTIONARY = FROM_SCRATCH._replace(
+    unknown_rate=FROM_SCRATCH.unknown_rate._replace(typo_rate=1.0, novelty_rate=-0.5),
+    unknown=FROM_SCRATCH.unknown._replace(bound=1.0, echo=2.5, cache=0.8),
+).changed(
+    threshold=0.0,
+    temperature=1.0,
+    prior=0.7,
+    edit_scale=0.65,
+    further_edit=0.3,
+    floor_two=3.0,
+    floor_far=4.5,
+    floor_step=1.3,
+    floor_distant=1.0,
+    floor_letter=0.5,
+    lowered_name=1.0,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from math import exp
 from typing import Any
 
@@ -43,6 +44,7 @@ class Vocabulary:
     informality: Mapping[str, float] = field(default_factory=dict)  # log odds of everyday text
     language: Language | None = None  # recognised by the commonest words, if not given
     weights: Weights = FROM_SCRATCH
+    dictionary: Mapping[str, Any] = field(default_factory=dict)  # the arrays of Hunspell's files
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
         "twins": np.array(
             [number.get(vocabulary.twins.get(w, BOUNDARY), 0) for w in known], np.uint32
         ),
+        **vocabulary.dictionary,
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),
@@ -116,11 +119,12 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     elif context:
         draft = Model(settings, arrays)
         rivals = find_rivals(draft, known, confused, vocabulary.variants, vocabulary.synonyms)
-    for word in words[len(known) :]:
+    meanings = {}
+    for word, listed in errors.listed.items():
         # The boundary stands for the two words that the typo runs together.
-        listed = errors.listed.get(word, ())
-        meanings = [BOUNDARY if meant.replace(" ", "") == word else meant for meant in listed]
-        rivals.append([number[meant] << 8 for meant in meanings if meant in number])
+        meant = [BOUNDARY if phrase.replace(" ", "") == word else phrase for phrase in listed]
+        meanings[word] = [number[choice] << 8 for choice in meant if choice in number]
+    rivals += map(meanings.get, words[len(known) :], repeat([]))
     arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
 
@@ -150,8 +154,9 @@ def likeliest_slips(
 
 
 def _by_frequency(shares: Mapping[str, float]) -> list[str]:
-    return sorted(shares.keys() - {BOUNDARY}, key=lambda word: (-shares[word], word))
+    # Sorting is stable, even in reverse, so equally common words stay in alphabetical order.
+    return sorted(sorted(filter(None, shares)), key=shares.__getitem__, reverse=True)
 
 
 def _column(values: Mapping[str, float], words: Sequence[str]) -> Floats:
-    return np.array([values.get(word, 0) for word in words], float)
+    return np.fromiter(map(values.get, words, repeat(0)), float, len(words))
