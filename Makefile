@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN = .venv/bin
 LOWEST = build/lowest
+DICTIONARY = build/hunspell/de_DE.dic
+# With lists of its own, apt needs no root and changes nothing on the machine.
+APT = apt-get -qq -o Dir::State::Lists="$$PWD" -o Dir::Cache="$$PWD" -o APT::Sandbox::User="$$(id -un)"
 # A stale compiled kernel would shadow its edited source, so any change to it installs again.
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
@@ -12,7 +15,7 @@ demo: .venv/base.stamp
 	@echo
 	@$(BIN)/likelier fix < examples/letter.txt
 
-test: .venv/test.stamp
+test: .venv/test.stamp $(DICTIONARY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -25,7 +28,7 @@ editors: .venv/test.stamp
 	$(BIN)/pytest tests/editors/clients.py
 
 # The tests, with each dependency at the lowest version that pyproject.toml allows.
-lowest:
+lowest: $(DICTIONARY)
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(PYTHON) tests/lowest.py > $(LOWEST)/pins.txt
 	$(LOWEST)/bin/pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[test]'
@@ -43,6 +46,13 @@ model: .venv/base.stamp
 clean:
 	rm -rf .venv build dist src/*.egg-info src/likelier/spelling/en.likelier
 	rm -f src/likelier/spelling/kernel/*.so
+
+# The tests' one real dictionary. Without apt, copy de_DE.dic and de_DE.aff there yourself.
+$(DICTIONARY):
+	mkdir -p $(@D)/apt/partial
+	cd $(@D)/apt && $(APT) update && $(APT) download hunspell-de-de && dpkg-deb -x *.deb .
+	cp $(@D)/apt/usr/share/hunspell/de_DE.aff $(@D)/apt/usr/share/hunspell/de_DE.dic $(@D)
+	rm -r $(@D)/apt
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

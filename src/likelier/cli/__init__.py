@@ -9,7 +9,7 @@ from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli.endings import ending_cleanly, prepare_process
 
 COMMANDS = (
-    *("fix", "check", "segment", "suggest", "train", "lsp"),
+    *("fix", "check", "segment", "suggest", "train", "languages", "lsp"),
     *("did-you-mean", "classify", "bayes", "birthday"),
 )
 

@@ -6,13 +6,13 @@ from textwrap import fill
 import click
 
 from likelier.runtime.escapes import printable
-from likelier.spelling.catalogue import BUNDLED, is_built
 from likelier.spelling.installed import PACKAGES, choose, dictionaries, short_names
+from likelier.spelling.named_models import BUNDLED, is_built
 
 # What each extra brings, as it is imported.
 MODULES = {
     "languages": ("hunspell", "langcodes", "platformdirs", "wordfreq"),
-    "neural": ("torch", "transformers", "pypinyin"),
+    "neural": ("torch", "transformers", "huggingface_hub"),
 }
 
 

@@ -76,7 +76,7 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--model",
         metavar="MODEL",
-        help="en, en-GB, en-US, zh, or a file from `likelier train`.  [default: en]",
+        help="A name from `likelier languages`, or a file from `likelier train`.  [default: en]",
     )
     @click.option(
         "--channel",

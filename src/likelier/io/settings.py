@@ -8,13 +8,13 @@ from typing import Any
 from likelier.errors import LikelierError
 from likelier.io.decoding import BOM, UTF_8, detect_codec, read_text
 from likelier.io.files import replacing
+from likelier.io.model_names import resolve_model
 
 STRINGS = ("model", "channel", "neural-model", "since", "stdin-filename")
 SWITCHES = ("neural", "identifiers", "strict")
 NUMBERS = {"confidence": (0.5, 1)}
 LISTS = ("words", "word-files", "exclude")
 KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns")
-BUNDLED_MODELS = ("en", "en-GB", "en-US", "zh")  # any other model is a path
 OWN_FILE = "likelier.toml"
 WORD_FILE = ".likelier-words.txt"  # read wherever it lies, with no setting
 
@@ -69,11 +69,11 @@ def settings_in(folder: Path) -> Settings | None:
     """The settings in this very folder, if it has any."""
     if (table := _table_in(folder)) is None:
         return None
-    model = table.get("model", Settings.model)
+    model = resolve_model(table.get("model", Settings.model), folder)
     network = table.get("neural-model")
     return Settings(
         folder=folder,
-        model=model if model in BUNDLED_MODELS else str(folder / model),
+        model=model if isinstance(model, str) else str(model),
         channel=table.get("channel", Settings.channel),
         neural=table.get("neural", bool(network)),
         neural_model=str(folder / network) if network and (folder / network).is_dir() else network,

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
+from likelier.io.model_names import resolve_model
 from likelier.prose import spans
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
@@ -16,16 +17,16 @@ from likelier.spelling.batches import in_blocks, map_strings, masked_batches, or
 from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidence, decide
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.kernel.decoder import Decoder
-from likelier.spelling.language import folded, parts
-from likelier.spelling.lattice import Census, Lattice, Place, Trait
-from likelier.spelling.model import Model, bundled
+from likelier.spelling.language import parts
+from likelier.spelling.lattice import Census, Lattice, Place
+from likelier.spelling.model import Model
+from likelier.spelling.named_models import open_model
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
+from likelier.spelling.speller import consulting
 from likelier.spelling.vocabulary import Vocabulary
 
 CHANNELS = ("learned", "nearest", "flat")
-# The names of the bundled model, and the dialect that each refuses.
-REFUSED_BY_MODEL = {"en": 0, "en-GB": Trait.AMERICAN, "en-US": Trait.BRITISH}
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
 BEAM = 25.0  # nats behind the best reading: a probability of 1e-11
 CLASSIC_BEAM = 500.0  # reaches every word that a classic rule considers
@@ -51,15 +52,18 @@ class Corrector:
         default = CONFIDENCE if channel == "learned" else BEST_GUESS
         self._confidence = default if confidence is None else checked_confidence(confidence)
         self._evidence, self._refused = evidence, refused
-        self._search = model.search(channel, self._words.union(evidence.vocabulary.terms))
-        self._decoder = Decoder(self._search, model.arrays, refused)
+        own = self._words.union(evidence.vocabulary.terms)
+        self._search = model.search(channel, own)
+        decoder = Decoder(self._search, model.arrays, refused)
+        self._lookup, self._decoder = consulting(model, self._search, decoder, channel, own)
 
     @classmethod
     def load(
         cls, model: StrPath = "en", channel: str = "learned", confidence: float | None = None
     ) -> Self:
-        """The bundled English model ("en"), or one saved at a path.
+        """The bundled English model ("en"), a language such as "de", or a model saved at a path.
 
+        A language's model is built from the machine's Hunspell dictionary when it is first used.
         "en-GB" and "en-US" also fix the other dialect's spellings in text, where "en" takes both.
         "zh" is Chinese, and needs the neural extra.
         `fix` writes a correction only at this `confidence` or more. 0.5 gives the best guess.
@@ -67,15 +71,15 @@ class Corrector:
         >>> Corrector.load("en", channel="nearest").correct("lates")
         'later'
         """
-        if model == "zh":
+        _check_channel(channel)
+        if resolve_model(model) == "zh":
             from likelier.spelling.neural.correctors import ChineseCorrector
 
             if channel != "learned":
                 raise LikelierError(f"Chinese has only the learned channel, not {channel!r}.")
             return cast(Self, ChineseCorrector(confidence=confidence))
-        if model in REFUSED_BY_MODEL:
-            return cls(bundled(), channel, (), confidence, refused=REFUSED_BY_MODEL[str(model)])
-        return cls(Model.load(model), channel, (), confidence)
+        opened, refused = open_model(model)
+        return cls(opened, channel, (), confidence, refused=refused)
 
     @classmethod
     def train(
@@ -85,6 +89,7 @@ class Corrector:
         pairs: StrPath | Iterable[Any] | None = None,
         frequencies: StrPath | Iterable[Any] | None = None,
         arpa: StrPath | Iterable[StrPath] | None = None,
+        hunspell: StrPath | None = None,
         base: "StrPath | Corrector | None" = None,
         channel: str = "learned",
         progress: bool = True,
@@ -94,6 +99,7 @@ class Corrector:
 
         `pairs` teach the channel: (typo, word) pairs, a mapping, or files of them. `frequencies`
         map words to counts, or are SymSpell's or pyspellchecker's files. `arpa` names ARPA files.
+        `hunspell` names a .dic file, whose words the model will accept on any machine.
         `base` is a model to adapt, such as "en". A long job shows `progress` on standard error.
 
         >>> Corrector.train(["the cat sat", "the hat"], channel="nearest").correct("tha")
@@ -105,7 +111,8 @@ class Corrector:
         checked_confidence(CONFIDENCE if confidence is None else confidence)
         if not (base is None or isinstance(base, Corrector)):
             base = cls.load(base)
-        model = train(texts, pairs, frequencies, arpa, base._model if base else None, progress)
+        old = base._model if base else None
+        model = train(texts, pairs, frequencies, arpa, hunspell, old, progress)
         return cls(model, channel, base._words if base else (), confidence)
 
     def save(self, path: StrPath) -> None:
@@ -126,7 +133,7 @@ class Corrector:
         if isinstance(words, str):
             raise TypeError("Expected several words, not one. Put it in a list.")
         # Text is checked a word at a time, so "scikit-learn" has to bring its parts.
-        added = {folded(word.strip()) for word in words} - {""}
+        added = {self._model.language.folded(word.strip()) for word in words} - {""}
         added |= {part for word in added if not word.isalpha() for part in parts(word)}
         return type(self)(
             self._model,
@@ -194,7 +201,8 @@ class Corrector:
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str):
             return False
-        return folded(word) in self._words or self._search.knows(normalize("NFC", _string(word)))
+        personal = self._model.language.folded(word) in self._words
+        return personal or self._lookup.knows(normalize("NFC", _string(word)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (
@@ -216,7 +224,7 @@ class Corrector:
         >>> Corrector.load().correct("speling")
         'spelling'
         """
-        return self._search.best((_string(word),))[0]
+        return self._lookup.best((_string(word),))[0]
 
     @overload
     def correct_many(self, words: Partitioned, *, threads: int | None = None) -> Any: ...
@@ -232,7 +240,7 @@ class Corrector:
         """
         if is_dask_collection(words):
             return map_collection(Corrector.correct_many, self, words, threads)
-        return map_strings(self._search.best, words, threads, self.correct)
+        return map_strings(self._lookup.best, words, threads, self.correct)
 
     def explain(self, word: str) -> list[Hypothesis]:
         """Bayes' rule for a word alone, likeliest reading first. The word itself may be one.
@@ -247,7 +255,7 @@ class Corrector:
         scale = weights.lone.temperature if self._channel == "learned" else weights.prior.prior
         readings = [
             (text, channel / scale, cost / scale)
-            for text, channel, cost in self._search.candidates(
+            for text, channel, cost in self._lookup.candidates(
                 _string(word), MAX_SUGGESTIONS + 1, beam
             )
         ]

@@ -6,7 +6,7 @@ A rescorer is any function that adjusts the readings' scores in the light of wha
 from dataclasses import dataclass
 from math import exp, log1p
 from operator import add
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 
 class Trait:
@@ -106,3 +106,13 @@ class Lattice(NamedTuple):
 
     places: list[Place]
     census: Census
+
+
+Decoded = tuple[dict[int, list[Place]], Census]
+
+
+class Decoding(Protocol):
+    """The kernel's decoder, or a dictionary or a network that is put over it."""
+
+    def decode(self, texts: tuple[str, ...]) -> Decoded:
+        """The doubtful places of each text that has any, by its index, and the census of all."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from likelier.spelling.dictionary import Dictionary
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.kernel.search import Search
-from likelier.spelling.lattice import Census, Place, Reading, Trait
+from likelier.spelling.lattice import Census, Decoded, Decoding, Place, Reading, Trait
 from likelier.spelling.model import Model
 from likelier.spelling.proposals import Proposal, Proposer, is_stripped
 from likelier.spelling.weights import MeantWeights, TypedWeights
@@ -85,7 +85,7 @@ class Speller:
             if readings[0].score() - reading.score() <= beam
         ]
 
-    def decode(self, texts: tuple[str, ...]) -> tuple[dict[int, list[Place]], Census]:
+    def decode(self, texts: tuple[str, ...]) -> Decoded:
         """The doubtful places of each text that has any, by its index, and the census of all."""
         found, census = self.decoder.decode(texts)
         kept: dict[int, list[Place]] = {}
@@ -94,6 +94,10 @@ class Speller:
             typos: Counter[Census] = Counter()
             novelties: Counter[Census] = Counter()
             for place in places:
+                if " " in place.readings[0].word:
+                    if self._allows_respacing(place):
+                        kept.setdefault(number, []).append(place)
+                    continue
                 passage, before = place.passage, _counted(place)
                 if is_word := self.is_accepted_at(place):
                     del place.readings[1:]
@@ -196,6 +200,11 @@ class Speller:
             word.islower() and self.accepts(self.language.capitalised(word))
         )
 
+    def _allows_respacing(self, place: Place) -> bool:
+        """Whether the dictionary refuses the two words as typed, and accepts them respaced."""
+        typed, meant = (all(map(self._is_accepted, r.word.split())) for r in place.readings)
+        return meant and not typed
+
     def is_accepted_at(self, place: Place) -> bool:
         word = place.readings[0].word
         return self._is_accepted(word) or any(
@@ -249,7 +258,7 @@ def _dot(weights: Iterable[float], features: Iterable[float]) -> float:
 
 def consulting(
     model: Model, search: Search, decoder: Decoder, channel: str, personal: frozenset[str]
-) -> tuple[Search | Speller, Decoder | Speller]:
+) -> tuple[Search | Speller, Decoding]:
     """The search and the decoder, under the model's dictionary if it has one."""
     if not model.dictionary:
         return search, decoder

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from likelier import Corrector
-from likelier.spelling import catalogue, installed
+from likelier.spelling import installed, named_models
 from likelier.spelling.training import dictionaries, habits, usage
 
 FETCHED = Path(__file__).parents[3] / "build" / "hunspell"
@@ -62,6 +62,8 @@ def install(write, tmp_path, monkeypatch):
 @pytest.fixture
 def builds(monkeypatch):
     """The name of each model that gets built for the cache."""
-    names, build = [], catalogue._build
-    monkeypatch.setattr(catalogue, "_build", lambda *parts: (names.append(parts[1]), build(*parts)))
+    names, build = [], named_models._build
+    monkeypatch.setattr(
+        named_models, "_build", lambda *parts: (names.append(parts[1]), build(*parts))
+    )
     return names

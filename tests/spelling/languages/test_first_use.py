@@ -13,13 +13,13 @@ from likelier.spelling.installed import choose, dictionaries
 
 # Gets as far as writing its draft, and stays there.
 STALLED = """
-import time, likelier.spelling.catalogue as catalogue
+import time, likelier.spelling.named_models as named_models
 def build(code, name, files, path):
     path.with_name(".likelier-0.tmp").write_bytes(b"half")
     print(flush=True)
     time.sleep(60)
-catalogue._build = build
-catalogue.open_model("xx")
+named_models._build = build
+named_models.open_model("xx")
 """
 
 
@@ -57,7 +57,7 @@ def test_an_updated_dictionary_gets_a_new_model_and_the_old_runs_on(install):
 
 
 def test_a_truncated_model_is_built_again(install, builds):
-    from likelier.spelling.catalogue import _mapped
+    from likelier.spelling.named_models import _mapped
 
     install("xx")
     Corrector.load("xx")

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from likelier.runtime.progress import Advance, progress
-from likelier.spelling.lattice import Census, Place
+from likelier.spelling.lattice import Census, Decoded, Place
 
-Decoded = tuple[dict[int, list[Place]], Census]
 Decode = Callable[[tuple[str, ...]], Decoded]
 
 CHUNK = 8000  # characters: enough to fill batches with rows of like length

@@ -15,9 +15,9 @@ from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from likelier.spelling.language import folded
-from likelier.spelling.lattice import Place, Reading, Trait
+from likelier.spelling.lattice import Decoded, Place, Reading, Trait
 from likelier.spelling.model import Model
-from likelier.spelling.neural.lines import Decode, Decoded
+from likelier.spelling.neural.lines import Decode
 from likelier.spelling.neural.rows import Question, Slot, Tokens, slots
 from likelier.spelling.rescoring.forms import mark_apostrophes
 
@@ -97,7 +97,8 @@ def widened(model: Model) -> Model:
 class WordPrior:
     """Rescores the lattice of a `widened` model.
 
-    The network has no say on personal `words`, which it does not know, or on a `refused` dialect.
+    The network has no say on personal `words`, which it does not know, on a `refused` dialect,
+    or on the space between two words.
     """
 
     def __init__(self, decode: Decode, network: "Network", words: Set[str], refused: int) -> None:
@@ -121,7 +122,8 @@ class WordPrior:
                     folded(reading.word) in self._words for reading in place.readings[1:]
                 )
                 known = place.readings[0].traits & Trait.KNOWN
-                if place.readings[0].traits & self._refused or (personal and not known):
+                respaced = " " in place.readings[0].word
+                if place.readings[0].traits & self._refused or respaced or (personal and not known):
                     continue
                 spellings = [spell(slot.space + reading.word) for reading in place.readings]
                 doubts.append(_Doubt(place, slot, spellings, []))
