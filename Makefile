@@ -21,7 +21,7 @@ test: .venv/test.stamp $(DICTIONARY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/likelier check .
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 # Real editors as clients. On Debian: apt install neovim emacs-nox elpa-eglot
 editors: .venv/test.stamp

@@ -1,3 +1,4 @@
+import os
 import random
 import sys
 from pathlib import Path
@@ -8,6 +9,9 @@ from hypothesis import settings
 
 from likelier import Corrector
 from likelier.cli import main
+
+# Each core has a worker already, and threads of torch or NumPy that spin would only slow them.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

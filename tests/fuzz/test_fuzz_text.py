@@ -1,4 +1,4 @@
-"""The tokeniser, the decoder, the segmenter and the masks, on hostile text."""
+"""The tokenizer, the decoder, the segmenter and the masks, on hostile text."""
 
 import re
 from itertools import pairwise

@@ -78,7 +78,7 @@ def test_lifts(reference):
     "line", ["a glas of watr", "we hvae thsi bok here", "the qick brown fxo jumps ovr it"]
 )
 def test_decoding_sums_over_every_path(reference, line, monkeypatch):
-    monkeypatch.setattr("likelier.spelling.model.taboo", lambda commonest: [])
+    monkeypatch.setattr("likelier.spelling.model.taboo", lambda *_: [])
     # Without what the decoder adds to a lattice: priors on errors, rivals and other languages.
     zero = [
         "typo",

@@ -52,8 +52,8 @@ class Language(NamedTuple):
         >>> Language(capitals=capitals_of("iı")).folded("IŞIK İyi")
         'ışık iyi'
         """
-        for small, big in self.capitals:
-            word = normalize("NFC", word).replace(big, small)
+        for pair in self.capitals:
+            word = normalize("NFC", word).replace(pair[1], pair[0])
         return folded(word)
 
     def elided(self, word: str) -> tuple[str, str]:
@@ -73,8 +73,8 @@ class Language(NamedTuple):
 
     def upper(self, word: str) -> str:
         """A word in capitals."""
-        for small, big in self.capitals:
-            word = word.replace(small, big)
+        for pair in self.capitals:
+            word = word.replace(pair[0], pair[1])
         return word.upper()
 
 

@@ -241,7 +241,7 @@ class Weights(NamedTuple):
     @classmethod
     def from_json(cls, groups: Mapping[str, Mapping[str, Any]]) -> Self:
         """The inverse of `as_json`. Raises KeyError, TypeError or ValueError for anything else."""
-        groups = {name: {} for name in DICTIONARY_GROUPS} | dict(groups)
+        groups = {**{name: {} for name in DICTIONARY_GROUPS}, **groups}
         weights = cls(*(type(kind)(**groups[name]) for name, kind in cls._field_defaults.items()))
         in_range = all(abs(value) <= LARGEST for group in weights for value in group)
         if not in_range or min(map(weights.flat().__getitem__, DIVISORS)) < SMALLEST_DIVISOR:

@@ -13,9 +13,8 @@ from math import exp, log, log1p
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from likelier.spelling.lattice import Census, Place, Reading
+from likelier.spelling.lattice import Census, Decoded, Place, Reading
 from likelier.spelling.neural.characters import Likeness, alike, characters, script_of
-from likelier.spelling.neural.lines import Decoded
 from likelier.spelling.neural.names import odds_of_names
 from likelier.spelling.neural.rows import Question, slots
 from likelier.spelling.rescoring.sparing import TINY
