@@ -3,9 +3,9 @@ cimport cython
 from likelier.spelling.kernel.census cimport Tallies
 from likelier.spelling.kernel.common cimport Bytes, Text, Scalars
 from likelier.spelling.kernel.finder cimport Finder
-from likelier.spelling.kernel.paths cimport WINDOW, Step, Token
+from likelier.spelling.kernel.paths cimport ROOM, WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
-from likelier.spelling.kernel.ngrams cimport Ngrams
+from likelier.spelling.kernel.ngrams cimport LOOKUPS, Lookup, Ngrams
 from likelier.spelling.kernel.reader cimport Reader
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.spacing cimport Respacing
@@ -19,12 +19,20 @@ cdef struct Doubt:
     Tallies passage
     Token token
 
+# A rival that context may favour. Its two lookups are of itself and of the word after it.
+cdef struct Challenge:
+    int token
+    double prior, cost, limit
+
 cdef struct Workspace:
     Token tokens[WINDOW]
     Step steps[WINDOW + 1]
     double odds[WINDOW]  # that a token is in another language, given those before it
     double ratios[WINDOW]
     Respacing pairs[WINDOW]  # of each token and the next
+    Lookup lookups[LOOKUPS]
+    Challenge challenges[ROOM * WINDOW]
+    int challenged
     Tallies total
     Doubt* doubts
     Py_ssize_t count, room
@@ -45,7 +53,9 @@ cdef class Decoder:
     cdef void propose(self, Token* token) noexcept nogil
     cdef int twin(self, int word) noexcept nogil
     cdef bint respell(self, Token* token) noexcept nogil
-    cdef void challenge(self, Token* tokens, int i, int count) noexcept nogil
+    cdef void challenge(self, Workspace* work, int i, int count) noexcept nogil
+    cdef void admit_rivals(self, Workspace* work) noexcept nogil
+    cdef void set_lifts(self, Workspace* work, int count) noexcept nogil
     cdef bint is_mix_up(self, int word, int rival) noexcept nogil
     cdef void pair_up(self, Token* token, int other) noexcept nogil
     cdef double foreign_ratio(self, const Token* token) noexcept nogil

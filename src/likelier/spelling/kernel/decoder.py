@@ -34,9 +34,9 @@ from cython.cimports.likelier.spelling.kernel.common import (
     clamped,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.decoder import Doubt, Workspace
+from cython.cimports.likelier.spelling.kernel.decoder import Challenge, Doubt, Workspace
 from cython.cimports.likelier.spelling.kernel.finder import LEARNED
-from cython.cimports.likelier.spelling.kernel.ngrams import History
+from cython.cimports.likelier.spelling.kernel.ngrams import CHAINED, History
 from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginalise
 from cython.cimports.likelier.spelling.kernel.reader import Reader
 from cython.cimports.likelier.spelling.kernel.search import Search
@@ -135,14 +135,13 @@ class Decoder:
         return True
 
     def challenge(
-        self, tokens: cython.pointer[Token], i: cython.int, count: cython.int
+        self, work: cython.pointer[Workspace], i: cython.int, count: cython.int
     ) -> cython.void:
-        """Give a known word that fits its place badly the rivals that fit it better."""
-        token = tokens + i
+        """List the rivals of a known word that fits its place badly."""
+        token = work.tokens + i
         typed = cython.address(token.typed)
         w = cython.address(self.weights)
-        before: cython.int = tokens[i - 1].word
-        after: cython.int = tokens[i + 1].word if i + 1 < count else UNKNOWN
+        after: cython.int = work.tokens[i + 1].word if i + 1 < count else UNKNOWN
         if token.fit > w.good_fit or typed.case == CAPITAL:
             return
         row: Range = clamped(self.finder.rival_starts, token.word, self.finder.rival_count)
@@ -171,14 +170,27 @@ class Decoder:
             cost: cython.double = max(channel + prior, token.readings[0].cost + least)
             if cost - w.best_fit > limit:
                 continue
-            history: History = token.history
-            lift: cython.double = self.ngrams.lift(cython.address(history), rival)
-            if before == BOUNDARY:
+            own = work.lookups + 2 * work.challenged
+            own.history, own.word = token.history, rival
+            own[1].history, own[1].word = History(rival, CHAINED), after
+            work.challenges[work.challenged] = Challenge(i, prior, cost, limit)
+            work.challenged += 1
+
+    def admit_rivals(self, work: cython.pointer[Workspace]) -> cython.void:
+        """Make readings of the listed rivals that fit well enough."""
+        w = cython.address(self.weights)
+        self.ngrams.look_up(work.lookups, 2 * work.challenged)
+        i: cython.int
+        for i in range(work.challenged):
+            rival, own = work.challenges + i, work.lookups + 2 * i
+            token, cost = work.tokens + rival.token, rival.cost
+            lift: cython.double = self.ngrams.lift_of(own)
+            if token.history.word == BOUNDARY:
                 # Which words open sentences is a matter of genre: speech has few with "Its".
                 cost += w.context * max(log(lift / token.lift), 0)
-            lift *= self.ngrams.lift(cython.address(history), after)
-            if cost - w.context * log(lift) < limit + w.real_reach:
-                token.readings[token.count] = Candidate(rival, 0, cost - prior, cost)
+            lift *= self.ngrams.lift_of(own + 1)
+            if cost - w.context * log(lift) < rival.limit + w.real_reach:
+                token.readings[token.count] = Candidate(own.word, 0, cost - rival.prior, cost)
                 token.count += 1
 
     def is_mix_up(self, word: cython.int, rival: cython.int) -> cython.bint:
@@ -265,6 +277,18 @@ class Decoder:
                 second.foreign += SET_PHRASE
         return foreign
 
+    def set_lifts(self, work: cython.pointer[Workspace], count: cython.int) -> cython.void:
+        """Give each token its history and its lift, as typed."""
+        history: History = History(UNKNOWN, -1)
+        i: cython.int
+        for i in range(count):
+            work.lookups[i].history, work.lookups[i].word = history, work.tokens[i].word
+            history = History(self.ngrams.seen_as(work.tokens[i].word), CHAINED)
+        self.ngrams.look_up(work.lookups, count)
+        for i in range(count):
+            work.tokens[i].history, work.tokens[i].foreign = work.lookups[i].history, 0
+            work.tokens[i].lift = self.ngrams.lift_of(work.lookups + i)
+
     def decode_window(
         self,
         work: cython.pointer[Workspace],
@@ -273,11 +297,9 @@ class Decoder:
     ) -> Tallies:
         """Set the tokens' posteriors, weigh the spaces between them, and take their census."""
         learned: cython.bint = self.search.rule == LEARNED
-        history: History = History(UNKNOWN, -1)
+        self.set_lifts(work, count)
+        work.challenged = 0
         i: cython.int
-        for i in range(count):
-            work.tokens[i].history, work.tokens[i].foreign = history, 0
-            work.tokens[i].lift = self.ngrams.lift(cython.address(history), work.tokens[i].word)
         for i in range(1, count):
             token = work.tokens + i
             if not token.open:
@@ -286,13 +308,14 @@ class Decoder:
             if self.respell(token):
                 continue
             if learned and token.word != NOVEL:
-                self.challenge(work.tokens, i, count)
+                self.challenge(work, i, count)
             elif self.search.doubts(cython.address(token.typed), token.entry):
                 self.propose(token)
                 if token.bound == SLASH:
                     self.pair_up(token, work.tokens[i - 1].word)
                 elif i + 1 < count and work.tokens[i + 1].bound == SLASH:
                     self.pair_up(token, work.tokens[i + 1].word)
+        self.admit_rivals(work)
         context: cython.double = self.weights.context if learned else 0
         marginalise(self.ngrams, context, work.tokens, count, work.steps)
         doubt: cython.bint = False

@@ -45,7 +45,7 @@ from cython.cimports.likelier.spelling.kernel.index import (
     outline,
     tag_of,
 )
-from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon, Spelling, Typed, digest
+from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon, Spelling, Typed
 from cython.cimports.likelier.spelling.kernel.ngrams import History, Ngrams
 from cython.cimports.likelier.spelling.kernel.novelty import Novelty
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist, offer
@@ -336,7 +336,7 @@ class Finder:
     def anticipate(self, typed: cython.pointer[cython.const[Typed]]) -> cython.void:
         """Ask for the memory that a word's search starts with, while another is being searched."""
         keys = cython.declare(uint64_t[MAX_KEYS])
-        prefetch(self.lexicon.slots + self.lexicon.slot(digest(typed.letters, typed.length)))
+        self.lexicon.anticipate(typed.letters, typed.length)
         i: cython.int
         for i in range(self.keys.probes(typed.letters, typed.length, ONE_EDIT, keys)):
             prefetch(self.index.starts + bucket_of(keys[i], self.index.bucket_count))

@@ -50,6 +50,7 @@ cdef class Lexicon:
     cdef Spelling spelling(self, int word) noexcept nogil
     cdef Spelling pronunciation(self, int word) noexcept nogil
     cdef uint32_t slot(self, uint64_t code) noexcept nogil
+    cdef void anticipate(self, Letters letters, int length) noexcept nogil
     cdef int find(self, Letters letters, int length) noexcept nogil
     cdef int traits_of(self, int word) noexcept nogil
     cpdef str text(self, int word)

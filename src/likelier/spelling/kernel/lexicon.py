@@ -29,6 +29,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     clamped,
     is_apostrophe,
     mixed,
+    prefetch,
     text_of,
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Spelling, Typed
@@ -155,6 +156,10 @@ class Lexicon:
 
     def slot(self, code: uint64_t) -> uint32_t:
         return ((code >> 32) * self.slot_count) >> 32
+
+    def anticipate(self, letters: Letters, length: cython.int) -> cython.void:
+        """Ask for the memory that `find` starts with."""
+        prefetch(self.slots + self.slot(digest(letters, length)))
 
     def find(self, letters: Letters, length: cython.int) -> cython.int:
         code: uint64_t = digest(letters, length)

@@ -17,30 +17,73 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Range,
     address,
     clamped,
+    prefetch,
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon
-from cython.cimports.likelier.spelling.kernel.ngrams import History
+from cython.cimports.likelier.spelling.kernel.ngrams import (
+    CHAINED,
+    Bisection,
+    Entries,
+    Going,
+    History,
+    Lookup,
+)
 
 CLASSES = 256  # a class is one byte
 GREATEST_LIFT = 1000  # a lift between classes is stored as its share of this
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def place(
-    entries: cython.pointer[cython.const[uint32_t]], row: Range, word: uint32_t
-) -> cython.int:
-    """Where a row holds the word, or -1. Numbers are distinct, so word w is in the first w + 1."""
-    at: uint32_t = row.start
-    size: uint32_t = min(row.end - row.start, word + 1)
-    if size == 0:
-        return -1
-    while size > 1:
-        half: uint32_t = size >> 1
-        at += half if entries[at + half] >> 8 <= word else 0
-        size -= half
-    return cython.cast(cython.int, at) if entries[at] >> 8 == word else -1
+def bisection(row: Range, word: uint32_t) -> Bisection:
+    """Numbers are distinct, so word w is in the first w + 1 entries of a row."""
+    return Bisection(row.start, min(row.end - row.start, word + 1), word)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def halve(entries: Entries, search: cython.pointer[Bisection]) -> cython.void:
+    half: uint32_t = search.size >> 1
+    beyond: uint32_t = entries[search.at + half] >> 8 <= search.word
+    search.at += half * beyond  # a branch would be mispredicted half the time
+    search.size -= half
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def place(entries: Entries, search: Bisection) -> cython.int:
+    """Where a row holds the word, or -1."""
+    while search.size > 1:
+        halve(entries, cython.address(search))
+    found: cython.bint = search.size and entries[search.at] >> 8 == search.word
+    return cython.cast(cython.int, search.at) if found else -1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def narrow(entries: Entries, lookups: cython.pointer[Lookup], count: cython.int) -> cython.void:
+    """Take a step of every search in turn, so that their waits for memory overlap."""
+    going = cython.declare(Going)
+    i: cython.int
+    for i in range(count):
+        going[i] = cython.address(lookups[i].search)
+    left: cython.int
+    while count:
+        left = 0
+        for i in range(count):
+            search = going[left] = going[i]
+            prefetch(entries + search.at + (search.size >> 1))
+            left += search.size > 1
+        count = left
+        for i in range(count):
+            halve(entries, going[i])
 
 
 class Ngrams:
@@ -65,7 +108,8 @@ class Ngrams:
     def bigram(self, first: cython.int, second: cython.int) -> cython.int:
         if not (0 <= first < self.known and 0 <= second < self.known):
             return -1
-        return place(self.bigrams, clamped(self.bigram_starts, first, self.bigram_count), second)
+        row: Range = clamped(self.bigram_starts, first, self.bigram_count)
+        return place(self.bigrams, bisection(row, second))
 
     def are_alike(self, first: cython.int, second: cython.int) -> cython.bint:
         """Whether two words have been seen side by side, or are of one class."""
@@ -75,14 +119,43 @@ class Ngrams:
             return True
         return self.bigram(first, second) >= 0 or self.bigram(second, first) >= 0
 
-    def lift(self, history: cython.pointer[History], word: cython.int) -> cython.double:
-        """P(word | history) / P(word), and the history moves past the word.
+    def look_up(self, lookups: cython.pointer[Lookup], count: cython.int) -> cython.void:
+        """Find the pairs and triples of many words, which takes far less time than one by one."""
+        row: Range
+        i: cython.int
+        for i in range(count):
+            one = lookups + i
+            one.search = Bisection(0, 0, 0)
+            if 0 <= one.history.word < self.known and 0 <= one.word < self.known:
+                row = clamped(self.bigram_starts, one.history.word, self.bigram_count)
+                one.search = bisection(row, one.word)
+        narrow(self.bigrams, lookups, count)
+        for i in range(count):
+            one = lookups + i
+            one.pair = place(self.bigrams, one.search)
+            if one.history.bigram == CHAINED:
+                one.history.bigram = lookups[i - 1].pair
+            if one.history.bigram >= 0:
+                prefetch(self.bigram_backoffs + one.history.bigram)
+                prefetch(self.trigram_starts + one.history.bigram)
+        for i in range(count):
+            one = lookups + i
+            one.search = Bisection(0, 0, 0)
+            if one.pair >= 0 and one.history.bigram >= 0:
+                row = clamped(self.trigram_starts, one.history.bigram, self.trigram_count)
+                one.search = bisection(row, one.word)
+        narrow(self.trigrams, lookups, count)
+        for i in range(count):
+            lookups[i].triple = place(self.trigrams, lookups[i].search)
+
+    def lift_of(self, lookup: cython.pointer[cython.const[Lookup]]) -> cython.double:
+        """P(word | history) / P(word).
 
         A share `unigram` of the probability ignores context, as text unlike the corpus does.
         """
+        history, word = lookup.history, lookup.word
         mass: cython.double = 0
         backoff: cython.double = 1
-        pair: cython.int = self.bigram(history.word, word)
         known: cython.bint = 0 <= word < self.known
         if history.word != UNKNOWN and (known or word == NOVEL):
             # Class 0 holds the rarest words.
@@ -91,21 +164,31 @@ class Ngrams:
                 cell |= self.leading[history.word] << 8
                 backoff = self.probability[self.word_backoffs[history.word]]
             backoff *= self.by_class[self.class_lifts[cell]]
-        if pair >= 0:
-            mass = self.probability[self.bigrams[pair] & 0xFF]
+        if lookup.pair >= 0:
+            mass = self.probability[self.bigrams[lookup.pair] & 0xFF]
         if history.bigram >= 0 and (known or word == NOVEL):
             share: cython.double = self.probability[self.bigram_backoffs[history.bigram]]
             mass, backoff = mass * share, backoff * share
-            if pair >= 0:
-                row: Range = clamped(self.trigram_starts, history.bigram, self.trigram_count)
-                triple: cython.int = place(self.trigrams, row, word)
-                if triple >= 0:
-                    mass += self.probability[self.trigrams[triple] & 0xFF]
-        history.word = word if known or word == NOVEL else UNKNOWN
-        history.bigram = pair
-        if pair >= 0:
+            if lookup.triple >= 0:
+                mass += self.probability[self.trigrams[lookup.triple] & 0xFF]
+        if lookup.pair >= 0:
             backoff += mass * expf(self.priors[word])
         return self.unigram + (1 - self.unigram) * backoff
+
+    def seen_as(self, word: cython.int) -> cython.int:
+        """What a word is in a history."""
+        return word if 0 <= word < self.known or word == NOVEL else UNKNOWN
+
+    def lift(self, history: cython.pointer[History], word: cython.int) -> cython.double:
+        """One word's lift, and the history moves past it."""
+        one = cython.declare(Lookup)
+        one.history, one.word = history[0], word
+        one.pair, one.triple = self.bigram(history.word, word), -1
+        if one.pair >= 0 and history.bigram >= 0:
+            row: Range = clamped(self.trigram_starts, history.bigram, self.trigram_count)
+            one.triple = place(self.trigrams, bisection(row, word))
+        history[0] = History(self.seen_as(word), one.pair)
+        return self.lift_of(cython.address(one))
 
     def lifts(self, words: list) -> list:
         """Each word's lift after those before it."""

@@ -18,6 +18,7 @@ cdef class Reader:
     cdef int titles[MAX_TITLES]
     cdef int title_count
 
+    cdef void look_up_all(self, const Text* text, Token* tokens, int first, int end) noexcept nogil
     cdef void look_up(self, Token* token) noexcept nogil
     cdef bint is_clipped(self, const Text* text, const Token* token) noexcept nogil
     cdef bint drop_elision(self, const Text* text, Token* token) noexcept nogil

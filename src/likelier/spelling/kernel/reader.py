@@ -80,6 +80,24 @@ class Reader:
             token.word = token.entry
         token.open = typed.length > 1 and not typed.foreign and typed.case != MIXED
 
+    def look_up_all(
+        self,
+        text: cython.pointer[cython.const[Text]],
+        tokens: cython.pointer[Token],
+        first: cython.int,
+        end: cython.int,
+    ) -> cython.void:
+        i: cython.int
+        for i in range(first, end):
+            token = tokens + i
+            if token.typed.length:
+                before: uint32_t = character(text, token.start - 1)
+                after: uint32_t = character(text, token.end)
+                self.look_up(token)
+                token.bound = before if before in (HYPHEN, SLASH) else 0
+                if token.bound or after in (HYPHEN, SLASH):
+                    token.open &= token.word == NOVEL and token.typed.length > PARTICLE
+
     def is_clipped(
         self, text: cython.pointer[cython.const[Text]], token: cython.pointer[cython.const[Token]]
     ) -> cython.bint:
@@ -134,6 +152,7 @@ class Reader:
         """Read a line, or some sentences of a long one. Returns the number of tokens."""
         clear(tokens, UNKNOWN)
         count: cython.int = 1
+        done: cython.int = 1  # words are looked up late, once their memory has come
         opening: cython.bint = True
         while count < WINDOW:
             kind: Kind = advance(scanner)
@@ -155,16 +174,16 @@ class Reader:
                     token.typed.case = OPENING
                     if count == 1:
                         last.word = BOUNDARY
-                self.look_up(token)
-                before: uint32_t = character(scanner.text, token.start - 1)
-                token.bound = before if before in (HYPHEN, SLASH) else 0
-                if token.bound or character(scanner.text, scanner.at) in (HYPHEN, SLASH):
-                    token.open &= token.word == NOVEL and token.typed.length > PARTICLE
+                self.lexicon.anticipate(token.typed.letters, token.typed.length)
             # A run of punctuation is one token.
             if kind <= OPAQUE or last.typed.length or (kind == STOP and last.word != BOUNDARY):
                 count += 1
-            if kind == STOP and count > WINDOW // 2 and not self.is_title(last):
-                break
+            if kind == STOP and count > WINDOW // 2:
+                self.look_up_all(scanner.text, tokens, done, count)
+                done = count
+                if not self.is_title(last):
+                    break
             opening = kind >= LEAD or (opening and kind == PAUSE)
+        self.look_up_all(scanner.text, tokens, done, count)
         self.judge_capitals(tokens, count)
         return count
