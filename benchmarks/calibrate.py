@@ -1,6 +1,6 @@
 """Fits the weights of the rescorers by maximum likelihood, and prints them for weights.py.
 
-    python benchmarks/calibrate.py DATA [--cache FOLDER]
+    python benchmarks/calibrate.py DATA [--cache FOLDER] [--earnings]
 
 It sees the half "fit" of the source trees, half of the sentences in DATA/sentences, and the text of
 planting.py. Documents are seen twice: with their evidence, and as lines alone.
@@ -40,6 +40,7 @@ class Kind(NamedTuple):
     excess: float = 1  # how many times as many typos it has as such text really does
 
 
+Kinds = list[Kind] | np.ndarray
 KINDS = {
     "jfleg": Kind(4, 0.98),
     "ewt": Kind(2, 0.75),
@@ -153,27 +154,34 @@ def design(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray
     return offsets, features, meant
 
 
+def agreements(meant: np.ndarray, kinds: Kinds) -> np.ndarray:
+    """P(the label | each correction is the truth)."""
+    return np.where(meant.any(axis=1, keepdims=True), meant, 1 - np.array(kinds)[:, 1:2])
+
+
+def predict(
+    scores: np.ndarray, meant: np.ndarray, kinds: Kinds
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each correction's posterior, each label's likelihood, and the log loss of all."""
+    weight, _, excess = np.array(kinds).T
+    odds = np.exp(np.minimum(scores + np.log(excess)[:, None], 60))
+    shares = odds / (1 + odds.sum(axis=1, keepdims=True))
+    likelihood = (shares * agreements(meant, kinds)).sum(axis=1)
+    likelihood += ~meant.any(axis=1) * (1 - shares.sum(axis=1))
+    return shares, likelihood[:, None], -weight @ np.log(likelihood + OUTLIERS)
+
+
 def fit(
-    offsets: np.ndarray,
-    features: np.ndarray,
-    meant: np.ndarray,
-    kinds: list[Kind],
-    names: list[str],
+    offsets: np.ndarray, features: np.ndarray, meant: np.ndarray, kinds: Kinds, names: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights and their standard errors, by Fisher scoring under normal priors about 0."""
-    weight, marked, excess = np.array(kinds).T
-    offsets = offsets + np.log(excess)[:, None]
-    unmarked = ~meant.any(axis=1)
-    # P(the label | each correction is the truth). For the word as typed that is `unmarked`.
-    agreement = np.where(unmarked[:, None], 1 - marked[:, None], meant)
+    kinds = np.array(kinds)
+    weight, agreement = kinds[:, 0], agreements(meant, kinds)
     precision = np.array([PRECISIONS.get(name, 1) for name in names])
 
     def evaluate(theta: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        odds = np.exp(np.minimum(offsets + features @ theta, 60))
-        shares = odds / (1 + odds.sum(axis=1, keepdims=True))
-        likelihood = (shares * agreement).sum(axis=1) + unmarked * (1 - shares.sum(axis=1))
-        loss = precision @ theta**2 / 2 - weight @ np.log(likelihood + OUTLIERS)
-        return shares, likelihood[:, None], loss
+        shares, likelihood, loss = predict(offsets + features @ theta, meant, kinds)
+        return shares, likelihood, loss + precision @ theta**2 / 2
 
     theta, gain = np.zeros(features.shape[2]), np.inf
     while gain > 0.001:
@@ -189,6 +197,24 @@ def fit(
     return theta, np.sqrt(np.diag(np.linalg.inv(information)))
 
 
+def earnings(examples: list[Example], groups: tuple[str, ...], names: list[str]) -> np.ndarray:
+    """The nats that each weight saves on each kind of text when fitted on the others, in all."""
+    offsets, features, meant = design(examples, groups)
+    kinds = np.array([KINDS[e.kind] for e in examples])
+    folds, saved = np.array([e.kind for e in examples]), np.zeros(len(names))
+    for fold in set(folds):
+        rest, held = folds != fold, folds == fold
+        losses = []
+        for dropped in range(-1, len(names)):
+            kept = np.arange(len(names)) != dropped
+            theta, _ = fit(offsets[rest], features[rest] * kept, meant[rest], kinds[rest], names)
+            losses.append(
+                predict(offsets[held] + features[held] @ theta, meant[held], kinds[held])[2]
+            )
+        saved += np.array(losses[1:]) - losses[0]
+    return saved
+
+
 def gather(data: Path, cache: Path) -> list[Example]:
     """The places whose fate the fitted weights decide."""
     documents = planting.documents(random.Random(0), cache)
@@ -200,6 +226,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with sentences/")
     parser.add_argument("--cache", type=Path, default=CACHE, help="of the source trees")
+    parser.add_argument("--earnings", action="store_true", help="cross-validate each weight")
     options = parser.parse_args()
     examples = gather(options.data, options.cache)
     for known, groups in GROUPS.items():
@@ -209,8 +236,10 @@ def main() -> None:
         ]
         kinds, fields = [KINDS[e.kind] for e in chosen], [field for _, field in names]
         fitted = fit(*design(chosen, groups), kinds, fields)
-        for (name, field), value, error in zip(names, *fitted, strict=True):
-            print(f"{name}.{field} = {value:.2f}  # ± {error:.2f}")
+        saved = earnings(chosen, groups, fields) if options.earnings else [None] * len(names)
+        for (name, field), value, error, nats in zip(names, *fitted, saved, strict=True):
+            remark = "" if nats is None else f", saves {nats:.1f} nats"
+            print(f"{name}.{field} = {value:.2f}  # ± {error:.2f}{remark}", flush=True)
 
 
 if __name__ == "__main__":

@@ -245,6 +245,8 @@ class Corrector:
     def explain(self, word: str) -> list[Hypothesis]:
         """Bayes' rule for a word alone, likeliest reading first. The word itself may be one.
 
+        What the posteriors leave of 1 is the chance that a word too far off to find was meant.
+
         >>> flat = Corrector.train(frequencies={"cat": 3, "hat": 1}, channel="flat")
         >>> a, b, *_ = flat.explain("xat")
         >>> a.word, round(a.posterior, 2), b.word, round(b.posterior, 2)  # 3 / 4 and 1 / 4
@@ -261,6 +263,10 @@ class Corrector:
         ]
         joints = [math.exp(readings[0][2] - cost) for *_, cost in readings]
         evidence = sum(joints)
+        if self._channel == "learned":
+            evidence += math.exp(
+                min(readings[0][2] - weights.lone.wild * (len(word) + 3) / scale, 50)
+            )
         return [
             Hypothesis(
                 text,

@@ -70,7 +70,10 @@ class LoneWeights(NamedTuple):
     mistaken: float = 3.0  # cost of a known word being a typo
     tolerance: float = 1.0  # what a typo's slips may cost, for each letter and three more
     intolerance: float = 2.0  # how much each nat past the tolerance favours the word as typed
-    temperature: float = 1.2  # divides every cost behind a suggestion's probability
+    guess: float = 1.0  # what each edit past the second saves, if the word is a speller's guess
+    guess_rarity: float = 0.2  # how much of that a word loses, for the cost of its prior
+    wild: float = 1.8  # cost of a word too far off to be found, for each letter and three more
+    temperature: float = 1.35  # divides every cost behind a suggestion's probability
 
 
 class TextWeights(NamedTuple):
@@ -98,7 +101,7 @@ class RivalWeights(NamedTuple):
     least_slip: float = 5.0  # the least that a slip starts behind the word
     real_reach: float = 5.0  # how far behind a rival may be before the last word of context
     good_fit: float = 1000.0  # a word whose lifts multiply to more than this is not challenged
-    best_fit: float = 14.0  # the most that context is expected to give a rival
+    best_fit: float = 11.0  # the most that context is expected to give a rival
 
 
 class ForeignWeights(NamedTuple):
@@ -289,6 +292,9 @@ FROM_SCRATCH = Weights(
     renamed=0.5,
     brevity=0.0,
     real_slip=7.0,
+    guess=0.0,
+    wild=LARGEST,
+    temperature=1.2,
 )
 
 # A model from a dictionary scores its own readings, so the kernel's weights only shortlist them,

@@ -54,7 +54,7 @@ cdef struct Scalars:
     double joined, coinage, misplaced, listed
     double listed_doubt, letter_cap, name_scale, letter_scale, formed, stem, attested
     double novel, novel_opening, novel_name, novel_upper
-    double alone, alone_name, mistaken, tolerance, intolerance
+    double alone, alone_name, mistaken, tolerance, intolerance, guess, guess_rarity
     double threshold, typo, far_fetched, renamed, brevity, reach, beam
     double real_apostrophe, real_mix_up, real_homophone, real_slip, real_scale
     double least_homophone, least_mix_up, least_slip, real_reach, good_fit, best_fit

@@ -96,7 +96,7 @@ class Decoder:
         limit: cython.double = min(own - typo + self.weights.reach, IMPOSSIBLE)
         others = cython.address(token.readings[1])
         found: Shortlist = Shortlist(others, 0, ROOM - 1, limit, self.weights.beam)
-        self.finder.gather(typed, token.entry, cython.address(found))
+        self.finder.gather(typed, token.entry, 0, cython.address(found))
         token.readings[0].cost = min(own, typo + self.search.withhold(cython.address(found)))
         token.count = 1 + found.count
         if self.search.rule == LEARNED and found.count:

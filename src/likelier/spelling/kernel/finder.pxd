@@ -30,6 +30,7 @@ cdef struct Query:
     int visited[VISITS]
     Prospect queue[QUEUE]
     int waiting
+    double guess  # what each edit past the second saves
 
 @cython.final
 cdef class Finder:
@@ -56,5 +57,5 @@ cdef class Finder:
     cdef void scan(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
     cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
     cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil
-    cdef void gather(self, const Typed* typed, int word, Shortlist* found) noexcept nogil
+    cdef void gather(self, const Typed* typed, int word, double guess, Shortlist* found) noexcept nogil
     cdef void anticipate(self, const Typed* typed) noexcept nogil

@@ -130,6 +130,9 @@ class Finder:
         if by_letter == 0:
             return IMPOSSIBLE
         extra: cython.double = w.further_edit * min(edits - 1, 2) + self.length_costs[meant.length]
+        # Slips are independent. A speller's errors come together, and mostly in everyday words.
+        rarity: cython.double = w.guess_rarity * max(lexicon.priors[word] - COMMON_WORD, 0)
+        extra -= max(query.guess * (edits - 2) - rarity, 0)
         limit, floor = limit - extra, floor - extra
         by_letter = w.edit_base + w.edit_scale * by_letter / TENTHS
         # The sound channel can only lower the cost, and only by a share of the difference.
@@ -311,11 +314,15 @@ class Finder:
         self,
         typed: cython.pointer[cython.const[Typed]],
         word: cython.int,
+        guess: cython.double,
         found: cython.pointer[Shortlist],
     ) -> cython.void:
-        """Offer everything that the typed word may be an error for. `word` is its entry, if any."""
+        """Offer everything that the typed word may be an error for. `word` is its entry, if any.
+
+        With a `guess`, it may be a speller's guess as well as a typist's slip.
+        """
         query = cython.declare(Query)
-        query.typed, query.waiting = typed, 0
+        query.typed, query.waiting, query.guess = typed, 0, guess
         query.outline = outline(typed.letters, typed.length)
         memset(query.visited, 0, cython.sizeof(query.visited))
         mark(cython.address(query.pattern), typed.letters, typed.length)

@@ -130,7 +130,7 @@ class Nearby:
             return []
         with cython.nogil:
             entry: cython.int = self.lexicon.find(typed.letters, typed.length)
-            self.finder.gather(cython.address(typed), entry, cython.address(found))
+            self.finder.gather(cython.address(typed), entry, 0, cython.address(found))
         near = []
         for i in range(found.count):
             if best[i].word >= self.lexicon.size:

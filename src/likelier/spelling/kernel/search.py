@@ -135,7 +135,7 @@ class Search:
             offer(found, itself)
             return LOWER
         if doubted or found.room > 1:
-            self.finder.gather(cython.address(typed), word, found)
+            self.finder.gather(cython.address(typed), word, self.weights.guess, found)
         if self.rule == LEARNED and doubted:
             itself.cost = self.weights.alone if typed.case == LOWER else self.weights.alone_name
             if found.count:

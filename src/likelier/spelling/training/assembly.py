@@ -141,7 +141,7 @@ def likeliest_slips(
     model: Model, words: Sequence[str], **weights: float
 ) -> Iterator[tuple[str, float]]:
     """For each string, that word c and that product, or "" and 0 if no word is near."""
-    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0))
+    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0, guess=0))
     priors = model.arrays["priors"]
     for word in words:
         for meant, channel, _ in search.candidates(word, 2, float("inf")):

@@ -53,7 +53,7 @@ def find_rivals(
     synonyms: Collection[Pair],
 ) -> list[list[int]]:
     """The entries for each of the known `words`: its confusions and the likeliest slips."""
-    search = model.search("learned", weights=model.weights.changed(mistaken=0))
+    search = model.search("learned", weights=model.weights.changed(mistaken=0, guess=0))
     priors = model.arrays["priors"]
     number = {word: i for i, word in enumerate(words[:MEANT])}
     rows: list[list[int]] = [[]]
