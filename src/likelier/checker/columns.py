@@ -1,5 +1,6 @@
 """Fixing the columns of tables: into a stream, into other files or in place."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import Abandon, opened, replacing, version
 from likelier.runtime.progress import progress
+
+IGNORING_CASE = "win32", "darwin"  # in the names of files, by default
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,10 @@ def into_folder(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
     """For each table, a file of its name in `folder`, which is made if need be."""
     named: dict[str, Path] = {}
     for path in paths:
-        if (other := named.setdefault(path.name, path)) != path:
+        name = path.name.lower() if sys.platform in IGNORING_CASE else path.name
+        if (other := named.setdefault(name, path)) != path:
             raise LikelierError(f"{other} and {path} would both become {folder / path.name}.")
     if folder.is_file():
         raise LikelierError(f"{folder} is a file. Several tables need a folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    return {path: folder / name for name, path in named.items()}
+    return {path: folder / path.name for path in named.values()}

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from likelier.errors import LikelierError
 from likelier.io.walk import project_root
 
 CONTEXT = 3
@@ -18,8 +19,11 @@ def patch_root(paths: Sequence[Path]) -> Path:
     here, places = Path.cwd().resolve(), [path.resolve() for path in paths]
     if all(place.is_relative_to(here) for place in places):
         return here
-    repository = project_root(Path(os.path.commonpath(places)), [".git"])
-    return repository or Path(os.path.commonpath([here, *places]))
+    if len({place.drive.lower() for place in places}) > 1:
+        raise LikelierError("One patch cannot span drives. Give the files of one drive at a time.")
+    shared = Path(os.path.commonpath(places))
+    above = (folder for folder in (here, *here.parents) if shared.is_relative_to(folder))
+    return project_root(shared, [".git"]) or next(above, Path(shared.anchor))
 
 
 def is_patchable(file: IO[bytes]) -> bool:

@@ -117,6 +117,7 @@ class Selection:
 
 def _anchored(glob: str, top: Path) -> str:
     """A path as a shell completes it, such as ./docs or /home/me/docs, as a pattern from `top`."""
+    glob = glob.replace(os.sep, "/")
     if Path(glob).is_absolute() or glob.startswith(("./", "../")):
         place = Path(glob).resolve()
         if top in place.parents:

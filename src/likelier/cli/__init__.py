@@ -1,5 +1,6 @@
 """The command line. Each command is a module here that defines `command`."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -26,10 +27,20 @@ class Commands(DidYouMeanGroup):
         command: click.Command = import_module(f"likelier.cli.{cmd_name.replace('-', '_')}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, args = super().resolve_command(ctx, args)
+        if sys.platform == "win32" and command:
+            from likelier.cli.windows import with_wildcards
+
+            args = list(with_wildcards(command, args))
+        return name, command, args
+
     def main(self, *args: Any, **kwargs: Any) -> Any:
         prepare_process()
         with ending_cleanly():
-            return super().main(*args, **kwargs)
+            return super().main(*args, **{"windows_expand_args": False, **kwargs})
 
     # Click's own `main` would end a closed pipe and Ctrl-C with status 1, so these come first.
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

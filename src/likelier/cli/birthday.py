@@ -59,7 +59,9 @@ class _Command(click.Command):
 @click.option("--simulate", is_flag=True, help="Check the answer with random trials.")
 @click.option("--trials", type=parse, metavar="T", help=f"Simulate T trials.  [default: {TRIALS}]")
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="Make the trials repeatable.")
-@click.option("--plot", metavar="FILE", help="Draw the curve to a .png, .svg or .pdf file.")
+@click.option(
+    "--plot", metavar="FILE", type=click.Path(), help="Draw the curve to a .png, .svg or .pdf file."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(
     n: Fraction | None,

@@ -129,7 +129,9 @@ def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callab
 
     name = "standard input" if str(path) == "-" else str(path)
     if str(path) == "-" or path.is_fifo() or path.is_char_device():
-        folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+        # After an error the copy may still be open, and then Windows cannot remove it.
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        folder = click.get_current_context().with_resource(scratch)
         with click.open_file(path, "rb") as pipe, Path(folder, "input").open("wb") as copy:
             shutil.copyfileobj(pipe, copy)
         path = Path(copy.name)

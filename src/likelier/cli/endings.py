@@ -22,6 +22,11 @@ COLLECT_EVERY = 100_000  # new objects. Few form cycles, so looking more often i
 def prepare_process() -> None:
     """Make lost output an error, and make a signal unwind the stack, which removes drafts."""
     gc.set_threshold(COLLECT_EVERY)
+    if sys.platform == "win32":
+        from likelier.cli import windows
+
+        windows.prepare_streams()
+        windows.allow_colour()
     if sys.stdout is None:
         # Read-only, so that only a command that prints fails.
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")

@@ -19,6 +19,7 @@ from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
 from likelier.cli.asking import Interview
 from likelier.cli.options import (
+    NAME,
     PATH,
     confidence_option,
     encoding_option,
@@ -45,6 +46,7 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
     "-o",
     "--output",
     metavar="PATH",
+    type=NAME,
     help="Write the result to this file, or each table to this folder.",
 )
 @click.option(

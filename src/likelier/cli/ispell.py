@@ -91,4 +91,4 @@ def main() -> None:
     """The program's entry point."""
     prepare_process()
     with ending_cleanly():
-        command()
+        command(windows_expand_args=False)

@@ -17,6 +17,7 @@ from likelier.spelling.decision import CONFIDENCE, checked_confidence
 
 PATH = click.Path(exists=True, readable=False, allow_dash=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NAME = click.Path(readable=False)  # text, which a shell completes as a file's name
 
 encoding_option = click.option(
     "--encoding", metavar="NAME", type=encoding_name, help="Do not detect the encoding."
@@ -76,6 +77,7 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--model",
         metavar="MODEL",
+        type=NAME,
         help="A name from `likelier languages`, or a file from `likelier train`.  [default: en]",
     )
     @click.option(

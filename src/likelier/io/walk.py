@@ -3,6 +3,8 @@
 import io
 import os
 import re
+import stat
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -128,7 +130,7 @@ def find_files(
             on_error(error)
             return
         for child in (child for child in children if child.name != ".git"):
-            is_folder = child.is_dir(follow_symlinks=False)
+            is_folder = child.is_dir(follow_symlinks=False) and not _is_junction(child)
             if unwanted and unwanted(place / child.name, is_folder):
                 on_skip("ignored folder" if is_folder else "ignored file")
             elif reason := scope.skips(place / child.name, is_folder):
@@ -176,6 +178,13 @@ def find_files(
         if (real := os.path.realpath(entry.path)) not in seen:
             seen.add(real)
             yield entry
+
+
+def _is_junction(child: os.DirEntry[str]) -> bool:
+    """A link to a folder, which Windows lists as the folder itself."""
+    if sys.platform == "win32":
+        return child.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
 
 
 def _ignored(rules: list[Rules], place: Path, is_folder: bool) -> bool:

@@ -1,14 +1,25 @@
 """A table's findings by row. They come from fixing it into the void, so they are the same."""
 
-import os
+import io
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from likelier.checker.tables import fix_table
 from likelier.checker.typos import Typo
 from likelier.errors import LikelierError
 from likelier.io.files import opened
 from likelier.spelling import Corrector, Finding
+
+
+class _Void(io.RawIOBase):
+    """Windows takes its null device for a terminal, to which no binary table is written."""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any, /) -> int:
+        return len(data)
 
 
 def table_typos(
@@ -35,7 +46,7 @@ def table_typos(
             for f in findings
         )
 
-    with opened(path) as source, Path(os.devnull).open("wb") as void:
+    with opened(path) as source, io.BufferedWriter(_Void()) as void:
         try:
             fix_table(corrector, source, void, columns, encoding=encoding, on_findings=note)
         except LikelierError as error:

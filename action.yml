@@ -1,0 +1,103 @@
+name: Likelier
+description: Report typos in prose, comments and docstrings as annotations.
+branding:
+  icon: check
+  color: blue
+
+inputs:
+  paths:
+    description: Files and folders to check, one a line.
+    default: "."
+  exclude:
+    description: Patterns of .gitignore to skip, one a line.
+    default: ""
+  since:
+    description: Report only lines that have changed since this revision, which must be fetched.
+    default: ""
+  strict:
+    description: Also report unknown words, doubled words, and a or an. true or false.
+    default: ""
+  identifiers:
+    description: Also report sure typos in strings, names, data files and file names. true or false.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    # The kernel takes minutes to compile, so its wheel is kept under a hash of the source.
+    - id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        hash=$(find src models pyproject.toml setup.py -type f | sort |
+          git hash-object --stdin-paths | git hash-object --stdin)
+        echo "key=likelier-$RUNNER_OS-$RUNNER_ARCH-cp313-$hash" >> "$GITHUB_OUTPUT"
+
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/likelier-wheel
+        key: ${{ steps.source.outputs.key }}
+
+    # With -I, no module of the checked project can stand in for venv, pip or Likelier.
+    - id: install
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        CACHED: ${{ steps.cache.outputs.cache-hit }}
+      run: |
+        cd "$RUNNER_TEMP"
+        "$PYTHON" -I -m venv likelier
+        python=$RUNNER_TEMP/likelier/bin/python
+        if [ "$RUNNER_OS" = Windows ]; then python=$RUNNER_TEMP/likelier/Scripts/python.exe; fi
+        if [ "$CACHED" != true ]; then
+          "$python" -I -m pip wheel --quiet --no-deps --wheel-dir likelier-wheel "$GITHUB_ACTION_PATH"
+        fi
+        "$python" -I -m pip install --quiet likelier-wheel/*.whl
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    # Saved now, because a job that finds a typo fails, and would save nothing at its end.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/likelier-wheel
+        key: ${{ steps.source.outputs.key }}
+
+    - id: check
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        PATHS: ${{ inputs.paths }}
+        EXCLUDE: ${{ inputs.exclude }}
+        SINCE: ${{ inputs.since }}
+        STRICT: ${{ inputs.strict }}
+        IDENTIFIERS: ${{ inputs.identifiers }}
+        MSYS_NO_PATHCONV: "1" # Git's bash on Windows would turn the pattern /docs into a path
+      run: |
+        arguments=(--format=github)
+        switch() {
+          case $2 in
+            true) arguments+=("--$1") ;;
+            false) arguments+=("--no-$1") ;;
+            "") ;;
+            *) echo "::error::The input $1 must be true or false."; exit 2 ;;
+          esac
+        }
+        each_line() {
+          while read -r line; do
+            if [ -n "$line" ]; then arguments+=("$1$line"); fi
+          done <<< "$2"
+        }
+        switch strict "$STRICT"
+        switch identifiers "$IDENTIFIERS"
+        each_line --since= "$SINCE"
+        each_line --exclude= "$EXCLUDE"
+        arguments+=(--)
+        each_line "" "$PATHS"
+        "$PYTHON" -I -m likelier check "${arguments[@]}"
