@@ -30,7 +30,7 @@ runs:
         python-version: "3.13"
         update-environment: false
 
-    # The kernel takes minutes to compile, so its wheel is kept under a hash of the source.
+    # The kernel is slow to compile, so its wheel is kept under a hash of the source.
     - id: source
       shell: bash
       run: |
@@ -40,7 +40,7 @@ runs:
         echo "key=likelier-$RUNNER_OS-$RUNNER_ARCH-cp313-$hash" >> "$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/likelier-wheel
         key: ${{ steps.source.outputs.key }}
@@ -64,7 +64,7 @@ runs:
 
     # Saved now, because a job that finds a typo fails, and would save nothing at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/likelier-wheel
         key: ${{ steps.source.outputs.key }}
