@@ -8,8 +8,10 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import zipfile
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 import xlsxwriter
@@ -31,6 +33,17 @@ def run(program):
 def test_a_long_pipe_comes_out_whole(run):
     rest = "The café is open.\r\n".encode() * 10_000
     assert run("fix", stdin=WRONG + rest + WRONG) == RIGHT + rest + RIGHT
+
+
+def test_a_line_is_answered_while_its_pipe_stays_open(program):
+    line = b"It could have been wrapped here, so it waits. " + WRONG
+    with subprocess.Popen([*program, "fix"], stdin=PIPE, stdout=PIPE, bufsize=0) as process:
+        watchdog = threading.Timer(60, process.kill)
+        watchdog.start()
+        process.stdin.write(line)
+        answer = process.stdout.readline()
+        watchdog.cancel()
+    assert answer == line.replace(WRONG, RIGHT)
 
 
 def test_a_table_from_a_pipe_is_read_twice(run):
@@ -57,7 +70,7 @@ def test_redirected_output_is_utf_8(run, write):
 def test_a_reader_that_has_gone(program, write):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([*program, "fix"], input=WRONG, stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([*program, "fix"], input=WRONG, stdout=writer, stderr=PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 
@@ -87,6 +100,14 @@ def test_a_loaded_model_can_be_trained_again(run, write):
     assert b"zorblat" in run("suggest", "--model", "a.likelier", "zorblot")
 
 
+def test_a_classifier_is_updated_in_place_from_a_pipe(likelier, run, write):
+    write("a.csv", "sky,go\r\n" + "晴,yes\r\n雨,no\r\n" * 5)
+    likelier("classify", "train", "a.csv", "--label", "go", "--plain", "-o", "m")
+    run("classify", "update", "m", "-", stdin=("sky,go\r\n" + "雪,ski\r\n" * 5).encode())
+    assert "雪,ski," in likelier("classify", "predict", "m", stdin="sky\n雪\n".encode()).stdout
+    assert sorted(path.name for path in Path().iterdir()) == ["a.csv", "m"]
+
+
 @on_windows
 def test_wildcards_name_files(run, write):
     write("a.md", WRONG), write("b.md", WRONG), write("c.txt", WRONG)
@@ -99,6 +120,6 @@ def test_a_walk_follows_no_junction(run, write):
     import _winapi
 
     outside, inside = write("outside/a.txt", WRONG), write("project/b.txt", WRONG)
-    _winapi.CreateJunction(str(outside.parent.resolve()), "project/link")
+    _winapi.CreateJunction(str(outside.parent.resolve()), str(Path("project/link")))
     run("fix", "-w", "project")
     assert (outside.read_bytes(), inside.read_bytes()) == (WRONG, RIGHT)

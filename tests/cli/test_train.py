@@ -122,7 +122,7 @@ def test_a_change_of_encoding_is_refused(folder, monkeypatch):
         (["empty.txt"], "no words to learn from"),
         (["picture.png"], "picture.png is not text"),
         (["text.txt", "--base", "text.txt"], "not a Likelier model"),
-        (["text.txt", "--base", "de"], "de"),
+        (["text.txt", "--base", "qq"], "no model file qq"),
         (["-", "--scheduler", ""], "workers cannot read"),
     ],
 )

@@ -12,16 +12,7 @@ from likelier.checker.workspace import Survey, Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN
 from likelier.io.settings import Settings, find_settings
-from likelier.io.walk import Rules, absolute, find_files
-
-IGNORED = "ignored file"
-
-
-def matches(rules: Rules, place: Path, is_folder: bool = False) -> bool:
-    """Whether the rules match an absolute path, or a folder that holds it."""
-    return rules.folder in place.parents and bool(
-        rules.verdict(place, is_folder) or matches(rules, place.parent, True)
-    )
+from likelier.io.walk import IGNORED, Rules, absolute, find_files
 
 
 def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
@@ -31,7 +22,7 @@ def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
         for glob, names in settings.columns
         if settings.folder
         and path != STDIN
-        and matches(Rules(settings.folder, os.fsencode(glob)), absolute(path))
+        and Rules.of(settings.folder, [glob]).match(absolute(path))
         for name in names
     )
 
@@ -60,11 +51,8 @@ class Selection:
         here = Path.cwd().resolve()
         folders = (absolute(path) if path.is_dir() else absolute(path).parent for path in paths)
         tops = {here, *(folder for folder in folders if not folder.is_relative_to(here))}
-        rules = [
-            Rules(top, os.fsencode("\n".join(_anchored(glob, top) for glob in self.exclude)))
-            for top in tops
-        ]
-        return lambda place, is_folder: any(matches(each, place, is_folder) for each in rules)
+        rules = [Rules.of(top, (_anchored(glob, top) for glob in self.exclude)) for top in tops]
+        return lambda place, is_folder: any(each.match(place, is_folder) for each in rules)
 
     def survey(
         self,

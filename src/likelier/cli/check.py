@@ -14,6 +14,7 @@ from likelier.checker.triage import TABLE
 from likelier.checker.workspace import Workspace
 from likelier.cli.options import (
     PATH,
+    column_option,
     confidence_option,
     encoding_option,
     neural_options,
@@ -22,6 +23,7 @@ from likelier.cli.options import (
 )
 from likelier.cli.terminal import Failures, in_colour, show, tell
 from likelier.io.files import STDIN
+from likelier.runtime.plurals import one
 
 FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     "text": lambda reviews: reports.as_text(reviews, in_colour()),
@@ -52,13 +54,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     help="Also report unknown words, doubled words, and a or an.",
 )
 @click.option("--since", metavar="REVISION", help="Report only lines that Git says have changed.")
-@click.option(
-    "--column",
-    "columns",
-    metavar="NAME",
-    multiple=True,
-    help="Check this column of a CSV, JSON Lines, Parquet or xlsx table. Repeatable.",
-)
+@column_option
 @workspace_options
 @neural_options
 @confidence_option
@@ -100,9 +96,8 @@ def command(
     )
     for review in survey.reviews:
         if review.skipped:
-            article = "an" if review.skipped[0] in "aeiou" else "a"
             remedy = " Name what to check with --column NAME." * (review.skipped == TABLE)
-            tell(f"Skipped {review.path}: {article} {review.skipped}.{remedy}")
+            tell(f"Skipped {review.path}: {one(review.skipped)}.{remedy}")
     for line in FORMATS[form](survey.reviews):
         show(line)
     sys.stdout.flush()

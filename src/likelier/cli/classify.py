@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -14,7 +13,10 @@ import click
 from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli import classify_options as shared
 from likelier.cli.classify_options import FILE, INPUT
+from likelier.cli.terminal import tell
 from likelier.errors import LikelierError
+from likelier.io.files import STDIN, written
+from likelier.io.plots import plot_format
 from likelier.io.tables.names import ColumnNames
 from likelier.runtime.plurals import counted
 
@@ -143,7 +145,6 @@ def predict(
     from likelier.classify.decisions import check_costs
     from likelier.classify.predictions import output_format, write_predictions
     from likelier.classify.spellings import Unseen
-    from likelier.io.files import replacing
 
     form = output_format(output)
     if output:
@@ -152,7 +153,7 @@ def predict(
     check_costs(costs, model.counts.classes)
     batches = _batches(table, "Predicting", show=bool(output) or not sys.stdout.isatty())
     parts = model.log_posteriors(batches, unseen := Unseen())
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+    with written(output) as file:
         write_predictions(file, form, table, model.counts.classes, parts, costs)
     shared.report_unseen(unseen)
 
@@ -187,11 +188,12 @@ def explain(
     from likelier.classify.spellings import Unseen
 
     if plot:
+        plot_format(plot)
         shared.check_output(plot, [path, data or path])
         diagram.draw_network(modelfile.load(path).settings, plot)
         if not (data or rows):
             return
-    model, table = _model_and_table(path, data or Path("-"), given)
+    model, table = _model_and_table(path, data or STDIN, given)
     number, wanted, unseen = 0, set(rows), Unseen()
     for batch in _batches(table, "Explaining", show=not sys.stdout.isatty()):
         for at in range(len(batch)):
@@ -249,7 +251,6 @@ def evaluate(
 ) -> None:
     """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
     from likelier.classify import charts, decisions, evaluation, reports
-    from likelier.io.plots import plot_format
 
     if len(paths) > 2 or (len(paths) == 2 and folds):
         raise click.UsageError("Give MODEL and DATA to score a model, or DATA alone to use folds.")
@@ -330,6 +331,6 @@ def _save(make: Callable[[], "Classifier"], path: Path) -> None:
     with modelfile.locked(path):
         modelfile.save(model := make(), path)
     rows, classes = model.counts.rows, len(model.counts.classes)
-    print(f"Saved {path}: {counted(rows, 'row')}, {counted(classes, 'class')}.", file=sys.stderr)
+    tell(f"Saved {path}: {counted(rows, 'row')}, {counted(classes, 'class')}.")
     if classes == 1:
-        print("With one class, it will predict nothing else until it is updated.", file=sys.stderr)
+        tell("With one class, it will predict nothing else until it is updated.")

@@ -11,6 +11,7 @@ import click
 
 from likelier.cli.terminal import tell
 from likelier.errors import LikelierError
+from likelier.io.files import STDIN, is_among, opened
 from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
@@ -119,7 +120,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
     """Before any long work, refuse to write over data or into a folder that is not there."""
     if not output.absolute().parent.is_dir():
         raise LikelierError(f"Cannot write {output}: there is no folder {output.parent}.")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    if is_among(output, inputs):
         raise LikelierError(f"{output} is also an input, and would be lost. Choose another name.")
 
 
@@ -127,16 +128,20 @@ def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callab
     """A function that opens a table. A pipe is copied first, since tables are read twice."""
     from likelier.io.tables.opening import ReadOptions, open_table
 
-    name = "standard input" if str(path) == "-" else str(path)
-    if str(path) == "-" or path.is_fifo() or path.is_char_device():
+    name = "standard input" if path == STDIN else str(path)
+    if _is_stream(path):
         # After an error the copy may still be open, and then Windows cannot remove it.
         scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         folder = click.get_current_context().with_resource(scratch)
-        with click.open_file(path, "rb") as pipe, Path(folder, "input").open("wb") as copy:
+        with opened(path) as pipe, Path(folder, "input").open("wb") as copy:
             shutil.copyfileobj(pipe, copy)
         path = Path(copy.name)
     reading = ReadOptions(*(given[option] for option in READING))
     return partial(open_table, path, name, list(wanted), reading)
+
+
+def _is_stream(path: Path) -> bool:
+    return path == STDIN or path.is_fifo() or path.is_char_device()
 
 
 def source(
@@ -148,7 +153,7 @@ def source(
 
     if scheduler is None:
         return Local([opener(path, wanted, given)() for path in paths], show_progress=True)
-    if any(str(path) == "-" or path.is_fifo() for path in paths):
+    if any(map(_is_stream, paths)):
         raise click.UsageError("A cluster reads files, not standard input or a pipe.")
     client = click.get_current_context().with_resource(connected(scheduler))
     from likelier.classify.on_cluster import from_openers

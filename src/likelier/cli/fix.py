@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import nullcontext
 from io import BytesIO
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from likelier.cli.asking import Interview
 from likelier.cli.options import (
     NAME,
     PATH,
+    column_option,
     confidence_option,
     encoding_option,
     neural_options,
@@ -29,10 +29,10 @@ from likelier.cli.options import (
 )
 from likelier.cli.terminal import Failures, show_change, show_patch, tell
 from likelier.errors import LikelierError
-from likelier.io.files import STDIN, opened, replacing, rereadable
+from likelier.io.files import STDIN, opened, rereadable, written
 from likelier.io.settings import find_settings
 from likelier.io.walk import absolute, is_table
-from likelier.runtime.plurals import counted
+from likelier.runtime.plurals import counted, one
 
 NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only shown: use -w."
 
@@ -49,13 +49,7 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
     type=NAME,
     help="Write the result to this file, or each table to this folder.",
 )
-@click.option(
-    "--column",
-    "columns",
-    metavar="NAME",
-    multiple=True,
-    help="Fix this column of a CSV, JSON Lines, Parquet or xlsx table. Repeatable.",
-)
+@column_option
 @click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
 @workspace_options
 @neural_options
@@ -138,7 +132,7 @@ def command(
             left = tables.copy(paths[0], sys.stdout.buffer).doubtful
         _tell_left(left)
         sys.exit(2 if failures.any else 0)
-    with replacing(target) if target else nullcontext(sys.stdout.buffer) as sink:
+    with written(target) as sink:
         if printing and paths == (STDIN,) and selection.stdin_path() == STDIN:
             with opened(STDIN) as source:
                 _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding))
@@ -175,8 +169,7 @@ def _usable(review: Review, fail: Failures, *, printing: bool, asking: bool) -> 
         fail(LikelierError(f"{review.path} is a {review.skipped}, not text."))
     elif review.skipped:
         remedy = " Standard input with no name is read as text." * (review.skipped == UNKNOWN)
-        article = "an" if review.skipped[0] in "aeiou" else "a"
-        tell(f"Left {review.path} as it is: {article} {review.skipped}.{remedy}")
+        tell(f"Left {review.path} as it is: {one(review.skipped)}.{remedy}")
     for typo in review.typos:
         if typo.obstacle and not asking:
             where = reports.place(review, typo)

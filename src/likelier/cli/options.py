@@ -22,6 +22,13 @@ NAME = click.Path(readable=False)  # text, which a shell completes as a file's n
 encoding_option = click.option(
     "--encoding", metavar="NAME", type=encoding_name, help="Do not detect the encoding."
 )
+column_option = click.option(
+    "--column",
+    "columns",
+    metavar="NAME",
+    multiple=True,
+    help="Read this column of a CSV, JSON Lines, Parquet or xlsx table. Repeatable.",
+)
 confidence_option = click.option(
     "--confidence",
     metavar="P",

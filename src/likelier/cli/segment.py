@@ -1,17 +1,15 @@
 """likelier segment"""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from likelier.checker.stream import segment_bytes
 from likelier.checker.workspace import Workspace
-from likelier.cli.options import encoding_option, workspace_options
+from likelier.cli.options import NAME, encoding_option, workspace_options
 from likelier.errors import LikelierError
 from likelier.io.decoding import BinaryFileError
-from likelier.io.files import STDIN, opened, replacing
+from likelier.io.files import STDIN, opened, written
 from likelier.io.walk import is_table
 from likelier.prose import FORMATS, PLAIN_TEXT, choose_reader
 
@@ -21,7 +19,11 @@ FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 @click.command("segment")
 @click.argument("path", metavar="[FILE]", type=FILE, default="-")
 @click.option(
-    "-o", "--output", metavar="PATH", help="Write the result to this file, which may be FILE."
+    "-o",
+    "--output",
+    metavar="PATH",
+    type=NAME,
+    help="Write the result to this file, which may be FILE.",
 )
 @workspace_options
 @encoding_option
@@ -39,8 +41,7 @@ def command(workspace: Workspace, path: Path, output: str | None) -> None:
             "To treat it as plain text, give it on standard input."
         )
     corrector = workspace.corrector(path)
-    target = replacing(output) if output and output != "-" else nullcontext(sys.stdout.buffer)
-    with target as sink, opened(path) as source:
+    with written(output) as sink, opened(path) as source:
         try:
             segment_bytes(corrector, source, sink, workspace.encoding)
         except BinaryFileError as error:

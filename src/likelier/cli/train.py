@@ -1,15 +1,14 @@
 """likelier train"""
 
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
-from likelier.cli.options import FILE, PATH, encoding_option
+from likelier.cli.options import FILE, NAME, PATH, encoding_option
+from likelier.cli.terminal import tell
 from likelier.errors import LikelierError, ModelError
 from likelier.io import storage
-from likelier.io.files import require_replaceable
+from likelier.io.files import STDIN, is_among, require_replaceable
 from likelier.runtime.plurals import counted
 from likelier.spelling import Corrector
 from likelier.spelling.model import KIND
@@ -25,7 +24,9 @@ from likelier.spelling.model import KIND
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="Where to write the model.",
 )
-@click.option("--base", metavar="MODEL", help="Adapt this model, such as en, to the corpus.")
+@click.option(
+    "--base", metavar="MODEL", type=NAME, help="Adapt this model, such as en, to the corpus."
+)
 @click.option(
     "--pairs",
     multiple=True,
@@ -70,14 +71,17 @@ def command(
     """
     if not (corpus or frequencies or arpa or hunspell or (base and pairs)):
         raise click.UsageError("Give a CORPUS, --frequencies, --arpa or --hunspell to learn from.")
-    if str(output) == "-":
+    if output == STDIN:
         raise click.UsageError("A model cannot go to standard output. Name a file.")
     require_replaceable(output)
     from likelier.spelling.training.corpus import Files, find_corpus
 
     files = find_corpus(corpus, encoding)
     dictionary = [hunspell.with_suffix(suffix) for suffix in (".dic", ".aff") if hunspell]
-    _protect(output, [*(file.path for file in files), *pairs, *frequencies, *arpa, *dictionary])
+    inputs = *(file.path for file in files), *pairs, *frequencies, *arpa, *dictionary
+    # An earlier model may lie in a corpus's folder.
+    if is_among(output, inputs) and not _is_model(output):
+        raise LikelierError(f"{output} is one of the inputs. Write the model somewhere else.")
     corrector = Corrector.train(
         Files(files, scheduler),
         pairs=pairs,
@@ -90,14 +94,7 @@ def command(
     corrector.save(output)
     if not quiet:
         known = corrector._model.lexicon.known - 1
-        print(f"Wrote {output}, which knows {counted(known, 'word')}.", file=sys.stderr)
-
-
-def _protect(output: Path, inputs: Iterable[Path]) -> None:
-    """An earlier model may lie in a corpus's folder, but no input is ever overwritten."""
-    same = output.exists() and any(path.exists() and output.samefile(path) for path in inputs)
-    if same and not _is_model(output):
-        raise LikelierError(f"{output} is one of the inputs. Write the model somewhere else.")
+        tell(f"Wrote {output}, which knows {counted(known, 'word')}.")
 
 
 def _is_model(path: Path) -> bool:

@@ -2,11 +2,13 @@
 
 import errno
 import os
+import select
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -15,8 +17,8 @@ from likelier.errors import LikelierError
 
 StrPath = str | os.PathLike[str]
 
-
 STDIN = Path("-")
+POLL_SECONDS = 0.005
 
 
 class Abandon(Exception):
@@ -42,6 +44,26 @@ def rereadable(path: Path) -> Iterator[BufferedReader]:
             shutil.copyfileobj(file, copy)
             copy.seek(0)
         yield file if file.seekable() else cast(BufferedReader, copy)
+
+
+def is_silent(source: BinaryIO, seconds: float) -> bool:
+    """Whether a pipe or a terminal has nothing more for so long. A terminal is not waited for."""
+    if source.seekable():
+        return False
+    if sys.platform != "win32":
+        return not select.select([source], [], [], 0 if source.isatty() else seconds)[0]
+    import msvcrt
+    from _winapi import PeekNamedPipe  # select takes only sockets there
+
+    if source.isatty():
+        return True
+    end = time.monotonic() + seconds
+    with suppress(OSError):  # the writer has gone
+        while not PeekNamedPipe(msvcrt.get_osfhandle(source.fileno()))[0]:
+            if time.monotonic() > end:
+                return True
+            time.sleep(POLL_SECONDS)
+    return False
 
 
 def version(path: Path) -> tuple[int, int]:
@@ -90,6 +112,16 @@ def replacing(path: StrPath, expected: tuple[int, int] | None = None) -> Iterato
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def written(path: StrPath | None) -> AbstractContextManager[BinaryIO]:
+    """Like `replacing`, but no path, or -, is standard output."""
+    return replacing(path) if path and Path(path) != STDIN else nullcontext(sys.stdout.buffer)
+
+
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Whether a file is one of the others, under any name."""
+    return path.exists() and any(other.exists() and path.samefile(other) for other in others)
 
 
 def require_replaceable(path: StrPath) -> None:

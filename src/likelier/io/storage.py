@@ -82,7 +82,7 @@ def loads(
     except ModelError:
         raise
     except (LookupError, TypeError, ValueError, RecursionError) as error:
-        raise ModelError(f"{name} is damaged: its header is invalid. Copy it again.") from error
+        raise _invalid(name) from error
     return Stored(settings, arrays, int(about["likelier"]))
 
 
@@ -140,10 +140,14 @@ def _split(view: memoryview, name: str) -> tuple[dict[str, Any], memoryview]:
     try:
         header = json.loads(bytes(view[8 : 8 + size]))
     except (ValueError, RecursionError) as error:
-        raise ModelError(f"{name} is damaged: its header is invalid. Copy it again.") from error
+        raise _invalid(name) from error
     if size % 8 or not isinstance(header["__metadata__"], dict):
-        raise ModelError(f"{name} is damaged: its header is invalid. Copy it again.")
+        raise _invalid(name)
     return header, view[8 + size :]
+
+
+def _invalid(name: str) -> ModelError:
+    return ModelError(f"{name} is damaged: its header is invalid. Copy it again.")
 
 
 def _check_identity(about: dict[str, Any], kind: str, name: str) -> None:

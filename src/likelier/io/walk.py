@@ -5,10 +5,10 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from likelier.io.settings import OWN_FILE, Settings, find_settings, settings_in
 
@@ -23,7 +23,7 @@ SKIPPED_FILES = re.compile(
     r"|(?:licen[cs]e|copying|authors|contributors)(?:-\w+)?(?:\.(?:txt|md|rst))?",
     re.I,
 )
-BOILERPLATE = "boilerplate file"
+BOILERPLATE, IGNORED, IGNORED_FOLDER = "boilerplate file", "ignored file", "ignored folder"
 FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")  # environments and caches
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx"}
 
@@ -50,6 +50,15 @@ class Rules:
             with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
                 self._patterns.insert(0, Pattern(line))
 
+    @classmethod
+    def of(cls, folder: Path, patterns: Iterable[str]) -> Self:
+        """From the settings or the command line, and not from a file."""
+        return cls(folder, os.fsencode("\n".join(patterns)))
+
+    def match(self, place: Path, is_folder: bool = False) -> bool:
+        """Whether they ignore an absolute path, or a folder that holds it."""
+        return _hidden([self], place, is_folder)
+
     def verdict(self, place: Path, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches ignores the path, or None if none does."""
         name = os.fsencode("/".join(place.parts[len(self.folder.parts) :]))
@@ -73,7 +82,7 @@ class Scope(NamedTuple):
     def skips(self, place: Path, is_folder: bool) -> str | None:
         """What a path is, if that is a reason to leave it."""
         if _ignored(self.gitignores, place, is_folder) or _ignored(self.excludes, place, is_folder):
-            return "ignored folder" if is_folder else "ignored file"
+            return IGNORED_FOLDER if is_folder else IGNORED
         if not is_folder:
             return BOILERPLATE if SKIPPED_FILES.fullmatch(place.name) else None
         foreign = (
@@ -122,6 +131,11 @@ def find_files(
     Translation files are skipped, and go to `on_translation`.
     """
 
+    def skip(reason: str, path: Path, scope: Scope) -> None:
+        on_skip(reason)
+        if reason == BOILERPLATE and is_translation(path):
+            on_translation(Entry(path, scope.settings, named=False))
+
     def walk(path: Path, place: Path, scope: Scope) -> Iterator[Entry]:
         try:
             children = sorted(os.scandir(path), key=lambda child: child.name)
@@ -132,11 +146,9 @@ def find_files(
         for child in (child for child in children if child.name != ".git"):
             is_folder = child.is_dir(follow_symlinks=False) and not _is_junction(child)
             if unwanted and unwanted(place / child.name, is_folder):
-                on_skip("ignored folder" if is_folder else "ignored file")
+                on_skip(IGNORED_FOLDER if is_folder else IGNORED)
             elif reason := scope.skips(place / child.name, is_folder):
-                on_skip(reason)
-                if reason == BOILERPLATE and is_translation(Path(child.name)):
-                    on_translation(Entry(path / child.name, scope.settings, named=False))
+                skip(reason, path / child.name, scope)
             elif is_folder:
                 yield from walk(path / child.name, place / child.name, scope)
             elif child.is_file(follow_symlinks=False):
@@ -147,26 +159,21 @@ def find_files(
     def entries(path: Path) -> Iterator[Entry]:
         place = absolute(path)
         if unwanted and unwanted(place, path.is_dir()):
-            on_skip("ignored folder" if path.is_dir() else "ignored file")
+            on_skip(IGNORED_FOLDER if path.is_dir() else IGNORED)
         elif path.is_dir():
             settings, *above = _scope(place, find_settings(place))
-            lifted = ([r for r in rules if not _hidden([r], place, True)] for rules in above)
+            lifted = ([r for r in rules if not r.match(place, True)] for rules in above)
             yield from walk(path, place, Scope(settings, *lifted))
         elif not force_exclude:
             yield Entry(path, find_settings(place.parent), named=True)
         else:
             scope = _scope(place, find_settings(place.parent))
             folders = place.parent.relative_to(project_root(place.parent) or place.parent).parts
-            if (
-                (reason := scope.skips(place, is_folder=False)) not in (None, BOILERPLATE)
-                or any(map(SKIPPED_FOLDERS.fullmatch, folders))
-                or any(_hidden(rules, place, False) for rules in (scope.gitignores, scope.excludes))
-            ):
-                on_skip("ignored file")
-            elif reason:
-                on_skip("ignored file")
-                if is_translation(path):
-                    on_translation(Entry(path, scope.settings, named=False))
+            hidden = any(_hidden(r, place, False) for r in (scope.gitignores, scope.excludes))
+            if hidden or any(map(SKIPPED_FOLDERS.fullmatch, folders)):
+                on_skip(IGNORED)
+            elif reason := scope.skips(place, is_folder=False):
+                skip(reason, path, scope)
             else:
                 yield Entry(path, scope.settings, named=False)
 
@@ -214,5 +221,5 @@ def _gitignore(folder: Path) -> list[Rules]:
 
 
 def _excluded(settings: Settings) -> list[Rules]:
-    lines = os.fsencode("\n".join(settings.exclude))
-    return [Rules(settings.folder, lines)] if settings.folder and lines else []
+    folder, patterns = settings.folder, settings.exclude
+    return [Rules.of(folder, patterns)] if folder and patterns else []

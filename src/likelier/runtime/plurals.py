@@ -1,4 +1,9 @@
-"""Counts in messages."""
+"""Nouns in messages."""
+
+
+def one(noun: str) -> str:
+    """A noun with its article, as in "a table" and "an ignored file"."""
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def counted(number: int, noun: str) -> str:
