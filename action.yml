@@ -35,7 +35,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find src models pyproject.toml setup.py -type f | sort |
+        hash=$(find src/likelier models pyproject.toml setup.py -type f ! -name en.likelier | sort |
           git hash-object --stdin-paths | git hash-object --stdin)
         echo "key=likelier-$RUNNER_OS-$RUNNER_ARCH-cp313-$hash" >> "$GITHUB_OUTPUT"
 

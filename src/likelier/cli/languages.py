@@ -30,8 +30,8 @@ def command() -> None:
             rows.append((name, state, printable(str(path))))
     rows.append(("zh", _lacking("neural") or "fetched on first use", "neural"))
     widths = [max(len(row[i]) for row in rows) for i in range(2)]
-    for name, state, source in rows:
-        click.echo(f"{name:{widths[0]}}  {state:{widths[1]}}  {source}")
+    for model, state, source in rows:
+        click.echo(f"{model:{widths[0]}}  {state:{widths[1]}}  {source}")
     if absent := sorted(name for name in PACKAGES if not choose(name, found)):
         click.echo("\nThese need a dictionary. Using one names the package to install:")
         click.echo(fill(" ".join(absent), 80, break_on_hyphens=False))

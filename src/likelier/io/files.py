@@ -50,20 +50,18 @@ def is_silent(source: BinaryIO, seconds: float) -> bool:
     """Whether a pipe or a terminal has nothing more for so long. A terminal is not waited for."""
     if source.seekable():
         return False
-    if sys.platform != "win32":
-        return not select.select([source], [], [], 0 if source.isatty() else seconds)[0]
-    import msvcrt
-    from _winapi import PeekNamedPipe  # select takes only sockets there
+    if sys.platform == "win32":  # where select takes only sockets
+        from _winapi import PeekNamedPipe
+        from msvcrt import get_osfhandle
 
-    if source.isatty():
-        return True
-    end = time.monotonic() + seconds
-    with suppress(OSError):  # the writer has gone
-        while not PeekNamedPipe(msvcrt.get_osfhandle(source.fileno()))[0]:
-            if time.monotonic() > end:
-                return True
-            time.sleep(POLL_SECONDS)
-    return False
+        end = time.monotonic() + seconds
+        with suppress(OSError):  # it is a console, or the writer has gone
+            while not PeekNamedPipe(get_osfhandle(source.fileno()))[0]:
+                if time.monotonic() > end:
+                    return True
+                time.sleep(POLL_SECONDS)
+        return source.isatty()
+    return not select.select([source], [], [], 0 if source.isatty() else seconds)[0]
 
 
 def version(path: Path) -> tuple[int, int]:
