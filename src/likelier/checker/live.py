@@ -15,14 +15,13 @@ from likelier.checker.project import EVIDENCE_FILE_BYTES, Project
 from likelier.checker.rejudging import QUICK, Rejudger
 from likelier.checker.rereading import Rereader
 from likelier.checker.review import Review, is_foreign
-from likelier.checker.selection import IGNORED, matches
 from likelier.checker.triage import BINARY, TABLE, triage
 from likelier.checker.typos import Typo, normalised, place_typos
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
 from likelier.io.files import version
 from likelier.io.settings import Settings, find_settings
-from likelier.io.walk import Rules, absolute, is_table, project_root
+from likelier.io.walk import IGNORED, Rules, absolute, is_table, project_root
 from likelier.prose import ProseReader
 from likelier.prose.masks import Guard
 from likelier.prose.parts import Memo
@@ -160,4 +159,4 @@ def _is_excluded(path: Path, settings: Settings) -> bool:
     """By the setting alone. What a walk skips, such as a commit message, is typed too."""
     if not (settings.folder and settings.exclude):
         return False
-    return matches(Rules(settings.folder, os.fsencode("\n".join(settings.exclude))), path)
+    return Rules.of(settings.folder, settings.exclude).match(path)

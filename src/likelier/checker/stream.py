@@ -2,7 +2,6 @@
 
 import io
 import re
-import select
 from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO
@@ -20,7 +19,7 @@ from likelier.io.decoding import (
     sample,
     stream_codec,
 )
-from likelier.io.files import STDIN
+from likelier.io.files import STDIN, is_silent
 from likelier.prose.plain import masks_as_they_come
 from likelier.spelling import Corrector
 
@@ -47,7 +46,8 @@ def fix_bytes(
         yield newlines.decode("", final=True)
 
     with decoded(source, sink, codec, head) as chunks:
-        for length, lines, mask in masks_as_they_come(normalised(chunks), lambda: _paused(source)):
+        masks = masks_as_they_come(normalised(chunks), lambda: is_silent(source, PAUSE))
+        for length, lines, mask in masks:
             end = length + sum(
                 len(m[0]) - 1 for m in islice(re.finditer(LINE_END, unwritten), lines)
             )
@@ -87,12 +87,3 @@ def _past_mark(chunks: Iterator[str], sink: BinaryIO, codec: Codec) -> Iterator[
             sink.write(codec.encode(BOM))
             chunk = chunk.removeprefix(BOM)
         yield chunk
-
-
-def _paused(source: BinaryIO) -> bool:
-    if source.seekable():
-        return False
-    try:
-        return not select.select([source], [], [], 0 if source.isatty() else PAUSE)[0]
-    except OSError:  # Windows can wait only for sockets
-        return source.isatty()

@@ -1,5 +1,6 @@
 """A Hunspell dictionary, which a model carries whole. Hunspell itself says what it accepts."""
 
+import sys
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -45,6 +46,11 @@ class Files(NamedTuple):
                 raise ModelError("The model's dictionary is damaged. Copy or train it again.")
         return cls(*files)
 
+    def tidied(self) -> Self:
+        """Hunspell takes a space at a line's end for a letter, and a lone CR for no line end."""
+        lines = (part.splitlines() for part in self)
+        return type(self)(*(b"".join(line.rstrip(b" ") + b"\n" for line in part) for part in lines))
+
     def packed(self) -> dict[str, bytes]:
         """The arrays of a model that hold the files."""
         return {name: zlib.compress(data) for name, data in zip(ARRAYS, self, strict=True)}
@@ -66,7 +72,9 @@ class Hunspell:
         with TemporaryDirectory(prefix="likelier-") as folder:  # it reads only from disk
             for suffix, data in files._asdict().items():
                 Path(folder, f"words.{suffix}").write_bytes(data)
-            self._spell = binding().Hunspell("words", folder).spell
+            # By default it takes the code page, which may lack a letter of a Windows user's name.
+            encoding = sys.getfilesystemencoding()
+            self._spell = binding().Hunspell("words", folder, system_encoding=encoding).spell
 
     def accepts(self, word: str) -> bool:
         """Whether the word is right, in exactly this case."""

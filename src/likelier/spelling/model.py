@@ -143,7 +143,10 @@ def _migrated(stored: storage.Stored) -> tuple[dict[str, Any], dict[str, memoryv
 
 
 def _views(arrays: Mapping[str, Any]) -> dict[str, memoryview]:
-    return {key: memoryview(values) for key, values in arrays.items()}
+    views = {key: memoryview(values) for key, values in arrays.items()}
+    # On Windows, NumPy calls its uint32 an unsigned long.
+    longs = (key for key, view in views.items() if (view.format, view.itemsize) == ("L", 4))
+    return views | {key: views[key].cast("B").cast("I") for key in longs}
 
 
 def _fault(settings: dict[str, Any], arrays: dict[str, memoryview]) -> str | None:

@@ -69,7 +69,9 @@ def _cache_path(code: str, name: str, files: Files) -> Path:
         from platformdirs import user_cache_path
     recipe = repr((RECIPE, FROM_DICTIONARY, code, *map(len, files))).encode()
     stamp = "".join(f"{zlib.crc32(part):08x}" for part in (recipe, *files))
-    return user_cache_path("likelier", appauthor=False) / name / f"{stamp}.likelier"
+    chosen = os.environ.get("XDG_CACHE_HOME")  # platformdirs would ignore it on Windows
+    cache = Path(chosen, "likelier") if chosen else user_cache_path("likelier", appauthor=False)
+    return cache / name / f"{stamp}.likelier"
 
 
 def _built(code: str, name: str, files: Files) -> Model:

@@ -69,6 +69,14 @@ def test_a_bad_dictionary_is_refused(install, likelier, write, name, content, me
     assert result.exit_code == 2 and message in result.stderr
 
 
+@pytest.mark.parametrize("end", [b"  \n", b" \r\n", b"\r"])
+def test_line_ends_as_editors_leave_them(install, end):
+    path = install("xx", "kala/S käärme", PLURAL)
+    for part in path, path.with_suffix(".aff"):
+        part.write_bytes(part.read_bytes().replace(b"\n", end))
+    assert trained(path).correct_many(["kalalra", "kaarme"]) == ["kalalar", "käärme"]
+
+
 def test_the_affix_file_is_never_overwritten(install, likelier):
     path = install("xx")
     result = likelier("train", "--hunspell", str(path), "-o", str(path.with_suffix(".aff")))

@@ -141,6 +141,7 @@ def test_an_arpa_file_alone_is_enough(saved):
     [
         (read_pairs, "teh\tthe\nlonely\n", "line 2: expected a typo"),
         (read_pairs, "teh->\n", "line 1: expected a typo"),
+        (read_pairs, "Word,Typo\nthe,teh\n", "the typos in the first column"),
         (read_pairs, "", "lists no pairs"),
         (read_pairs, "the 12\ncat 3\n", "lists no pairs"),
         (frequencies, "", "lists no words"),

@@ -27,6 +27,7 @@ _POINTS = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # 1.200 may be a decimal or a thou
 _EXTRA_FIELD = re.compile(r"[^\W\d]\"?[,;]+\"?\d[\d.]*\"?$")
 LONGEST_ENTRY = 200  # characters; a longer line holds no word and its count
 _PAIR_HEADERS = {"typo", "typed", "misspelling", "misspelled", "wrong", "error", "incorrect"}
+_WORD_HEADERS = {"word", "correct", "correction", "right", "meant", "intended"}
 
 
 class Frequencies:
@@ -95,6 +96,9 @@ def read_pairs(path: Path) -> list[Pair]:
             typed, choices = "".join(fields[:1]), fields[1:2]
             if i == 0 and typed.lower() in _PAIR_HEADERS:
                 continue
+            meant = "".join(choices).lower()
+            if i == 0 and typed.lower() in _WORD_HEADERS and meant in _PAIR_HEADERS:
+                raise bad_line(path, number, line, "the typos in the first column")
         if not typed.strip() or not any(map(str.strip, choices)):
             raise bad_line(path, number, line, "a typo, a tab or ->, and the word that was meant")
         pairs += clean_pairs((typed, meant) for meant in choices)

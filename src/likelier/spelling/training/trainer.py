@@ -57,7 +57,8 @@ def train(
     if hunspell is not None:
         path = Path(hunspell)
         name = model_name(path.stem)
-        base = from_dictionary(Files.read(path), str(path), name.language if name else "", show)
+        files = Files.read(path).tidied()
+        base = from_dictionary(files, str(path), name.language if name else "", show)
     counts = count_corpus(texts, show)
     if len(counts.words) == 1 and not given and not (base and listed):
         if base and hunspell is not None:
