@@ -1,6 +1,7 @@
 """Rescoring and deciding: how sure a correction must be, and what a collection adds."""
 
 import pickle
+import re
 from math import log
 
 import pytest
@@ -148,6 +149,13 @@ def test_a_dialect_fixes_the_other_but_not_in_names(model, expected):
 def test_a_typo_that_shows_its_dialect_keeps_it(en):
     text = "Our neighbour will {} the colour."
     assert en.fix(text.format("intialize")) == text.format("initialize")
+
+
+@pytest.mark.parametrize("word", ["tokenisation", "deserialise", "initialiser", "discretisation"])
+def test_a_british_suffix_needs_no_list(en, word):
+    text = f"We think the {word} is here."
+    assert en.fix(text) == Corrector.load("en-GB").fix(text) == text
+    assert Corrector.load("en-US").fix(text) == text.replace(word, re.sub("is(?=[ae])", "iz", word))
 
 
 def test_a_dictionary_variant_is_no_typo(en):

@@ -84,6 +84,7 @@ def test_decoding_sums_over_every_path(reference, line, monkeypatch):
         "typo",
         "alone",
         "intolerance",
+        "guess",
         "far_fetched",
         "brevity",
         "good_fit",

@@ -51,11 +51,16 @@ def test_membership(en):
 
 def test_probabilities_follow_bayes_rule(en):
     rows = en.explain("lates")
-    evidence = sum(row.prior * row.likelihood for row in rows)
+    evidence = sum(row.prior * row.likelihood for row in rows) / sum(row.posterior for row in rows)
     assert [row.posterior for row in rows] == pytest.approx(
         [row.prior * row.likelihood / evidence for row in rows]
     )
     assert likelier.suggest("lates", n=3) == en.suggest("lates", n=9)[:3]
+
+
+def test_a_wild_string_leaves_a_chance_that_no_suggestion_was_meant(en):
+    slip, wild = (sum(row.posterior for row in en.explain(w)) for w in ("speling", "shtrugol"))
+    assert wild < 0.8 < 0.99 < slip
 
 
 @given(st.text(st.characters()) | st.text("abcdeo'", max_size=60))

@@ -24,6 +24,7 @@ class Language(NamedTuple):
     titles: tuple[str, ...] = ("dr", "prof", "st")  # a name follows, however much like a typo
     connectives: tuple[str, ...] = ()  # between a typo that is only mentioned and its correction
     mentions: tuple[str, ...] = ()  # before a colon or a bracket, these announce such a typo
+    variants: tuple[str, ...] = ()  # suffixes that any stem may take either way: British/American
     possessive: str = ""  # a clitic that is just an apostrophe after its own last letter
     elisions: tuple[str, ...] = ()  # short words that join the next, such as "l'"
     digraphs: tuple[str, ...] = ()  # two letters that take a capital together, such as "ij"
@@ -87,6 +88,7 @@ ENGLISH = Language(
     titles=("mr", "mrs", "ms", "mx", "miss", "dr", "prof", "professor", "sir", "st", "rev", "sen"),
     connectives=("to", "into", "with", "for", "as", "not", "should be", "instead of", "vs", "vs."),
     mentions=("typo", "typos", "spelling", "misspelling", "misspellings", "misspelled", "misspelt"),
+    variants=("ise/ize", "isi/izi", "isa/iza"),
     possessive="'s",
 )
 

@@ -31,6 +31,7 @@ def rescore(
     if place.posteriors()[0] > BEST_GUESS:
         return  # the rest can only favour it more
     sparing.spare_mentions(place, language)
+    sparing.spare_variants(place, language, refused)
     sparing.spare_misplaced_spaces(place)
     sparing.spare_other_languages(place, evidence, weights.foreign)
 

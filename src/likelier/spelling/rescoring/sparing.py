@@ -46,6 +46,22 @@ def spare_misplaced_spaces(place: Place) -> None:
         _spare(place, place.respaced)
 
 
+def spare_variants(place: Place, language: Language, refused: int) -> None:
+    """No list has every "tokenise" for each "tokenize" that it has."""
+    typed, *others = place.readings
+    if typed.traits & (Trait.KNOWN | Trait.LISTED):
+        return
+    word, meant = typed.word.lower(), {reading.word.lower() for reading in others}
+    for british, _, american in (pair.partition("/") for pair in language.variants):
+        for own, other, dialect in (
+            (british, american, Trait.BRITISH),
+            (american, british, Trait.AMERICAN),
+        ):
+            stem, _, ending = word.rpartition(own)
+            if len(stem) >= WHOLE_WORD and dialect != refused and stem + other + ending in meant:
+                _spare(place, MENTIONED)
+
+
 def spare_mentions(place: Place, language: Language) -> None:
     """A typo may be marked [sic], quoted alone, or set beside its correction."""
     before, after = place.before, place.after
