@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from language_sets import clean_sentences, is_fitted, planted, typo_sets
+from language_sets import clean_sentences, is_fitted, misspaced, planted, typo_sets
 
 from likelier import Corrector
 from likelier.spelling.speller import Speller
@@ -19,7 +19,10 @@ from likelier.spelling.weights import MeantWeights, SlipWeights, TypedWeights
 GROUPS = TypedWeights, MeantWeights, SlipWeights
 TYPO_RATE = 0.02  # the planted typos weigh as if there were this many for each clean word
 MISSED = 0.06  # edited sentences have typos too, at this share of that rate
-CAUTION = 0.3  # nats for the word as typed: keeps changes to clean German under 0.2% of its words
+RUN_ONS = 0.05  # missing spaces for each typo; the lists leave them out
+# Nats for the word as typed: 0.7 in lower case, where a dictionary's gaps look most like typos,
+# 0.3 at the start of a sentence, and none for a capital elsewhere.
+CAUTION = {"base": 0.7, "opening": -0.4, "capital": -0.7}
 RIDGE, ROUNDS = 0.5, 30
 
 
@@ -38,10 +41,11 @@ def examples(speller: Speller, typed: str, meant: str, weight: float) -> Iterato
         is_planted = typed[: place.start] == meant[: place.start] and meant.endswith(
             typed[place.end :]
         )
-        if not is_planted or speller.is_accepted_at(place):
+        own = place.readings[0].word
+        if not is_planted or " " in own or speller.is_accepted_in(place.before, own, place.after):
             continue
-        as_typed, proposals = speller.features(place.readings[0].word, speller.case_at(place))
-        words = [fold(place.readings[0].word), *(proposal.word for proposal in proposals)]
+        as_typed, proposals = speller.features(own, speller.case_at(place))
+        words = [fold(own), *(proposal.word for proposal in proposals)]
         if proposals and word in words:
             rows = [[0] * len(as_typed) + [*p.meant, *p.slip] for p in proposals]
             first = [*as_typed] + [0] * (len(rows[0]) - len(as_typed))
@@ -63,6 +67,9 @@ def gather(data: Path, load=Corrector.load) -> Iterator[Example]:
             [*planted(pairs, clean), *planted(pairs, clean, speller.accepts)]
         ):
             yield from examples(speller, *lines, weight)
+        joined = misspaced(clean, "missing")
+        for lines in joined:
+            yield from examples(speller, *lines, RUN_ONS * weight * len(pairs) / len(joined))
 
 
 def fit(found: list[Example]) -> np.ndarray:
@@ -85,7 +92,7 @@ def fit(found: list[Example]) -> np.ndarray:
         truth /= np.add.reduceat(truth, starts)[owner]
         slope = ((truth - shares) * weights[owner]) @ x - ridge * w
         w += np.linalg.solve(curvature, slope) * min(1, 0.2 + step / 10)
-    w[0] += CAUTION
+    w[[*map(TypedWeights._fields.index, CAUTION)]] += [*CAUTION.values()]
     return w
 
 

@@ -13,7 +13,10 @@ from zipfile import ZipFile
 from zlib import crc32
 
 from measures import Pairs, read_sets
+from spaces import slips
 from training import debian, handbook
+
+LOWER_CASE = "[a-zß-öø-ÿœа-яё]"
 
 
 def typo_sets(folder: Path) -> dict[str, Pairs]:
@@ -62,6 +65,11 @@ def planted(
         before = [] if pair[0].istitle() and is_common(pair[1].lower()) else words[:at]
         typed, meant = (" ".join([*before, word, *words[at + 1 :]]) for word in pair)
         yield typed, meant
+
+
+def misspaced(sentences: list[str], kind: str) -> Pairs:
+    """Each sentence with a space that is missing, stray or misplaced, between words in lower case."""
+    return slips(sentences, [kind], LOWER_CASE)
 
 
 def _slots(words: list[str]) -> list[int]:

@@ -1,6 +1,8 @@
 """Measures the models from Hunspell dictionaries, and prints the tables of docs/languages.md.
 
-Usage: python benchmarks/languages.py DATA [accuracy] [peers] [others] [costs]
+Usage: python benchmarks/languages.py DATA [costs] [accuracy] [spaces] [peers] [others]
+
+DATA is a folder as language_sets.py describes.
 
 Needs the `languages` and `bench` extras, and Debian's hunspell with the seven dictionaries.
 """
@@ -18,12 +20,14 @@ from language_sets import (
     autocorrections,
     clean_sentences,
     is_fitted,
+    misspaced,
     planted,
     translated_sentences,
     typo_sets,
 )
 from measures import Pairs, fixed_and_broken, top
 from processes import cost_of
+from spaces import KINDS, by_line, changed, f1, mended
 from spelling import table, whole_process
 
 from likelier import Corrector
@@ -71,6 +75,22 @@ def report_accuracy(data: Path) -> None:
         held = first_tries(corrector, [pair for pair in pairs if not is_fitted(pair[1])])
         rows.append([name, f"{len(pairs):,}", held, *figures(corrector, pairs, clean)])
     table(["Set", "Typos", "Held-out half", "Top-1", "Fixed", "Mid-sentence", "Changed"], rows)
+
+
+def report_spaces(data: Path) -> None:
+    rows = []
+    for language in dict.fromkeys(name.partition("-")[0] for name in typo_sets(data)):
+        corrector = Corrector.load(language)
+        clean = [line for line in clean_sentences(data, language) if not is_fitted(line)]
+        clean = [line for line in clean if corrector.fix(line) == line]
+        for mend in corrector.fix, corrector.segment:
+            cells = [mended(mend, misspaced(clean, kind)) for kind in KINDS]
+            rows.append([f"{language} `{mend.__name__}`", *cells, "", ""])
+        solid = [(line.replace(" ", ""), line) for line in clean]
+        spoiled = changed(clean, by_line(mend, clean)) / len(" ".join(clean).split())
+        score = f1(solid, by_line(mend, [typed for typed, _ in solid]))
+        rows[-1][-2:] = f"{score:.1f}", f"{100 * spoiled:.3f}"
+    table(["", *map(str.title, KINDS), "No spaces, F1", "Changed"], rows)
 
 
 def report_others(_: Path) -> None:
@@ -146,6 +166,7 @@ def _top(pairs: Pairs, rank: peers.Ranker) -> str:
 PARTS = {
     "costs": report_costs,
     "accuracy": report_accuracy,
+    "spaces": report_spaces,
     "peers": report_peers,
     "others": report_others,
 }

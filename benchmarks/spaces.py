@@ -18,6 +18,7 @@ from spelling import cpu_seconds, table
 from likelier import Corrector
 
 SAMPLE_EVERY = 50  # lines, for symspellpy at its slowest
+KINDS = "missing", "stray", "misplaced"
 Mender = Callable[[str], str]
 
 
@@ -64,11 +65,11 @@ def phrases(lines: Sequence[str]) -> Pairs:
     return pairs
 
 
-def slips(lines: Sequence[str], kinds: Sequence[str] = ("missing", "stray", "misplaced")) -> Pairs:
+def slips(lines: Sequence[str], kinds: Sequence[str] = KINDS, letter: str = "[a-z]") -> Pairs:
     """Each line with one wrong space among its words."""
     chance, pairs = random.Random(0), []
     for line in lines:
-        if found := list(re.finditer(r"(?<= )([a-z]{2,}) ([a-z]{2,})(?= )", line)):
+        if found := list(re.finditer(rf"(?<= )({letter}{{2,}}) ({letter}{{2,}})(?= )", line)):
             pair = chance.choice(found)
             left, right = pair.groups()
             cut, moved = chance.randrange(1, len(left)), len(left) + chance.choice([-1, 1])
@@ -113,17 +114,20 @@ def report_clean(mend: Mender, sets: dict[str, list[str]]) -> None:
     table(["Words changed, %", "By line", "Untuned half", "As one text"], rows)
 
 
+def mended(mend: Mender, pairs: Pairs) -> str:
+    """The percentages of lines that are put right, and that are changed wrongly."""
+    outputs = [(mend(typed), typed, meant) for typed, meant in pairs]
+    right = sum(output == meant for output, _, meant in outputs)
+    wrong = sum(output not in both for output, *both in outputs)
+    return f"{100 * right / len(pairs):.1f} / {100 * wrong / len(pairs):.1f}"
+
+
 def report_fix(corrector: Corrector, lines: list[str]) -> None:
     lines = [line for line in lines if corrector.fix(line) == line]
-    rows = []
-    for kind in "missing", "stray", "misplaced":
-        pairs = slips(lines, [kind])
-        rows.append([kind])
-        for mend in corrector.fix, corrector.segment:
-            outputs = [(mend(typed), typed, meant) for typed, meant in pairs]
-            right = sum(output == meant for output, _, meant in outputs)
-            wrong = sum(output not in both for output, *both in outputs)
-            rows[-1].append(f"{100 * right / len(pairs):.1f} / {100 * wrong / len(pairs):.1f}")
+    rows = [
+        [kind, *(mended(mend, slips(lines, [kind])) for mend in (corrector.fix, corrector.segment))]
+        for kind in KINDS
+    ]
     table(["Mended / changed wrongly, %", "`fix`", "`segment`"], rows)
 
 

@@ -23,7 +23,7 @@ STRINGS, MARGIN = 24, 4.0  # likewise, of the strings that the dictionary is ask
 UNLISTED = 19.0  # the prior cost of a word that no list has: 1 in 200 million
 COMMONER = 2.0  # nats
 REWRITE = 3.0  # the cost of a rewrite, or of a missing space or apostrophe
-SMALL_WORD = 6.5  # a prior cost; only a word this common loses the space after it
+SMALL_WORD = 6.5  # a prior cost; only a word this common loses a space beside it
 UNFORMED = 20.0  # the cost of forming a word from parts, when it has none
 SHORT, PART = 6, 4  # letters: of a short word, and the least of a part of a compound
 LONG = 12  # letters; past these, a string's length says no more against it
@@ -136,15 +136,15 @@ class Proposer:
                 at = tied.find(wrong, at + 1)
 
     def _parted(self, typed: str) -> Iterator[str]:
-        """With an apostrophe after an elision, or a space after a small word."""
+        """With an apostrophe after an elision, or a space beside a small word."""
         for elision in self.language.elisions:
             if typed.startswith(elision[:-1]) and len(typed) >= len(elision):
                 yield elision + typed[len(elision) - 1 :]
-        for cut in range(1, min(len(typed) - 1, SHORT)):
+        for cut in range(1, len(typed) - 1):
             head, tail = typed[:cut], typed[cut:]
-            is_small = self._knows(head) and self._prior(head, inf) < SMALL_WORD
+            has_small = min(self._prior(head, inf), self._prior(tail, inf)) < SMALL_WORD
             is_elision = f"{head}'" in self.language.elisions and cut < 3
-            if is_small and not is_elision and self._knows(tail):
+            if has_small and not is_elision and self._knows(head, tail):
                 yield f"{head} {tail}"
 
     def _mended(self, typed: str, limit: float) -> list[str]:
@@ -215,10 +215,10 @@ class Proposer:
         elif word in self.personal:
             capitals, prior = 0.5, PERSONAL_PRIOR
         elif " " in word:
-            parts = [self._word(part, own_letters, 0) for part in word.split()]
-            if not all(part and part[1] < 1 for part in parts):
+            parts = [found for part in word.split() if (found := self._word(part, own_letters, 0))]
+            if len(parts) <= word.count(" ") or any(part[1] == 1 for part in parts[1:]):
                 return None
-            prior = -sum(part[2].frequency for part in parts if part)
+            capitals, prior = parts[0][1], -sum(part[2].frequency for part in parts)
         elif not self.dictionary.accepts(word):
             capitals = self.dictionary.accepts(self.language.capitalised(word))
             # A dictionary lacks words that people write, far more often than they write the typo.

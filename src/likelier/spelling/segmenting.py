@@ -8,7 +8,7 @@ from typing import NamedTuple
 from likelier.prose import spans
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.kernel.segmenter import Segmenter, Trail
-from likelier.spelling.typography import SUFFIXES, gap_odds, kinds_of
+from likelier.spelling.typography import SUFFIXES, gap_odds, kept_whole, kinds_of
 
 
 class Costs(NamedTuple):
@@ -69,6 +69,8 @@ class State(NamedTuple):
 
 
 COSTS = Costs()
+# What a dictionary accepts is held whole, so any other unknown word is the more doubtful.
+WITH_DICTIONARY = COSTS._replace(typed=3.0, seen=4.0, compound=9.0)
 UNDAMAGED = 1e-6
 # The kernel counts on there being seven, and on the first and the last two.
 STATES = {
@@ -83,12 +85,20 @@ STATES = {
 
 
 def segmenter(
-    search: Search, language: str, costs: Costs = COSTS, states: Mapping[str, State] = STATES
+    search: Search,
+    language: str,
+    costs: Costs | None = None,
+    states: Mapping[str, State] = STATES,
+    is_word: Callable[[str], bool] | None = None,
 ) -> Callable[[Iterable[str]], Iterator[str]]:
-    """`Corrector.segment_stream` for a search's model and personal words."""
+    """`Corrector.segment_stream` for a search's model and personal words.
+
+    What a dictionary says `is_word` is never split.
+    """
+    costs = costs or (WITH_DICTIONARY if is_word else COSTS)
     damage = [_damage(state, states.values()) for state in states.values()]
     gaps, suffixes = gap_odds(language), SUFFIXES.get(language, ())
-    return partial(_segmented, Segmenter(search, costs._asdict(), damage, gaps, suffixes))
+    return partial(_segmented, Segmenter(search, costs._asdict(), damage, gaps, suffixes), is_word)
 
 
 def _damage(state: State, states: Iterable[State]) -> dict[str, float | list[float]]:
@@ -105,10 +115,13 @@ def _damage(state: State, states: Iterable[State]) -> dict[str, float | list[flo
     }
 
 
-def _segmented(segmenter: Segmenter, chunks: Iterable[str]) -> Iterator[str]:
+def _segmented(
+    segmenter: Segmenter, is_word: Callable[[str], bool] | None, chunks: Iterable[str]
+) -> Iterator[str]:
     trail, text, kinds = Trail(), "", ""
     for piece, mask in spans.pieces(chunks, sever=False):
-        text, kinds = text + piece, kinds + kinds_of(piece, mask)
+        more = kinds_of(piece, mask)
+        text, kinds = text + piece, kinds + (kept_whole(more, piece, is_word) if is_word else more)
         mended, done = segmenter.segment(text, kinds, trail, False)
         text, kinds = text[done:], kinds[done:]
         yield mended

@@ -94,12 +94,12 @@ class Speller:
             typos: Counter[Census] = Counter()
             novelties: Counter[Census] = Counter()
             for place in places:
-                if " " in place.readings[0].word:
+                if " " in (word := place.readings[0].word):
                     if self._allows_respacing(place):
                         kept.setdefault(number, []).append(place)
                     continue
                 passage, before = place.passage, _counted(place)
-                if is_word := self.is_accepted_at(place):
+                if is_word := self.is_accepted_in(place.before, word, place.after):
                     del place.readings[1:]
                 elif self.is_learned:
                     self._propose(place)
@@ -201,16 +201,19 @@ class Speller:
         )
 
     def _allows_respacing(self, place: Place) -> bool:
-        """Whether the dictionary refuses the two words as typed, and accepts them respaced."""
-        typed, meant = (all(map(self._is_accepted, r.word.split())) for r in place.readings)
-        return meant and not typed
+        """Whether either of two words is refused. The kernel respaces only into known words."""
+        first, second = place.readings[0].word.split()
+        return not (
+            (self.knows(first) or self.is_accepted_in(place.before, first, ""))
+            and (self.knows(second) or self.is_accepted_in("", second, place.after))
+        )
 
-    def is_accepted_at(self, place: Place) -> bool:
-        word = place.readings[0].word
+    def is_accepted_in(self, before: str, word: str, after: str) -> bool:
+        """Whether a word is accepted alone, or with what is tied to it."""
         return self._is_accepted(word) or any(
             self.accepts(left[::-1] + word + right)
-            for left in _ties(place.before[::-1])
-            for right in _ties(place.after)
+            for left in _ties(before[::-1])
+            for right in _ties(after)
         )
 
     def _head_at(self, place: Place) -> str:

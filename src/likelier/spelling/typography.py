@@ -4,14 +4,16 @@ Each character has a kind, written as one character. The prior of a gap is by th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from unicodedata import category
 
 from likelier.prose.masks import OBJECT, opaque
 from likelier.prose.spans import LONGEST_SPAN
+from likelier.spelling.dictionary import LONGEST_WORD
 from likelier.spelling.results import Edit, apply_edits
 
 FROZEN = "*"  # the gaps beside it stay as typed
+CLINGING = "^"  # part of the word before it, as an accent is
 _KINDS = {
     "\n": "\n\r\v\f\x85\u2028\u2029",
     " ": " ",
@@ -36,7 +38,7 @@ _KINDS = {
 _KIND_OF = {mark: kind for kind, marks in _KINDS.items() for mark in marks}
 # By Unicode's category. An undecodable byte is most often an accented letter.
 _CATEGORIES = {"Lu": "A", "Lt": "A", "Ll": "a", "Lo": "a", "Lm": "a", "Cs": "a", "Nd": "0"}
-_CATEGORIES |= {"Mn": "^", "Mc": "^", "Me": "^", "Cf": "^", "Zs": "\t"}
+_CATEGORIES |= {"Mn": CLINGING, "Mc": CLINGING, "Me": CLINGING, "Cf": CLINGING, "Zs": "\t"}
 
 # The log odds of a space between a row's kind and a column's. At a dot the gap stays as typed.
 _TABLE = """
@@ -95,6 +97,7 @@ _LOW_QUOTATION = re.compile(r"(„[^„“”\n]*+)“")
 # A colour and a directive of C are none.
 _HASHTAG = re.compile(r"#(?<![\w&/#]#)(?!(?:[\da-fA-F]{3,8}|ifn?def|endif|elif|undef)\b)")
 _TAG = re.compile(r"[aA][aA0^]*+")
+_WORD = re.compile(rf"(?<![aA^])[aA][aA^]{{1,{LONGEST_WORD}}}+(?![aA^])")
 _ANGLED = str.maketrans("<>", "{}")
 _QUOTE = re.compile(r'["\n]')
 
@@ -137,6 +140,16 @@ def kinds_of(text: str, mask: str) -> str:
     if '"' in kinds:
         kinds = apply_edits(kinds, _directed_quotes(kinds))
     return _with_hashtags(kinds, mask) if "#" in mask else kinds
+
+
+def kept_whole(kinds: str, text: str, is_word: Callable[[str], bool]) -> str:
+    """The kinds, changed so that no space can enter a run of letters that is a word."""
+
+    def held(run: re.Match[str]) -> str:
+        is_held = is_word(text[run.start() : run.end()])
+        return run[0][0].ljust(len(run[0]), CLINGING) if is_held else run[0]
+
+    return _WORD.sub(held, kinds)
 
 
 def _without_code(found: re.Match[str]) -> str:
