@@ -9,7 +9,9 @@ import random
 import re
 import tomllib
 from html.parser import HTMLParser
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -23,7 +25,7 @@ from pylatexenc import latexwalker
 from likelier.checker.document import Document
 from likelier.checker.typos import edits_of, place_typos
 from likelier.io.decoding import UTF_8
-from likelier.prose import choose_reader, spans
+from likelier.prose import choose_reader, lexers, spans
 from likelier.spelling import Finding
 
 # Each correction changes the length, which is what breaks a table or a title.
@@ -211,3 +213,10 @@ def test_source_gives_its_strings_and_names(name):
     found = [(text[a:b], kind) for a, b, kind in choose_reader(name, text, guess=False).code(text)]
     names = [("recieveData", "name"), ("send", "name")]
     assert found == [*names, ('"é teh"', "string"), ("né", "name")]
+
+
+def test_a_text_that_pygments_is_too_slow_for_is_left_whole(monkeypatch):
+    text = f"# the {IN_PROSE}\nx = 1\n" * 100
+    assert IN_PROSE not in fixed("a.coffee", text)
+    monkeypatch.setattr(lexers, "time", SimpleNamespace(thread_time=count(step=0.3).__next__))
+    assert fixed("a.coffee", text) == text

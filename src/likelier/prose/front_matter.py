@@ -1,7 +1,7 @@
 """The YAML or TOML at the top of a page. Only what readers are shown is prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from likelier.prose.masks import CODE_SPAN, TEMPLATE, Prose, assemble, opaque, quoted, settle
 
@@ -18,6 +18,12 @@ _SHOWN = (
     r"|(?P<plain>(?![*&!\[{])(?:[^\s:]|:(?!\s)|[ \t](?!#)|\n[ \t]++(?![-#]|\S+:\s))*+))"
 )
 _OPAQUE = rf"{CODE_SPAN}|{TEMPLATE}|''|\\[\s\S]|<[^<>]{{1,200}}>"
+
+
+def with_front_matter(text: str, read_body: Callable[[str], Prose]) -> Prose:
+    """The prose of a page that may have front matter."""
+    front, body = split_front_matter(text)
+    return assemble(len(text), [(0, front), (len(front.mask), read_body(body))])
 
 
 def split_front_matter(text: str) -> tuple[Prose, str]:

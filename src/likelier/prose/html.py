@@ -5,44 +5,16 @@ The standard library's parser and tree-sitter's both trip over template syntax.
 
 import re
 
-from likelier.prose.front_matter import split_front_matter
-from likelier.prose.masks import (
-    OBJECT,
-    SEAM,
-    TEMPLATE,
-    Guard,
-    Prose,
-    assemble,
-    cut,
-    gap,
-    opaque,
-    settle,
-)
+from likelier.prose.front_matter import with_front_matter
+from likelier.prose.masks import OBJECT, SEAM, TEMPLATE, Guard, Prose, cut, gap, opaque, settle
 
 RAW = {"script", "style"}  # in these, < starts no tag
 INLINE_CODE = {"code", "kbd", "math", "samp", "tt", "var"}
 CODE = {"listing", "pre", "svg", "textarea", "xmp", *RAW, *INLINE_CODE}
 INLINE = {
-    *(
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "mark",
-        "q",
-        "s",
-    ),
-    *("nobr", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"),
+    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font", "i"),
+    *("ins", "mark", "nobr", "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time"),
+    *("u", "wbr"),
 }
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 
@@ -65,13 +37,15 @@ _BORDER_IN_WORD = re.compile(rf"{_BORDER}(?<=\w{_BORDER}){_BORDER}*+(?=\w)")
 
 def read_html(text: str) -> Prose:
     """The mask of a page."""
-    front, body = split_front_matter(text)
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(body: str) -> Prose:
     mask = settle(without_tags(_TEMPLATE.sub(opaque, body).replace("\n", " ")))
     declared = [found[1] for tag in _PAGE.findall(body) if (found := _LANGUAGE.search(tag))]
-    guards = []
     if declared and declared[-1].lower() != "en":
-        guards.append(Guard(0, len(mask), "the page is in another language", foreign=True))
-    return assemble(len(text), [(0, front), (len(front.mask), Prose(mask, tuple(guards)))])
+        return Prose(mask, (Guard(0, len(mask), "the page is in another language", foreign=True),))
+    return Prose(mask)
 
 
 def without_tags(text: str) -> str:

@@ -13,7 +13,8 @@ from typing import Any
 from likelier.prose.masks import Lexer, Span
 
 # Some lexers take quadratic time on text that is broken, so reading stops at a run of blank space
-# that nobody types, and after fifty times the processor time that a lexer should need.
+# that nobody types. A text that takes fifty times the processor time that it should is left whole:
+# how far a lexer got would differ from run to run.
 _VOID = r"\s(?<!\s\s)\s{1000}"
 SECONDS, SECONDS_PER_CHARACTER = 1.0, 5e-5
 
@@ -88,7 +89,7 @@ def _spans(lexer: Any, text: str) -> Iterator[Span]:
         yield Span(end, len(text), "other")
 
 
-def _tokens(lexer: Any, text: str) -> Iterator[tuple[Any, int]]:
+def _tokens(lexer: Any, text: str) -> list[tuple[Any, int]]:
     """The kind of span that each token belongs to, if any, and the token's length."""
     from pygments.token import Comment, String
 
@@ -97,11 +98,14 @@ def _tokens(lexer: Any, text: str) -> Iterator[tuple[Any, int]]:
     if "CFamilyLexer" not in (parent.__name__ for parent in type(lexer).__mro__):
         comments.add(Comment)
     deadline = time.thread_time() + SECONDS + SECONDS_PER_CHARACTER * len(text)
-    done = 0
+    tokens, done = list[tuple[Any, int]](), 0
     # Lexers that nest others report wrong offsets, so the lengths are added up instead.
     for count, (_, kind, value) in enumerate(lexer.get_tokens_unprocessed(text + "\n")):
-        late = count % 64 == 0 and time.thread_time() > deadline
-        if late or not text.startswith(value.rstrip("\n"), done):
-            return
-        yield "comment" if kind in comments else "string" if kind in String else None, len(value)
+        if count % 64 == 0 and time.thread_time() > deadline:
+            return []
+        if not text.startswith(value.rstrip("\n"), done):
+            break
+        span = "comment" if kind in comments else "string" if kind in String else None
+        tokens.append((span, len(value)))
         done += len(value)
+    return tokens

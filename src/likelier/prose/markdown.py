@@ -8,7 +8,7 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
-from likelier.prose.front_matter import split_front_matter
+from likelier.prose.front_matter import with_front_matter
 from likelier.prose.html import CODE, without_tags
 from likelier.prose.masks import (
     CODE_SPAN,
@@ -76,8 +76,7 @@ _inline_extensions = masker(
 
 def read_markdown(text: str) -> Prose:
     """The mask of a Markdown document."""
-    front, body = split_front_matter(text)
-    return assemble(len(text), [(0, front), (len(front.mask), read_blocks(body))])
+    return with_front_matter(text, read_blocks)
 
 
 def read_blocks(text: str, depth: int = 0, missed: set[str] | None = None) -> Prose:
@@ -143,7 +142,7 @@ class _Painter:
             head = re.compile(r".*(?:\n[ \t]*:[\w-]+:.*)*+").match(self.text, start, end)
             first = head.end() if head else end
             mask, guards = read_blocks(self.text[first:end].rstrip("`~\n"), self.depth + 1)
-            self.guards += (g._replace(start=g.start + first, end=g.end + first) for g in guards)
+            self.guards += (guard.moved(first) for guard in guards)
             self._put(first, mask.ljust(end - first))
             if end == len(self.text):
                 self.missed.add(r"[\s\S]")  # whatever followed might be inside it

@@ -12,7 +12,7 @@ import pyromark
 
 from likelier.prose.front_matter import split_front_matter
 from likelier.prose.markdown import OPTIONS, read_blocks
-from likelier.prose.masks import PROMPT, Guard, Prose, as_utf8
+from likelier.prose.masks import PROMPT, Prose, as_utf8
 from likelier.prose.parts import Memo, Splitter, runs
 
 # The probe has each closer that a rule of markdown.py or html.py finds in a later block. Its last
@@ -68,7 +68,7 @@ class MarkdownParts:
             parts = list(runs(len(texts), read))
         masks = [front.mask, *(part.prose.mask for part in parts)]
         shifted = zip(accumulate(map(len, masks)), parts, strict=False)
-        guards = [_moved(guard, start) for start, part in shifted for guard in part.prose.guards]
+        guards = [guard.moved(start) for start, part in shifted for guard in part.prose.guards]
         return Prose("".join(masks), (*front.guards, *guards))
 
     def _define(self, defined_in: list[frozenset[str]]) -> bool:
@@ -96,7 +96,7 @@ def _read(text: str, is_last: bool, *labels: str) -> _Part | None:
     mask, guards = read_blocks(head + text + ("" if is_last else marker + _PROBE), missed=awaited)
     if not is_last and not _INTACT.fullmatch(mask, end + len(marker)):
         return None
-    own = tuple(_moved(guard, -start) for guard in guards if guard.start < end)
+    own = tuple(guard.moved(-start) for guard in guards if guard.start < end)
     return _Part(Prose(mask[start:end], own), _definitions(text), frozenset(awaited))
 
 
@@ -129,7 +129,3 @@ def _mentions(text: str) -> frozenset[str]:
 def _letters(label: str) -> str:
     """What any two labels share that the parser takes for the same."""
     return _SIGNS.sub("", label.casefold())
-
-
-def _moved(guard: Guard, by: int) -> Guard:
-    return Guard(guard.start + by, guard.end + by, *guard[2:])

@@ -52,6 +52,9 @@ class Guard(NamedTuple):
     only: Container[str] | None = None  # or only for these words
     foreign: bool = False  # the document declares a language other than English
 
+    def moved(self, by: int) -> "Guard":
+        return Guard(self.start + by, self.end + by, *self[2:])
+
 
 class Span(NamedTuple):
     """A piece of source code. `text` is shown to people, and `other` is data or is in doubt."""
@@ -88,8 +91,7 @@ def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:
     done = 0
     for start, part in parts:
         pieces += gap(start - done), part.mask
-        for guard in part.guards:
-            guards.append(guard._replace(start=guard.start + start, end=guard.end + start))
+        guards += (guard.moved(start) for guard in part.guards)
         done = start + len(part.mask)
     return Prose("".join([*pieces, gap(length - done)]), tuple(guards))
 

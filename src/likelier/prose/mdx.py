@@ -3,10 +3,10 @@
 import re
 
 from likelier.prose.braces import end_of_braces
-from likelier.prose.front_matter import split_front_matter
+from likelier.prose.front_matter import with_front_matter
 from likelier.prose.html import without_tags
 from likelier.prose.markdown import read_blocks
-from likelier.prose.masks import CODE_SPAN, OBJECT, Prose, assemble
+from likelier.prose.masks import CODE_SPAN, OBJECT, Prose
 
 _CODE = re.compile(
     r"(?P<block>^[ \t>]*+(?:[-*+] ++|\d++\. ++)?(?P<marks>`{3,}+(?!.*`)|~{3,}+)"
@@ -21,12 +21,14 @@ _INDENT = "\x01"  # MDX has no indented code, so the Markdown parser must not se
 
 def read_mdx(text: str) -> Prose:
     """The mask of an MDX document."""
-    front, body = split_front_matter(text)
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(body: str) -> Prose:
     plain = without_tags(_without_code(body))
     plain = re.sub(r"(?m)^[ \t]++(?=[^\s\[])", lambda indent: _INDENT * len(indent[0]), plain)
     mask, guards = read_blocks(plain)
-    prose = Prose(mask.replace(_INDENT, " "), guards)
-    return assemble(len(text), [(0, front), (len(front.mask), prose)])
+    return Prose(mask.replace(_INDENT, " "), guards)
 
 
 def _without_code(text: str) -> str:

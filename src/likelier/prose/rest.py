@@ -4,7 +4,6 @@ Docutils keeps no columns and rejects Sphinx's directives, so this reads line by
 """
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from unicodedata import combining, east_asian_width
 
@@ -175,8 +174,8 @@ class RestReader:
         quoted = re.match(r"[ \t]*+\n\s*+[^\w\s]", "\n".join(self.source[row + 1 : row + 3]))
         return self._end_of_paragraph(row + 2) if quoted and end == row + 1 else end
 
-    def _after(self, row: int) -> Iterator[int]:
-        return iter(range(row + 1, len(self.lines)))
+    def _after(self, row: int) -> range:
+        return range(row + 1, len(self.lines))
 
     def _end_of_paragraph(self, row: int) -> int:
         return next((r for r in self._after(row) if self.indents[r] is None), len(self.lines))
@@ -186,7 +185,7 @@ class RestReader:
         if depth is None:
             depth = self.indents[row] or 0
         end = row + 1
-        for r in range(row + 1, len(self.lines)):
+        for r in self._after(row):
             if (indent := self.indents[r]) is not None:
                 if indent <= depth:
                     break

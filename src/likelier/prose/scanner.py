@@ -34,18 +34,20 @@ class Scanner:
         while token := search(text, end):
             (start, end), kind = token.span(), kinds[token.lastgroup]
             if kind == "nested":
-                closed = self._end_of_nested(token)
+                closed = end_of_nested(token, self._closer)
                 end, kind = (closed, "comment") if closed else (len(text), "other")
             yield Span(start, end, kind)
 
-    def _end_of_nested(self, opener: re.Match[str]) -> int | None:
-        depth = 1
-        marks = re.compile(f"({re.escape(opener[0])})|{re.escape(self._closer)}")
-        for mark in marks.finditer(opener.string, opener.end()):
-            depth += 1 if mark[1] else -1
-            if not depth:
-                return mark.end()
-        return None
+
+def end_of_nested(opener: re.Match[str], closer: str) -> int | None:
+    """The end of a comment that may hold others, if it is closed."""
+    depth = 1
+    marks = re.compile(f"({re.escape(opener[0])})|{re.escape(closer)}")
+    for mark in marks.finditer(opener.string, opener.end()):
+        depth += 1 if mark[1] else -1
+        if not depth:
+            return mark.end()
+    return None
 
 
 def between(kind: str, opener: str, closer: str) -> tuple[tuple[str, str], ...]:

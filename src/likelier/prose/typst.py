@@ -4,6 +4,7 @@ import re
 
 from likelier.prose.comments import read_comment
 from likelier.prose.masks import OBJECT, SEAM, Prose, gap, settle, unwrap
+from likelier.prose.scanner import end_of_nested
 
 _RAW = r"``(?!`)|(?P<ticks>`++)(?:[\s\S]*?(?P=ticks)|[\s\S]*+)|\$(?:[^$\\]|\\[\s\S])*+\$?"
 _COMMENT = r"(?P<comment>//.*)|(?P<long>/\*)"
@@ -16,7 +17,6 @@ _MARKUP = re.compile(
 )
 _CODE = re.compile(rf'"(?:[^"\\]|\\[\s\S])*+"?|{_RAW}|{_COMMENT}|[(){{}}\[\];\n]')
 _POSTFIX = re.compile(r"(?:\.[^\W\d][\w-]*+)++|[(\[{]")
-_NESTING = re.compile(r"/\*|\*/")
 
 
 def read_typst(text: str) -> Prose:
@@ -41,7 +41,7 @@ def read_typst(text: str) -> Prose:
         start, end = token.span() if token else (len(text), len(text))
         pieces.append(joined[at:start] if mode == "[" else " " * (start - at))
         if token and token["long"]:
-            end = _end_of_comment(text, start)
+            end = end_of_nested(token, "*/") or len(text)
             pieces.append(" " * (end - start))
         elif token and token["comment"]:
             pieces.append("\n" + read_comment(" " + token[0][2:]).mask)
@@ -81,12 +81,3 @@ def _in_code(token: re.Match[str], modes: list[str]) -> str:
             OBJECT if modes[-1] == "call" and not token.string.startswith("[", token.end()) else " "
         )
     return " " * len(mark)
-
-
-def _end_of_comment(text: str, start: int) -> int:
-    depth = 0
-    for mark in _NESTING.finditer(text, start):
-        depth += 1 if mark[0] == "/*" else -1
-        if not depth:
-            return mark.end()
-    return len(text)
