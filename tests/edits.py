@@ -1,8 +1,11 @@
-"""Random documents of each format, and random edits to them."""
+"""Random documents of each format, random edits to them, and the review of an edited text."""
 
 import re
 
 from prose.documents import FORMATS
+
+from likelier.checker.document import Document
+from likelier.io.decoding import UTF_8
 
 WORDS = [
     *("recieve", "teh door", "becuase", "contayner", "zorblat", "water", "form", "their", "café"),
@@ -36,3 +39,8 @@ def edited(chance, text):
     start = chance.randrange(len(text) + 1)
     end = start + chance.choice([0, 0, 0, 1, 3, 40])
     return text[:start] + chance.choice([*MARKS, *WORDS, *("", "e", " ") * 8]) + text[end:]
+
+
+def reviewed(workspace, path, text):
+    """The review that a file would get if the text were saved in it."""
+    return workspace.review_document(Document(path, text, UTF_8))

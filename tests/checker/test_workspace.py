@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from edits import reviewed
 
 from likelier.checker.workspace import Workspace
 
@@ -13,11 +14,11 @@ def words(review):
 
 def test_an_unsaved_text_gets_the_review_of_its_file(write, capsys):
     workspace, path = Workspace(), Path("docs/a.md")
-    unsaved = workspace.review_text(path, TEXT)
+    unsaved = reviewed(workspace, path, TEXT)
     write(path, TEXT)
     assert words(unsaved) == ["becuase"]
     assert unsaved.typos == workspace.survey([path], pytest.fail).reviews[0].typos
-    assert workspace.review_text(Path("a.csv"), TEXT).skipped == "table"
+    assert reviewed(workspace, Path("a.csv"), TEXT).skipped == "table"
     assert capsys.readouterr() == ("", "")
 
 
@@ -26,7 +27,7 @@ def test_the_project_is_evidence_but_the_saved_file_is_not(write):
     names = "contayner_a = contayner_b = contayner_c = contayner_d = contayner_e = 1\n"
     write(".git/HEAD", "")
     write("a.py", names)
-    replacing, beside = (Workspace().review_text(Path(name), line) for name in ("a.py", "b.py"))
+    replacing, beside = (reviewed(Workspace(), Path(name), line) for name in ("a.py", "b.py"))
     assert words(replacing) == ["contayner"]
     assert 1 - beside.typos[0].probability > 3 * (1 - replacing.typos[0].probability)
 
@@ -35,12 +36,12 @@ def test_a_live_workspace_follows_settings_and_words(write):
     workspace, path = Workspace(), Path("a.md")
     assert workspace.corrector(path) is workspace.corrector(path)
     write("pyproject.toml", '[tool.likelier]\nwords = ["becuase"]\n')
-    assert words(workspace.review_text(path, TEXT)) == []
+    assert words(reviewed(workspace, path, TEXT)) == []
     write("pyproject.toml", "[tool.likelier]\n")
     assert workspace.accept("zorblat", path) == Path(".likelier-words.txt").resolve()
-    assert words(workspace.review_text(path, TEXT)) == ["becuase"]
+    assert words(reviewed(workspace, path, TEXT)) == ["becuase"]
     workspace.accept("becuase", path)
-    assert words(workspace.review_text(path, TEXT)) == []
+    assert words(reviewed(workspace, path, TEXT)) == []
 
 
 @pytest.mark.parametrize(
@@ -51,12 +52,12 @@ def test_a_live_workspace_follows_settings_and_words(write):
     ],
 )
 def test_a_mark_silences_no_more_than_its_own_line(scratch_folder, name, text):
-    assert words(Workspace().review_text(Path(name), text)) == ["becuase"]
+    assert words(reviewed(Workspace(), Path(name), text)) == ["becuase"]
 
 
 def test_typos_keep_their_places_after_long_stretches_of_code(tmp_path):
     code = "x = 1\n" * 30
     text = f"# Open teh door.\n{code}# A peice of cake.\n{code * 3}y = 2  # Send the mesage.\n"
-    typos = Workspace().review_text(tmp_path / "a.py", text).typos
+    typos = reviewed(Workspace(), tmp_path / "a.py", text).typos
     words = "teh", "peice", "mesage"
     assert [(typo.word, typo.start) for typo in typos] == [(w, text.index(w)) for w in words]

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from edits import reviewed
 
 from likelier import Corrector
 from likelier.checker.links import is_linked, linked_words
@@ -19,7 +20,7 @@ WORKSPACE = Workspace()
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_only_prose_is_fixed(case, line_end, tmp_path):
     expected = case["expected"] if isinstance(case["expected"], list) else [case["expected"]]
-    review = WORKSPACE.review_text(tmp_path / case["file"], case["input"].replace("\n", line_end))
+    review = reviewed(WORKSPACE, tmp_path / case["file"], case["input"].replace("\n", line_end))
     assert review.fixed().decode() in [text.replace("\n", line_end) for text in expected]
 
 
@@ -41,7 +42,7 @@ def test_a_block_can_be_switched_off(name, line, switch, tmp_path):
     off, on = switch.format("off"), switch.format("on")
     text = wrong + off + wrong + on + wrong + off + wrong
     expected = right + off + wrong + on + right + off + wrong
-    assert WORKSPACE.review_text(tmp_path / name, text).fixed().decode() == expected
+    assert reviewed(WORKSPACE, tmp_path / name, text).fixed().decode() == expected
 
 
 def test_a_switch_holds_across_the_pieces_of_a_stream():
@@ -69,7 +70,7 @@ def test_a_malformed_notebook_is_not_called_clean(tmp_path):
 
 def test_a_quoted_switch_is_only_spoken_of(tmp_path):
     text = f'Write `likelier:off` or "likelier:off" first.\n\n{SENTENCE}\n'
-    assert b"receive" in WORKSPACE.review_text(tmp_path / "a.md", text).fixed()
+    assert b"receive" in reviewed(WORKSPACE, tmp_path / "a.md", text).fixed()
 
 
 @pytest.mark.parametrize(

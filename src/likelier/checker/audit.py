@@ -1,27 +1,29 @@
 """What only `check` does with a survey: it looks further, or keeps to the lines that changed."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from likelier.checker.document import Document
-from likelier.checker.project import Project
-from likelier.checker.review import Draft, Review, is_foreign, judge
+from likelier.checker.review import Review
+from likelier.checker.rules import (
+    identifier_findings,
+    is_data,
+    name_typos,
+    strict_rule_findings,
+    with_findings,
+)
 from likelier.checker.selection import columns_of
-from likelier.checker.triage import HEAD_BYTES, LARGEST_SOURCE, TABLE, UNKNOWN, triage
-from likelier.checker.typos import FILE_NAME, IDENTIFIER, Typo, normalised, place_typos
+from likelier.checker.triage import HEAD_BYTES, LARGEST_SOURCE, TABLE, triage
+from likelier.checker.typos import FILE_NAME, Typo, normalised
 from likelier.checker.workspace import Survey, Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN
 from likelier.io.settings import find_settings
 from likelier.io.walk import BOILERPLATE, Entry, absolute, is_table, is_translation
-from likelier.prose import ProseReader, spans
-from likelier.prose.masks import Span
 from likelier.spelling import Corrector, Finding
-
-DATA_SUFFIXES = (".arb", ".strings", ".xlf", ".xliff", ".resx", ".ftl")  # translations
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ class Audit:
         if identifiers:
             found += identifier_findings(corrector, path, text, reader)
         if strict and not isinstance(reader, str):
-            found += _strict_findings(corrector, text, reader)
+            found += strict_rule_findings(corrector, text, reader)
         if len(typos := with_findings(review.typos, document, found)) > len(review.typos):
             review.document, review.typos = document, typos
         return was
@@ -136,79 +138,6 @@ def tables_survey(paths: Sequence[Path], unwanted: Callable[[Path, bool], bool] 
         else:
             survey.entries.append(Entry(path, find_settings(absolute(path).parent), named=True))
     return survey
-
-
-def typos_alone(
-    document: Document, reader: ProseReader, corrector: Corrector, *, strict: bool
-) -> list[Typo]:
-    """What `check` reports of a text that has no project and no name."""
-    draft = Draft(document, reader, corrector)
-    if draft.places:
-        judge([draft], Project(None))
-    found = _strict_findings(corrector, normalised(document), reader) if strict else []
-    return with_findings(draft.review.typos, document, found)
-
-
-def is_data(path: Path, skipped: str) -> bool:
-    """Whether `identifiers` reads a file that is skipped for this reason."""
-    is_messages = is_translation(path) or path.suffix.lower() in DATA_SUFFIXES
-    return skipped == TABLE or (is_messages and skipped in (UNKNOWN, BOILERPLATE))
-
-
-def identifier_findings(
-    corrector: Corrector, path: Path, text: str, reader: ProseReader | str
-) -> list[tuple[str, Finding]]:
-    """Those of a normalised text. A file with no reader is data."""
-    from likelier.checker import identifiers as code
-
-    parts: Iterable[Span]
-    if is_translation(path):
-        parts = code.catalogue_spans(text, corrector.language)
-    elif code.is_other_locale(path, corrector.language):
-        parts = ()
-    else:
-        parts = code.line_spans(text) if isinstance(reader, str) else reader.code(text)
-    shown = spans.switched(text, text)[0]
-    sure = code.code_findings(corrector, shown, parts, bilingual=is_translation(path))
-    return [(IDENTIFIER, finding) for finding in sure]
-
-
-def _strict_findings(
-    corrector: Corrector, text: str, reader: ProseReader
-) -> list[tuple[str, Finding]]:
-    from likelier.checker.strict import strict_findings
-
-    mask, guards = reader.read(text)
-    return [] if is_foreign(guards, corrector) else list(strict_findings(corrector, text, mask))
-
-
-def with_findings(
-    old: list[Typo], document: Document, found: list[tuple[str, Finding]]
-) -> list[Typo]:
-    """Some typos, and the findings of rules on the words that they leave, in order."""
-    if not found:
-        return old
-    taken = {at for typo in old for at in range(typo.start, typo.end)}
-    added = []
-    for rule in dict.fromkeys(rule for rule, _ in found):
-        findings = [finding for its, finding in found if its == rule]
-        for typo in place_typos(document, findings, (), ()):
-            if typo.start not in taken:
-                taken.add(typo.start)
-                added.append(typo._replace(rule=rule))
-    return sorted(old + added, key=lambda typo: typo.start)
-
-
-def name_typos(corrector: Corrector, path: Path, folders: set[Path]) -> Iterator[Typo]:
-    """Those of a file's name, and of each folder below the working one that is new to `folders`."""
-    from likelier.checker.identifiers import code_findings
-
-    place, here = absolute(path), Path.cwd().resolve()
-    above = [p for p in reversed(place.parents) if here in p.parents and p not in folders]
-    folders.update(above)
-    for name in (each.name for each in (*above, place)):
-        for f in code_findings(corrector, name, [Span(0, len(name), "name")]):
-            yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
 
 
 def _changed(review: Review, lines: Container[int] | None, is_new: bool) -> Iterator[Typo]:

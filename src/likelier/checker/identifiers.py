@@ -1,14 +1,14 @@
-"""What `check --identifiers` adds: sure typos in strings, names, data and translations.
+"""What `check --identifiers` adds: sure typos in strings, names and data.
 
 Code is full of abbreviations that are one slip from a word, so only a word that the model lists as
 a misspelling is suspected. The corrector then judges it among the words around it.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from pathlib import Path
 
+from likelier.checker.typos import moved
 from likelier.prose.masks import Span
 from likelier.spelling import Corrector, Finding, Suggestion
 from likelier.spelling.lattice import Trait
@@ -25,43 +25,6 @@ _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]++(?:['’][a-z]++)?|[A-Z]+(?![^\W\d_A-Z])
 _ESCAPE = re.compile(r"\\(?:x\w\w|u\w{4}|.)|%[-+#\d.]*+l*[a-zA-Z]|&\w{1,10};")
 # Addresses, hashes, patterns and encoded bytes.
 _DATA = re.compile(r"://|www\.|\w@\w|\d[A-Za-z]+\d+[A-Za-z]+\d|\w\[\w+\]\w|[\ud800-\udfff\ufffd]")
-_LOCALE_FOLDER = re.compile(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
-_LOCALE = re.compile(r"(?:.*[._-])??([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?")
-_LOCALE_FILE = re.compile(
-    r"(?:(?:^|/)|[._](?=[\w-]+\.(?:properties|arb|resx|xlf)$))([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?"
-    r"\.(?:json|ya?ml|properties|arb|resx|xlf|ftl|lproj/.*)$|/values-([a-z]{2})\b"
-)
-_PO_STRING = re.compile(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
-
-
-def catalogue_spans(text: str, language: str) -> Iterator[Span]:
-    """The messages of a gettext file that are in this language. Its sources are English."""
-    declared = re.search(r'^"Language: *([a-z]+)', text, re.M)
-    wanted = {"msgid", "msgid_plural"} if language == "en" else set()
-    if declared and declared[1] == language:
-        wanted.add("msgstr")
-    keyword = ""
-    for line in _PO_STRING.finditer(text):
-        if (keyword := line[1] or keyword) in wanted:
-            yield Span(*line.span(2), "string")
-
-
-def line_spans(text: str) -> Iterator[Span]:
-    """The lines of a data file."""
-    return (Span(*line.span(), "string") for line in re.finditer(r".+", text))
-
-
-def is_other_locale(path: Path, language: str) -> bool:
-    """Whether a path such as locales/fr/app.json names another language."""
-    if found := _LOCALE_FILE.search(path.as_posix()):
-        return language not in found.groups()
-    parts = [*path.parent.parts, path.stem]
-    for at, part in enumerate(parts):
-        if _LOCALE_FOLDER.fullmatch(part):
-            codes = {found[1] for later in parts[at + 1 :] if (found := _LOCALE.fullmatch(later))}
-            if codes and language not in codes:
-                return True
-    return False
 
 
 def code_findings(
@@ -74,20 +37,16 @@ def code_findings(
     strings, in_strings, in_names = [], list[Finding](), list[Finding]()
     for start, end, kind in spans:
         if kind == "name":
-            in_names += _moved(_in_name(corrector, text[start:end]), start)
+            in_names += (moved(found, start) for found in _in_name(corrector, text[start:end]))
         else:
             strings.append(_ESCAPE.sub(lambda match: " " * len(match[0]), text[start:end]))
-            in_strings += _moved(_in_string(corrector, strings[-1]), start)
+            in_strings += (moved(found, start) for found in _in_string(corrector, strings[-1]))
     lines = text[:SAMPLE].split("\n") if (in_names or in_strings) and not bilingual else []
     if lines and _is_foreign(corrector, lines):
         return []
     if in_strings and _is_foreign(corrector, strings):
         return in_names
     return sorted(in_names + in_strings, key=lambda finding: finding.start)
-
-
-def _moved(findings: list[Finding], by: int) -> Iterator[Finding]:
-    return (found._replace(start=found.start + by, end=found.end + by) for found in findings)
 
 
 def _is_foreign(corrector: Corrector, strings: list[str]) -> bool:

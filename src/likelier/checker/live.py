@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from likelier.checker import audit
+from likelier.checker import rules
 from likelier.checker.concordance import Concordance
 from likelier.checker.document import Document
 from likelier.checker.links import LinkedWords, linked_words
@@ -111,16 +111,16 @@ class LiveFile:
             BINARY if "\0" in text else TABLE if is_table(path) else triage(document, named=True)
         )
         plain, typos, found = normalised(document), list[Typo](), list[tuple[str, Finding]]()
-        if identifiers and (not isinstance(reader, str) or audit.is_data(path, reader)):
-            found += audit.identifier_findings(corrector, path, plain, reader)
+        if identifiers and (not isinstance(reader, str) or rules.is_data(path, reader)):
+            found += rules.identifier_findings(corrector, path, plain, reader)
         if not isinstance(reader, str):
             mask, guards = self._remembering(reader).read(plain)
             if not is_foreign(guards, corrector):
                 self._rereader.take(plain, mask)
                 typos = self._misspellings(document, corrector, guards, fixing, hurried)
                 found += self._rereader.strict_findings(corrector) if strict else ()
-        named = audit.name_typos(corrector, path, set()) if identifiers else ()
-        return Review(path, document, [*named, *audit.with_findings(typos, document, found)])
+        named = rules.name_typos(corrector, path, set()) if identifiers else ()
+        return Review(path, document, [*named, *rules.with_findings(typos, document, found)])
 
     def _remembering(self, reader: ProseReader) -> ProseReader:
         if not self._readers or self._readers[0] != reader:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 
+from likelier.checker.typos import moved
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Census, Place
@@ -70,7 +71,3 @@ def copied(places: Iterable[Place], by: int = 0) -> list[Place]:
         place.start, place.end = place.start + by, place.end + by
         place.readings = list(map(copy, place.readings))
     return copies
-
-
-def moved(finding: Finding, by: int) -> Finding:
-    return Finding(finding.start + by, finding.end + by, *finding[2:])

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from likelier.checker.rejudging import Part, copied, moved, total
+from likelier.checker.rejudging import Part, copied, total
 from likelier.checker.review import lattice_of
 from likelier.checker.strict import LOOKS_BACK, RULES, strict_findings
+from likelier.checker.typos import moved
 from likelier.prose import spans
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter, runs
 from likelier.spelling import Corrector, Finding

@@ -1,10 +1,7 @@
 """From documents to typos: the one judgement that check, fix, --diff and -w all share."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import accumulate
 from pathlib import Path
 
 from likelier.checker.document import Document
@@ -16,9 +13,6 @@ from likelier.prose.masks import Guard
 from likelier.spelling import Corrector
 from likelier.spelling.evidence import count_uses
 from likelier.spelling.lattice import Lattice
-
-_INDENT = "\n" + " " * 64  # further than any rule or place looks back
-_BLANK = re.compile(_INDENT + "( ++)")
 
 
 @dataclass
@@ -37,16 +31,8 @@ class Review:
 
 
 def lattice_of(corrector: Corrector, mask: str) -> Lattice:
-    """The doubtful places of a mask."""
-    # Most of a program's mask is blank, and would be searched for markup again.
-    kept = _BLANK.split(mask)
-    starts = [0, *accumulate(len(part) + len(_INDENT) for part in kept[::2])]
-    shifts = [0, *accumulate(map(len, kept[1::2]))]
-    lattice = corrector.lattice(spans.inert(_INDENT.join(kept[::2])))
-    for place in lattice.places:
-        shift = shifts[bisect_right(starts, place.start) - 1]
-        place.start, place.end = place.start + shift, place.end + shift
-    return lattice
+    """The doubtful places of a mask. The corrector also skips any markup of plain text in it."""
+    return corrector.lattice(spans.inert(mask))
 
 
 def is_foreign(guards: Iterable[Guard], corrector: Corrector) -> bool:

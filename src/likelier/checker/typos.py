@@ -145,3 +145,7 @@ def _obstacle(
             return guard.reason
     growth.update(dict.fromkeys(guards, change))
     return None
+
+
+def moved(finding: Finding, by: int) -> Finding:
+    return Finding(finding.start + by, finding.end + by, *finding[2:])

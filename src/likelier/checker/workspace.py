@@ -11,7 +11,6 @@ from likelier.checker.project import Project
 from likelier.checker.review import Draft, Review, judge
 from likelier.checker.triage import BINARY, HEAD_BYTES, TABLE, triage
 from likelier.errors import LikelierError
-from likelier.io.decoding import UTF_8
 from likelier.io.files import STDIN, version
 from likelier.io.settings import WORD_FILE, Settings, add_word, find_settings, read_words
 from likelier.io.walk import Entry, absolute, find_files, is_table, project_root
@@ -58,12 +57,8 @@ class Workspace:
         folder = absolute(path).parent
         return self._corrector(folder, find_settings(folder))
 
-    def review_text(self, path: Path, text: str) -> Review:
-        """The review that the file would get if `text` were saved in it. It need not exist."""
-        return self.review_document(Document(path, text, UTF_8))
-
     def review_document(self, document: Document) -> Review:
-        """The review of a document that stands in for its file."""
+        """The review of a document that stands in for its file, which need not exist."""
         path = document.path
         reader = TABLE if is_table(path) else triage(document, named=True)
         if isinstance(reader, str):

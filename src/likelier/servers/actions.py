@@ -71,10 +71,8 @@ class Marks:
         if not span.start.line <= (row := typo.line - 1) <= span.end.line:
             return False
         start, end = ((row, at["character"]) for at in self.buffer.range_of(typo).values())
-        return start <= (span.end.line, span.end.character) and end >= (
-            span.start.line,
-            span.start.character,
-        )
+        first, last = ((at.line, at.character) for at in (span.start, span.end))
+        return start <= last and end >= first
 
     def _with_space(self, typo: Typo) -> Json:
         """The range of a word and the space after it, or else the space before it."""

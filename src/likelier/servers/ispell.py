@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from likelier.checker.audit import typos_alone
 from likelier.checker.document import Document
+from likelier.checker.rules import typos_alone
 from likelier.checker.typos import Typo, normalised
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
@@ -85,11 +85,8 @@ class Speller:
         compounds: bool = False,
     ) -> None:
         self.workspace, self.personal, self.encoding = workspace, personal, encoding
-        self.reader, self.always_right, self.compounds = (
-            reader_for(formatter),
-            always_right,
-            compounds,
-        )
+        self.reader = reader_for(formatter)
+        self.always_right, self.compounds = always_right, compounds
         self.strict = find_settings(Path.cwd()).strict if strict is None else strict
         self.terse = self.verbose = False
         letter = "|".join([_LETTER, *map(re.escape, word_characters)])

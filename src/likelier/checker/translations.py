@@ -1,0 +1,40 @@
+"""Which messages of a program's translations are in a model's language."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from likelier.prose.masks import Span
+
+_LOCALE_FOLDER = re.compile(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
+_LOCALE = re.compile(r"(?:.*[._-])??([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?")
+_LOCALE_FILE = re.compile(
+    r"(?:(?:^|/)|[._](?=[\w-]+\.(?:properties|arb|resx|xlf)$))([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?"
+    r"\.(?:json|ya?ml|properties|arb|resx|xlf|ftl|lproj/.*)$|/values-([a-z]{2})\b"
+)
+_PO_STRING = re.compile(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
+
+
+def catalogue_spans(text: str, language: str) -> Iterator[Span]:
+    """The messages of a gettext file that are in this language. Its sources are English."""
+    declared = re.search(r'^"Language: *([a-z]+)', text, re.M)
+    wanted = {"msgid", "msgid_plural"} if language == "en" else set()
+    if declared and declared[1] == language:
+        wanted.add("msgstr")
+    keyword = ""
+    for line in _PO_STRING.finditer(text):
+        if (keyword := line[1] or keyword) in wanted:
+            yield Span(*line.span(2), "string")
+
+
+def is_other_locale(path: Path, language: str) -> bool:
+    """Whether a path such as locales/fr/app.json names another language."""
+    if found := _LOCALE_FILE.search(path.as_posix()):
+        return language not in found.groups()
+    parts = [*path.parent.parts, path.stem]
+    for at, part in enumerate(parts):
+        if _LOCALE_FOLDER.fullmatch(part):
+            codes = {found[1] for later in parts[at + 1 :] if (found := _LOCALE.fullmatch(later))}
+            if codes and language not in codes:
+                return True
+    return False
