@@ -68,7 +68,7 @@ def planted(
 
 
 def misspaced(sentences: list[str], kind: str) -> Pairs:
-    """Each sentence with a space that is missing, stray or misplaced, between words in lower case."""
+    """Each sentence with one missing, stray or misplaced space, among words in lower case."""
     return slips(sentences, [kind], LOWER_CASE)
 
 

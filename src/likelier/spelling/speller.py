@@ -256,7 +256,7 @@ def _first(
 
 
 def _dot(weights: Iterable[float], features: Iterable[float]) -> float:
-    return sum(map(mul, weights, features))
+    return float(sum(map(mul, weights, features)))
 
 
 def consulting(

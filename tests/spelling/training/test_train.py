@@ -1,6 +1,7 @@
 import pickle
 import random
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,7 @@ TOY = [
     "Spelling is hard, but the dog can learn spelling.",
     "A cat sat on the mat.",
 ]
-DOMAIN = [
-    "Use kubectl to apply the manifest. The kubelet talks to etcd over grpc.",
-    "We recieve teh deploymnet from helmfile, and then kubectl restarts it.",
-]
+RUNBOOK = Path(__file__).parents[3] / "examples" / "runbook.txt"
 
 
 def shuffled(counts):
@@ -189,18 +187,18 @@ def test_a_base_keeps_its_words_and_may_gain_letters(tmp_path):
     ]
 
 
-@pytest.fixture(scope="module")
-def adapted():
-    return Corrector.train(DOMAIN, base="en", progress=False)
-
-
-def test_a_base_learns_the_terms_of_a_domain_but_not_its_typos(adapted):
+def test_english_learns_a_domains_terms_but_not_its_typos_and_loses_nothing(likelier):
+    """One test, with the example of docs/training.md, since this is the slowest build."""
+    more = "We get it from helmfile over grpc, and teh rest follows."
+    assert (
+        likelier("train", str(RUNBOOK), "-", "--base", "en", "-o", "m", stdin=more).exit_code == 0
+    )
+    adapted = Corrector.load("m")
+    fixed = adapted.fix("Run kubctl to recieve the deploymnet.")
+    assert fixed == "Run kubectl to receive the deployment."
     assert all(word in adapted for word in ["kubectl", "kubelet", "etcd", "grpc", "helmfile"])
     typos = ["recieve", "teh", "deploymnet", "kubctl"]
     assert adapted.correct_many(typos) == ["receive", "the", "deployment", "kubectl"]
-
-
-def test_a_base_keeps_its_sounds_rivals_and_sense_of_other_languages(adapted):
     assert adapted.correct_many(["fonetik", "enuf", "alot"]) == ["phonetic", "enough", "a lot"]
     assert adapted.fix("This is better then that.") == "This is better than that."
     assert adapted.check("Nous avons une maison dans la ville avec les enfants.") == []

@@ -1,9 +1,8 @@
 """Puts a vocabulary, a language model and a channel together as the arrays of a model."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from math import exp
 from typing import Any
 
 import numpy as np
@@ -127,30 +126,6 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     rivals += map(meanings.get, words[len(known) :], repeat([]))
     arrays["rival_starts"], arrays["rivals"] = ragged(rivals, np.uint32)
     return Model(settings, arrays)
-
-
-def slip_shares(model: Model, words: Sequence[str]) -> Floats:
-    """For each string, P(c) × P(string | c) for the likeliest other word c.
-
-    Times the rate of errors, that is how often the string would appear by accident.
-    """
-    return np.array([share for _, share in likeliest_slips(model, words)])
-
-
-def likeliest_slips(
-    model: Model, words: Sequence[str], **weights: float
-) -> Iterator[tuple[str, float]]:
-    """For each string, that word c and that product, or "" and 0 if no word is near."""
-    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0))
-    priors = model.arrays["priors"]
-    for word in words:
-        for meant, channel, _ in search.candidates(word, 2, float("inf")):
-            if meant != word:
-                parts = sum(priors[model.lexicon.number(part)] for part in meant.split())
-                yield meant, exp(-channel - parts)
-                break
-        else:
-            yield "", 0
 
 
 def _by_frequency(shares: Mapping[str, float]) -> list[str]:

@@ -32,7 +32,7 @@ ONE_EDIT = {"floor_two": 1e3, "floor_far": 1e3}  # two edits reach too many word
 def guess(rules: Rules, language: Language, letters: Letters, words: Iterable[str]) -> Hints:
     """What the dictionary and its words suggest of how they get misspelled."""
     own = letters.letters[: letters.classes - 2]
-    rewrites = [(rule.partition("/")[0], rule.partition("/")[2]) for rule in language.rewrites]
+    rewrites = [rule.partition("/")[::2] for rule in language.rewrites]
     rows = language.folded(rules.value("KEY")).split("|")
     return Hints(
         keys=[a + b for row in rows for a, b in pairwise(row)],
@@ -64,9 +64,8 @@ def skeletons(letters: Letters, hints: Hints) -> Sounds:
     sounds = np.arange(k) + VOWEL
     swapped = [a + b for a, b in hints.rewrites if len(a) == len(b) == 1]
     for group in (*hints.marked, *swapped):
-        sounds[np.isin(sounds, sounds[letters.classify(group)])] = min(
-            sounds[letters.classify(group)]
-        )
+        alike = sounds[letters.classify(group)]
+        sounds[np.isin(sounds, alike)] = min(alike)
     sounds[letters.classify(hints.vowels)] = VOWEL
     sounds[[0, *letters.classify("'")]] = 0
     arrays = {

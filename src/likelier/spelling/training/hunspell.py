@@ -31,9 +31,10 @@ class Rules:
     def __init__(self, files: Files, name: str) -> None:
         self.files = files
         aff = files.aff.removeprefix(codecs.BOM_UTF8)
-        self.encoding = match[1].decode("latin-1") if (match := _SET.search(aff)) else ""
+        declared = _SET.search(aff)
+        self.encoding = declared[1].decode("latin-1") if declared else DEFAULT_ENCODING
         try:
-            text = aff.decode(self.encoding or DEFAULT_ENCODING, "replace")
+            text = aff.decode(self.encoding, "replace")
         except LookupError as error:
             raise LikelierError(
                 f"{name} is in the encoding {self.encoding!r}, which cannot be read. Convert both "
@@ -70,12 +71,12 @@ class Rules:
     @cached_property
     def stems(self) -> list[tuple[str, str]]:
         """Each stem with its flags, which are still one string."""
-        text = self.files.dic.decode(self.encoding or DEFAULT_ENCODING, "replace")
+        text = self.files.dic.decode(self.encoding, "replace")
         return _STEM.findall(self.written(text.partition("\n")[2]))
 
     def unsuggested(self) -> tuple[list[str], Files]:
         """The words whose stems are marked NOSUGGEST, and the dictionary less those stems."""
-        flag, encoding = self.value("NOSUGGEST"), self.encoding or DEFAULT_ENCODING
+        flag, encoding = self.value("NOSUGGEST"), self.encoding
         sets = {flags for _, flags in self.stems} if flag else ()
         if not (marked := {flags for flags in sets if flag in self._flags(flags)}):
             return [], self.files

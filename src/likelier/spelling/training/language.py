@@ -14,7 +14,7 @@ from likelier.spelling.training.classes import class_arrays
 from likelier.spelling.training.tables import Floats, Ints, byte_costs, row_starts, summed
 
 BITS = 21
-LAST_WORD = (1 << BITS) - 1
+LAST_WORD, LAST_PAIR = (1 << BITS) - 1, (1 << 2 * BITS) - 1
 BOUNDARY = ""  # the word that stands between sentences
 DISCOUNT = 0.85  # taken from each count; a little above the usual, as the text to fix will differ
 LEAST_BACKOFF = 0.02  # no history rules a word out
@@ -110,7 +110,7 @@ def from_backoff(
     """From the form that ARPA files use, in which a listed n-gram has its whole probability."""
     first, second = bigrams.keys >> BITS, bigrams.keys & LAST_WORD
     pairs = bigrams.values - word_backoffs[first] * unigrams[second]
-    tails = trigrams.keys & ((1 << 2 * BITS) - 1)
+    tails = trigrams.keys & LAST_PAIR
     shorter = bigrams.at(tails)
     unlisted = word_backoffs[tails >> BITS] * unigrams[tails & LAST_WORD]
     backoffs = bigram_backoffs.at(trigrams.keys >> BITS)
@@ -156,7 +156,7 @@ def pack(model: NgramModel, shares: Floats) -> dict[str, Any]:
     """The arrays that the kernel reads, for a model over the known words, with these shares."""
     bigrams, trigrams = model.bigrams, model.trigrams
     # The kernel reaches a triple through both of its pairs.
-    tails = trigrams.keys & ((1 << 2 * BITS) - 1)
+    tails = trigrams.keys & LAST_PAIR
     trigrams = trigrams.where((bigrams.at(trigrams.keys >> BITS) > 0) & (bigrams.at(tails) > 0))
 
     def entries(level: Level) -> Ints:

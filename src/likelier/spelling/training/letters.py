@@ -43,12 +43,18 @@ class Letters(NamedTuple):
         return table[codes]
 
 
-def choose_letters(frequencies: Mapping[str, float]) -> Letters:
-    """The alphabet of words with these frequencies."""
-    shares: Counter[str] = Counter()
+def letter_uses(frequencies: Mapping[str, float]) -> Counter[str]:
+    """How often each letter comes in words with these frequencies."""
+    uses: Counter[str] = Counter()
     for word, frequency in frequencies.items():
         for letter in word:
-            shares[letter] += frequency  # type: ignore[assignment]
+            uses[letter] += frequency  # type: ignore[assignment]
+    return uses
+
+
+def choose_letters(frequencies: Mapping[str, float]) -> Letters:
+    """The alphabet of words with these frequencies."""
+    shares = letter_uses(frequencies)
     total = sum(shares.values())
     native = {letter for letter, share in shares.items() if share >= NATIVE_SHARE * total} | {"'"}
     for script in SCRIPTS:

@@ -8,7 +8,7 @@ from unicodedata import category
 from likelier.spelling.dictionary import Hunspell
 from likelier.spelling.language import Language, capitals_of, folded, unmarked
 from likelier.spelling.training.hunspell import Rules
-from likelier.spelling.training.letters import Letters
+from likelier.spelling.training.letters import Letters, letter_uses
 
 # TRY may leave letters out, so these are added: those that this share of stems and affixes have.
 USUAL_LETTER = 0.002
@@ -61,11 +61,7 @@ def groups(rules: Rules, language: Language) -> list[list[str]]:
 
 def alphabet(shares: Mapping[str, float], own: set[str], language: Language) -> Letters:
     """The alphabet of words with these shares. A wrong accent does not make a word foreign."""
-    uses: Counter[str] = Counter()
-    for word, share in shares.items():
-        for letter in word:
-            uses[letter] += share  # type: ignore[assignment]
-    borrowed = language.borrowed
+    uses, borrowed = letter_uses(shares), language.borrowed
     ranked = sorted({*own, *borrowed, "'"}, key=lambda c: (c in borrowed, c == "'", -uses[c], c))
     return Letters("".join(ranked), len(ranked))
 

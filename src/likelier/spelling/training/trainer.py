@@ -1,7 +1,6 @@
 """Builds a model from a corpus, lists, an ARPA file and a base model, or from any of them."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -16,16 +15,15 @@ from likelier.runtime.progress import Advance, progress
 from likelier.spelling.dictionary import Files
 from likelier.spelling.model import Model
 from likelier.spelling.training import dictionaries, language, sources
-from likelier.spelling.training.arpa import read_arpa
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.base import Parts, take_apart
 from likelier.spelling.training.corpus import count_corpus
 from likelier.spelling.training.counting import Counts, check_size, lower_i
 from likelier.spelling.training.edits import edit_rates
 from likelier.spelling.training.inflections import other_dottings, predict_forms
+from likelier.spelling.training.inputs import arpa_files, frequency_lists, typo_pairs
 from likelier.spelling.training.language import BOUNDARY
 from likelier.spelling.training.letters import Letters, choose_letters
-from likelier.spelling.training.lists import Frequencies, clean_pairs, read_pairs
 from likelier.spelling.training.sources import Source
 from likelier.spelling.training.tables import Floats, Pair
 from likelier.spelling.training.typos import judge_words
@@ -52,8 +50,8 @@ def train(
     if hunspell is not None and base:
         raise LikelierError("A model starts from a base or from a Hunspell dictionary, not both.")
     # The other inputs come first, so that a fault in one is found before the long count.
-    listed = _pairs(pairs)
-    given = [*_lists(frequencies), *_arpa_files(arpa, show)]
+    listed = typo_pairs(pairs)
+    given = [*frequency_lists(frequencies), *arpa_files(arpa, show)]
     if hunspell is not None:
         path = Path(hunspell)
         name = model_name(path.stem)
@@ -187,45 +185,3 @@ def _parts(base: Model) -> Parts:
         return take_apart(base)
     except (IndexError, ValueError) as error:
         raise ModelError("The base model is damaged. Copy or train it again.") from error
-
-
-def _several(inputs: Any) -> Iterable[Any]:
-    if inputs is None:
-        return []
-    return [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
-
-
-def _pairs(inputs: Any) -> list[Pair]:
-    pairs: list[Pair] = []
-    for item in _several(inputs):
-        if isinstance(item, str | os.PathLike):
-            pairs += read_pairs(Path(item))
-            continue
-        for pair in item.items() if isinstance(item, Mapping) else [item]:
-            match pair:
-                case (str(typed), str(meant)):
-                    pairs += clean_pairs([(typed, meant)])
-                case (str(typed), [*choices]) if all(isinstance(c, str) for c in choices):
-                    pairs += clean_pairs((typed, meant) for meant in choices)
-                case _:
-                    raise TypeError(f"Expected a pair of a typo and a word, not {pair!r:.60}.")
-    return pairs
-
-
-def _lists(inputs: Any) -> list[Source]:
-    lists = Frequencies()
-    for item in _several(inputs):
-        if isinstance(item, Mapping):
-            lists.update(item, "frequencies")
-        elif isinstance(item, str | os.PathLike):
-            lists.read(Path(item))
-        else:
-            raise TypeError(f"Expected a path or a mapping of words to counts, not {item!r:.60}.")
-    return [sources.from_lists(lists)] if lists.words or lists.pairs else []
-
-
-def _arpa_files(inputs: Any, show: bool) -> list[Source]:
-    paths = [Path(item) for item in _several(inputs)]
-    size = sum(path.stat().st_size for path in paths)
-    with progress("Reading n-grams", size, unit="bytes", show=show) as advance:
-        return [sources.from_model(read_arpa(path, advance)) for path in paths]

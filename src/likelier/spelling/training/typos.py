@@ -6,13 +6,15 @@ A string that was seen n times is one of two things, and Bayes' rule weighs them
   regular form of another word or have letters that the other words make likely.
 """
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from math import exp
 
 import numpy as np
 
 from likelier.spelling.language import unmarked
-from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, likeliest_slips
+from likelier.spelling.model import Model
+from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.inflections import form_rates
 from likelier.spelling.training.language import BOUNDARY
@@ -75,6 +77,25 @@ def judge_words(
     uses = tokens * np.array([sure.get(word, 0) for word in nearest])
     beliefs[places] = _probability(log_odds - CAUTION * np.log1p(uses / FAMILIAR))
     return beliefs
+
+
+def likeliest_slips(
+    model: Model, words: Sequence[str], **weights: float
+) -> Iterator[tuple[str, float]]:
+    """For each string, the likeliest other word c and P(c) × P(string | c), or "" and 0.
+
+    Times the rate of errors, that is how often the string would appear by accident.
+    """
+    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0))
+    priors = model.arrays["priors"]
+    for word in words:
+        for meant, channel, _ in search.candidates(word, 2, float("inf")):
+            if meant != word:
+                parts = sum(priors[model.lexicon.number(part)] for part in meant.split())
+                yield meant, exp(-channel - parts)
+                break
+        else:
+            yield "", 0
 
 
 def spelling_logs(words: Sequence[str]) -> Floats:
