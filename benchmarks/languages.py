@@ -73,8 +73,9 @@ def report_accuracy(data: Path) -> None:
         language = name.partition("-")[0]
         corrector, clean = Corrector.load(language), clean_sentences(data, language)
         held = first_tries(corrector, [pair for pair in pairs if not is_fitted(pair[1])])
-        rows.append([name, f"{len(pairs):,}", held, *figures(corrector, pairs, clean)])
-    table(["Set", "Typos", "Held-out half", "Top-1", "Fixed", "Mid-sentence", "Changed"], rows)
+        first, *rest = figures(corrector, pairs, clean)
+        rows.append([name, f"{len(pairs):,}", first, held, *rest])
+    table(["Set", "Typos", "Top-1", "Held-out half", "Fixed", "Mid-sentence", "Changed"], rows)
 
 
 def report_spaces(data: Path) -> None:
@@ -144,7 +145,7 @@ def report_costs(_: Path) -> None:
         cells = f"{build.cpu_seconds:.0f}", f"{build.megabytes:.0f}", f"{size:.0f}"
         rows.append([language, *cells, f"{starts[language] / starts['en']:.1f}×"])
     os.environ["XDG_CACHE_HOME"] = usual
-    table(["", "Build, s", "Peak MB", "Model MB", "Later start, to English's"], rows[1:])
+    table(["", "Build, CPU s", "Peak MB", "Model MB", "Later start, to English's"], rows[1:])
 
 
 def _sample(pairs: Pairs) -> Pairs:

@@ -56,7 +56,7 @@ ARRAYS = tuple(f"hunspell_{suffix}" for suffix in Files._fields)
 class Hunspell:
     """Hunspell with one dictionary.
 
-    It keeps its working state in the dictionary, so only one thread may be inside it. chunspell
+    It keeps its working state in the dictionary, so only one thread may be inside it. `chunspell`
     holds the GIL for the whole of each call, which sees to that.
     """
 
