@@ -97,7 +97,7 @@ class Dictionary:
 
 
 def binding() -> Any:
-    """The module of chunspell."""
+    """The module of `chunspell`."""
     with needing(EXTRA, "A model from a Hunspell dictionary"):
         import hunspell
     return hunspell
