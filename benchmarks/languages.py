@@ -1,6 +1,8 @@
 """Measures the models from Hunspell dictionaries, and prints the tables of docs/languages.md.
 
-Usage: python benchmarks/languages.py DATA [accuracy] [peers] [others] [costs]
+Usage: python benchmarks/languages.py DATA [costs] [accuracy] [spaces] [peers] [others]
+
+DATA is a folder as language_sets.py describes.
 
 Needs the `languages` and `bench` extras, and Debian's hunspell with the seven dictionaries.
 """
@@ -18,12 +20,14 @@ from language_sets import (
     autocorrections,
     clean_sentences,
     is_fitted,
+    misspaced,
     planted,
     translated_sentences,
     typo_sets,
 )
 from measures import Pairs, fixed_and_broken, top
 from processes import cost_of
+from spaces import KINDS, by_line, changed, f1, mended
 from spelling import table, whole_process
 
 from likelier import Corrector
@@ -69,8 +73,25 @@ def report_accuracy(data: Path) -> None:
         language = name.partition("-")[0]
         corrector, clean = Corrector.load(language), clean_sentences(data, language)
         held = first_tries(corrector, [pair for pair in pairs if not is_fitted(pair[1])])
-        rows.append([name, f"{len(pairs):,}", held, *figures(corrector, pairs, clean)])
-    table(["Set", "Typos", "Held-out half", "Top-1", "Fixed", "Mid-sentence", "Changed"], rows)
+        first, *rest = figures(corrector, pairs, clean)
+        rows.append([name, f"{len(pairs):,}", first, held, *rest])
+    table(["Set", "Typos", "Top-1", "Held-out half", "Fixed", "Mid-sentence", "Changed"], rows)
+
+
+def report_spaces(data: Path) -> None:
+    rows = []
+    for language in dict.fromkeys(name.partition("-")[0] for name in typo_sets(data)):
+        corrector = Corrector.load(language)
+        clean = [line for line in clean_sentences(data, language) if not is_fitted(line)]
+        clean = [line for line in clean if corrector.fix(line) == line]
+        for mend in corrector.fix, corrector.segment:
+            cells = [mended(mend, misspaced(clean, kind)) for kind in KINDS]
+            rows.append([f"{language} `{mend.__name__}`", *cells, "", ""])
+        solid = [(line.replace(" ", ""), line) for line in clean]
+        spoiled = changed(clean, by_line(mend, clean)) / len(" ".join(clean).split())
+        score = f1(solid, by_line(mend, [typed for typed, _ in solid]))
+        rows[-1][-2:] = f"{score:.1f}", f"{100 * spoiled:.3f}"
+    table(["", *map(str.title, KINDS), "No spaces, F1", "Changed"], rows)
 
 
 def report_others(_: Path) -> None:
@@ -124,7 +145,7 @@ def report_costs(_: Path) -> None:
         cells = f"{build.cpu_seconds:.0f}", f"{build.megabytes:.0f}", f"{size:.0f}"
         rows.append([language, *cells, f"{starts[language] / starts['en']:.1f}×"])
     os.environ["XDG_CACHE_HOME"] = usual
-    table(["", "Build, s", "Peak MB", "Model MB", "Later start, to English's"], rows[1:])
+    table(["", "Build, CPU s", "Peak MB", "Model MB", "Later start, to English's"], rows[1:])
 
 
 def _sample(pairs: Pairs) -> Pairs:
@@ -146,6 +167,7 @@ def _top(pairs: Pairs, rank: peers.Ranker) -> str:
 PARTS = {
     "costs": report_costs,
     "accuracy": report_accuracy,
+    "spaces": report_spaces,
     "peers": report_peers,
     "others": report_others,
 }

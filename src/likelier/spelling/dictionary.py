@@ -62,7 +62,7 @@ ARRAYS = tuple(f"hunspell_{suffix}" for suffix in Files._fields)
 class Hunspell:
     """Hunspell with one dictionary.
 
-    It keeps its working state in the dictionary, so only one thread may be inside it. chunspell
+    It keeps its working state in the dictionary, so only one thread may be inside it. `chunspell`
     holds the GIL for the whole of each call, which sees to that.
     """
 
@@ -105,7 +105,7 @@ class Dictionary:
 
 
 def binding() -> Any:
-    """The module of chunspell."""
+    """The module of `chunspell`."""
     with needing(EXTRA, "A model from a Hunspell dictionary"):
         import hunspell
     return hunspell
