@@ -18,9 +18,10 @@ from terms import Term
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import ENGLISH
 from likelier.spelling.lattice import Trait
-from likelier.spelling.training.assembly import Errors, Vocabulary, assemble, slip_shares
+from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.tables import Pair
+from likelier.spelling.training.typos import likeliest_slips
 from likelier.spelling.weights import Weights
 
 SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
@@ -129,8 +130,8 @@ def _known(errors: Errors, seen: dict[str, float], levels: dict[str, int]) -> di
     known = {word: seen.get(word, UNSEEN) for word in listed if levels[word] <= SURE}
     doubtful = sorted((listed | {word for word in seen if seen[word] >= COMMON}) - known.keys())
     draft = assemble(Vocabulary(known, {}, {}, NOVEL_SHARE), errors)
-    for word, slips in zip(doubtful, ERROR_RATE * slip_shares(draft, doubtful), strict=True):
-        if seen.get(word, UNSEEN) > slips * (1 if word in listed else MARGIN):
+    for word, (_, share) in zip(doubtful, likeliest_slips(draft, doubtful), strict=True):
+        if seen.get(word, UNSEEN) > ERROR_RATE * share * (1 if word in listed else MARGIN):
             known[word] = seen.get(word, UNSEEN)
     jargon = [word for line in sources.own_list("jargon.txt") for word in line]
     return known | {word: max(seen.get(word, 0), COMMON) for word in jargon}

@@ -401,7 +401,8 @@ class Corrector:
     def _segmenter(self) -> Callable[[Iterable[str]], Iterator[str]]:
         from likelier.spelling.segmenting import segmenter
 
-        return segmenter(self._search, self.language)
+        is_word = self._lookup.knows if self._model.dictionary else None
+        return segmenter(self._search, self.language, is_word=is_word)
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece

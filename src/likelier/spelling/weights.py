@@ -172,36 +172,36 @@ class KnownWeights(NamedTuple):
 class TypedWeights(NamedTuple):
     """The log prior of a string that a dictionary refuses, if it is meant as it stands."""
 
-    base: float = -10.3
-    letters: float = -0.23  # for the cost of its letters
-    length: float = -0.1  # for each letter
-    short: float = 0.38  # for each letter under six
-    seen: float = 0.35  # if the frequency list has it
+    base: float = -10.02
+    letters: float = -0.24  # for the cost of its letters
+    length: float = -0.07  # for each letter
+    short: float = 0.39  # for each letter under six
+    seen: float = 0.36  # if the frequency list has it
     frequency: float = 0.8  # power on its frequency there
-    foreign: float = -1.05  # if another language's list has it
+    foreign: float = -1.04  # if another language's list has it
     foreign_frequency: float = -0.07  # power on its frequency there
     formed: float = 0.11  # power on the probability of forming it from known parts
-    compound: float = 1.77  # if it is two known words of five letters or more
-    prefixed: float = 0.85  # if it is a short known word and a long one
-    opening: float = 0.5  # if it has a capital that opens a sentence
-    capital: float = 1.56  # if it has a capital in mid-sentence
+    compound: float = 1.76  # if it is two known words of five letters or more
+    prefixed: float = 0.81  # if it is a short known word and a long one
+    opening: float = 0.08  # if it has a capital that opens a sentence
+    capital: float = 0.84  # if it has a capital in mid-sentence
     beside_name: float = 0.76  # if a word next to it has a capital too
-    name_letters: float = 0.11  # further, for the cost of its letters, if it has a capital
-    name_length: float = -0.22  # further, for each letter, if it has a capital
-    name_foreign: float = 1.58  # further, if it has a capital and another language's list has it
+    name_letters: float = 0.12  # further, for the cost of its letters, if it has a capital
+    name_length: float = -0.24  # further, for each letter, if it has a capital
+    name_foreign: float = 1.54  # further, if it has a capital and another language's list has it
 
 
 class MeantWeights(NamedTuple):
     """The log prior of a word that a dictionary accepts."""
 
-    frequency: float = 0.71  # power on its frequency
-    refused: float = -3.31  # if the dictionary lacks it, but the frequency list has it
-    unlisted: float = -1.43  # if no list has it
+    frequency: float = 0.72  # power on its frequency
+    refused: float = -3.32  # if the dictionary lacks it, but the frequency list has it
+    unlisted: float = -1.42  # if no list has it
     oddness: float = -0.23  # then, for what its letters cost beyond those of the typo
-    formed: float = 0.17  # and a power on the probability of forming it from known parts
-    lowered: float = -0.96  # if it needs a capital that the typo lacks
+    formed: float = 0.16  # and a power on the probability of forming it from known parts
+    lowered: float = -0.95  # if it needs a capital that the typo lacks
     raised: float = -0.92  # if the typo has a capital in mid-sentence that it does not need
-    renamed: float = -0.69  # if it is a name, and the typo has a capital
+    renamed: float = -0.68  # if it is a name, and the typo has a capital
 
 
 class SlipWeights(NamedTuple):
@@ -209,18 +209,18 @@ class SlipWeights(NamedTuple):
 
     letters: float = -0.38  # for the cost of the edits
     second: float = -0.74  # if there are two or more
-    marks: float = 0.47  # if the two differ only in accents
-    same_letters: float = 0.48  # if they differ only in the order and doubling of letters
+    marks: float = 0.46  # if the two differ only in accents
+    same_letters: float = 0.47  # if they differ only in the order and doubling of letters
     anagram: float = 0.26  # if they differ only in the order
-    strange: float = -0.68  # for each letter of the typo that the word lacks
-    consonants: float = 0.58  # if they have the same consonants
-    first: float = -1.3  # if the first letter differs
-    last: float = -0.78  # if the last letter differs
-    shorter: float = 0.31  # if the word is the shorter
-    space: float = -1.71  # if it is two words
+    strange: float = -0.7  # for each letter of the typo that the word lacks
+    consonants: float = 0.57  # if they have the same consonants
+    first: float = -1.29  # if the first letter differs
+    last: float = -0.79  # if the last letter differs
+    shorter: float = 0.3  # if the word is the shorter
+    space: float = -0.32  # if it is two words
     density: float = -0.7  # for the cost of the edits over the word's length
-    rewrite: float = 1.08  # if the dictionary's REP or MAP makes the word of the typo
-    unmarking: float = -1.49  # for each accented letter of the typo that the word lacks
+    rewrite: float = 1.06  # if the dictionary's REP or MAP makes the word of the typo
+    unmarking: float = -1.47  # for each accented letter of the typo that the word lacks
 
 
 class Weights(NamedTuple):
@@ -314,4 +314,5 @@ FROM_DICTIONARY = FROM_SCRATCH._replace(
     floor_distant=1.0,
     floor_letter=0.5,
     lowered_name=1.0,
+    misplaced=1.0,  # the dictionary must refuse one of the two words as well
 )

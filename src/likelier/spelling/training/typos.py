@@ -86,7 +86,7 @@ def likeliest_slips(
 
     Times the rate of errors, that is how often the string would appear by accident.
     """
-    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0))
+    search = model.search("learned", weights=model.weights.changed(**weights, mistaken=0, guess=0))
     priors = model.arrays["priors"]
     for word in words:
         for meant, channel, _ in search.candidates(word, 2, float("inf")):
