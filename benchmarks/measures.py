@@ -57,4 +57,4 @@ def fixed_and_broken(pairs: Pairs, outputs: Sequence[str]) -> tuple[float, float
         fixed += len(errors & kept)
         broken += len(intended) - len(errors | kept)
         broken += [step[0] for step in matcher.get_opcodes()].count("insert")
-    return 100 * fixed / max(wrong, 1), 100 * broken / right
+    return 100 * fixed / max(wrong, 1), 100 * broken / max(right, 1)

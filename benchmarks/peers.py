@@ -1,10 +1,14 @@
 """Other correctors, each as a function from typos to ranked suggestions."""
 
 import os
+import re
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from importlib.resources import files
+from pathlib import Path
 
+LIBRARIES = "symspellpy", "pyspellchecker"
 Ranker = Callable[[Sequence[str]], list[list[str]]]
 
 
@@ -50,5 +54,15 @@ def ispell_ranker(*command: str) -> Ranker:
     return rank
 
 
+def unknown_words(library: str, text: str) -> set[str]:
+    """The least that a library must do to check a text: start, and look up its words."""
+    words = set(re.findall("[a-z']+", text.lower()))
+    if library == "symspellpy":
+        return words - load_symspell().words.keys()
+    from spellchecker import SpellChecker
+
+    return SpellChecker().unknown(words)
+
+
 if __name__ == "__main__":
-    load_symspell()  # what spelling.py times as symspellpy's start
+    print(*unknown_words(sys.argv[1], Path(sys.argv[2]).read_text("utf-8")))

@@ -56,7 +56,7 @@ def suggestions(corrector: Corrector, pairs: Pairs) -> list[list[str]]:
 def report_start() -> None:
     """First of all, since a child's peak memory starts from that of its parent."""
     ours = whole_process(Path(sys.executable).with_name("likelier"), "suggest", "teh")
-    theirs = whole_process(sys.executable, peers.__file__)
+    theirs = whole_process(sys.executable, peers.__file__, "symspellpy", os.devnull)
     row = [f"{seconds:.3f} s, {megabytes:.0f} MB" for seconds, megabytes in (ours, theirs)]
     table(["", "Likelier", "symspellpy", "Ratio"], [["Start", *row, f"{theirs[0] / ours[0]:.0f}×"]])
 
