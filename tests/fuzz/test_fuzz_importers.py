@@ -1,4 +1,4 @@
-"""A mangled list, ARPA file or corpus gives a clear error or a model that works."""
+"""A mangled list, ARPA file, dictionary or corpus gives a clear error or a model that works."""
 
 import gzip
 import math
@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from dictionary_fixtures import install  # noqa: F401
 
 from likelier import Corrector, LikelierError
 
@@ -39,6 +40,24 @@ SAMPLES = {
     "pairs": ("pairs", "typo\tword\nteh\tthe\ncta->cat, sat,\nsta;sat\n"),
     "corpus": ("texts", "The cat sat. The `cat` sat on\nthe <b>mat</b>, didn't it?\n"),
 }
+AFFIXES = """TRY acetfp
+KEY qwert|asdf
+WORDCHARS '
+NOSUGGEST !
+COMPOUNDFLAG C
+REP 2
+REP ph f
+REP ^k c
+MAP 1
+MAP eé(oe)
+OCONV 1
+OCONV æ ae
+PFX L Y 1
+PFX L 0 l' .
+SFX S Y 2
+SFX S 0 s [^y]
+SFX S t tting at
+"""
 NUMBERS = ["0", "-0", "-1", "1", "99", "-99", "1e30", "1e-320", "1e999", "-1e999", "nan", "-inf"]
 NUMBERS += ["NaN", "9" * 5000, "٣", "1_0", "", "null", "[" * 5000]
 
@@ -87,3 +106,23 @@ def test_mangled_files(rounds, noise, sample, tmp_path, monkeypatch):
 def test_counts_at_both_extremes():
     corrector = Corrector.train(frequencies={"the cat": 1e-320, "cat sat": 1e30})
     assert all(word in corrector for word in ["the", "cat", "sat"])
+
+
+def test_mangled_dictionaries(rounds, noise, install, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("likelier.spelling.training.letters.Letters.classes", 6)
+    trained = 0
+    for chance in rounds(12):
+        path = install("xx", "cat/SL sat/S the café/L peace/C cake/C fone/!", AFFIXES)
+        part = chance.choice([path, path.with_suffix(".aff")])
+        part.write_bytes(mangled(chance, noise, part.read_text("utf-8")))
+        try:
+            corrector = Corrector.train(hunspell=path, progress=False, confidence=0.5)
+        except LikelierError as error:
+            assert str(error).isprintable() and len(str(error)) < 1000
+            continue
+        text = "The cta l'cafe peacecaek " + noise(chance, 20)
+        assert all(text[f.start : f.end] == f.word for f in corrector.check(text))
+        assert corrector.segment(text).replace(" ", "") == text.replace(" ", "")
+        assert all(corrector.suggest(word) for word in text.split())
+        trained += 1
+    assert trained

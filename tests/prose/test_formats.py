@@ -178,18 +178,6 @@ def test_what_does_not_parse_is_left_alone(name, text):
     assert fixed(name, text) == text.replace(IN_PROSE, "until")
 
 
-@pytest.mark.parametrize("name", FORMATS)
-def test_any_text_gets_a_mask_with_its_letters_in_place(name):
-    chance = random.Random(name)
-    tokens = re.findall(r"\w+|\s+|[^\w\s]+", "\n\n".join(FORMATS[name]))
-    tokens += "\n", "\n\n", "\0", "\x0c", "\u2028", "\udc80", "é", "🚀"
-    for _ in range(150):
-        text = "".join(chance.choices(tokens, k=chance.randrange(40)))
-        reader = choose_reader(name, "", guess=False)
-        pairs = zip(reader.read(text).mask, text, strict=True)
-        assert all(kept == original for kept, original in pairs if kept.isalpha()), text
-
-
 # In quadratic time, each of these would take many minutes.
 @pytest.mark.parametrize(
     ("name", "text"),

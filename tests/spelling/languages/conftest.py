@@ -1,26 +1,14 @@
 """German is the real dictionary, which `make test` fetches. The others are written here."""
 
-from itertools import islice
 from pathlib import Path
 
 import pytest
+from dictionary_fixtures import install, shrink  # noqa: F401
 
 from likelier import Corrector
-from likelier.spelling import installed, named_models
-from likelier.spelling.training import dictionaries, habits, usage
+from likelier.spelling import named_models
 
 FETCHED = Path(__file__).parents[3] / "build" / "hunspell"
-
-
-def shrink(patch, words):
-    """Learn from only the commonest words of each list, which takes a fraction of the time."""
-    frequencies, lists = usage.frequencies, usage._lists
-    few = "de", "en", "fr", "tr"
-    patch.setattr(usage, "_lists", lambda size: {code: lists("small")[code] for code in few})
-    patch.setattr(usage, "frequencies", lambda *names: islice(frequencies(*names), words))
-    patch.setattr(dictionaries, "MOST_CHECKED", words)
-    patch.setattr(dictionaries, "COMPOUNDS_CHECKED", words // 10)
-    patch.setattr(habits, "MOST_PAIRS", 100)
 
 
 @pytest.fixture(scope="session")
@@ -41,22 +29,6 @@ def de(german_machine, monkeypatch):
     for name, value in german_machine.items():
         monkeypatch.setenv(name, value)
     return Corrector.load("de")
-
-
-@pytest.fixture
-def install(write, tmp_path, monkeypatch):
-    """Put a dictionary on a machine that has no other, and an empty cache."""
-    monkeypatch.setenv("DICPATH", str(tmp_path / "dictionaries"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(installed, "SYSTEM_FOLDERS", ())
-    shrink(monkeypatch, 500)
-
-    def create(name, stems="kala talo", rules="", encoding="UTF-8"):
-        lines = [str(len(stems.split())), *stems.split(), ""]
-        write(f"dictionaries/{name}.aff", f"SET {encoding}\n{rules}".encode(encoding))
-        return write(f"dictionaries/{name}.dic", "\n".join(lines).encode(encoding))
-
-    return create
 
 
 @pytest.fixture

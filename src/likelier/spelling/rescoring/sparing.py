@@ -51,15 +51,15 @@ def spare_variants(place: Place, language: Language, refused: int) -> None:
     typed, *others = place.readings
     if typed.traits & (Trait.KNOWN | Trait.LISTED):
         return
-    word, meant = typed.word.lower(), {reading.word.lower() for reading in others}
+    stem, rest = typed.word[:WHOLE_WORD].lower(), typed.word[WHOLE_WORD:].lower()
+    twins = set()
     for british, _, american in (pair.partition("/") for pair in language.variants):
-        for own, other, dialect in (
-            (british, american, Trait.BRITISH),
-            (american, british, Trait.AMERICAN),
-        ):
-            stem, _, ending = word.rpartition(own)
-            if len(stem) >= WHOLE_WORD and dialect != refused and stem + other + ending in meant:
-                _spare(place, MENTIONED)
+        if refused != Trait.BRITISH:
+            twins.add(stem + rest.replace(british, american))
+        if refused != Trait.AMERICAN:
+            twins.add(stem + rest.replace(american, british))
+    if any(reading.word.lower() in twins - {stem + rest} for reading in others):
+        _spare(place, MENTIONED)
 
 
 def spare_mentions(place: Place, language: Language) -> None:
