@@ -52,9 +52,9 @@ def test_many_small_batches_in_memory_are_as_good(whole):
     assert log_loss(model, TEST) < 1.1 * whole
 
 
-def grown(table, rows, folder, weight=None):
+def grown(table, rows, folder, weight=None, kinds=None):
     """Trained on 50 rows, then saved and opened before each update."""
-    model = NaiveBayes()
+    model = NaiveBayes(kinds=kinds)
     for part in (table[:50], *table[50:].iter_slices(rows)):
         weights = weight and np.full(len(part), weight)
         model.partial_fit(part, "label", sample_weight=weights).save(folder / "grown")
@@ -82,6 +82,39 @@ def test_small_updates_of_text_sorted_by_class_are_tuned(tmp_path):
     model = grown(table.sort("label", maintain_order=True), 140, tmp_path)
     assert model._trained().settings.tuned_on
     assert log_loss(model, test) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), test)
+
+
+def rambling(rows, seed):
+    """Texts of two classes, from so many words that a class's counts are never enough."""
+    random = np.random.default_rng(seed)
+    y = (random.random(rows) < 0.7) * 1
+    usage = np.random.default_rng(99).lognormal(0, 0.7, (2, 3000)) / np.arange(20, 3020)
+    usage /= usage.sum(axis=1, keepdims=True)
+    words = (random.choice(3000, random.integers(8, 16), p=usage[c]) for c in y)
+    return pl.DataFrame({"note": [" ".join(f"w{w}" for w in text) for text in words], "label": y})
+
+
+@pytest.mark.parametrize("kind", ["multinomial", "bernoulli"])
+def test_text_stays_calibrated_while_only_one_of_two_classes_comes(kind, tmp_path):
+    table, test = rambling(1200, 0).sort("label"), rambling(1500, 1)
+    model = grown(table, 170, tmp_path, kinds=kind)
+    whole = NaiveBayes(kinds=kind).fit(table, "label")
+    # Weights that stayed as the second class's first rows left them would lose twice as much.
+    assert log_loss(model, test) < 1.25 * log_loss(whole, test)
+
+
+def test_a_gaussian_column_has_stand_ins_too(tmp_path):
+    table, test = (mixed(600, seed)["size", "twice", "label"] for seed in (0, 1))
+    model = grown(table.sort("label"), 140, tmp_path, kinds="gaussian")
+    whole = NaiveBayes(kinds="gaussian").fit(table, "label")
+    assert model._trained().settings.tuned_on > len(table)
+    assert log_loss(model, test) < 1.1 * log_loss(whole, test)
+
+
+def test_families_count_a_column_that_has_had_only_one_value(tmp_path):
+    table = TRAIN["plan", "calls", "label"][:500].sort("plan")
+    trials = grown(table, 150, tmp_path)._trained().trials
+    assert trials.counts.tallies["calls", "family", "plan"].counts.sum() == len(table) - 50
 
 
 def test_the_scale_of_weights_makes_no_difference_to_updates(tmp_path):
@@ -118,6 +151,16 @@ def test_rows_too_few_to_change_settings_still_add_evidence(studied, folder):
     assert after._trained().settings == before._trained().settings
     in_python = reopened(before.partial_fit(TRAIN[350:360], "label"))
     np.testing.assert_allclose(in_python._trained().trials.pull, after._trained().trials.pull)
+
+
+@pytest.mark.filterwarnings("ignore:Rows left out")
+def test_rows_without_a_label_do_not_age_the_evidence(studied):
+    few = TRAIN[350:360]
+    more = pl.concat([few, TRAIN[:400].with_columns(label=pl.lit(None, pl.String))])
+    first, second = (
+        reopened(NaiveBayes.load(studied).partial_fit(rows, "label")) for rows in (few, more)
+    )
+    assert first._trained().trials.rows == second._trained().trials.rows
 
 
 def test_shards_of_a_grown_model_merge_exactly(studied, tmp_path):

@@ -37,8 +37,7 @@ class Growing:
         if not self.waiting:
             return self.model
         model = replace(self.model, settings=replace(self.model.settings, weight=self.weight))
-        rows = sum(len(each.frame) for each in self.waiting)
-        return replace(self.model, trials=studied(model, Local(self.waiting), rows).trials)
+        return replace(self.model, trials=studied(model, Local(self.waiting)).trials)
 
     @classmethod
     def trained(cls, source: TrainingRows, options: Options) -> "Growing":

@@ -2,17 +2,28 @@
 
 Rows of one class cannot say how far to trust the evidence between classes. So the missing class
 is drawn from its counts: each column given the one or two before it that tell most about it.
+Words that were drawn one by one would agree far better than a real text's do, so a stand-in has
+no text. Its evidence mirrors a real text's instead, which takes exactly two classes.
 """
+
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import polars as pl
 
 from likelier.classify.candidates import family, key_of
+from likelier.classify.events import Events
+from likelier.classify.factors import Factor, Link
+from likelier.classify.kinds.column import Column
+from likelier.classify.kinds.numeric import Gaussian
+from likelier.classify.likelihoods import Categories
 from likelier.classify.model import Classifier
-from likelier.classify.trials import Trials
+from likelier.classify.moments import normals
+from likelier.classify.trials import Trials, term
 from likelier.runtime.arrays import Floats, Ints
 
 SEED_COUNT = 0.1  # rows of the column alone that are added to each of its parents' cells
+EVENTS = 8_192  # from a class's counts, over which its average text is found
 
 
 def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[str, pl.Series]:
@@ -30,7 +41,11 @@ def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[
         for at in range(len(names))
     }
     cells, codes = dict[str, pl.Series](), dict[str, Ints]()
-    while waiting := [column.name for column in settings.used if column.name not in cells]:
+    for column in (column for column in settings.used if isinstance(column, Gaussian)):
+        normal = normals(model.counts.tallies[column.name, "value"], n_classes)[0][place]
+        numbers = normal.mean + normal.deviation * random.normal(size=rows)
+        cells[column.name] = pl.Series(numbers if normal.n else [None] * rows, dtype=pl.Float64)
+    while waiting := [c.name for c in settings.used if c.group != "text" and c.name not in cells]:
         ready = [(names, at) for names, at in told if {*names} - {*cells} == {names[at]}]
         names, at = max(ready, key=told.__getitem__, default=((waiting[0],), 0))
         column = settings.by_name[names[at]]
@@ -52,6 +67,50 @@ def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[
             order[np.searchsorted(sizes[order].cumsum()[:-1], ranks)]
         )
     return cells
+
+
+def evidence_alone(
+    model: Classifier,
+    cells: Mapping[str, pl.Series],
+    real: Mapping[Link, Floats],
+    place: int,
+    rows: int,
+) -> Iterator[tuple[Link, Floats]]:
+    """What each view of a column says of the stand-ins, as `real` has it for the rows that came."""
+    for column in model.settings.used:
+        if column.group != "text":
+            for factor, found in model.likelihoods(column, cells[column.name], column.factors):
+                yield term(column.name, factor.view), found.of_rows(factor)
+            continue
+        for factor in column.factors:
+            odds = np.diff(real[view := term(column.name, factor.view)], axis=0)[0]
+            (mean, spread), (real_mean, real_spread) = (
+                _average_text(model, column, factor, each) for each in (place, 1 - place)
+            )
+            # Each strays from its class's average as far as a real text does, the opposite way.
+            strays = odds[np.arange(rows) * len(odds) // rows] - real_mean
+            odds = mean - strays * (spread / real_spread if real_spread else 0)
+            yield view, np.array([-odds / 2, odds / 2])
+
+
+def _average_text(
+    model: Classifier, column: Column, factor: Factor, place: int
+) -> tuple[float, float]:
+    """The log odds that a view gives a held-out text of a class, and the scale of their spread."""
+    tally, class_rows = model.counts.tallies[factor.key(column.name)], model.counts.class_rows
+    if not len(own := np.flatnonzero(tally.classes == place)):
+        return 0.0, 0.0
+    ends = np.cumsum(tally.counts[own])
+    drawn = own[np.searchsorted(ends, (np.arange(EVENTS) + 0.5) * ends[-1] / EVENTS)]
+    events = Events(1, np.zeros(EVENTS, dtype=np.int64), tally.keys[drawn])
+    found = column.likelihood(factor.view, tally, class_rows, events, plain=False)
+    assert isinstance(found, Categories)
+    found.counts[place] = np.maximum(found.counts[place] - model.settings.unit, 0)
+    logs, known, absent = found.terms(factor)
+    odds, length = (logs[1] - logs[0])[found.places], ends[-1] / class_rows[place]
+    scale = length / max(length * known[found.places].mean(), 1) ** factor.damping
+    blank = 0 if absent is None else absent[1, 0] - absent[0, 0]
+    return scale * odds.mean() + blank, scale * odds.std()
 
 
 def _information(cube: Floats, at: int) -> float:

@@ -8,14 +8,13 @@ import polars as pl
 
 from likelier.classify.calibration import Scores, Truth
 from likelier.classify.candidates import family, key_of, links, names_of
+from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Link
 from likelier.classify.held_out import MOST_SCORES, HeldOut
-from likelier.classify.kinds.categorical import Categorical
-from likelier.classify.kinds.numeric import Binned
 from likelier.classify.model import Classifier
 from likelier.classify.network import MOST_LINKS, Names, own_counts
 from likelier.classify.settings import ClassifierSettings
-from likelier.classify.stand_ins import stand_ins
+from likelier.classify.stand_ins import evidence_alone, stand_ins
 from likelier.classify.trials import MOST_TERMS, OFFSET, Trials, term
 from likelier.classify.tuning import by_fold
 from likelier.runtime.arrays import Floats, Ints
@@ -34,7 +33,7 @@ def can_study(model: Classifier) -> bool:
     return terms <= MOST_TERMS and terms * n_classes * LEAST_ROWS <= MOST_SCORES
 
 
-def study(model: Classifier, trials: Trials, held: HeldOut, added: int) -> Trials:
+def study(model: Classifier, trials: Trials, held: HeldOut, added: EventCounts) -> Trials:
     """The trials with what a sample shows. It is of the `added` rows, which are counted already."""
     settings, counts = model.settings, model.counts
     shares = counts.class_rows / counts.class_rows.sum()
@@ -44,11 +43,9 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: int) -> Trial
     absent = (due * len(held.sample) + trials.absent[: len(due)]) * ~came
     trials = replace(trials, absent=np.pad(absent, (0, len(trials.terms) - len(due))))
     overdue = np.flatnonzero(absent > OVERDUE).tolist()
-    # Text has no stand-ins, so its rows are judged among the classes that came.
-    drawable = all(isinstance(column, Binned | Categorical) for column in settings.used)
-    apart = bool(overdue) and not drawable
-    rivals = (held.truth.class_rows if apart else shares) > 0 if len(held.rows) else ()
-    if sum(rivals) < 2:
+    # With no stand-ins, the rows are judged among the classes that came.
+    apart = bool(overdue) and len(shares) > 2 and any(c.group == "text" for c in settings.used)
+    if not len(held.rows) or np.count_nonzero(held.truth.class_rows if apart else shares) < 2:
         return trials
     most = MOST_SCORES // (len(trials.terms) * len(shares))
     places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
@@ -56,18 +53,17 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: int) -> Trial
     real = truth.weights.sum()
     cells = {c.name: held.cells(c).gather(held.rows[places]) for c in settings.used if c.n_codes}
     alone = {
-        term(column.name, factor.view): [np.hstack([f.of_rows(factor) for f in folds])[:, places]]
+        term(column.name, factor.view): np.hstack([f.of_rows(factor) for f in folds])[:, places]
         for column in settings.used
         for factor, folds in by_fold(column, held)
     }
-    for place in overdue if drawable else ():
+    parts = [alone]
+    for place in () if apart else overdue:
         weight = due[place] * min(STAND_INS_PER_ROW / due[overdue].sum(), 1) * real
         rows = int(np.clip(weight, 1, min(MOST_STAND_INS, most) / len(overdue) + 1))
         drawn = stand_ins(model, trials, place, rows)
         cells = {name: pl.concat([each, drawn[name]]) for name, each in cells.items()}
-        for column in settings.used:
-            for factor, likelihood in model.likelihoods(column, drawn[column.name], column.factors):
-                alone[term(column.name, factor.view)].append(likelihood.of_rows(factor))
+        parts.append(dict(evidence_alone(model, drawn, alone, place, rows)))
         classes = np.append(truth.classes, np.full(rows, place))
         truth = Truth(classes, np.append(truth.weights, np.full(rows, weight / rows)), truth.prior)
         own = np.hstack([own, settings.unit * truth.marks[:, -rows:]])
@@ -76,8 +72,19 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: int) -> Trial
     _score_links(evidence, trials, settings, codes, own)
     for line, each in zip(evidence, trials.terms, strict=True):
         if each in alone:
-            line[:] = (logs := np.hstack(alone[each])) - logs.mean(axis=0)
-    return trials.faded((1 - added / counts.rows) ** FADING).plus(evidence, truth, apart=apart)
+            line[:] = (logs := np.hstack([part[each] for part in parts])) - logs.mean(axis=0)
+    trials = trials.faded(_earlier_share(counts, added) ** FADING)
+    return trials.plus(evidence, truth, shares if overdue else None)
+
+
+def _earlier_share(counts: EventCounts, added: EventCounts) -> float:
+    """The share of the counts that was there before the `added` rows, or of a typical class's.
+
+    A class that has just begun grows much faster than the model, and its evidence changes with it.
+    """
+    old = counts.class_rows > added.class_rows * (1 + 1e-9)
+    logs = np.log1p(-added.class_rows[old] / counts.class_rows[old])
+    return min(1 - added.rows / counts.rows, float(np.exp(logs.sum() / max(len(logs), 1))))
 
 
 def _terms(model: Classifier, sets: list[Names]) -> dict[Link, float]:

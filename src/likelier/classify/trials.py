@@ -10,7 +10,7 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.classify.calibration import OFFSET_PRECISION, WEIGHT_PRECISION, Scores, Truth
+from likelier.classify.calibration import OFFSET_PRECISION, Scores, Truth
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Factor, Link
 from likelier.classify.likelihoods import log_prior
@@ -20,7 +20,8 @@ from likelier.runtime.arrays import Floats, log_softmax
 OFFSET = "offset"  # the view of a class's own term: its log prior and offset together
 MOST_TERMS = 1_024
 MOST_ROWS = 30_000  # that the sums count for, as in a first training
-LINK_PRECISION = 0.5  # of the prior on a link's weight
+WEIGHT_PRECISION = 1.0  # of the prior on a column's weight, about the inherited one
+LINK_PRECISION = 0.5  # of the prior on a link's weight, about 0
 LATE_PRECISION = 0.01  # more, for each row that was studied before the link was on trial
 LINK_COST = 0.7  # nats for each unit of a link's weight, among a thousand rows
 NEWTON_STEPS, HALVINGS = 3, 12
@@ -77,7 +78,7 @@ class Trials:
         curvature[late, late] = LATE_PRECISION * self.rows
         moved = replace(self, terms=tuple(terms), curvature=curvature, **vectors)
         if self.rows:
-            return moved
+            return replace(moved, weights=moved.weights + moved.prior * (at == len(place)))
         inherited = np.array([*terms.values()])
         mix = np.pad(shares * self.inherited_rows, (0, len(terms) - len(shares)))
         moved = replace(moved, inherited=inherited, mix=mix)
@@ -89,18 +90,27 @@ class Trials:
         names = ("curvature", "pull", "rows", "inherited_rows")
         return replace(self, **{name: getattr(self, name) * share for name in names})
 
-    def plus(self, evidence: Scores, truth: Truth, *, apart: bool = False) -> "Trials":
+    def remixed(self, class_rows: Floats) -> "Trials":
+        """The same evidence for the offsets, had the classes come in these numbers."""
+        moved = replace(self, mix=np.pad(class_rows, (0, len(self.terms) - len(class_rows))))
+        shift = moved.prior - self.prior
+        pull = self.pull + np.einsum("fg,g->f", self.curvature, shift)
+        return replace(moved, pull=pull, weights=self.weights + shift)
+
+    def plus(self, evidence: Scores, truth: Truth, usual: Floats | None = None) -> "Trials":
         """With some rows' loss, expanded about the weights that are best once it is added.
 
-        The classes' own lines of `evidence` are filled in, unless the rows are `apart`: then they
-        are judged under their own mix of classes, and say nothing of the offsets.
+        The classes' own lines of `evidence` are filled in. Rows that were picked by class come with
+        the classes' `usual` shares, since their own mix says nothing of the offsets.
         """
         n_classes, rows = len(truth.prior), self.rows + float(truth.weights.sum())
-        mix, fixed = self.mix.copy(), log_prior(truth.class_rows, 1e-3) * apart
-        if not apart:
-            evidence[:n_classes] = np.eye(n_classes)[:, :, None]
-            mix[:n_classes] += truth.class_rows
-        wider = replace(self, rows=rows, mix=mix)
+        evidence[:n_classes] = np.eye(n_classes)[:, :, None]
+        if usual is None:
+            mix = self.mix + np.pad(truth.class_rows, (0, len(self.terms) - n_classes))
+            wider, picking = replace(self, rows=rows, mix=mix), np.zeros((n_classes, 1))
+        else:
+            wider = replace(self.remixed(usual * (self.mix.sum() + rows - self.rows)), rows=rows)
+            picking = log_prior(truth.class_rows, 1e-3) - wider.prior[:n_classes, None]
         before, earlier = wider.posterior()
         costs = LINK_COST * (rows / 1000) ** 0.5 * (self.views == FAMILY)
         doubt = 1 / (rows + self.inherited_rows + n_classes)  # as in `calibrate`
@@ -108,20 +118,20 @@ class Trials:
 
         def logs(point: Floats) -> Floats:
             scores = np.einsum("f,fcr->cr", point.astype(np.float32), evidence)
-            return log_softmax(scores + fixed)
+            return log_softmax(scores + picking)
 
         def loss(point: Floats) -> float:
             half = np.einsum("fg,g->f", before, point) / 2
             return float((point * (half - earlier + costs)).sum() - (targets * logs(point)).sum())
 
-        weights = self.weights
+        weights = wider.weights
         for _ in range(NEWTON_STEPS):
             chances = np.exp(logs(weights))
             errors = (targets - chances * truth.weights).astype(np.float32)
             added = hessian(evidence, chances, truth.weights)
             pull = np.einsum("fcr,cr->f", evidence, errors) + np.einsum("fg,g->f", added, weights)
             curvature = (self.curvature + added).astype(np.float32)
-            summed = replace(wider, curvature=curvature, pull=self.pull + pull)
+            summed = replace(wider, curvature=curvature, pull=wider.pull + pull)
             curvature, pull = summed.posterior()
             step, now = least(curvature, pull - costs, self.floor, weights) - weights, loss(weights)
             tried = (weights + step / 2**halvings for halvings in range(HALVINGS))

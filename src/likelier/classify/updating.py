@@ -38,17 +38,17 @@ def update(model: Classifier, added: Classifier, source: TrainingRows) -> Classi
         grown = _retuned(model, added, source, studying=can_study(grown))
         old = replace(old, chosen_for=grown.counts.rows)
     elif grown.trials:
-        grown = studied(grown, source, added.counts.rows)
+        grown = studied(grown, source)
     kept = replace(grown.settings, label=old.label, weight=old.weight, chosen_for=old.chosen_for)
     return replace(grown, settings=kept)
 
 
-def studied(model: Classifier, source: TrainingRows, added: int) -> Classifier:
-    """The model, which has counted the `added` rows of `source`, once its trials have met them."""
+def studied(model: Classifier, source: TrainingRows) -> Classifier:
+    """The model, which has counted the rows of `source`, once its trials have met them."""
     if not model.trials or not can_study(model):
         return replace(model, trials=None)
     sample = source.sample(_options(model.settings))
-    return _tried(model, model.trials, model.trials.candidates, source, sample, added)
+    return _tried(model, model.trials, model.trials.candidates, source, sample)
 
 
 def _retuned(
@@ -73,7 +73,7 @@ def _retuned(
     model = coded(model)
     trials = model.trials or Trials(inherited_rows=0 if afresh else old.tuned_on)
     sets = candidates(model.settings, trials, len(model.counts.classes))
-    model = _tried(model, trials, sets, source, sample, rows)
+    model = _tried(model, trials, sets, source, sample)
     assert model.trials
     enough = model.trials.rows >= max(LEAST_ROWS, SAY * model.trials.inherited_rows)
     return settled(model) if enough and not afresh else model
@@ -85,12 +85,12 @@ def _tried(
     sets: list[tuple[str, ...]],
     source: TrainingRows,
     sample: Sample,
-    added: int,
 ) -> Classifier:
     """The model with trials in which these families have counted the new rows, and scored them."""
     settings, kept = model.settings, trials.counts.tallies
     counts = replace(trials.counts, tallies={k: kept[k] for k in map(key_of, sets) if k in kept})
-    counts += counted(counting(settings, sets), source, sample).with_classes(model.counts.classes)
+    added = counted(counting(settings, sets), source, sample).with_classes(model.counts.classes)
+    counts += added
     tallies = dict(sorted(counts.tallies.items()))
     for column, link, used in settings.families():  # these have the rows of merged shards too
         names, tally = names_of((column.name, link)), model.counts.tallies[link.key(column.name)]

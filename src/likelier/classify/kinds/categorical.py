@@ -69,12 +69,14 @@ class Categorical(Column):
 
     def coded(self, cells: pl.Series, most: int) -> Self:
         found = cells.drop_nulls().rename("level").value_counts()
-        return self._with_levels(found, most)
+        coded = self._with_levels(found, most)
+        return coded if coded.n_codes > 1 else self.uncoded()
 
     def recoded(
         self, before: Tally, after: Tally, most: int, unit: float
     ) -> tuple[Self, Moves | None]:
         rows = after.rows(len(levels := self.values(after)), unit)
+        # Even one level is worth a code: its families then have these rows when a second comes.
         wider = self._with_levels(pl.DataFrame({"level": levels, "count": rows}), most)
         targets = wider.codes(pl.Series([*self.levels, None], dtype=pl.String))
         return wider, Moves(np.arange(len(targets)), targets, np.ones(len(targets)))
@@ -85,8 +87,7 @@ class Categorical(Column):
         common = found.sort("count", "level", descending=[True, False])["level"].head(most)
         levels = [*dict.fromkeys([*self.levels, *common])][:most]
         # Shorter first puts counts in their order.
-        ordered = sorted(levels, key=lambda level: (len(level), level))
-        return replace(self, levels=tuple(ordered) if len(ordered) > 1 else ())
+        return replace(self, levels=tuple(sorted(levels, key=lambda level: (len(level), level))))
 
     def uncoded(self) -> Self:
         return replace(self, links=(), levels=())
