@@ -10,7 +10,7 @@ from sklearn import metrics
 from sklearn.naive_bayes import GaussianNB
 
 from likelier import LikelierError, NaiveBayes
-from likelier.classify import ranking
+from likelier.classify import separation
 
 RANDOM = np.random.default_rng(0)
 FRAUD = RANDOM.random(1500) < 0.05
@@ -37,7 +37,7 @@ def test_evaluate_shows_the_baseline_auc_and_average_precision(rare_model, monke
         metrics.average_precision_score(FRAUD, chances)
     )
     assert "Never predicted: fraud" in classify("evaluate", "m", "t.csv").stdout
-    monkeypatch.setattr(ranking, "MOST_SCORES", 2000)
+    monkeypatch.setattr(separation, "MOST_SCORES", 2000)
     thinned = json.loads(classify("evaluate", "m", "t.csv", "--json").stdout)
     assert 0 < abs(thinned["auc"] - found["auc"]) < 0.07
 

@@ -2,6 +2,6 @@
 
 from likelier.classify.estimator import NaiveBayes
 from likelier.classify.explanation import Evidence, Explanation
-from likelier.classify.spellings import UnseenValueWarning
+from likelier.classify.unseen import UnseenValueWarning
 
 __all__ = ["Evidence", "Explanation", "NaiveBayes", "UnseenValueWarning"]

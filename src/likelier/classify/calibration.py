@@ -3,8 +3,6 @@
 Sums go through einsum, not BLAS, whose rounding may vary with its number of threads.
 """
 
-from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from likelier.classify.minimising import minimise
 from likelier.runtime.arrays import Floats, Ints, log_softmax
 
 # Precisions of the Gaussian priors that keep a small sample from being overfitted.
@@ -19,7 +18,6 @@ WEIGHT_PRECISION = 4.0  # of each weight about the mean weight
 SCALE_PRECISION = 0.25  # of the mean weight about 1
 OFFSET_PRECISION = 4.0  # of each offset about 0
 TOLERANCE = 0.01  # nats over the whole sample
-MOST_STEPS = 200
 Scores = NDArray[np.floating[Any]]  # single precision is enough for held-out evidence, and faster
 
 
@@ -58,6 +56,11 @@ class Calibration(NamedTuple):
     def extended(self, n_factors: int) -> "Calibration":
         """With no weight on any further factors."""
         return Calibration(np.pad(self.weights, (0, n_factors - len(self.weights))), self.offsets)
+
+
+def centred(logs: Floats) -> Scores:
+    """Evidence, classes by rows, less the part that all classes share."""
+    return np.array(logs - logs.mean(axis=0), dtype=np.float32)
 
 
 def gain(evidence: Scores, truth: Truth) -> float:
@@ -127,49 +130,5 @@ def calibrate(
     even = Calibration(np.full(n_factors, 1 / max(n_factors, 1)), np.zeros(n_classes))
     point = np.concatenate((start or even).extended(n_factors))
     floor = np.concatenate([np.zeros(n_factors), np.full(n_classes, -np.inf)])
-    best = _minimise(loss, point, floor, np.concatenate(curvatures), tolerance)
+    best = minimise(loss, point, floor, np.concatenate(curvatures), tolerance)
     return Calibration(best[:n_factors], best[n_factors:])
-
-
-def _minimise(
-    loss: Callable[[Floats], tuple[float, Floats]],
-    point: Floats,
-    floor: Floats,
-    curvatures: Floats,
-    tolerance: float,
-) -> Floats:
-    """Projected L-BFGS. SciPy has one, and takes longer to import than most tuning takes."""
-    value, slope = loss(point)
-    history: deque[tuple[Floats, Floats]] = deque(maxlen=20)
-    stalls = 0
-    for _ in range(MOST_STEPS):
-        free = (point > floor) | (slope < 0)
-        direction = _direction(slope * free, [(s * free, y * free) for s, y in history], curvatures)
-        for halvings in range(40):
-            trial = np.maximum(point - direction / 2**halvings, floor)
-            trial_value, trial_slope = loss(trial)
-            if trial_value <= value:
-                break
-        else:
-            break
-        history.append((trial - point, trial_slope - slope))
-        stalls = stalls + 1 if value - trial_value < tolerance else 0
-        point, value, slope = trial, trial_value, trial_slope
-        if stalls == 3:
-            break
-    return point
-
-
-def _direction(slope: Floats, history: list[tuple[Floats, Floats]], curvatures: Floats) -> Floats:
-    """The inverse Hessian times the slope, by the two-loop recursion over steps s and changes y."""
-    pairs = [(s, y, product) for s, y in history if (product := (s * y).sum()) > 1e-12]
-    shares = []
-    for s, y, product in reversed(pairs):
-        shares.append((s * slope).sum() / product)
-        slope = slope - shares[-1] * y
-    direction = slope / curvatures
-    for _, y, product in pairs[-1:]:
-        direction *= product / (y * y / curvatures).sum()
-    for (s, y, product), share in zip(pairs, reversed(shares), strict=True):
-        direction += s * (share - (y * direction).sum() / product)
-    return direction

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import combinations
 
 from likelier.classify.factors import FAMILY, Factor, Key, Link
-from likelier.classify.families import Family
 from likelier.classify.network import FLAT_ALPHAS, MOST_CLASSES, MOST_LINKS, Names
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.trials import MOST_TERMS, Trials
@@ -28,10 +27,6 @@ def key_of(names: Names) -> Key:
 
 def names_of(link: Link) -> Names:
     return tuple(sorted((link[0], *link[1].parents)))
-
-
-def family(names: Names, settings: ClassifierSettings) -> Family:
-    return Family([settings.by_name[name] for name in names])
 
 
 def links(names: Names, settings: ClassifierSettings) -> Iterator[Link]:
@@ -72,7 +67,7 @@ def candidates(settings: ClassifierSettings, trials: Trials, n_classes: int) -> 
     terms -= sum(len(SMOOTHING) * len(names) for names in chosen)
     cells = MOST_CELLS
     for names in [*pairs[:FIRST_PAIRS], *triples[:MOST_TRIPLES], *pairs[FIRST_PAIRS:]]:
-        size = family(names, settings).size * n_classes
+        size = settings.family(names).size * n_classes
         if names not in chosen and size <= cells and len(SMOOTHING) * len(names) <= terms:
             chosen[names] = None
             cells, terms = cells - size, terms - len(SMOOTHING) * len(names)

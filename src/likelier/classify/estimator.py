@@ -1,11 +1,9 @@
-"""The classifier's Python interface, which follows scikit-learn's without importing it."""
+"""The classifier's Python interface."""
 
-import inspect
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likelier.classify import modelfile
+from likelier.classify.conventions import Conventions
 from likelier.classify.counts import typed_labels
 from likelier.classify.decisions import Costs, check_costs, decide
 from likelier.classify.explanation import Explanation, explain, rank
@@ -28,9 +27,9 @@ from likelier.classify.frames import (
 from likelier.classify.growing import Growing
 from likelier.classify.model import Classifier
 from likelier.classify.settings import MISSING, ClassifierSettings, Options
-from likelier.classify.spellings import Unseen, UnseenValueWarning
 from likelier.classify.tally import Amounts
 from likelier.classify.training import Local, TrainingRows, train_like
+from likelier.classify.unseen import Unseen, UnseenValueWarning
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.io.tables.batches import RowBatch
@@ -42,7 +41,7 @@ class NotFittedError(LikelierError, AttributeError):
     """The model has not been trained."""
 
 
-class NaiveBayes:
+class NaiveBayes(Conventions):
     """Naive Bayes over categorical, numeric and text columns, tuned and calibrated by default.
 
     `X` is a pandas or Polars dataframe, a NumPy array, a list of rows or of dicts, or a list of
@@ -256,84 +255,8 @@ class NaiveBayes:
             raise AttributeError("The model was trained on columns without names.")
         return np.array(list(self.kinds_), dtype=object)
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments.
-
-        >>> NaiveBayes(alpha=0.5).get_params()["alpha"]
-        0.5
-        """
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
-
-    def set_params(self, **params: Any) -> Self:
-        """Change the constructor's arguments, for the next `fit`.
-
-        >>> NaiveBayes().set_params(plain=True)
-        NaiveBayes(plain=True)
-        """
-        if unknown := params.keys() - self.get_params():
-            raise LikelierError(f"NaiveBayes has no parameter {min(unknown)!r}.")
-        vars(self).update(params)
-        return self
-
-    def get_metadata_routing(self) -> Any:
-        """Which arguments scikit-learn should pass on, when its metadata routing is enabled.
-
-        >>> NaiveBayes().get_metadata_routing().score.requests
-        {'sample_weight': None}
-        """
-        from sklearn.utils.metadata_routing import MetadataRequest
-
-        if hasattr(self, "_metadata_request"):  # the name that scikit-learn's `clone` copies
-            return deepcopy(self._metadata_request)
-        request = MetadataRequest(owner=type(self).__name__)
-        for method in (request.fit, request.partial_fit, request.score):
-            method.add_request(param="sample_weight", alias=None)
-        request.partial_fit.add_request(param="classes", alias=True)
-        return request
-
-    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether, or under what name, scikit-learn should pass weights to training.
-
-        >>> NaiveBayes().set_fit_request(sample_weight=True).get_metadata_routing().fit
-        {'sample_weight': True}
-        """
-        return self._request(sample_weight, "fit", "partial_fit")
-
-    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether, or under what name, scikit-learn should pass weights to `score`.
-
-        >>> NaiveBayes().set_score_request(sample_weight=True).get_metadata_routing().score
-        {'sample_weight': True}
-        """
-        return self._request(sample_weight, "score")
-
-    def _request(self, alias: bool | str | None, *methods: str) -> Self:
-        self._metadata_request: Any = self.get_metadata_routing()
-        for method in methods:
-            getattr(self._metadata_request, method).add_request(param="sample_weight", alias=alias)
-        return self
-
-    def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
-        shown = [
-            f"{name}={value!r}"
-            for name, value in self.get_params().items()
-            if repr(value) != repr(defaults[name].default)
-        ]
-        return f"{type(self).__name__}({', '.join(shown)})"
-
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_state")
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            estimator_type="classifier",
-            target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(allow_nan=True, string=True),
-        )
 
     def _trained(self) -> Classifier:
         if not self.__sklearn_is_fitted__():

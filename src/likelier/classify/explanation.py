@@ -10,8 +10,8 @@ import polars as pl
 
 from likelier.classify.kinds.column import Column
 from likelier.classify.model import Classifier
-from likelier.classify.spellings import Unseen
 from likelier.classify.text import RUNS
+from likelier.classify.unseen import Unseen
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import log_softmax

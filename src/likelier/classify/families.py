@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from likelier.classify.factors import Factor
 from likelier.classify.kinds.column import Column
 from likelier.classify.tally import Moves, Tally
 from likelier.runtime.arrays import Floats, Ints
@@ -97,8 +96,3 @@ class Family:
         logs *= margins != keys  # a missing cell is no evidence
         logs[totals[:, 0] == 0] = 0  # nor is any, for a class that came before the family
         return logs
-
-
-def family_of(column: Column, link: Factor, columns: Mapping[str, Column]) -> Family:
-    """The family that one of a column's links reads. The child comes first."""
-    return Family([column, *(columns[name] for name in link.parents)])

@@ -1,6 +1,7 @@
 """The rows of the sample on which settings are judged, each by the counts of other rows."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -9,8 +10,9 @@ import polars as pl
 
 from likelier.classify.calibration import Truth
 from likelier.classify.counts import EventCounts
+from likelier.classify.factors import Factor
 from likelier.classify.kinds.column import Column
-from likelier.classify.likelihoods import log_prior
+from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings
 from likelier.errors import LikelierError
@@ -81,23 +83,50 @@ class HeldOut:
         return np.concatenate(self.folds)
 
     @cached_property
-    def lopsided(self) -> bool:
+    def _lopsided(self) -> bool:
         """Whether the classes are mixed unlike those counted, as in a part of a sorted file."""
-        drawn = self.truth_by(self._counted_prior).class_rows
+        drawn = self._truth_by(self._counted_prior).class_rows
         logs = np.log(np.maximum(drawn, 1e-9) / drawn.sum()) - self._counted_prior[:, 0]
         return bool((drawn * logs).sum() > UNLIKELY_MIX + 2 * len(drawn))
 
     @cached_property
     def truth(self) -> Truth:
         """The scored rows' classes. A lopsided sample is judged under its own prior."""
-        usual = self.truth_by(self._counted_prior)
-        return self.truth_by(log_prior(usual.class_rows, 1e-3)) if self.lopsided else usual
+        usual = self._truth_by(self._counted_prior)
+        return self._truth_by(log_prior(usual.class_rows, 1e-3)) if self._lopsided else usual
 
-    def truth_by(self, prior: Floats) -> Truth:
+    def _truth_by(self, prior: Floats) -> Truth:
         weights = np.ones(len(self.rows)) if self.weights is None else self.weights[self.rows]
         weights = weights / weights.max()
         # Scaled to sum to the effective number of rows (Kish's), on which the priors' pull depends.
         return Truth(self.classes[self.rows], weights * weights.sum() / (weights**2).sum(), prior)
+
+    def by_fold(self, column: Column) -> Iterator[tuple[Factor, list[Likelihood]]]:
+        """For each factor, every fold's events looked up in the counts of all other rows."""
+        cells, counts = self.cells(column), self.counts
+        found = [
+            column.events(cells.gather(rows), column.factors, plain=False) for rows in self.folds
+        ]
+        for factor, *each in zip(column.factors, *found, strict=True):
+            likelihoods = []
+            for events, rows in zip(each, self.folds, strict=True):
+                classes = self.classes[rows]
+                weights = None if self.weights is None else self.weights[rows]
+                rest = counts.class_rows - np.bincount(classes, weights, len(counts.classes))
+                others = counts.tallies[factor.key(column.name)] - events.tally(classes, weights)
+                likelihoods.append(
+                    column.likelihood(factor.view, others, rest, events, plain=False)
+                )
+            yield factor, likelihoods
+
+    def first(self, most: int) -> Ints:
+        """The places among `rows` of up to so many, chosen by their lots."""
+        return np.sort(np.argsort(self.sample.lots[self.rows])[:most])
+
+    def own_counts(self, places: Ints | slice = slice(None)) -> Floats:
+        """What each scored row, or each at these places, adds to the counts, classes by rows."""
+        marks = self.truth.marks[:, places]
+        return marks if self.weights is None else marks * self.weights[self.rows[places]]
 
     @cached_property
     def _counted_prior(self) -> Floats:

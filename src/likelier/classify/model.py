@@ -14,8 +14,9 @@ from likelier.classify.kinds.categorical import Categorical
 from likelier.classify.kinds.column import Column
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.settings import ClassifierSettings
-from likelier.classify.spellings import Known, Unseen
+from likelier.classify.spellings import Known
 from likelier.classify.trials import Trials
+from likelier.classify.unseen import Unseen
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import THREADS, RowBatch
 from likelier.runtime.arrays import Floats, log_softmax

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.classify.candidates import family, key_of
+from likelier.classify.candidates import key_of
 from likelier.classify.counts import LIMITS, EventCounts, check_limit, typed_labels
 from likelier.classify.factors import FAMILY, Factor, Key, Link
 from likelier.classify.families import MOST_CODES, MOST_PARENTS
@@ -216,7 +216,7 @@ def _trials(
         return None
     tallies = {}
     for names in map(_distinct, about["candidates"]):
-        each, key = family(names, settings), key_of(names)
+        each, key = settings.family(names), key_of(names)
         _require(1 < len(names) <= 1 + MOST_PARENTS and [*names] == sorted(names))
         _require(all(0 < column.n_codes <= MOST_CODES for column in each.columns))
         name = f"trials.{_name(key, settings)}"

@@ -13,7 +13,7 @@ from math import comb
 
 import numpy as np
 
-from likelier.classify.calibration import WEIGHT_PRECISION, Calibration, Scores, Truth, calibrate
+from likelier.classify.calibration import WEIGHT_PRECISION, Calibration, Scores, calibrate, centred
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Factor, Link
 from likelier.classify.families import MOST_PARENTS, Family, most_codes
@@ -48,13 +48,13 @@ def link_evidence(
     """Each link's evidence for the held-out rows, from the counts of all other rows."""
     columns = (settings.by_name[name] for name in settings.linked)
     codes = {column.name: column.codes(held.cells(column))[held.rows] for column in columns}
-    own, found = own_counts(held, np.arange(len(held.rows))), {}
+    own, found = held.own_counts(), {}
     for column, link, family in settings.families():
         table = family.table(counts.tallies[link.key(column.name)], len(counts.classes))
         logs = family.evidence(
             family.smoothed(table, link.spread), family.keys(codes), link.alpha, 0, own
         )
-        found[column.name, link] = _centred(logs)
+        found[column.name, link] = centred(logs)
     return found
 
 
@@ -62,20 +62,14 @@ class Network:
     """The search, from the held-out `evidence` of the factors that there are already."""
 
     def __init__(
-        self,
-        settings: ClassifierSettings,
-        held: HeldOut,
-        truth: Truth,
-        evidence: dict[Link, Scores],
-        n_plain: int,
+        self, settings: ClassifierSettings, held: HeldOut, evidence: dict[Link, Scores]
     ) -> None:
         self.settings, self.held, self.evidence = settings, held, dict(evidence)
-        self.n_plain = n_plain
+        self.n_plain = len(evidence)
         self.calibration: Calibration | None = None
         self.n_classes = len(held.counts.classes)
-        most = max(SEARCH_SCORES // self.n_classes, LEAST_SEARCH_ROWS)
-        self.places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
-        self.truth, self.own = truth.part(self.places), own_counts(held, self.places)
+        self.places = held.first(max(SEARCH_SCORES // self.n_classes, LEAST_SEARCH_ROWS))
+        self.truth, self.own = held.truth.part(self.places), held.own_counts(self.places)
         self.margin = MARGIN * (1 + FEW_ROWS / held.counts.rows)
         self.codes: dict[str, Ints] = {}  # of the whole sample
         self.groups: dict[str, tuple[Ints, int]] = {}  # of the compared rows, and how many
@@ -98,7 +92,7 @@ class Network:
             rivals = {
                 link: scores
                 for link, scores in ChainMap(*reversed(found)).items()
-                if self._allowed(link[0], link[1].parents) and not self._has(link)
+                if allowed(self.parents, link[0], link[1].parents) and not self._has(link)
             }
             before = len(stack)
             for link in self._best(rivals, active[self.calibration.weights > 0], chances, errors):
@@ -165,10 +159,7 @@ class Network:
         return [*filter(self._open, pairs)][:SHORTLIST] + self.triples[:SHORTLIST]
 
     def _open(self, names: Names) -> bool:
-        return any(self._allowed(child, [*{*names} - {child}]) for child in names)
-
-    def _allowed(self, child: str, parents: Sequence[str]) -> bool:
-        return allowed(self.parents, child, parents)
+        return any(allowed(self.parents, child, [*{*names} - {child}]) for child in names)
 
     def _has(self, link: Link) -> bool:
         links = self.settings.by_name[link[0]].links
@@ -176,7 +167,7 @@ class Network:
 
     def _counted(self, names: Names) -> tuple[Family, Floats, Ints]:
         """A family, its counts in the sample, and the held-out rows' keys."""
-        family, held = Family([self.settings.by_name[name] for name in names]), self.held
+        family, held = self.settings.family(names), self.held
         keys = family.keys(self.codes)
         table = np.bincount(
             held.classes * family.size + keys, held.weights, self.n_classes * family.size
@@ -198,18 +189,16 @@ class Network:
             alpha = settings.pseudo_count(usual)
             smoothed = family.smoothed(table, spread)
             for at in range(len(names)):
-                if self._allowed(names[at], parents := names[:at] + names[at + 1 :]):
+                if allowed(self.parents, names[at], parents := names[:at] + names[at + 1 :]):
                     logs = family.evidence(smoothed, keys[self.places], alpha, at, self.own)
                     link = Factor(FAMILY, alpha, 0.0, spread, parents=parents)
-                    yield (names[at], link), _centred(logs)
+                    yield (names[at], link), centred(logs)
 
     def _on_all_rows(self, link: Link) -> Scores:
         child, factor = link
         family, table, keys = self._counted((child, *factor.parents))
-        own = own_counts(self.held, np.arange(len(keys)))
-        return _centred(
-            family.evidence(family.smoothed(table, factor.spread), keys, factor.alpha, 0, own)
-        )
+        smoothed = family.smoothed(table, factor.spread)
+        return centred(family.evidence(smoothed, keys, factor.alpha, 0, self.held.own_counts()))
 
     def _best(
         self, rivals: dict[Link, Scores], active: Scores, chances: Floats, errors: Floats
@@ -228,7 +217,7 @@ class Network:
             slopes,
             [*range(n)],
             self.margin,
-            lambda at: self._allowed(links[at - n][0], links[at - n][1].parents),
+            lambda at: allowed(self.parents, links[at - n][0], links[at - n][1].parents),
         )
         for at in islice(found, min(LINKS_PER_ROUND, room)):
             yield links[at - n]
@@ -241,13 +230,3 @@ def allowed(network: Mapping[str, Collection[str]], child: str, parents: Sequenc
         ancestors |= waiting
         waiting = {parent for name in waiting for parent in network.get(name, ())} - ancestors
     return child not in ancestors and len({*network.get(child, ()), *parents}) <= MOST_PARENTS
-
-
-def own_counts(held: HeldOut, places: Ints) -> Floats:
-    """What each of these held-out rows adds to the counts, classes by rows."""
-    marks = held.truth.marks[:, places]
-    return marks if held.weights is None else marks * held.weights[held.rows[places]]
-
-
-def _centred(logs: Floats) -> Scores:
-    return np.array(logs - logs.mean(axis=0), dtype=np.float32)

@@ -1,12 +1,6 @@
 """Predictions beside the input's cells, as CSV, TSV or xlsx."""
 
-import io
-import re
-import tempfile
-import traceback
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,19 +8,13 @@ import numpy as np
 import polars as pl
 
 from likelier.classify.decisions import Costs, decide
+from likelier.classify.sheets import write_sheet
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import RowBatch, as_strings
 from likelier.io.tables.delimited_batches import Delimited
 from likelier.io.tables.opening import TableFile
 from likelier.runtime.arrays import Floats
 
-SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767  # Excel's limits
-# Only a number that Excel would show again as it was written.
-_NUMBER = re.compile(r"0|-?(?=.{1,15}$)([1-9][0-9]*|(0|[1-9][0-9]*)\.[0-9]*[1-9])")
-_MOMENT = re.compile(
-    r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]{1,3}0*)?)?)?"
-)
-_FIRST_DATE = datetime(1900, 3, 1)  # before it, Excel has no dates or wrong ones
 # What a spreadsheet would run (OWASP's "CSV Injection"). A lone sign or a signed number is not.
 _FORMULA, _SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE][-+]?[0-9]+|%)?\s*$"
 Predictions = Iterable[tuple[RowBatch, Floats]]
@@ -59,7 +47,7 @@ def write_predictions(
         for batch, logs in parts
     )
     if form == "xlsx":
-        _write_sheet(file, [*header, *added], frames, prediction=len(header))
+        write_sheet(file, [*header, *added], frames, prediction=len(header))
         return
     separator = "\t" if form == "tsv" else ","
     top = pl.DataFrame(
@@ -93,54 +81,3 @@ def _inert(cells: pl.Series) -> pl.Series:
 def _with_predictions(copied: Iterable[pl.Series], chosen: pl.Series, logs: Floats) -> pl.DataFrame:
     columns = [*copied, chosen, *map(pl.Series, np.exp(logs))]
     return pl.DataFrame({str(at): cells for at, cells in enumerate(columns)})
-
-
-def _moment(cell: str) -> datetime | None:
-    """The date in a cell, if it is in ISO's form, which has only one reading."""
-    with suppress(ValueError):
-        if _MOMENT.fullmatch(cell) and (when := datetime.fromisoformat(cell)) >= _FIRST_DATE:
-            return when
-    return None
-
-
-def _write_sheet(
-    file: BinaryIO, names: list[str], frames: Iterable[pl.DataFrame], prediction: int
-) -> None:
-    import xlsxwriter
-
-    if len(names) > SHEET_COLUMNS:
-        raise LikelierError(f"A sheet holds at most {SHEET_COLUMNS:,} columns. Write CSV instead.")
-    packed, widened = io.BytesIO(), set()
-    with tempfile.TemporaryDirectory() as folder:
-        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
-        sheet = book.add_worksheet("predictions")
-        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm:ss"))
-        try:
-            for column, name in enumerate(names):
-                sheet.write_string(0, column, name)
-            for row, cells in enumerate((r for frame in frames for r in frame.iter_rows()), 1):
-                if row == SHEET_ROWS:
-                    raise LikelierError(f"A sheet holds at most {row:,} rows. Write CSV instead.")
-                for column, cell in enumerate(cells):
-                    if column > prediction or (
-                        column < prediction and _NUMBER.fullmatch(cell or "")
-                    ):
-                        sheet.write_number(row, column, float(cell))
-                    elif column < prediction and (when := _moment(cell or "")):
-                        sheet.write_datetime(row, column, when, moment if cell[10:] else day)
-                        if column not in widened:  # a date that does not fit shows as ####
-                            widened.add(column)
-                            sheet.set_column(column, column, 19 if cell[10:] else 11)
-                    elif cell and sheet.write_string(row, column, cell):
-                        raise LikelierError(
-                            f"Row {row:,} has more than {SHEET_CELL:,} characters in column "
-                            f"{names[column]!r}, which no sheet can hold. Write CSV instead."
-                        )
-        finally:
-            try:
-                book.close()
-            except xlsxwriter.exceptions.FileCreateError as error:
-                # Drop the half-made zip file now, or it complains when Python exits.
-                traceback.clear_frames(error.args[0].__traceback__)
-                raise error.args[0] from None
-    file.write(packed.getbuffer())

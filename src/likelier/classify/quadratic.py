@@ -28,7 +28,7 @@ def lines(evidence: Scores, chances: Floats, weights: Floats) -> Scores:
 def hessian(evidence: Scores, chances: Floats, weights: Floats) -> Floats:
     """The log loss's second derivatives."""
     whole = np.rint(lines(evidence, chances, weights) / GRAIN).astype(np.float64)
-    return whole @ whole.T * GRAIN**2
+    return np.asarray(whole @ whole.T * GRAIN**2)
 
 
 def least(curvature: Floats, pull: Floats, floor: Floats, start: Floats) -> Floats:

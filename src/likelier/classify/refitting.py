@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from likelier.classify.candidates import family
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Key
 from likelier.classify.families import most_codes
@@ -87,7 +86,7 @@ def _carried(
         for key, tally in counts.tallies.items():
             names = (key[0], *key[2:])
             if key[1] == FAMILY and all(settings.by_name[name].n_codes for name in names):
-                old, new = family(names, model.settings), family(names, settings)
+                old, new = model.settings.family(names), settings.family(names)
                 kept = moves.keys().isdisjoint(names)
                 tallies[key] = tally if kept else old.recoded(tally, new, moves)
         return replace(counts, tallies=tallies)

@@ -123,11 +123,6 @@ def ranking_lines(ranking: dict[str, float]) -> Iterator[str]:
     return _table([["column", "evidence", "share"], *rows])
 
 
-def ranking_record(ranking: dict[str, float]) -> Any:
-    """A ranking for JSON."""
-    return _finite(ranking)
-
-
 def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
     """An evaluation for JSON."""
     figures = ("rows", "unlabelled", "accuracy", "log_loss", "calibration_error", "cost")
@@ -145,14 +140,14 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
 
 def explanation_record(row: int, explanation: Explanation) -> dict[str, Any]:
     """An explanation for JSON."""
-    evidence = [_finite(item._asdict()) for item in explanation.evidence]
-    return {"row": row, **_finite(vars(explanation)), "evidence": evidence}
+    evidence = [for_json(item._asdict()) for item in explanation.evidence]
+    return {"row": row, **for_json(vars(explanation)), "evidence": evidence}
 
 
-def _finite(value: Any) -> Any:
+def for_json(value: Any) -> Any:
     """JSON has no infinity: that becomes the string "Infinity"."""
     if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
+        return {key: for_json(item) for key, item in value.items()}
     return "Infinity" if value == math.inf else value
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from numbers import Real
 
 from likelier.classify.factors import Factor, Key
-from likelier.classify.families import Family, family_of
+from likelier.classify.families import Family
 from likelier.classify.kinds.column import Column
 from likelier.errors import LikelierError
 from likelier.io.tables.names import column_key
@@ -60,11 +60,14 @@ class ClassifierSettings:
         """The columns that have a parent or a child."""
         return {each.name for *_, family in self.families() for each in family.columns}
 
+    def family(self, names: Iterable[str]) -> Family:
+        return Family([self.by_name[name] for name in names])
+
     def families(self) -> Iterator[tuple[Column, Factor, Family]]:
-        """Each factor that has parents."""
+        """Each factor that has parents. Its family has the child first."""
         for column in self.used:
             for link in column.links:
-                yield column, link, family_of(column, link, self.by_name)
+                yield column, link, self.family((column.name, *link.parents))
 
     @cached_property
     def tally_keys(self) -> list[Key]:

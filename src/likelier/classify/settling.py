@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from likelier.classify.candidates import family, key_of, names_of
+from likelier.classify.candidates import key_of, names_of
 from likelier.classify.factors import FAMILY, Link
 from likelier.classify.kinds.column import Column
 from likelier.classify.model import Classifier
 from likelier.classify.network import MOST_LINKS, allowed
 from likelier.classify.quadratic import additions, least
+from likelier.classify.smoothing import DECIMALS
 from likelier.classify.trials import OFFSET, Trials, term
-from likelier.classify.tuning import DECIMALS, PRESENCE_MARGIN
+from likelier.classify.tuning import PRESENCE_MARGIN
 from likelier.runtime.arrays import Flags, Floats
 
 # Nats that a link must save. Less than in a first training: its worth was shown by smaller counts,
@@ -48,7 +49,7 @@ def settled(model: Classifier) -> Classifier:
     for column, link, wanted in settings.families():
         names = names_of((column.name, link))
         tally = trials.counts.tallies[key_of(names)]
-        tallies[link.key(column.name)] = family(names, settings).recoded(tally, wanted, {})
+        tallies[link.key(column.name)] = settings.family(names).recoded(tally, wanted, {})
     counts = replace(model.counts, tallies={key: tallies[key] for key in settings.tally_keys})
     return Classifier(settings, counts, trials)
 

@@ -1,11 +1,11 @@
-"""Categories that are written differently and mean the same, and those that are new."""
+"""Categories that are written differently and mean the same."""
 
 import re
 from bisect import bisect
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
@@ -24,10 +24,6 @@ _DATE = re.compile(
 )
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)?")
 _NUMBER = re.compile(r"\+?(-?)0*(\d+?)(?:(\.\d*[1-9])0*|\.0*)?")
-
-
-class UnseenValueWarning(UserWarning):
-    """Some cells hold values that training never saw."""
 
 
 def truths(values: Sequence[str]) -> tuple[str, ...]:
@@ -69,36 +65,6 @@ class Known:
             for meaning in _meanings(word):
                 index[meaning].append(word)
         return index, sorted((int(word), word) for word in words if _is_count(word))
-
-
-@dataclass
-class Unseen:
-    """How many rows had, in each column, something that training never saw."""
-
-    rows: int = 0
-    cells: Counter[tuple[str, str]] = field(default_factory=Counter)  # by column and outcome
-    examples: dict[tuple[str, str], str] = field(default_factory=dict)
-
-    def note(self, column: str, outcome: str, cells: pl.Series) -> None:
-        """Count these cells, and what became of them."""
-        if len(cells):
-            self.cells[column, outcome] += len(cells)
-            self.examples.setdefault((column, outcome), cells[0])
-
-    def update(self, other: "Unseen") -> None:
-        self.rows += other.rows
-        self.cells += other.cells
-        self.examples = other.examples | self.examples
-
-    def lines(self) -> Iterator[str]:
-        """A sentence for each column, the worst first."""
-        for (column, outcome), count in self.cells.most_common():
-            share = f"{count / self.rows:.1%}".replace(".0%", "%")
-            yield (
-                f"Column {column!r} has unseen values in {count:,} of {self.rows:,} rows "
-                f"({'under 0.1%' if share == '0%' else share}), such as "
-                f"{self.examples[column, outcome][:40]!r}. They {outcome}."
-            )
 
 
 def _is_count(word: str) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import polars as pl
 
-from likelier.classify.candidates import family, key_of
+from likelier.classify.candidates import key_of
 from likelier.classify.events import Events
 from likelier.classify.factors import Factor, Link
 from likelier.classify.kinds.column import Column
@@ -32,7 +32,7 @@ def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[
     random = np.random.default_rng([model.counts.rows, place])
     cubes = {}
     for names in trials.candidates:
-        each = family(names, settings)
+        each = settings.family(names)
         table = each.table(trials.counts.tallies[key_of(names)], n_classes)
         cubes[names] = table[place].reshape(each.shape) / settings.unit
     told = {
@@ -41,10 +41,10 @@ def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[
         for at in range(len(names))
     }
     cells, codes = dict[str, pl.Series](), dict[str, Ints]()
-    for column in (column for column in settings.used if isinstance(column, Gaussian)):
-        normal = normals(model.counts.tallies[column.name, "value"], n_classes)[0][place]
+    for name in (column.name for column in settings.used if isinstance(column, Gaussian)):
+        normal = normals(model.counts.tallies[name, "value"], n_classes)[0][place]
         numbers = normal.mean + normal.deviation * random.normal(size=rows)
-        cells[column.name] = pl.Series(numbers if normal.n else [None] * rows, dtype=pl.Float64)
+        cells[name] = pl.Series(numbers if normal.n else [None] * rows, dtype=pl.Float64)
     while waiting := [c.name for c in settings.used if c.group != "text" and c.name not in cells]:
         ready = [(names, at) for names, at in told if {*names} - {*cells} == {names[at]}]
         names, at = max(ready, key=told.__getitem__, default=((waiting[0],), 0))

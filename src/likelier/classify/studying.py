@@ -6,17 +6,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from likelier.classify.calibration import Scores, Truth
-from likelier.classify.candidates import family, key_of, links, names_of
+from likelier.classify.calibration import Scores, Truth, centred
+from likelier.classify.candidates import key_of, links, names_of
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import FAMILY, Link
 from likelier.classify.held_out import MOST_SCORES, HeldOut
 from likelier.classify.model import Classifier
-from likelier.classify.network import MOST_LINKS, Names, own_counts
+from likelier.classify.network import MOST_LINKS, Names
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.stand_ins import evidence_alone, stand_ins
 from likelier.classify.trials import MOST_TERMS, OFFSET, Trials, term
-from likelier.classify.tuning import by_fold
 from likelier.runtime.arrays import Floats, Ints
 
 LEAST_ROWS = 200  # that must fit in memory at once
@@ -48,14 +47,14 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: EventCounts) 
     if not len(held.rows) or np.count_nonzero(held.truth.class_rows if apart else shares) < 2:
         return trials
     most = MOST_SCORES // (len(trials.terms) * len(shares))
-    places = np.sort(np.argsort(held.sample.lots[held.rows])[:most])
-    truth, own = held.truth.part(places), own_counts(held, places)
+    places = held.first(most)
+    truth, own = held.truth.part(places), held.own_counts(places)
     real = truth.weights.sum()
     cells = {c.name: held.cells(c).gather(held.rows[places]) for c in settings.used if c.n_codes}
     alone = {
         term(column.name, factor.view): np.hstack([f.of_rows(factor) for f in folds])[:, places]
         for column in settings.used
-        for factor, folds in by_fold(column, held)
+        for factor, folds in held.by_fold(column)
     }
     parts = [alone]
     for place in () if apart else overdue:
@@ -72,7 +71,7 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: EventCounts) 
     _score_links(evidence, trials, settings, codes, own)
     for line, each in zip(evidence, trials.terms, strict=True):
         if each in alone:
-            line[:] = (logs := np.hstack([part[each] for part in parts])) - logs.mean(axis=0)
+            line[:] = centred(np.hstack([part[each] for part in parts]))
     trials = trials.faded(_earlier_share(counts, added) ** FADING)
     return trials.plus(evidence, truth, shares if overdue else None)
 
@@ -109,10 +108,11 @@ def _score_links(
         if factor.view == FAMILY:
             alike.setdefault((names_of((name, factor)), factor.spread), []).append(at)
     for (names, spread), places in alike.items():
-        each = family(names, settings)
+        each = settings.family(names)
         table = each.smoothed(each.table(trials.counts.tallies[key_of(names)], len(own)), spread)
         keys = each.keys(codes)
         for at in places:
             child, factor = trials.terms[at]
-            logs = each.evidence(table, keys, factor.alpha, names.index(child), own)
-            evidence[at] = logs - logs.mean(axis=0)
+            evidence[at] = centred(
+                each.evidence(table, keys, factor.alpha, names.index(child), own)
+            )

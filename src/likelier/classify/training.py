@@ -73,7 +73,6 @@ def train(source: TrainingRows, options: Options) -> Classifier:
 
 def tuned(model: Classifier, source: TrainingRows, sample: Sample) -> Classifier:
     """The model tuned on a sample of `source`, whose rows it has counted."""
-
     count = partial(counted, source=source, sample=sample)
     with progress("Tuning", len(model.settings.used) + 1, show=source.show_progress) as advance:
         return tune(model, sample, count, advance)

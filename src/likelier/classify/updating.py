@@ -6,17 +6,18 @@ is added to its trials, and now and then the settings are chosen again from thos
 
 from dataclasses import replace
 
-from likelier.classify.candidates import candidates, counting, family, key_of, names_of
+from likelier.classify.candidates import candidates, counting, key_of, names_of
 from likelier.classify.held_out import HeldOut
 from likelier.classify.model import Classifier
 from likelier.classify.refitting import coded, refitted
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.classify.settling import settled
+from likelier.classify.smoothing import LEAST_ROWS, resmoothed, safe
 from likelier.classify.studying import can_study, study
 from likelier.classify.training import TrainingRows, counted, tuned
 from likelier.classify.trials import Trials
-from likelier.classify.tuning import LEAST_ROWS, in_units, resmoothed, safe
+from likelier.classify.tuning import in_units
 
 GROWTH = 1.1  # settings stay, and shards go on merging, until the rows have grown by this much
 AFRESH = 3  # new rows that outnumber the old by this much choose settings with no regard to theirs
@@ -94,7 +95,7 @@ def _tried(
     tallies = dict(sorted(counts.tallies.items()))
     for column, link, used in settings.families():  # these have the rows of merged shards too
         names, tally = names_of((column.name, link)), model.counts.tallies[link.key(column.name)]
-        tallies[key_of(names)] = used.recoded(tally, family(names, settings), {})
+        tallies[key_of(names)] = used.recoded(tally, settings.family(names), {})
     trials = replace(trials, counts=replace(counts, tallies=tallies))
     held = HeldOut(settings, model.counts, sample)
     return replace(model, trials=study(model, trials, held, added))

@@ -64,7 +64,7 @@ class Column:
 
     def search(self, view: str, rows: float) -> Search:
         """The smoothing to try, when so many rows are counted."""
-        return {"alpha": (1, 0.01, 0.1, 10)} if view == "presence" else self._search(rows)
+        return Column._search(self, rows) if view == "presence" else self._search(rows)
 
     def shown(self, cell: str | float | None, written: str | None) -> str:
         """What an explanation calls a cell."""
@@ -136,7 +136,7 @@ class Column:
         return Categories(tally, class_rows, events)
 
     def _search(self, rows: float) -> Search:
-        return self.search("presence", rows)
+        return {"alpha": (1, 0.01, 0.1, 10)}
 
 
 @dataclass(frozen=True)
