@@ -147,7 +147,7 @@ def print_growth(tables: list[str], first: int) -> None:
     ways = {  # rows in an update, and whether the model is reopened before each
         "one update": (sys.maxsize, True),
         "`partial_fit`, 200 rows each": (200, False),
-        **{f"`update`, {rows:,} rows each": (rows, True) for rows in (1000, 200)},
+        **{f"`update`, {rows:,} rows each": (rows, True) for rows in (1000, 500, 200)},
     }
     print("| table | trained whole |", " | ".join(ways), "|\n" + "|---" * (2 + len(ways)) + "|")
     for name, train, test, label in splits(tables):

@@ -117,6 +117,17 @@ def test_families_count_a_column_that_has_had_only_one_value(tmp_path):
     assert trials.counts.tallies["calls", "family", "plan"].counts.sum() == len(table) - 50
 
 
+def test_a_bins_spread_follows_all_the_counts_and_not_only_the_last_batch():
+    random = np.random.default_rng(0)
+    x = random.random(3000)
+    y = random.random(len(x)) < 0.5 + 0.2 * np.sin(60 * x)  # narrow stripes
+    table = pl.DataFrame({"x": x, "label": y * 1})
+    model = NaiveBayes().fit(table[:50], "label")
+    model = reopened(model.partial_fit(table[50:-20], "label", retune=False))
+    [column] = reopened(model.partial_fit(table[-20:], "label"))._trained().settings.used
+    assert column.factors[0].spread <= 0.025
+
+
 def test_the_scale_of_weights_makes_no_difference_to_updates(tmp_path):
     table = TRAIN["plan", "calls", "label"][:350]
     light, heavy = (log_loss(grown(table, 100, tmp_path, w), TEST) for w in (2.0**-20, 2.0**20))

@@ -10,8 +10,10 @@ import polars as pl
 
 from likelier.classify.calibration import Truth
 from likelier.classify.counts import EventCounts
+from likelier.classify.events import Events
 from likelier.classify.factors import Factor
 from likelier.classify.kinds.column import Column
+from likelier.classify.kinds.numeric import Binned
 from likelier.classify.likelihoods import Likelihood, log_prior
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings
@@ -21,6 +23,7 @@ from likelier.runtime.arrays import Floats, Ints
 FOLDS = 10
 MOST_SCORES = 20_000_000  # rows × classes × factors held in memory
 MOST_WORK = 100_000_000  # bytes of the sample × classes
+DRAWN_SCORES = 20_000  # rows × classes that are drawn from a column's counts
 UNLIKELY_MIX = 12.0  # nats, beyond two for each class, by which a random batch hardly ever errs
 
 
@@ -118,6 +121,24 @@ class HeldOut:
                     column.likelihood(factor.view, others, rest, events, plain=False)
                 )
             yield factor, likelihoods
+
+    def drawn(self, column: Binned) -> tuple[list[Likelihood], Truth] | None:
+        """Folds of a column's cells that come from its counts, and so speak for all the rows.
+
+        Counts of weighted rows do not say how many rows they are, and give none.
+        """
+        tally, class_rows = self.counts.tallies[column.name, "value"], self.counts.class_rows
+        if tally.counts.dtype.kind != "i" or not (total := int(tally.counts.sum())):
+            return None
+        n = min(total, max(DRAWN_SCORES // len(class_rows), len(self.rows)))
+        ranks = np.random.default_rng(0).choice(total, n, replace=False)
+        cells = np.searchsorted(np.cumsum(tally.counts), ranks, side="right")
+        likelihoods = []
+        for fold in np.array_split(cells, math.ceil(FOLDS * n / total)):
+            events = Events(len(fold), np.arange(len(fold)), tally.keys[fold])
+            others = tally - events.tally(tally.classes[fold])
+            likelihoods.append(column.likelihood("value", others, class_rows, events, plain=False))
+        return likelihoods, Truth(tally.classes[cells], np.ones(n), self._counted_prior)
 
     def first(self, most: int) -> Ints:
         """The places among `rows` of up to so many, chosen by their lots."""

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from likelier.classify.calibration import gain
+from likelier.classify.calibration import Truth, gain
 from likelier.classify.counts import EventCounts
 from likelier.classify.factors import Factor
 from likelier.classify.held_out import HeldOut
 from likelier.classify.kinds.column import Column, Search
+from likelier.classify.kinds.numeric import Binned
 from likelier.classify.likelihoods import Likelihood
 from likelier.classify.model import Classifier
 from likelier.classify.settings import ClassifierSettings
@@ -28,11 +29,14 @@ DECIMALS = 6
 
 
 def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
-    """The model with smoothing that suits its size, unless the sample clearly wants other."""
+    """The model with smoothing that suits its size, or that its counts or the sample want."""
 
     def factors(column: Column) -> Iterator[Factor]:
         for factor, likelihoods in held.by_fold(column):
-            yield smoothed(column, factor, likelihoods, held, keep=True)[1]
+            # A small batch cannot tell one spread from the next, but a column's counts can.
+            drawn = isinstance(column, Binned) and factor.view == "value" and held.drawn(column)
+            folds, truth = drawn or (likelihoods, held.truth)
+            yield smoothed(column, factor, folds, truth, held, keep=not drawn)[1]
 
     columns = (replace(column, factors=tuple(factors(column))) for column in model.settings.used)
     return (
@@ -79,10 +83,15 @@ def _search(column: Column, view: str, settings: ClassifierSettings, counts: Eve
 
 
 def smoothed(
-    column: Column, factor: Factor, likelihoods: list[Likelihood], held: HeldOut, *, keep: bool
+    column: Column,
+    factor: Factor,
+    likelihoods: list[Likelihood],
+    truth: Truth,
+    held: HeldOut,
+    *,
+    keep: bool,
 ) -> tuple[float, Factor, Floats]:
     """The gain of the best smoothing found, the factor with it, and its held-out evidence."""
-    truth = held.truth
     search, n_rows = _search(column, factor.view, held.settings, held.counts), len(truth.classes)
     margin = KEPT_MARGIN if keep else MARGIN if n_rows >= SELECTION_ROWS else SMALL_MARGIN
 

@@ -46,7 +46,9 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     for column in settings.used:
         factors = []
         for factor, likelihoods in held.by_fold(column):
-            gained, factor, scores = smoothed(column, factor, likelihoods, held, keep=False)
+            gained, factor, scores = smoothed(
+                column, factor, likelihoods, held.truth, held, keep=False
+            )
             if gained >= _margin(factor, len(held.rows)):
                 evidence[column.name, factor] = scores.astype(np.float32)
             factors.append(factor)
