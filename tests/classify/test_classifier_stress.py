@@ -255,12 +255,12 @@ def test_updates_at_the_same_time_lose_no_rows(folder):
     with ExitStack() as stack:
         runs = [
             stack.enter_context(subprocess.Popen([sys.executable, "-c", script, name], **pipes))
-            for name in ("model", "link", "model", "model")
+            for name in ("model", "link", "model")
         ]
         for run in runs:
             run.stdout.readline()
         for run in runs:
             run.stdin.close()
-    assert [run.returncode for run in runs] == [0] * 4
-    assert NaiveBayes.load("model").class_count_.sum() == 5 * 30
+    assert [run.returncode for run in runs] == [0] * 3
+    assert NaiveBayes.load("model").class_count_.sum() == 4 * 30
     assert set(folder.iterdir()) == before

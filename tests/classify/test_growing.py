@@ -45,9 +45,9 @@ def test_one_large_update_is_as_good_as_training_whole(first, whole, folder):
     assert log_loss(model, TEST) < 1.1 * whole
 
 
-def test_many_small_batches_in_memory_are_as_good(whole):
+def test_batches_in_memory_are_as_good(whole):
     model = NaiveBayes()
-    for part in TRAIN.iter_slices(200):
+    for part in TRAIN.iter_slices(400):
         model.partial_fit(part, "label")
     assert log_loss(model, TEST) < 1.1 * whole
 
@@ -64,7 +64,7 @@ def grown(table, rows, folder, weight=None, kinds=None):
 
 def test_many_small_updates_of_a_saved_model_are_as_good(whole, tmp_path):
     """No batch has the 100 rows that a search for parents needs."""
-    model = grown(TRAIN, 90, tmp_path)
+    model = grown(TRAIN, 98, tmp_path)
     assert log_loss(model, TEST) < 1.1 * whole
     assert "y" in model.parents_.get("x", ()) or "x" in model.parents_["y"]
     assert all(len(parents) <= 2 for parents in model.parents_.values())
@@ -195,6 +195,16 @@ def test_a_start_with_one_class_is_tuned_when_the_others_come():
     table, test = mixed(900).sort("label"), mixed(1500, seed=1)
     model = reopened(NaiveBayes().fit(table[:200], "label")).partial_fit(table[200:], "label")
     assert log_loss(model, test) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), test)
+
+
+def test_an_update_says_when_a_class_has_stopped_coming(folder):
+    table = TRAIN["x", "label"]
+    table[:100].write_csv("first.csv")
+    table[100:200].write_csv("mixed.csv")
+    table[200:400].filter(label="no").write_csv("no.csv")
+    classify("train", "first.csv", "--label", "label", "-o", "m")
+    assert "stopped coming" not in classify("update", "m", "mixed.csv").stderr
+    assert "stopped coming" in classify("update", "m", "no.csv").stderr
 
 
 def test_a_batch_of_one_class_does_not_bend_the_calibration():

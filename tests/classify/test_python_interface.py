@@ -116,14 +116,6 @@ def test_scikit_learns_checks(plain):
     assert not failed
 
 
-def test_it_imports_neither_scikit_learn_nor_pandas_nor_dask():
-    script = (
-        "import sys, likelier; likelier.NaiveBayes().fit(['aa', 'bb'] * 20, [0, 1] * 20)"
-        ".predict(['aa']); print({'sklearn', 'scipy', 'pandas', 'dask'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
-
-
 def test_it_works_under_metadata_routing():
     weights = np.where(Y == "a", 1.0, 0.0)
     pipeline = make_pipeline(FunctionTransformer(), NaiveBayes(plain=True))
@@ -139,12 +131,15 @@ def test_it_works_under_metadata_routing():
     assert weighted == model.score(X, Y, weights) != model.score(X, Y)
 
 
-def test_it_needs_no_pyarrow(folder):
+def test_it_needs_no_pyarrow_and_imports_no_other_large_library(folder):
     script = """if True:
         import sys
         sys.modules["pyarrow"] = None
-        import pandas as pd, polars as pl
         from likelier import NaiveBayes, cli
+
+        NaiveBayes().fit(["aa", "bb"] * 20, [0, 1] * 20).predict(["aa"])
+        assert not {"sklearn", "scipy", "pandas", "dask"} & set(sys.modules)
+        import pandas as pd, polars as pl
 
         table = pd.read_csv("tickets.csv").astype({"plan": "category"})
         print(*NaiveBayes().fit(table, "team").predict(pd.read_csv("new-tickets.csv")))

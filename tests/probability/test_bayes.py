@@ -37,7 +37,7 @@ def test_monty_hall_takes_counts_as_the_prior_and_any_names():
     assert belief.evidence == F(1, 2)
 
 
-shares = st.fractions(F(1, 1000), 1, max_denominator=1000)
+shares = st.lists(st.integers(1, 1000), min_size=2, max_size=2).map(lambda p: F(*sorted(p)))
 
 
 @given(st.lists(st.tuples(shares, shares, shares), min_size=1, max_size=6))

@@ -37,6 +37,11 @@ def describe(model: Classifier) -> Iterator[str]:
         yield f"Tuned and calibrated on {settings.tuned_on:,} held-out rows."
     elif not settings.plain:
         yield "There are too few rows or classes to tune on, so probabilities are not calibrated."
+    if model.trials and model.trials.overdue:
+        yield (
+            "A class has stopped coming, as in a file sorted by class. "
+            "Training on all the rows at once may do much better."
+        )
 
 
 def explanation_lines(place: str, explanation: Explanation, top: int) -> Iterator[str]:

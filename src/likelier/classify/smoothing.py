@@ -29,14 +29,14 @@ DECIMALS = 6
 
 
 def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
-    """The model with smoothing that suits its size, or that its counts or the sample want."""
+    """The model with smoothing that suits its size, unless its rows clearly want other."""
 
     def factors(column: Column) -> Iterator[Factor]:
         for factor, likelihoods in held.by_fold(column):
             # A small batch cannot tell one spread from the next, but a column's counts can.
             drawn = isinstance(column, Binned) and factor.view == "value" and held.drawn(column)
             folds, truth = drawn or (likelihoods, held.truth)
-            yield smoothed(column, factor, folds, truth, held, keep=not drawn)[1]
+            yield smoothed(column, factor, folds, truth, held, keep=True)[1]
 
     columns = (replace(column, factors=tuple(factors(column))) for column in model.settings.used)
     return (

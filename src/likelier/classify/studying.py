@@ -20,7 +20,6 @@ from likelier.runtime.arrays import Floats, Ints
 
 LEAST_ROWS = 200  # that must fit in memory at once
 FADING = 1.5  # earlier rows' say falls as this power of the model's growth
-OVERDUE = 12.0  # rows that a class is due. By chance, none of so many comes once in e¹² times.
 MOST_STAND_INS = 400
 STAND_INS_PER_ROW = 2  # at most, so that a class that has just begun is not swamped
 
@@ -41,7 +40,7 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: EventCounts) 
     due = ~came * shares / shares[came].sum()  # for each row that came
     absent = (due * len(held.sample) + trials.absent[: len(due)]) * ~came
     trials = replace(trials, absent=np.pad(absent, (0, len(trials.terms) - len(due))))
-    overdue = np.flatnonzero(absent > OVERDUE).tolist()
+    overdue = trials.overdue
     # With no stand-ins, the rows are judged among the classes that came.
     apart = bool(overdue) and len(shares) > 2 and any(c.group == "text" for c in settings.used)
     if not len(held.rows) or np.count_nonzero(held.truth.class_rows if apart else shares) < 2:

@@ -24,6 +24,7 @@ WEIGHT_PRECISION = 1.0  # of the prior on a column's weight, about the inherited
 LINK_PRECISION = 0.5  # of the prior on a link's weight, about 0
 LATE_PRECISION = 0.01  # more, for each row that was studied before the link was on trial
 LINK_COST = 0.7  # nats for each unit of a link's weight, among a thousand rows
+OVERDUE = 12.0  # rows that a class is due. By chance, none of so many comes once in e¹² times.
 NEWTON_STEPS, HALVINGS = 3, 12
 VECTORS = ("pull", "weights", "inherited", "mix", "absent")  # each has a number for each term
 _none = partial(np.zeros, 0)
@@ -57,6 +58,11 @@ class Trials:
     def candidates(self) -> list[tuple[str, ...]]:
         """Each candidate family's columns."""
         return [(key[0], *key[2:]) for key in self.counts.tallies]
+
+    @property
+    def overdue(self) -> list[int]:
+        """The places of the classes that have stopped coming."""
+        return [int(place) for place in np.flatnonzero(self.absent > OVERDUE)]
 
     @property
     def floor(self) -> Floats:

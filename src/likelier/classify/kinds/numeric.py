@@ -84,7 +84,7 @@ class Binned(Numeric):
         return pl.Series([*self.edges, np.inf])
 
     def rebinned(self, tally: Tally, cells: pl.Series, unit: float) -> tuple[Self, Tally]:
-        """An old bin's counts are shared among its parts as the new cells are."""
+        """The counts of an old bin are shared among its parts as the new cells are."""
         values = cells.drop_nulls().to_numpy()
         fresh = np.array(_edges(values, BINS, by_rows_alone=False))
         # A few new cells cannot say where in a bin its many old rows lie.
