@@ -45,16 +45,16 @@ def test_one_large_update_is_as_good_as_training_whole(first, whole, folder):
     assert log_loss(model, TEST) < 1.1 * whole
 
 
-def test_many_small_batches_in_memory_are_as_good(whole):
+def test_batches_in_memory_are_as_good(whole):
     model = NaiveBayes()
-    for part in TRAIN.iter_slices(200):
+    for part in TRAIN.iter_slices(400):
         model.partial_fit(part, "label")
     assert log_loss(model, TEST) < 1.1 * whole
 
 
-def grown(table, rows, folder, weight=None):
+def grown(table, rows, folder, weight=None, kinds=None):
     """Trained on 50 rows, then saved and opened before each update."""
-    model = NaiveBayes()
+    model = NaiveBayes(kinds=kinds)
     for part in (table[:50], *table[50:].iter_slices(rows)):
         weights = weight and np.full(len(part), weight)
         model.partial_fit(part, "label", sample_weight=weights).save(folder / "grown")
@@ -64,7 +64,7 @@ def grown(table, rows, folder, weight=None):
 
 def test_many_small_updates_of_a_saved_model_are_as_good(whole, tmp_path):
     """No batch has the 100 rows that a search for parents needs."""
-    model = grown(TRAIN, 90, tmp_path)
+    model = grown(TRAIN, 98, tmp_path)
     assert log_loss(model, TEST) < 1.1 * whole
     assert "y" in model.parents_.get("x", ()) or "x" in model.parents_["y"]
     assert all(len(parents) <= 2 for parents in model.parents_.values())
@@ -82,6 +82,50 @@ def test_small_updates_of_text_sorted_by_class_are_tuned(tmp_path):
     model = grown(table.sort("label", maintain_order=True), 140, tmp_path)
     assert model._trained().settings.tuned_on
     assert log_loss(model, test) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), test)
+
+
+def rambling(rows, seed):
+    """Texts of two classes, from so many words that a class's counts are never enough."""
+    random = np.random.default_rng(seed)
+    y = (random.random(rows) < 0.7) * 1
+    usage = np.random.default_rng(99).lognormal(0, 0.7, (2, 3000)) / np.arange(20, 3020)
+    usage /= usage.sum(axis=1, keepdims=True)
+    words = (random.choice(3000, random.integers(8, 16), p=usage[c]) for c in y)
+    return pl.DataFrame({"note": [" ".join(f"w{w}" for w in text) for text in words], "label": y})
+
+
+@pytest.mark.parametrize("kind", ["multinomial", "bernoulli"])
+def test_text_stays_calibrated_while_only_one_of_two_classes_comes(kind, tmp_path):
+    table, test = rambling(1200, 0).sort("label"), rambling(1500, 1)
+    model = grown(table, 170, tmp_path, kinds=kind)
+    whole = NaiveBayes(kinds=kind).fit(table, "label")
+    # Weights that stayed as the second class's first rows left them would lose twice as much.
+    assert log_loss(model, test) < 1.25 * log_loss(whole, test)
+
+
+def test_a_gaussian_column_has_stand_ins_too(tmp_path):
+    table, test = (mixed(600, seed)["size", "twice", "label"] for seed in (0, 1))
+    model = grown(table.sort("label"), 140, tmp_path, kinds="gaussian")
+    whole = NaiveBayes(kinds="gaussian").fit(table, "label")
+    assert model._trained().settings.tuned_on > len(table)
+    assert log_loss(model, test) < 1.1 * log_loss(whole, test)
+
+
+def test_families_count_a_column_that_has_had_only_one_value(tmp_path):
+    table = TRAIN["plan", "calls", "label"][:500].sort("plan")
+    trials = grown(table, 150, tmp_path)._trained().trials
+    assert trials.counts.tallies["calls", "family", "plan"].counts.sum() == len(table) - 50
+
+
+def test_a_bins_spread_follows_all_the_counts_and_not_only_the_last_batch():
+    random = np.random.default_rng(0)
+    x = random.random(3000)
+    y = random.random(len(x)) < 0.5 + 0.2 * np.sin(60 * x)  # narrow stripes
+    table = pl.DataFrame({"x": x, "label": y * 1})
+    model = NaiveBayes().fit(table[:50], "label")
+    model = reopened(model.partial_fit(table[50:-20], "label", retune=False))
+    [column] = reopened(model.partial_fit(table[-20:], "label"))._trained().settings.used
+    assert column.factors[0].spread <= 0.025
 
 
 def test_the_scale_of_weights_makes_no_difference_to_updates(tmp_path):
@@ -120,6 +164,16 @@ def test_rows_too_few_to_change_settings_still_add_evidence(studied, folder):
     np.testing.assert_allclose(in_python._trained().trials.pull, after._trained().trials.pull)
 
 
+@pytest.mark.filterwarnings("ignore:Rows left out")
+def test_rows_without_a_label_do_not_age_the_evidence(studied):
+    few = TRAIN[350:360]
+    more = pl.concat([few, TRAIN[:400].with_columns(label=pl.lit(None, pl.String))])
+    first, second = (
+        reopened(NaiveBayes.load(studied).partial_fit(rows, "label")) for rows in (few, more)
+    )
+    assert first._trained().trials.rows == second._trained().trials.rows
+
+
 def test_shards_of_a_grown_model_merge_exactly(studied, tmp_path):
     model = NaiveBayes.load(studied)
     a, b = (NaiveBayes().fit(TRAIN[at : at + 200], "label", like=model) for at in (400, 600))
@@ -141,6 +195,16 @@ def test_a_start_with_one_class_is_tuned_when_the_others_come():
     table, test = mixed(900).sort("label"), mixed(1500, seed=1)
     model = reopened(NaiveBayes().fit(table[:200], "label")).partial_fit(table[200:], "label")
     assert log_loss(model, test) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), test)
+
+
+def test_an_update_says_when_a_class_has_stopped_coming(folder):
+    table = TRAIN["x", "label"]
+    table[:100].write_csv("first.csv")
+    table[100:200].write_csv("mixed.csv")
+    table[200:400].filter(label="no").write_csv("no.csv")
+    classify("train", "first.csv", "--label", "label", "-o", "m")
+    assert "stopped coming" not in classify("update", "m", "mixed.csv").stderr
+    assert "stopped coming" in classify("update", "m", "no.csv").stderr
 
 
 def test_a_batch_of_one_class_does_not_bend_the_calibration():

@@ -6,17 +6,18 @@ is added to its trials, and now and then the settings are chosen again from thos
 
 from dataclasses import replace
 
-from likelier.classify.candidates import candidates, counting, family, key_of, names_of
+from likelier.classify.candidates import candidates, counting, key_of, names_of
 from likelier.classify.held_out import HeldOut
 from likelier.classify.model import Classifier
 from likelier.classify.refitting import coded, refitted
 from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.classify.settling import settled
+from likelier.classify.smoothing import LEAST_ROWS, resmoothed, safe
 from likelier.classify.studying import can_study, study
 from likelier.classify.training import TrainingRows, counted, tuned
 from likelier.classify.trials import Trials
-from likelier.classify.tuning import LEAST_ROWS, in_units, resmoothed, safe
+from likelier.classify.tuning import in_units
 
 GROWTH = 1.1  # settings stay, and shards go on merging, until the rows have grown by this much
 AFRESH = 3  # new rows that outnumber the old by this much choose settings with no regard to theirs
@@ -38,17 +39,17 @@ def update(model: Classifier, added: Classifier, source: TrainingRows) -> Classi
         grown = _retuned(model, added, source, studying=can_study(grown))
         old = replace(old, chosen_for=grown.counts.rows)
     elif grown.trials:
-        grown = studied(grown, source, added.counts.rows)
+        grown = studied(grown, source)
     kept = replace(grown.settings, label=old.label, weight=old.weight, chosen_for=old.chosen_for)
     return replace(grown, settings=kept)
 
 
-def studied(model: Classifier, source: TrainingRows, added: int) -> Classifier:
-    """The model, which has counted the `added` rows of `source`, once its trials have met them."""
+def studied(model: Classifier, source: TrainingRows) -> Classifier:
+    """The model, which has counted the rows of `source`, once its trials have met them."""
     if not model.trials or not can_study(model):
         return replace(model, trials=None)
     sample = source.sample(_options(model.settings))
-    return _tried(model, model.trials, model.trials.candidates, source, sample, added)
+    return _tried(model, model.trials, model.trials.candidates, source, sample)
 
 
 def _retuned(
@@ -73,7 +74,7 @@ def _retuned(
     model = coded(model)
     trials = model.trials or Trials(inherited_rows=0 if afresh else old.tuned_on)
     sets = candidates(model.settings, trials, len(model.counts.classes))
-    model = _tried(model, trials, sets, source, sample, rows)
+    model = _tried(model, trials, sets, source, sample)
     assert model.trials
     enough = model.trials.rows >= max(LEAST_ROWS, SAY * model.trials.inherited_rows)
     return settled(model) if enough and not afresh else model
@@ -85,16 +86,16 @@ def _tried(
     sets: list[tuple[str, ...]],
     source: TrainingRows,
     sample: Sample,
-    added: int,
 ) -> Classifier:
     """The model with trials in which these families have counted the new rows, and scored them."""
     settings, kept = model.settings, trials.counts.tallies
     counts = replace(trials.counts, tallies={k: kept[k] for k in map(key_of, sets) if k in kept})
-    counts += counted(counting(settings, sets), source, sample).with_classes(model.counts.classes)
+    added = counted(counting(settings, sets), source, sample).with_classes(model.counts.classes)
+    counts += added
     tallies = dict(sorted(counts.tallies.items()))
     for column, link, used in settings.families():  # these have the rows of merged shards too
         names, tally = names_of((column.name, link)), model.counts.tallies[link.key(column.name)]
-        tallies[key_of(names)] = used.recoded(tally, family(names, settings), {})
+        tallies[key_of(names)] = used.recoded(tally, settings.family(names), {})
     trials = replace(trials, counts=replace(counts, tallies=tallies))
     held = HeldOut(settings, model.counts, sample)
     return replace(model, trials=study(model, trials, held, added))
