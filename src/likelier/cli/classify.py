@@ -144,7 +144,7 @@ def predict(
     """Write each row as CSV, with its prediction and every class's probability."""
     from likelier.classify.decisions import check_costs
     from likelier.classify.predictions import output_format, write_predictions
-    from likelier.classify.spellings import Unseen
+    from likelier.classify.unseen import Unseen
 
     form = output_format(output)
     if output:
@@ -185,7 +185,7 @@ def explain(
 ) -> None:
     """Show the prior and the weights of evidence that add up to each row's score."""
     from likelier.classify import diagram, explanation, modelfile, reports
-    from likelier.classify.spellings import Unseen
+    from likelier.classify.unseen import Unseen
 
     if plot:
         plot_format(plot)
@@ -219,13 +219,13 @@ def explain(
 def rank(path: Path, data: Path, as_json: bool, **given: Any) -> None:
     """Rank the columns by the evidence that they carry in these rows."""
     from likelier.classify import explanation, reports
-    from likelier.classify.spellings import Unseen
+    from likelier.classify.unseen import Unseen
 
     model, table = _model_and_table(path, data, given)
     ranking = explanation.rank(model, _batches(table, "Ranking"), unseen := Unseen())
     shared.report_unseen(unseen)
     if as_json:
-        click.echo(json.dumps(reports.ranking_record(ranking), ensure_ascii=False))
+        click.echo(json.dumps(reports.for_json(ranking), ensure_ascii=False))
     else:
         click.echo("\n".join(reports.ranking_lines(ranking)))
 
@@ -250,7 +250,7 @@ def evaluate(
     **given: Any,
 ) -> None:
     """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
-    from likelier.classify import charts, decisions, evaluation, reports
+    from likelier.classify import charts, cross_validation, decisions, evaluation, reports
 
     if len(paths) > 2 or (len(paths) == 2 and folds):
         raise click.UsageError("Give MODEL and DATA to score a model, or DATA alone to use folds.")
@@ -260,7 +260,7 @@ def evaluate(
     if len(paths) == 1:
         options = shared.training_options(label, given)
         table = shared.opener(paths[0], [options.label], given)()
-        result = evaluation.cross_validate(table, options, folds or 5, costs)
+        result = cross_validation.cross_validate(table, options, folds or 5, costs)
     else:
         shared.refuse_settings(given, "with a MODEL")
         if given["weight"]:

@@ -16,8 +16,8 @@ from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.settings import Options
-    from likelier.classify.spellings import Unseen
     from likelier.classify.training import TrainingRows
+    from likelier.classify.unseen import Unseen
     from likelier.io.tables.opening import TableFile
 
 Command = TypeVar("Command", bound=Callable[..., Any])
