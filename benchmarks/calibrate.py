@@ -128,7 +128,8 @@ def design(examples: list[Example], groups: tuple[str, ...]) -> tuple[np.ndarray
     """
     weights = bundled().weights
     size = sum(len(getattr(weights, name)) for name in groups)
-    units = iter(np.eye(size))
+    # A weight of 0 has earned nothing, and stays out.
+    units = iter(np.diag([float(w != 0) for name in groups for w in getattr(weights, name)]))
     probe = weights._replace(
         **{
             name: (group := getattr(weights, name))._make(next(units) for _ in group)

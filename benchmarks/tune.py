@@ -27,7 +27,7 @@ WORD_STEPS = {
 TEXT_STEPS = {
     "context": 0.1, "unigram": 0.03, "letter_scale": 0.04, "novel": 0.8, "novel_opening": 0.8,
     "novel_name": 0.8, "formed": 1.0, "stem": 0.1, "attested": 0.6, "typo": 0.5, "real_slip": 0.6,
-    "real_scale": 0.15, "classes": 0.15, "letter_cap": 0.7, "name_scale": 0.05,
+    "real_scale": 0.15, "letter_cap": 0.7, "name_scale": 0.05,
     "far_fetched": 0.15, "renamed": 1.0, "real_apostrophe": 0.6, "real_homophone": 0.6,
     "real_mix_up": 0.6, "least_mix_up": 0.8, "brevity": 0.4,
 }  # fmt: skip

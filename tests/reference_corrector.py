@@ -139,7 +139,7 @@ class Reference:
             return 1
         leading = 0 if v == NOVEL else self.a["leading_classes"][v]
         following = 0 if word == NOVEL else self.a["following_classes"][word]
-        lift = (1000 * share("class_lifts", leading * 256 + following)) ** w["classes"]
+        lift = 1000 * share("class_lifts", leading * 256 + following)
         if v != NOVEL:
             prior = 1 if word == NOVEL else exp(-self.a["priors"][word])
             lift *= share("word_backoffs", v)

@@ -252,21 +252,19 @@ class Corrector:
         >>> a.word, round(a.posterior, 2), b.word, round(b.posterior, 2)  # 3 / 4 and 1 / 4
         ('cat', 0.75, 'hat', 0.25)
         """
-        beam = BEAM if self._channel == "learned" else CLASSIC_BEAM
-        weights = self._model.weights
-        scale = weights.lone.temperature if self._channel == "learned" else weights.prior.prior
+        weights, learned = self._model.weights, self._channel == "learned"
+        beam = BEAM if learned else CLASSIC_BEAM
+        scale = weights.lone.temperature if learned else weights.prior.prior
         readings = [
             (text, channel / scale, cost / scale)
             for text, channel, cost in self._lookup.candidates(
                 _string(word), MAX_SUGGESTIONS + 1, beam
             )
         ]
-        joints = [math.exp(readings[0][2] - cost) for *_, cost in readings]
-        evidence = sum(joints)
-        if self._channel == "learned":
-            evidence += math.exp(
-                min(readings[0][2] - weights.lone.wild * (len(word) + 3) / scale, 50)
-            )
+        wild = weights.lone.wild * (len(word) + 3) / scale if learned else math.inf
+        least = min([wild, *(cost for *_, cost in readings)])
+        joints = [math.exp(least - cost) for *_, cost in readings]
+        evidence = sum(joints) + math.exp(least - wild)
         return [
             Hypothesis(
                 text,

@@ -38,7 +38,6 @@ cdef class Ngrams:
     cdef Bytes word_backoffs, bigram_backoffs, leading, following, class_lifts
     cdef uint32_t bigram_count, trigram_count
     cdef double unigram
-    cdef double by_class[256]
     cdef double probability[256]
 
     cdef int bigram(self, int first, int second) noexcept nogil

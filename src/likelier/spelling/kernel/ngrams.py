@@ -31,6 +31,7 @@ from cython.cimports.likelier.spelling.kernel.ngrams import (
 
 CLASSES = 256  # a class is one byte
 GREATEST_LIFT = 1000  # a lift between classes is stored as its share of this
+CLASS_LIFT = cython.declare(cython.double, GREATEST_LIFT)
 
 
 @cython.cfunc
@@ -103,7 +104,6 @@ class Ngrams:
         cost: cython.int
         for cost in range(256):
             self.probability[cost] = exp(-cython.cast(cython.double, cost) / TENTHS)
-            self.by_class[cost] = (GREATEST_LIFT * self.probability[cost]) ** weights["classes"]
 
     def bigram(self, first: cython.int, second: cython.int) -> cython.int:
         if not (0 <= first < self.known and 0 <= second < self.known):
@@ -163,7 +163,7 @@ class Ngrams:
             if history.word != NOVEL:
                 cell |= self.leading[history.word] << 8
                 backoff = self.probability[self.word_backoffs[history.word]]
-            backoff *= self.by_class[self.class_lifts[cell]]
+            backoff *= CLASS_LIFT * self.probability[self.class_lifts[cell]]
         if lookup.pair >= 0:
             mass = self.probability[self.bigrams[lookup.pair] & 0xFF]
         if history.bigram >= 0 and (known or word == NOVEL):
