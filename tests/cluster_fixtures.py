@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
+from likelier.io import blocks
+
 WORKERS = 2
 
 
@@ -47,3 +49,31 @@ def kill_a_worker_at(client, task_name, marker):
                 os.kill(os.getpid(), signal.SIGKILL)
 
     client.register_plugin(Killer(), name=f"killer-{marker}")
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Any file of over a thousand bytes is divided. Only threads of this process are told."""
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(blocks, "RUN_BYTES", 100)
+
+
+@pytest.fixture(scope="module")
+def threads():
+    """A cluster within this process."""
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=False,
+        host="127.0.0.1",
+        protocol="tcp://",
+        dashboard_address="127.0.0.1:0",
+    ) as running:
+        yield running
+
+
+def calls_of(monkeypatch, owner, name):
+    """A list that grows with each call of a method."""
+    calls, method = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given: calls.append(given) or method(*given))
+    return calls

@@ -1,25 +1,33 @@
-"""Fixing tables on Dask, a file to a task.
+"""Fixing tables on Dask, a file or a part of a large one to a task.
 
 A worker only writes a draft, and the caller puts it in place. So Dask may run a task again when a
 worker dies, and no table is fixed twice.
 """
 
-import shutil
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from likelier.checker.tables import Outcome, fix_table
+from likelier.checker.tables.division import Division, Indivisible, Join, concatenate, divide
 from likelier.errors import LikelierError
+from likelier.io.blocks import is_large
 from likelier.io.files import replacing
 from likelier.runtime.cluster import connected
 from likelier.runtime.partitions import shipped
 from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
+
+
+class _Work(NamedTuple):
+    """A table's drafts in order, each with its task, and how they become the table."""
+
+    drafts: dict[Path, Any]
+    join: Join
 
 
 @contextmanager
@@ -52,29 +60,59 @@ def fixing_on_cluster(
                 warnings.filterwarnings("ignore", "Sending large graph")  # it is sent only once
                 return client.compute(shipped(corrector))
 
-        jobs: dict[Path, Any] = {}
+        def submit(task: Callable[..., Any], path: Path) -> Any:
+            arguments = on_workers(corrector_for(path)), path.absolute(), draft_of(path)
+            return client.submit(task, *arguments, columns, encoding, pure=False)
+
+        def draft_of(path: Path, part: int = 0) -> Path:
+            return drafts_in(targets[path].resolve().parent) / f"{numbers[path]}.{part}"
+
+        def whole(path: Path) -> _Work:
+            return _Work({draft_of(path): submit(draft_table, path)}, concatenate)
+
+        def in_parts(path: Path, division: Any) -> _Work:
+            if not (outline := client.submit(_outline, division).result()):
+                return whole(path)
+            drafts = (draft_of(path, part + 1) for part in range(outline[0]))
+            tasks = {d: client.submit(draft_part, division, n, d) for n, d in enumerate(drafts)}
+            return _Work(tasks, outline[1])
+
+        numbers = {path: number for number, path in enumerate(targets)}
+        jobs: dict[Path, _Work] = {}
+        divisions: dict[Path, Any] = {}
         refusals: dict[Path, Exception] = {}
-        for number, (path, target) in enumerate(targets.items()):
+        for path in targets:
             try:
-                draft = drafts_in(target.resolve().parent) / str(number)
-                arguments = on_workers(corrector_for(path)), path.absolute(), draft
+                if is_large(path):
+                    divisions[path] = submit(divide_table, path)
+                else:
+                    jobs[path] = whole(path)
             except (OSError, LikelierError) as error:
                 refusals[path] = error
-            else:
-                jobs[path] = draft, client.submit(draft_table, *arguments, columns, encoding)
+        for path in list(divisions):
+            try:
+                with _named(path):
+                    jobs[path] = in_parts(path, divisions.pop(path))
+            except (OSError, LikelierError) as error:
+                refusals[path] = error
+
+        def finished(work: _Work) -> Outcome:
+            total = Outcome()
+            for task in work.drafts.values():
+                outcome: Outcome = task.result()
+                total = Outcome(total.changed + outcome.changed, total.doubtful + outcome.doubtful)
+                advance(1 / len(work.drafts))
+            return total
 
         def deliver(path: Path, sink: BinaryIO) -> Outcome:
             if path in refusals:
                 raise refusals[path]
-            draft, job = jobs[path]
-            try:
-                outcome: Outcome = job.result()
-            except LikelierError as error:
-                raise LikelierError(f"{path}: {error}") from error
-            with draft.open("rb") as source:
-                shutil.copyfileobj(source, sink)
-            draft.unlink()
-            advance(1)
+            with _named(path):
+                try:
+                    outcome = finished(work := jobs.pop(path))
+                except Indivisible:
+                    outcome = finished(work := whole(path))
+                work.join(_used_up(work.drafts), sink)
             return outcome
 
         yield deliver
@@ -84,8 +122,46 @@ def draft_table(
     corrector: Corrector, path: Path, draft: Path, columns: Sequence[str], encoding: str | None
 ) -> Outcome:
     """Write the fixed table to `draft`."""
+    _require_shared(path, draft)
+    with path.open("rb") as source, replacing(draft) as sink:
+        return fix_table(corrector, source, sink, columns, encoding=encoding)
+
+
+def divide_table(
+    corrector: Corrector, path: Path, draft: Path, columns: Sequence[str], encoding: str | None
+) -> Division | None:
+    """The table's parts. They stay on the workers, with the correctors that they share."""
+    _require_shared(path, draft)
+    return divide(corrector, path, columns, encoding)
+
+
+def draft_part(division: Division, part: int, draft: Path) -> Outcome:
+    """Write one fixed part to `draft`."""
+    _require_shared(division.path, draft)
+    with replacing(draft) as sink:
+        return division.fix(division.parts[part], sink)
+
+
+def _outline(division: Division | None) -> tuple[int, Join] | None:
+    return (len(division.parts), division.join) if division else None
+
+
+def _require_shared(path: Path, draft: Path) -> None:
     for needed in (path, draft.parent):
         if not needed.exists():
             raise LikelierError(f"A worker cannot see {needed}. Use a folder that all share.")
-    with path.open("rb") as source, replacing(draft) as sink:
-        return fix_table(corrector, source, sink, columns, encoding=encoding)
+
+
+def _used_up(drafts: Iterable[Path]) -> Iterator[BinaryIO]:
+    for draft in drafts:
+        with draft.open("rb") as file:
+            yield file
+        draft.unlink()
+
+
+@contextmanager
+def _named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except LikelierError as error:
+        raise LikelierError(f"{path}: {error}") from error

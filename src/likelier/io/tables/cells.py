@@ -10,7 +10,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.io.tables.dialect import sniff
+from likelier.io.blocks import WHOLE, Block
+from likelier.io.tables.dialect import Header, sniff
 from likelier.io.tables.json_lines import is_json_lines, load_object, strings
 from likelier.io.tables.names import NAMES_SHOWN, ColumnNames, column_key
 
@@ -63,18 +64,42 @@ class Window:
         return taken
 
 
-def find_cells(chunks: Iterator[str], columns: Sequence[str]) -> Pieces:
-    """A table's whole text in pieces, each with the cells of `columns` in it."""
+class Layout:
+    """What the rows so far say of how to read the rest."""
+
+    def __init__(self) -> None:
+        self.header: Header | None = None  # JSON Lines has keys instead
+        self.seen: dict[str, None] = {}  # the keys that may be wanted, and others for a message
+        self.others: set[str] = set()  # spelled like a wanted key, but found on a line beside it
+
+    def lacks(self, columns: Sequence[str]) -> list[str]:
+        """The columns that no line of JSON has had."""
+        keys = set(map(column_key, self.seen))
+        return [] if self.header else [name for name in columns if column_key(name) not in keys]
+
+
+def find_cells(
+    chunks: Iterator[str], columns: Sequence[str], layout: Layout, block: Block = WHOLE
+) -> Pieces:
+    """The whole text of a table's block in pieces, each with the cells of `columns` in it.
+
+    `layout` is filled in as they are read. For a block, it comes from the table's start.
+    """
     window = Window(chunks)
-    is_json = is_json_lines(window.text, "The table")
-    return (_json_cells if is_json else _delimited_cells)(window, columns)
+    if block == WHOLE and not is_json_lines(window.text, "The table"):
+        layout.header = sniff(window.text, columns, "The table")
+    if layout.header:
+        return _delimited_cells(window, columns, layout.header, block)
+    return _json_cells(window, columns, layout, block.rows)
 
 
-def _delimited_cells(window: Window, columns: Sequence[str]) -> Pieces:
-    dialect, names, _, lines, start = sniff(window.text, columns, "The table")
-    _require_short(start, 1)
+def _delimited_cells(
+    window: Window, columns: Sequence[str], header: Header, block: Block
+) -> Pieces:
+    dialect, names = header.dialect, header.names
+    _require_short(header.end, 1)
     places = sorted(set(map(names.index, map(ColumnNames(names).find, columns))))
-    line = 1 + lines
+    start, line = (0, 1 + block.lines) if block.start else (header.end, 1 + header.lines)
     while window.text:
         cells, rows, done = [], 0, start
         for begin, done, fields in dialect.rows(window.text, start):
@@ -95,12 +120,10 @@ def _delimited_cells(window: Window, columns: Sequence[str]) -> Pieces:
         start = 0
 
 
-def _json_cells(window: Window, columns: Sequence[str]) -> Pieces:
+def _json_cells(window: Window, columns: Sequence[str], layout: Layout, number: int) -> Pieces:
     keyed = lru_cache(2**12)(column_key)
     wanted = set(map(keyed, columns))
-    seen: dict[str, None] = {}  # the keys that may be wanted, and enough others for a message
-    others: set[str] = set()  # spelled like a wanted key, but found on a line beside it
-    number = 0
+    seen, others = layout.seen, layout.others
     while window.text:
         cells, first = [], number
         for line in _LINE.finditer(window.text):
@@ -120,9 +143,8 @@ def _json_cells(window: Window, columns: Sequence[str]) -> Pieces:
                 break
         piece = window.take(line.end())
         # Any line may leave a key out, so only the last can show that none has it.
-        for column in () if window.text else columns:
-            if keyed(column) not in map(keyed, seen):
-                raise ColumnNames(seen).absence(column)
+        if not window.text and (absent := layout.lacks(columns)):
+            raise ColumnNames(seen).absence(absent[0])
         yield piece, number - first, [cell for cell in cells if cell.column not in others]
 
 

@@ -30,6 +30,8 @@ class Dialect:
         self._row = re.compile(rf"({field}(?:{mark}{field})*+)(?:\r\n?|\n|\Z)")
         self._field = re.compile(rf"({field}){mark}")
         self._well_quoted = re.compile(rf'(?:(?>{enclosed}|(?! *+"){bare})[{mark}\r\n]?)*+')
+        closed = rf"(?>{enclosed}|(?!{_UNCLOSED.pattern}){bare})"
+        self._whole_row = re.compile(rf"{closed}(?:{mark}{closed})*+(?:\r\n?|\n)")
 
     def rows(self, text: str, start: int = 0) -> Iterator[tuple[int, int, list[str]]]:
         """The start, end and raw fields of each row."""
@@ -38,6 +40,15 @@ class Dialect:
                 yield row.start(), row.end(), self._field.findall(row[1] + self.delimiter)
             elif row[0]:
                 yield row.start(), row.end(), row[1].split(self.delimiter)
+
+    def whole_rows(self, text: str, at: int) -> tuple[int, int]:
+        """The number and the end of the rows in some whole lines that no more text could change."""
+        if not self.quoted or '"' not in text:
+            return text.count("\n", at) + text.count("\r", at) - text.count("\r\n", at), len(text)
+        rows = 0
+        while row := self._whole_row.match(text, at):
+            rows, at = rows + 1, row.end()
+        return rows, at
 
     def value(self, field: str) -> str:
         """What a raw field stands for."""

@@ -6,6 +6,8 @@ Any library would write the other columns back with its own types, so they are n
 import io
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -14,10 +16,19 @@ import pyarrow.parquet as pq
 from likelier.errors import LikelierError
 from likelier.io.tables.cells import Change
 from likelier.io.tables.names import ColumnNames
-from likelier.io.tables.parquet_layout import KEY, KEY_VALUES, VALUE, read_footer, replace_chunks
+from likelier.io.tables.parquet_layout import (
+    KEY,
+    KEY_VALUES,
+    VALUE,
+    Chunk,
+    read_footer,
+    replace_chunks,
+)
+from likelier.io.tables.thrift import Struct
 
 BATCH_ROWS, BATCH_BYTES = 2**15, 2**22
 SAMPLE_BATCH = 256  # rows
+LEAST_CELL = 32  # bytes to suppose in a cell, which a dictionary may store in a few bits
 READ_BUFFER = 2**20  # without one, a whole column of a row group is read at once
 CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "SNAPPY"}  # PyArrow cannot name Hadoop's LZ4
 POLARS_ENUM = b"_PL_ENUM_VALUES"  # starts the key of a field's categories, in the Arrow schema
@@ -35,36 +46,74 @@ def rewrite_parquet(
 
     `converter` makes a named column's function, and may read as many of its values as it needs.
     """
+    with reading():
+        table = TextColumns(source, columns)
+        convert = {name: converter(name, table.values(name)) for name in table.names}
+        footer, length = converted_footer(source, convert)
 
-    def values(name: str) -> Iterator[Any]:
-        for batch in table.iter_batches(SAMPLE_BATCH, columns=[name], use_threads=False):
+        def pieces(chunk: Chunk) -> Iterator[BinaryIO]:
+            return table.pieces(chunk, convert[chunk.name], on_rows)
+
+        replace_chunks(source, sink, footer, length, table.names, pieces)
+
+
+class TextColumns:
+    """Some columns of text in a Parquet file."""
+
+    def __init__(self, source: BinaryIO, columns: Sequence[str]) -> None:
+        self.file = pq.ParquetFile(source, buffer_size=READ_BUFFER, pre_buffer=False)
+        read_footer(source)  # refuses an encrypted file before any work
+        schema, metadata = self.file.schema_arrow, self.file.metadata
+        found = dict.fromkeys(map(ColumnNames(schema.names).find, columns))
+        self.names = [name for name in found if _has_text(schema.field(name))]
+        lengths = (metadata.row_group(group).num_rows for group in range(metadata.num_row_groups))
+        self._above = list(accumulate(lengths, initial=0))
+
+    def values(self, name: str) -> Iterator[Any]:
+        for batch in self.file.iter_batches(SAMPLE_BATCH, columns=[name], use_threads=False):
             yield from batch[name].to_pylist()
 
-    def pieces(group: int, column: int, name: str) -> Iterator[BinaryIO]:
-        chunk = table.metadata.row_group(group).column(column)
-        size = BATCH_BYTES * chunk.num_values // max(chunk.total_uncompressed_size, 1)
-        batches = table.iter_batches(min(size + 1, BATCH_ROWS), [group], [name], use_threads=False)
-        for number, cells in enumerate(batch[name] for batch in batches):
-            new = convert[name](old := cells.to_pylist())
-            pairs = enumerate(zip(old, new, strict=True), done[name] + 1)
-            changes = [Change(row, name, a, b) for row, (a, b) in pairs if a != b]
-            on_rows(len(old) if name == names[0] else 0, changes)
-            done[name] += len(old)
-            # A chunk has one dictionary, at its start. It gives pandas the categories' order.
-            categories = None if number else convert[name](_categories(cells), are_cells=False)
-            yield _piece(table.schema_arrow.field(name), new, categories, chunk.compression)
+    def size(self, chunk: Chunk) -> int:
+        """About how many bytes of text a chunk has."""
+        meta = self._meta(chunk)
+        return int(max(meta.total_uncompressed_size, LEAST_CELL * meta.num_values))
 
+    def pieces(
+        self, chunk: Chunk, convert: Convert, on_rows: Callable[[int, list[Change]], None]
+    ) -> Iterator[BinaryIO]:
+        """Parquet files, whose pages in order are the converted chunk."""
+        meta, name, done = self._meta(chunk), chunk.name, self._above[chunk.group]
+        size = BATCH_BYTES * meta.num_values // max(meta.total_uncompressed_size, 1)
+        rows = min(size + 1, BATCH_ROWS)
+        batches = self.file.iter_batches(rows, [chunk.group], [name], use_threads=False)
+        for number, cells in enumerate(batch[name] for batch in batches):
+            new = convert(old := cells.to_pylist())
+            pairs = enumerate(zip(old, new, strict=True), done + 1)
+            changes = [Change(row, name, a, b) for row, (a, b) in pairs if a != b]
+            on_rows(len(old) if name == self.names[0] else 0, changes)
+            done += len(old)
+            # A chunk has one dictionary, at its start. It gives pandas the categories' order.
+            categories = None if number else convert(_categories(cells), are_cells=False)
+            yield _piece(self.file.schema_arrow.field(name), new, categories, meta.compression)
+
+    def _meta(self, chunk: Chunk) -> Any:
+        return self.file.metadata.row_group(chunk.group).column(chunk.column)
+
+
+def converted_footer(source: BinaryIO, convert: Mapping[str, Convert]) -> tuple[Struct, int]:
+    """The footer with its categories converted, and where it starts."""
+    footer, length = read_footer(source)
+    for entry in footer.get(KEY_VALUES, (None, []))[1]:
+        if entry[KEY] == b"ARROW:schema":
+            entry[VALUE] = _with_new_enums(entry[VALUE], convert)
+    return footer, length
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Report what a damaged file makes PyArrow raise."""
     try:
-        table = pq.ParquetFile(source, buffer_size=READ_BUFFER, pre_buffer=False)
-        footer, length = read_footer(source)
-        found = dict.fromkeys(map(ColumnNames(table.schema_arrow.names).find, columns))
-        names = [name for name in found if _has_text(table.schema_arrow.field(name))]
-        convert = {name: converter(name, values(name)) for name in names}
-        done = dict.fromkeys(names, 0)
-        for entry in footer.get(KEY_VALUES, (None, []))[1]:
-            if entry[KEY] == b"ARROW:schema":
-                entry[VALUE] = _with_new_enums(entry[VALUE], convert)
-        replace_chunks(source, sink, footer, length, names, pieces)
+        yield
     except (pa.ArrowException, OSError, UnicodeError, LookupError) as error:
         if getattr(error, "errno", None):
             raise

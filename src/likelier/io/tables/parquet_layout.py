@@ -7,7 +7,7 @@ import os
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable
 from itertools import takewhile
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from thrift.Thrift import TType as T
 
@@ -46,32 +46,45 @@ def read_footer(file: BinaryIO) -> tuple[Struct, int]:
     return footer, start
 
 
+class Chunk(NamedTuple):
+    """One column of one row group."""
+
+    start: int
+    group: int
+    column: int
+    name: str
+
+
+def chunks_of(footer: Struct, names: Collection[str]) -> list[Chunk]:
+    """The chunks of some top-level columns that have any values, as they lie in the file."""
+    paths = [[name.encode()] for name in names]
+    return sorted(
+        Chunk(_start(chunk[META]), number, column, chunk[META][PATH][1][0].decode())
+        for number, group in enumerate(footer[GROUPS][1])
+        for column, chunk in enumerate(group[CHUNKS][1])
+        if chunk[META][PATH][1] in paths and chunk[META][VALUES]
+    )
+
+
 def replace_chunks(
     source: BinaryIO,
     sink: BinaryIO,
     footer: Struct,
     length: int,
     names: Collection[str],
-    pieces: Callable[[int, int, str], Iterable[BinaryIO]],
+    pieces: Callable[[Chunk], Iterable[BinaryIO]],
 ) -> None:
     """Copy the first `length` bytes with the top-level columns `names` replaced, and the footer.
 
-    `pieces(group, column, name)` gives Parquet files, whose pages in order are the new chunk.
+    `pieces(chunk)` gives Parquet files, whose pages in order are the new chunk.
     """
-    groups, paths = footer[GROUPS][1], [[name.encode()] for name in names]
-    doomed = sorted(
-        (_start(chunk[META]), number, column)
-        for number, group in enumerate(groups)
-        for column, chunk in enumerate(group[CHUNKS][1])
-        if chunk[META][PATH][1] in paths and chunk[META][VALUES]
-    )
+    groups = footer[GROUPS][1]
     ends, shifts, new = [0], [0], []  # what lay from ends[i] on moves by shifts[i]
-    for start, number, column in doomed:
-        group = groups[number]
+    for doomed in chunks_of(footer, names):
+        start, group, column = doomed.start, groups[doomed.group], doomed.column
         old = group[CHUNKS][1][column][META]
         _copy(source, sink, ends[-1], start)
-        name = old[PATH][1][0].decode()
-        meta = _join(pieces(number, column, name), sink, start + shifts[-1])
+        meta = _join(pieces(doomed), sink, start + shifts[-1])
         new.append((group, column, meta | {key: old[key] for key in (NOTES,) if key in old}))
         ends.append(start + old[STORED])
         shifts.append(shifts[-1] + meta[STORED] - old[STORED])
