@@ -5,9 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster, WorkerPlugin
-
-from likelier.io import blocks
+from distributed import Client, LocalCluster, SchedulerPlugin, WorkerPlugin
 
 WORKERS = 2
 
@@ -52,17 +50,36 @@ def kill_a_worker_at(client, task_name, marker):
 
 
 @pytest.fixture
-def small_blocks(monkeypatch):
-    """Any file of over a thousand bytes is divided. Only threads of this process are told."""
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 1000)
-    monkeypatch.setattr(blocks, "RUN_BYTES", 100)
+def small_blocks(monkeypatch, request):
+    """Blocks of 1,000 bytes, or of the parameter, here and on the workers of `client`."""
+    sizes = [
+        ("likelier.io.blocks.BLOCK_BYTES", getattr(request, "param", 1000)),
+        ("likelier.io.blocks.RUN_BYTES", 100),
+        ("likelier.spelling.training.corpus.LARGEST_PARSED", 1000),
+    ]
+
+    class Small(WorkerPlugin):
+        def setup(self, worker):
+            self.patch = pytest.MonkeyPatch()
+            for size in sizes:
+                self.patch.setattr(*size)
+
+        def teardown(self, worker):
+            self.patch.undo()
+
+    for size in sizes:
+        monkeypatch.setattr(*size)
+    if "client" in request.fixturenames:
+        connection = request.getfixturevalue("client")
+        connection.register_plugin(Small(), name="small")
+        request.addfinalizer(lambda: connection.unregister_worker_plugin("small"))
 
 
 @pytest.fixture(scope="module")
 def threads():
     """A cluster within this process."""
     with LocalCluster(
-        n_workers=2,
+        n_workers=WORKERS,
         threads_per_worker=1,
         processes=False,
         host="127.0.0.1",
@@ -72,8 +89,14 @@ def threads():
         yield running
 
 
-def calls_of(monkeypatch, owner, name):
-    """A list that grows with each call of a method."""
-    calls, method = [], getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *given: calls.append(given) or method(*given))
-    return calls
+def task_counter(running, name):
+    """A function that says how many tasks of this name the cluster has finished since now."""
+    keys = set()
+
+    class Counter(SchedulerPlugin):
+        def transition(self, key, start, finish, **kwargs):
+            if finish == "memory" and str(key).startswith(name):
+                keys.add(key)
+
+    running.scheduler.add_plugin(Counter())
+    return keys.__len__

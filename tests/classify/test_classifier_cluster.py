@@ -10,7 +10,7 @@ import dask.dataframe as dd
 import numpy as np
 import pytest
 from classifier_data import classify, mixed, refusal, saved
-from cluster_fixtures import client, cluster, kill_a_worker_at  # noqa: F401
+from cluster_fixtures import client, cluster, kill_a_worker_at, small_blocks  # noqa: F401
 
 from likelier import LikelierError, NaiveBayes
 from likelier.classify.sampling import MOST_ROWS
@@ -50,7 +50,12 @@ def test_labels_must_be_partitioned_like_the_rows():
         NaiveBayes().fit(dd.from_pandas(TABLE, 3), dd.from_pandas(TABLE["label"], 2))
 
 
-@pytest.mark.parametrize("killed_in", [None, "count_partition"])
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(
+    ("killed_in", "small_blocks"),
+    [(None, 10**6), ("count_partition", 5000)],
+    indirect=["small_blocks"],
+)
 def test_files_give_the_same_bytes_even_if_a_worker_is_killed(killed_in, folder, request):
     connection = request.getfixturevalue("client")
     TABLE[:100].to_csv("a.csv", index=False, sep=";", decimal=",")

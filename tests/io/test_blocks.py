@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from likelier.io import blocks
 from likelier.io.tables import row_blocks as scanning
-from likelier.io.tables.dialect import sniff
+from likelier.io.tables.dialect import lines_in, sniff
 from likelier.io.tables.row_blocks import row_blocks
 
 # In UTF-16 the last three hold the byte of a line feed.
@@ -17,7 +17,8 @@ PARTS = ["x", ",", '"', '""', ',"', '",', " ", "\n", "\r\n", "\r", "Ċ", "ਊ", 
 def divided(tmp_path_factory):
     path = tmp_path_factory.mktemp("blocks") / "table"
 
-    def divide(text, encoding="utf-8"):
+    def divide(text, encoding="utf-8", run=1):
+        patch.setattr(blocks, "RUN_BYTES", run)
         path.write_bytes(text.encode(encoding))
         found = row_blocks(path, encoding, sniff(text, ["a"], "table"))
         texts = []
@@ -28,7 +29,6 @@ def divided(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_BYTES", 1)
-        patch.setattr(blocks, "RUN_BYTES", 1)
         yield divide
 
 
@@ -36,17 +36,19 @@ def divided(tmp_path_factory):
 @given(
     st.lists(st.sampled_from(PARTS), max_size=30).map("".join),
     st.sampled_from(["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "gb18030"]),
+    st.sampled_from([1, 20]),
 )
-def test_blocks_have_the_rows_of_the_whole(divided, body, encoding):
+def test_blocks_have_the_rows_of_the_whole(divided, body, encoding, run):
     text = '\ufeffTitle\r\n"a","b\nc"\nx,y\n' + body
     header = sniff(text, ["a"], "table")
-    found, texts = divided(text, encoding)
-    assert "".join(texts) == text and (len(found) > 1 or not body)
-    rows, lines = [], 0
+    found, texts = divided(text, encoding, run)
+    assert "".join(texts) == text and (len(found) > 1 or not body or run > 1)
+    rows, lines = [], header.lines
     for block, part in zip(found, texts, strict=True):
-        assert (block.rows, block.lines) == (len(rows), lines)
-        rows += [row for *_, row in header.dialect.rows(part, 0 if block.start else header.end)]
-        lines += part.count("\n")
+        assert not block.start or (block.rows, block.lines) == (header.row + len(rows), lines)
+        for start, end, fields in header.dialect.rows(part, 0 if block.start else header.end):
+            rows.append(fields)
+            lines += lines_in(part[start:end])
     assert rows == [row for *_, row in header.dialect.rows(text, header.end)]
 
 

@@ -1,7 +1,7 @@
 """Training on Dask: the single-machine code mapped over partitions, and the counts merged."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -14,7 +14,9 @@ from likelier.classify.sampling import Sample, combine, draw
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.errors import LikelierError
 from likelier.io.tables.batches import Table
-from likelier.runtime.cluster import is_dask_collection, reduced
+from likelier.io.tables.json_batches import JsonLines
+from likelier.io.tables.opening import TableFile
+from likelier.runtime.cluster import gathered, is_dask_collection, reduced
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Partitions:
     tables: Sequence[Any]
     name: str
     client: Any = None
+    files: Sequence[Any] = ()  # the same rows, undivided
 
     @property
     def show_progress(self) -> bool:
@@ -35,8 +38,7 @@ class Partitions:
 
     def sample(self, options: Options) -> Sample:
         # A row's lot depends on its position in the whole, so the lengths must come first.
-        tasks = list(map(delayed(measure_partition), self.tables))
-        lengths = reduced(partial(sum, start=[]), tasks, self.client, "Measuring")
+        lengths = gathered(measure_partition, self.tables, self.client, "Measuring")
         starts = accumulate(lengths, initial=0)
         sample = delayed(partial(sample_partition, options=options), name="sample_partition")
         tasks = list(map(sample, self.tables, starts))
@@ -44,11 +46,13 @@ class Partitions:
 
     def count(self, settings: ClassifierSettings) -> EventCounts:
         count = delayed(partial(count_partition, settings=settings), name="count_partition")
-        return reduced(total, list(map(count, self.tables)), self.client, "Counting")
+        # How fractional weights round depends on where the batches are cut.
+        tables = self.files if self.files and settings.weight else self.tables
+        return reduced(total, list(map(count, tables)), self.client, "Counting")
 
 
-def measure_partition(table: Table) -> list[int]:
-    return [sum(map(len, table.batches()))]
+def measure_partition(table: Table) -> int:
+    return sum(map(len, table.batches()))
 
 
 def sample_partition(table: Table, start: int, options: Options) -> Sample:
@@ -59,9 +63,21 @@ def count_partition(table: Table, settings: ClassifierSettings) -> EventCounts:
     return total(count_batch(batch, settings) for batch in table.batches())
 
 
-def from_openers(openers: Sequence[Callable[[], Table]], name: str, client: Any) -> Partitions:
-    """A partition for each file, which a worker opens."""
-    return Partitions([delayed(opener, name="open_table")() for opener in openers], name, client)
+def divide_table(table: TableFile) -> Sequence[Any]:
+    return table.parts()
+
+
+def from_openers(openers: Sequence[Callable[[], TableFile]], name: str, client: Any) -> Partitions:
+    """A partition for each file, or for each part of a large one. Only workers read them."""
+    files = [delayed(opener, name="open_table")() for opener in openers]
+    tables: list[Any] = []
+    for file, parts in zip(files, gathered(divide_table, files, client, "Dividing"), strict=True):
+        if len(parts) > 1 and isinstance(parts[0], JsonLines):
+            found = gathered(JsonLines.own_shapes, map(_as_is, parts), client, "Finding columns")
+            shapes = [shape for each in found for shape in each]
+            parts = [replace(part, shapes=shapes) for part in parts]
+        tables += map(_as_is, parts) if len(parts) > 1 else [file]
+    return Partitions(tables, name, client, files)
 
 
 def from_collections(
@@ -91,6 +107,10 @@ def from_collections(
     parts = zip(features, beside(y, "y"), beside(weights, "sample_weight"), strict=True)
     pairs = [read(*part, name=f"Partition {number} of X") for number, part in enumerate(parts)]
     return Partitions([pair[0] for pair in pairs], "X"), pairs[0][1].compute()
+
+
+def _as_is(table: Table) -> Any:
+    return delayed(table, traverse=False)
 
 
 def _parts(collection: Any) -> list[Any]:

@@ -1,7 +1,7 @@
 """Connecting to a Dask cluster that the user runs. Likelier has no scheduler of its own."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
@@ -56,13 +56,26 @@ def reduced(
         return cast(T, merged(merge, tasks).compute())
     from distributed import as_completed
 
-    parts = client.compute(tasks)
-    whole = client.compute(merged(merge, parts))
-    waiting: Any = as_completed(parts)  # type: ignore[no-untyped-call]
-    del parts  # a part's memory is freed once it is merged
+    parts = dict.fromkeys(client.compute(tasks))
+    whole = client.compute(merged(merge, list(parts)))
     with progress(doing, len(tasks), show=show) as advance:
-        for part in waiting:
-            if part.status == "error":
-                part.result()
+        for part in as_completed(list(parts)):  # type: ignore[no-untyped-call]
+            if part.status == "error":  # one machine would report the first, not the quickest
+                next(filter(lambda each: each.exception(), parts), part).result()
+            del parts[part]  # its memory is freed once it is merged
             advance(1)
     return cast(T, whole.result())
+
+
+def gathered(
+    function: Callable[[Any], T], items: Iterable[Any], client: Any, doing: str, show: bool = True
+) -> list[T]:
+    """The small results of `function`, which is a task for each item."""
+    from dask.delayed import delayed
+
+    tasks = [delayed(list)([delayed(function)(item)]) for item in items]
+    return reduced(_joined, tasks, client, doing, show) if tasks else []
+
+
+def _joined(lists: list[list[T]]) -> list[T]:
+    return [item for each in lists for item in each]

@@ -8,12 +8,10 @@ from pathlib import Path
 import pandas as pd
 import polars as pl
 import pytest
-from cluster_fixtures import calls_of, small_blocks, threads  # noqa: F401
+from cluster_fixtures import small_blocks, task_counter, threads  # noqa: F401
 
 from likelier.checker import tables
-from likelier.io.blocks import Block
 from likelier.io.tables import cells
-from likelier.io.tables.parquet import TextColumns
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 # Only the start shows that the column is British, and only the end has the typo that this decides.
@@ -24,11 +22,11 @@ ROWS = [*BRITISH, *REVIEWS, "It is my favrite."]
 
 @pytest.fixture
 def both(likelier, monkeypatch, request):
-    """Fixes a table here and on a cluster. Gives the result, the messages and the blocks read."""
+    """Fixes a table here and on a cluster. Gives the result, the messages and the parts fixed."""
     monkeypatch.setattr(tables, "SAMPLE_ROWS", len(BRITISH))
     monkeypatch.setattr(cells, "BATCH", 300)
-    address = request.getfixturevalue("threads").scheduler_address
-    opened = calls_of(monkeypatch, Block, "open")
+    running = request.getfixturevalue("threads")
+    address, parts = running.scheduler_address, task_counter(running, "draft_part")
 
     def run(name, *more):
         results = []
@@ -39,7 +37,7 @@ def both(likelier, monkeypatch, request):
             results.append((Path("out").read_bytes(), "\n".join(said)))
         assert results[0] == results[1]
         assert not list(Path().glob(".likelier-*"))
-        return *results[0], len(opened)
+        return *results[0], parts()
 
     return run
 
@@ -82,23 +80,24 @@ def test_a_key_found_beside_the_wanted_one_is_left_alone_below(both, write, at):
     ("text", "message"),
     [
         (as_csv(ROWS) + "1,2,3\n", "t: Line 224: it has 3 cells"),
+        ("id,review\n1,a\r2,b\n" + "3,Teh\n" * 400 + "1,2,3\n" * 400, "t: Line 404: it has 3"),
         (as_json({"review": row} for row in ROWS) + "{\n", "t: Line 142: invalid JSON"),
         (as_json({"title": row} for row in ROWS), "t: The table has no column 'review'"),
         ("title\n" + "Teh\n" * 400, "t: The table has no column 'review'"),
     ],
-    ids=["cells", "json", "key", "column"],
+    ids=["cells", "returns", "json", "key", "column"],
 )
 def test_errors_name_the_same_line(both, write, text, message):
     write("t", text)
     assert message in both("t")[1]
 
 
-def test_parquet(both, monkeypatch):
+def test_parquet(both):
     table = pd.DataFrame({"id": range(len(ROWS)), "review": ROWS, "kind": pd.Categorical(ROWS)})
     table.to_parquet("t.parquet", row_group_size=25)
-    opened = calls_of(monkeypatch, TextColumns, "__init__")
-    fixed = pd.read_parquet(io.BytesIO(both("t.parquet", "--column", "kind")[0]))
-    assert len(opened) > 5 and list(fixed.iloc[-1, 1:]) == ["It is my favourite."] * 2
+    fixed, _, parts = both("t.parquet", "--column", "kind")
+    last = pd.read_parquet(io.BytesIO(fixed)).iloc[-1, 1:]
+    assert parts > 3 and list(last) == ["It is my favourite."] * 2
 
 
 def test_a_polars_enum(both):

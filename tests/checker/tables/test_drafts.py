@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from cluster_fixtures import client, cluster, kill_a_worker_at  # noqa: F401
+from cluster_fixtures import client, cluster, small_blocks  # noqa: F401
 from distributed import WorkerPlugin
 
 from likelier.cli import main
@@ -68,12 +68,13 @@ def test_tables_are_rewritten(fix):
     assert Path("data/clean.csv").stat().st_ino == clean.st_ino
 
 
+@pytest.mark.usefixtures("small_blocks")
 def test_a_worker_that_dies_with_its_work_done_leaves_no_trace(fix, tmp_path, request):
     marker = tmp_path / "killed"
 
     class Killer(WorkerPlugin):
         def transition(self, key, start, finish, **kwargs):
-            if finish == "memory" and "draft_table" in str(key):
+            if finish == "memory" and "draft_part" in str(key):
                 try:
                     marker.touch(exist_ok=False)
                 except FileExistsError:

@@ -1,3 +1,4 @@
+import gzip
 import random
 
 import dask.bag
@@ -5,7 +6,7 @@ import dask.dataframe
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from cluster_fixtures import client, cluster, kill_a_worker_at  # noqa: F401
+from cluster_fixtures import client, cluster, kill_a_worker_at, small_blocks, task_counter  # noqa: F401
 
 from likelier import Corrector
 from likelier.cli import main
@@ -66,8 +67,13 @@ def test_a_bag_survives_a_killed_worker(saved, tmp_path, request):
     assert (tmp_path / "killed").exists()
 
 
-def test_files_survive_a_killed_worker(train, saved, tmp_path, request):
+@pytest.mark.usefixtures("small_blocks")
+def test_a_divided_file_survives_a_killed_worker(train, saved, tmp_path, request):
+    text = "\n".join(TEXTS[:60])
+    (tmp_path / "large.txt").write_text(text, "utf-16")
+    (tmp_path / "packed.gz").write_bytes(gzip.compress(text.encode(), 0))
     kill_a_worker_at(request.getfixturevalue("client"), "count_files", tmp_path / "killed")
-    assert train().exit_code == 0
-    assert (tmp_path / "killed").exists()
-    assert (tmp_path / "model").read_bytes() == saved(TEXTS)
+    tasks = task_counter(request.getfixturevalue("cluster"), "count_files")
+    assert train("large.txt", "packed.gz").exit_code == 0
+    assert (tmp_path / "killed").exists() and tasks() > 20
+    assert (tmp_path / "model").read_bytes() == saved([*TEXTS, text, text])

@@ -9,19 +9,18 @@ from typing import Any, BinaryIO
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import Codec, decoded, detect_codec, sample
-from likelier.io.tables.cells import Cell, Change, Layout, Pieces, find_cells
+from likelier.io.tables import PARQUET, ZIP
+from likelier.io.tables.cells import Cell, Change, Convert, Layout, OnRows, Pieces, find_cells
 from likelier.runtime.extras import needing
 from likelier.spelling import Corrector
 from likelier.spelling.results import Edit, Finding, apply_edits, corrected
 
 __all__ = ["Change", "Outcome", "fix_table"]
 
-PARQUET, ZIP = b"PAR1", b"PK\3\4"
+NO_TABLE = "This is not CSV, JSON Lines, Parquet or xlsx. Unpack or export it first."
 HEAD_BYTES = 2**20  # show the format and the encoding
 # A column's terms and style are learned from this much of its start, so that a table can stream.
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 100_000, 2**24
-Convert = Callable[..., list[Any]]
-OnRows = Callable[[int, list[Change]], None]
 OnFindings = Callable[[int, str, str, list[Finding]], None]
 
 
@@ -135,9 +134,7 @@ def fix_table(
         return job.outcome
     codec = detect_codec(sample(head, source), encoding)
     if codec is None:
-        raise LikelierError(
-            "This is not CSV, JSON Lines, Parquet or xlsx. Unpack or export it first."
-        )
+        raise LikelierError(NO_TABLE)
     with decoded(source, sink, codec, head) as chunks:
         pieces = find_cells(chunks, columns, Layout())
         ahead = deque(start_of(pieces))

@@ -13,9 +13,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from likelier.checker.tables import HEAD_BYTES, PARQUET, ZIP, Adapted, Job, Outcome, start_of
-from likelier.io.blocks import Block
+from likelier.checker.tables import HEAD_BYTES, Adapted, Job, Outcome, start_of
+from likelier.io.blocks import Block, is_large
 from likelier.io.decoding import Codec, decoded, detect_codec, sample
+from likelier.io.tables import PARQUET, ZIP
 from likelier.io.tables.cells import Layout, find_cells
 from likelier.io.tables.row_blocks import row_blocks
 from likelier.runtime.extras import needing
@@ -42,6 +43,8 @@ def divide(
     corrector: Corrector, path: Path, columns: Sequence[str], encoding: str | None
 ) -> Division | None:
     """The table in parts, or None if it must be fixed whole."""
+    if not path.is_file():  # a pipe can be read only once
+        return None
     with path.open("rb") as source:
         head = source.read(HEAD_BYTES)
         if head.startswith(PARQUET):
@@ -49,7 +52,9 @@ def divide(
                 from likelier.checker.tables.row_groups import divide_parquet
 
             return divide_parquet(corrector, path, columns)
-        if head.startswith(ZIP) or not (codec := detect_codec(sample(head, source), encoding)):
+        if head.startswith(ZIP) or not is_large(path):
+            return None
+        if not (codec := detect_codec(sample(head, source), encoding)):
             return None
         with decoded(source, BytesIO(), codec, head) as chunks:
             pieces = find_cells(chunks, columns, layout := Layout())

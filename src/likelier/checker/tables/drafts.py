@@ -15,7 +15,6 @@ from typing import Any, BinaryIO, NamedTuple
 from likelier.checker.tables import Outcome, fix_table
 from likelier.checker.tables.division import Division, Indivisible, Join, concatenate, divide
 from likelier.errors import LikelierError
-from likelier.io.blocks import is_large
 from likelier.io.files import replacing
 from likelier.runtime.cluster import connected
 from likelier.runtime.partitions import shipped
@@ -70,31 +69,30 @@ def fixing_on_cluster(
         def whole(path: Path) -> _Work:
             return _Work({draft_of(path): submit(draft_table, path)}, concatenate)
 
-        def in_parts(path: Path, division: Any) -> _Work:
-            if not (outline := client.submit(_outline, division).result()):
-                return whole(path)
-            drafts = (draft_of(path, part + 1) for part in range(outline[0]))
+        def in_parts(path: Path, division: Any, outline: Any) -> _Work:
+            count, join = outline.result()
+            drafts = (draft_of(path, part + 1) for part in range(count))
             tasks = {d: client.submit(draft_part, division, n, d) for n, d in enumerate(drafts)}
-            return _Work(tasks, outline[1])
+            return _Work(tasks, join) if tasks else whole(path)
+
+        @contextmanager
+        def refusing(path: Path) -> Iterator[None]:
+            try:
+                yield
+            except (OSError, LikelierError) as error:
+                refusals[path] = error
 
         numbers = {path: number for number, path in enumerate(targets)}
         jobs: dict[Path, _Work] = {}
-        divisions: dict[Path, Any] = {}
+        divisions: dict[Path, tuple[Any, Any]] = {}
         refusals: dict[Path, Exception] = {}
         for path in targets:
-            try:
-                if is_large(path):
-                    divisions[path] = submit(divide_table, path)
-                else:
-                    jobs[path] = whole(path)
-            except (OSError, LikelierError) as error:
-                refusals[path] = error
+            with refusing(path):
+                division = submit(divide_table, path)
+                divisions[path] = division, client.submit(_outline, division, priority=1)
         for path in list(divisions):
-            try:
-                with _named(path):
-                    jobs[path] = in_parts(path, divisions.pop(path))
-            except (OSError, LikelierError) as error:
-                refusals[path] = error
+            with refusing(path), _named(path):
+                jobs[path] = in_parts(path, *divisions.pop(path))
 
         def finished(work: _Work) -> Outcome:
             total = Outcome()
@@ -142,8 +140,8 @@ def draft_part(division: Division, part: int, draft: Path) -> Outcome:
         return division.fix(division.parts[part], sink)
 
 
-def _outline(division: Division | None) -> tuple[int, Join] | None:
-    return (len(division.parts), division.join) if division else None
+def _outline(division: Division | None) -> tuple[int, Join]:
+    return (len(division.parts), division.join) if division else (0, concatenate)
 
 
 def _require_shared(path: Path, draft: Path) -> None:

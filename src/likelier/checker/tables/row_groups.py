@@ -10,28 +10,30 @@ from likelier.checker.tables import Job, Outcome, adapted
 from likelier.checker.tables.division import Division
 from likelier.io import blocks
 from likelier.io.tables.parquet import TextColumns, converted_footer, reading
-from likelier.io.tables.parquet_layout import Chunk, chunks_of, replace_chunks
+from likelier.io.tables.parquet_layout import Chunk, chunks_of, read_footer, replace_chunks
 from likelier.io.tables.thrift import Struct
 from likelier.spelling import Corrector
 
 LENGTH = 8  # bytes before each piece. A length of 0 ends a chunk.
 
 
-def divide_parquet(corrector: Corrector, path: Path, columns: Sequence[str]) -> Division:
+def divide_parquet(corrector: Corrector, path: Path, columns: Sequence[str]) -> Division | None:
     """Parts of about a block of text, or of one chunk if that is larger."""
     with path.open("rb") as source, reading():
-        table, job = TextColumns(source, columns), Job()
-        correctors = {name: adapted(corrector, table.values(name)) for name in table.names}
-        convert = {name: job.converter(name, each) for name, each in correctors.items()}
-        footer, length = converted_footer(source, convert)
+        table = TextColumns(source, columns)
         parts: list[list[Chunk]] = [[]]
         filled = 0
-        for chunk in chunks_of(footer, table.names):
+        for chunk in chunks_of(read_footer(source)[0], table.names):
             if filled >= blocks.BLOCK_BYTES:
                 parts.append([])
                 filled = 0
             parts[-1].append(chunk)
             filled += table.size(chunk)
+        if len(parts) == 1:
+            return None
+        correctors = {name: adapted(corrector, table.values(name)) for name in table.names}
+        convert = {name: Job().converter(name, each) for name, each in correctors.items()}
+        footer, length = converted_footer(source, convert)
     join = partial(_join, path, footer, length, table.names)
     return Division(path, parts, partial(_fix, path, correctors), join)
 

@@ -7,22 +7,22 @@ strings, and so a fixed cell points to a new one, and no old one changes.
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from difflib import SequenceMatcher
 from posixpath import join, normpath
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 from zipfile import BadZipFile, ZipFile
 
+from likelier.checker.tables import NO_TABLE
 from likelier.errors import LikelierError
-from likelier.io.tables.cells import Change
+from likelier.io.tables.cells import Change, Converter, OnRows
 from likelier.io.tables.names import ColumnNames, column_key
 
 LARGEST_XML = 2**28  # bytes of all sheets and strings, which are held in memory
 TITLE_ROWS = 20  # may stand above the header
-NO_TABLE = "This is not CSV, JSON Lines, Parquet or xlsx. Unpack or export it first."
 BOOK, LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 
 Splice = tuple[int, int, bytes]
@@ -61,11 +61,7 @@ class TextCell(NamedTuple):
 
 
 def rewrite_workbook(
-    source: BinaryIO,
-    sink: BinaryIO,
-    columns: Sequence[str],
-    converter: Callable[[str, Iterable[Any]], Callable[..., list[Any]]],
-    on_rows: Callable[[int, list[Change]], None],
+    source: BinaryIO, sink: BinaryIO, columns: Sequence[str], converter: Converter, on_rows: OnRows
 ) -> None:
     """Copy a workbook, with `columns` converted in each sheet that has them."""
     try:
@@ -93,10 +89,7 @@ def rewrite_workbook(
 
 
 def _new_parts(
-    book: ZipFile,
-    columns: Sequence[str],
-    converter: Callable[[str, Iterable[Any]], Callable[..., list[Any]]],
-    on_rows: Callable[[int, list[Change]], None],
+    book: ZipFile, columns: Sequence[str], converter: Converter, on_rows: OnRows
 ) -> dict[str, bytes]:
     sheets, strings_part = _outline(book)
     strings_xml = book.read(strings_part) if strings_part else b"<sst/>"

@@ -2,3 +2,5 @@
 
 Both ways go through `names`, `dialect` and `json_lines`, which import neither NumPy nor Polars.
 """
+
+PARQUET, ZIP = b"PAR1", b"PK\3\4"  # how such files start

@@ -5,13 +5,13 @@ A library would write the rest back with its own quoting, and its own spelling o
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
 from likelier.io.blocks import WHOLE, Block
-from likelier.io.tables.dialect import Header, sniff
+from likelier.io.tables.dialect import Header, lines_in, sniff
 from likelier.io.tables.json_lines import is_json_lines, load_object, strings
 from likelier.io.tables.names import NAMES_SHOWN, ColumnNames, column_key
 
@@ -43,6 +43,9 @@ class Change(NamedTuple):
 
 
 Pieces = Iterator[tuple[str, int, list[Cell]]]  # some text, its number of rows, and its cells
+Convert = Callable[..., list[Any]]  # takes values, and are_cells=False if they are categories
+Converter = Callable[[str, Iterable[Any]], Convert]  # given a column's name and its first values
+OnRows = Callable[[int, list[Change]], None]
 
 
 class Window:
@@ -112,7 +115,7 @@ def _delimited_cells(
                     field, at = fields[place], begin + sum(map(len, fields[:place])) + place
                     value, spell = dialect.value(field), partial(dialect.respell, field)
                     cells.append(Cell(line, names[place], value, at, at + len(field), spell))
-            line += window.text.count("\n", begin, done) or window.text.count("\r", begin, done)
+            line += lines_in(window.text[begin:done])
             rows += 1
             if done >= BATCH:
                 break

@@ -1,9 +1,10 @@
-"""CSV and TSV files, a block at a time.
+"""CSV and TSV files, a batch at a time.
 
-Polars parses a block once it is known to be regular. Any other block is split row by row,
+Polars parses a batch once it is known to be regular. Any other batch is split row by row,
 which is slower but can say which row is at fault.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,10 +15,12 @@ import numpy as np
 import polars as pl
 
 from likelier.errors import LikelierError
+from likelier.io.blocks import WHOLE, Block, exact_name
 from likelier.io.tables.batches import Origin, RowBatch, batch_bytes
 from likelier.io.tables.dialect import HEAD, Dialect, Header, filled_width
 from likelier.io.tables.names import column_key
 from likelier.io.tables.notation import Notation, decimal_marks
+from likelier.io.tables.row_blocks import row_blocks
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
 LINE_END = re.compile(rb"\r\n?|\n")
@@ -28,16 +31,17 @@ Read = Callable[[int], bytes]
 
 
 @contextmanager
-def utf8_blocks(path: Path, encoding: str) -> Iterator[Read]:
+def utf8_reader(path: Path, encoding: str, block: Block = WHOLE) -> Iterator[Read]:
     """A function that reads about so many bytes and the rest of the line, as UTF-8.
 
     Bytes that the encoding lacks stay invalid, so that the parser can name their row.
     """
     if encoding in ("utf-8", "utf-8-sig"):
-        with path.open("rb") as file:
+        with block.open(path) as file:
             yield lambda size: file.read(size) + file.readline()
         return
-    with path.open(encoding=encoding, errors="surrogateescape", newline="") as text:
+    exact = exact_name(path, encoding) if block.start else encoding
+    with io.TextIOWrapper(block.open(path), exact, "surrogateescape", newline="") as text:
         try:
             yield lambda size: (text.read(size) + text.readline()).encode(errors="surrogatepass")
         except UnicodeError as error:
@@ -59,46 +63,55 @@ class Delimited:
     encoding: str
     top: Header
     decimal: str | None = None
+    block: Block = WHOLE
+    origin: Origin | None = None  # the file's first rows decide it
 
     @property
     def header(self) -> tuple[str, ...]:
         return self.top.names
 
+    def parts(self) -> list["Delimited"]:
+        """Tables that have these rows between them."""
+        origin = next((batch.origin for batch in self.batches()), None)
+        blocks = row_blocks(self.path, self.encoding, self.top)
+        return [replace(self, block=block, origin=origin) for block in blocks]
+
     def batches(self) -> Iterator[RowBatch]:
-        row, origin = self.top.row + 1, None
+        row, origin = (self.block.rows or self.top.row) + 1, self.origin
         size, whole = batch_bytes(len(self.columns)), max(self.path.stat().st_size, 1)
-        with utf8_blocks(self.path, self.encoding) as read:
-            rest = b"".join(LINE_END.split(read(HEAD), self.top.lines)[self.top.lines :])
-            # A block may end inside a quoted cell. That row then starts the next one.
-            while block := rest + (more := read(max(size - len(rest), len(rest), 1))):
-                block += b"" if block.endswith((b"\n", b"\r")) else b"\n"
+        with utf8_reader(self.path, self.encoding, self.block) as read:
+            above = 0 if self.block.start else self.top.lines
+            rest = b"".join(LINE_END.split(read(HEAD), above)[above:]) if above else b""
+            # A batch may end inside a quoted cell. That row then starts the next one.
+            while raw := rest + (more := read(max(size - len(rest), len(rest), 1))):
+                raw += b"" if raw.endswith((b"\n", b"\r")) else b"\n"
                 last = not more or len(rest) > LONGEST_CELL
-                frame, rest = self._parse_regular(block) or self._parse_any(block, row, last)
+                frame, rest = self._parse_regular(raw) or self._parse_any(raw, row, last)
                 if len(frame):
                     origin = origin or Origin(self.name, self.columns, self._notations(frame))
-                    rows, share = np.arange(row, row + len(frame)), (len(block) - len(rest)) / whole
+                    rows, share = np.arange(row, row + len(frame)), (len(raw) - len(rest)) / whole
                     yield without_empty_rows(RowBatch(frame, rows, origin, share))
                     row += len(frame)
 
-    def _parse_regular(self, block: bytes) -> tuple[pl.DataFrame, bytes] | None:
+    def _parse_regular(self, raw: bytes) -> tuple[pl.DataFrame, bytes] | None:
         dialect, width = self.top.dialect, len(self.columns)
-        if width == 1 or not (length := _regular_length(block, dialect, width)):
+        if width == 1 or not (length := _regular_length(raw, dialect, width)):
             return None
         # A header of our own keeps Polars from taking the first bytes for a compression mark.
         header = dialect.delimiter.join(map(str, range(width))).encode() + b"\n"
         with suppress(pl.exceptions.PolarsError):
             frame = pl.read_csv(
-                header + block[:length],
+                header + raw[:length],
                 separator=dialect.delimiter,
                 quote_char='"' if dialect.quoted else None,
                 infer_schema=False,
             )
             frame.columns = list(self.columns)
-            return frame, block[length:]
+            return frame, raw[length:]
         return None
 
-    def _parse_any(self, block: bytes, first: int, last: bool) -> tuple[pl.DataFrame, bytes]:
-        text, rest = block.decode(errors="surrogateescape"), ""
+    def _parse_any(self, raw: bytes, first: int, last: bool) -> tuple[pl.DataFrame, bytes]:
+        text, rest = raw.decode(errors="surrogateescape"), ""
         invalid = next(INVALID.finditer(text)).start()
         unclosed, unfinished = self.top.dialect.bad_quote(text)
         rows: list[list[str | None]] = []
@@ -164,10 +177,10 @@ def without_empty_rows(batch: RowBatch) -> RowBatch:
     return replace(batch.where(~empty), empty=int(empty.sum()))
 
 
-def _regular_length(block: bytes, dialect: Dialect, width: int) -> int:
+def _regular_length(raw: bytes, dialect: Dialect, width: int) -> int:
     """The length of the whole rows, if each has `width` cells and all is as in RFC 4180, or 0."""
-    data, delimiter = np.frombuffer(block, dtype=np.uint8), ord(dialect.delimiter)
-    if b"\r" in block and block.count(b"\r") != block.count(b"\r\n"):
+    data, delimiter = np.frombuffer(raw, dtype=np.uint8), ord(dialect.delimiter)
+    if b"\r" in raw and raw.count(b"\r") != raw.count(b"\r\n"):
         return 0
     breaks = np.flatnonzero((data == delimiter) | (data == NEWLINE))
     if dialect.quoted:

@@ -30,8 +30,9 @@ class Dialect:
         self._row = re.compile(rf"({field}(?:{mark}{field})*+)(?:\r\n?|\n|\Z)")
         self._field = re.compile(rf"({field}){mark}")
         self._well_quoted = re.compile(rf'(?:(?>{enclosed}|(?! *+"){bare})[{mark}\r\n]?)*+')
-        closed = rf"(?>{enclosed}|(?!{_UNCLOSED.pattern}){bare})"
+        closed = rf"(?>{enclosed}|(?!{_UNCLOSED.pattern}){bare})" if quoted else bare
         self._whole_row = re.compile(rf"{closed}(?:{mark}{closed})*+(?:\r\n?|\n)")
+        self._regular = re.compile(rf'"(?<![^{mark}\n]")[^"]*+(?:""[^"]*+)*+"(?=[{mark}\r\n])')
 
     def rows(self, text: str, start: int = 0) -> Iterator[tuple[int, int, list[str]]]:
         """The start, end and raw fields of each row."""
@@ -41,14 +42,16 @@ class Dialect:
             elif row[0]:
                 yield row.start(), row.end(), row[1].split(self.delimiter)
 
-    def whole_rows(self, text: str, at: int) -> tuple[int, int]:
-        """The number and the end of the rows in some whole lines that no more text could change."""
-        if not self.quoted or '"' not in text:
-            return text.count("\n", at) + text.count("\r", at) - text.count("\r\n", at), len(text)
-        rows = 0
+    def whole_rows(self, text: str) -> tuple[int, int, int]:
+        """Of the rows in some whole lines that no more text could change: how many there are, how
+        many lines they have, and where they end."""
+        bare = self._regular.sub("x", text) if self.quoted and '"' in text else text
+        if not (self.quoted and '"' in bare) and bare.count("\r") == bare.count("\r\n"):
+            return bare.count("\n"), text.count("\n"), len(text)
+        rows = lines = at = 0
         while row := self._whole_row.match(text, at):
-            rows, at = rows + 1, row.end()
-        return rows, at
+            rows, lines, at = rows + 1, lines + lines_in(row[0]), row.end()
+        return rows, lines, at
 
     def value(self, field: str) -> str:
         """What a raw field stands for."""
@@ -127,6 +130,11 @@ def find_header(
         matches = len(keys & {column_key(cell) for cell in row})
         merits.append(((matches, tabular, -at, named), at))
     return max(merits, default=None)
+
+
+def lines_in(row: str) -> int:
+    """How many lines a row ends. Beside a line feed, a lone carriage return ends none."""
+    return row.count("\n") or row.count("\r")
 
 
 def filled_width(row: Sequence[str]) -> int:

@@ -5,7 +5,7 @@ Any library would write the other columns back with its own types, so they are n
 
 import io
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any, BinaryIO
@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from likelier.errors import LikelierError
-from likelier.io.tables.cells import Change
+from likelier.io.tables.cells import Change, Convert, Converter, OnRows
 from likelier.io.tables.names import ColumnNames
 from likelier.io.tables.parquet_layout import (
     KEY,
@@ -32,15 +32,10 @@ LEAST_CELL = 32  # bytes to suppose in a cell, which a dictionary may store in a
 READ_BUFFER = 2**20  # without one, a whole column of a row group is read at once
 CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "SNAPPY"}  # PyArrow cannot name Hadoop's LZ4
 POLARS_ENUM = b"_PL_ENUM_VALUES"  # starts the key of a field's categories, in the Arrow schema
-Convert = Callable[..., list[Any]]  # takes values, and are_cells=False if they are categories
 
 
 def rewrite_parquet(
-    source: BinaryIO,
-    sink: BinaryIO,
-    columns: Sequence[str],
-    converter: Callable[[str, Iterator[Any]], Convert],
-    on_rows: Callable[[int, list[Change]], None],
+    source: BinaryIO, sink: BinaryIO, columns: Sequence[str], converter: Converter, on_rows: OnRows
 ) -> None:
     """Copy a table, with the values and the categories of `columns` converted.
 
@@ -78,9 +73,7 @@ class TextColumns:
         meta = self._meta(chunk)
         return int(max(meta.total_uncompressed_size, LEAST_CELL * meta.num_values))
 
-    def pieces(
-        self, chunk: Chunk, convert: Convert, on_rows: Callable[[int, list[Change]], None]
-    ) -> Iterator[BinaryIO]:
+    def pieces(self, chunk: Chunk, convert: Convert, on_rows: OnRows) -> Iterator[BinaryIO]:
         """Parquet files, whose pages in order are the converted chunk."""
         meta, name, done = self._meta(chunk), chunk.name, self._above[chunk.group]
         size = BATCH_BYTES * meta.num_values // max(meta.total_uncompressed_size, 1)

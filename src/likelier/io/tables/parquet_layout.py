@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 from thrift.Thrift import TType as T
 
 from likelier.errors import LikelierError
-from likelier.io.tables import thrift
+from likelier.io.tables import PARQUET, thrift
 from likelier.io.tables.thrift import Struct
 
 # FileMetaData and KeyValue
@@ -30,7 +30,7 @@ TYPE, CODEC, NOTES, STATISTICS = (1, T.I32), (4, T.I32), (8, T.LIST), (12, T.STR
 DATA, INDEX, DICTIONARY, BLOOM = (9, T.I64), (10, T.I64), (11, T.I64), (14, T.I64)
 NULLS, MAX, MIN = (3, T.I64), (5, T.STRING), (6, T.STRING)
 _COMBINED: dict[tuple[int, int], Callable[[list[Any]], Any]] = {NULLS: sum, MAX: max, MIN: min}
-MAGIC, TRAILER = b"PAR1", 8  # a file ends with the footer's length and the magic
+TRAILER = 8  # a file ends with the footer's length and the magic
 COPY_BYTES = 2**20
 
 
@@ -104,7 +104,7 @@ def replace_chunks(
     for group, column, meta in new:
         _install(group, column, meta)
     packed = thrift.dumps(footer)
-    sink.write(packed + len(packed).to_bytes(4, "little") + MAGIC)
+    sink.write(packed + len(packed).to_bytes(4, "little") + PARQUET)
 
 
 def _join(pieces: Iterable[BinaryIO], sink: BinaryIO, offset: int) -> Struct:

@@ -17,16 +17,14 @@ def row_blocks(path: Path, encoding: str, header: Header | None) -> list[Block]:
 
 def _row_starts(path: Path, encoding: str, header: Header | None) -> Iterator[Block]:
     dialect = header.dialect if header else Dialect(",", quoted=False)
-    above = header.lines if header else 0
-    rest, rows, lines = "", 0, 0
+    rest, rows, lines = "", header.row if header else 0, header.lines if header else 0
+    above = lines
     for text, offset in runs(path, encoding):
-        rest, lines = rest + text, lines + text.count("\n")
-        if len(rest) > LONGEST_WAIT:
+        if len(rest := rest + text) > LONGEST_WAIT:
             return
-        if not rest.endswith("\n"):
-            continue
-        if top := re.match(rf"(?:[^\r\n]*+(?:\r\n?+|\n)){{{above}}}", rest):
-            count, end = dialect.whole_rows(rest, top.end())
-            rest, rows, above = rest[end:], rows + count, 0
-        if not rest:
-            yield Block(offset, rows, lines)
+        top = re.match(rf"(?:[^\r\n]*+(?:\r\n?+|\n)){{{above}}}", rest)
+        if top and rest.endswith("\n"):
+            more_rows, more_lines, end = dialect.whole_rows(rest := rest[top.end() :])
+            rest, rows, lines, above = rest[end:], rows + more_rows, lines + more_lines, 0
+            if not rest:
+                yield Block(offset, rows, lines)

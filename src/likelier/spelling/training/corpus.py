@@ -1,30 +1,30 @@
 """Counts a corpus, whether it is strings, files and folders, or a Dask collection.
 
-No n-gram crosses from one text to the next, so partitions make no difference to the counts.
+No n-gram crosses from one text or line to the next, so partitions make no difference to the counts.
 """
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from likelier.errors import LikelierError
+from likelier.io import blocks
 from likelier.io.decoding import BinaryFileError
 from likelier.io.files import STDIN
 from likelier.io.walk import find_files, is_table
 from likelier.prose import PLAIN_TEXT, choose_reader
-from likelier.runtime.cluster import connected, is_dask_collection, reduced
+from likelier.runtime.cluster import connected, gathered, is_dask_collection, reduced
 from likelier.runtime.progress import Advance, progress
 from likelier.spelling.batches import is_text
 from likelier.spelling.training.counting import Counts, count_part
-from likelier.spelling.training.reading import read_chunks
+from likelier.spelling.training.reading import read_block, read_chunks, text_blocks
 
 # Markup and source code are parsed whole. Past this many characters they stream as plain text.
 LARGEST_PARSED = 1 << 23
 SLICE = 1 << 16  # characters of a string between reports of progress
-PARTITION_BYTES = 1 << 24  # small files travel to a worker together, up to about this size
-FEWEST_PARTITIONS = 16  # if there are that many files
+FEWEST_PARTITIONS = 16  # if there are that many files; small ones travel to a worker together
 
 
 class File(NamedTuple):
@@ -34,9 +34,13 @@ class File(NamedTuple):
     named: bool
     size: int
     encoding: str | None
+    block: blocks.Block = blocks.WHOLE
 
     def prose(self, advance: Advance = lambda _: None) -> Iterator[str]:
         """The file's text in chunks, without its markup or code."""
+        if self.block != blocks.WHOLE:
+            yield from read_block(self.path, str(self.encoding), self.block)
+            return
         chunks = read_chunks(self.path, self.encoding, advance)
         try:
             text = next(chunks)
@@ -57,6 +61,16 @@ class File(NamedTuple):
             else:
                 text = reader.read(text.replace("\r\n", "\n").replace("\r", "\n")).mask
         yield from chain([text], chunks)
+
+    def parts(self) -> list[Self]:
+        """The file in blocks, if it streams as plain text. Finding that out checks its encoding."""
+        streams = sum(map(len, self.prose())) > LARGEST_PARSED
+        if not streams or not (found := text_blocks(self.path, self.encoding)):
+            return [self]
+        return [
+            self._replace(size=(part.end or self.size) - part.start, encoding=found[1], block=part)
+            for part in found[0]
+        ]
 
 
 class Files(NamedTuple):
@@ -120,9 +134,10 @@ def count_values(values: Iterable[Any], advance: Advance = lambda _: None) -> Co
     return count_part(texts())
 
 
-def count_files(files: Iterable[File], advance: Advance = lambda _: None) -> Counts:
-    """Count files on this machine."""
-    return count_part(file.prose(advance) for file in files)
+def count_files(files: Sequence[File], advance: Advance = lambda _: None) -> Counts:
+    """Count files on this machine. Only the first may start in the middle."""
+    continued = any(file.block.start for file in files[:1])
+    return count_part((file.prose(advance) for file in files), continued)
 
 
 def _count_files(corpus: Files, show: bool) -> Counts:
@@ -130,17 +145,21 @@ def _count_files(corpus: Files, show: bool) -> Counts:
     if corpus.scheduler is None:
         with progress("Counting", size, unit="bytes", show=show) as advance:
             return count_files(corpus.files, advance)
-    groups: list[list[File]] = [[]]
-    filled = 0
     for file in corpus.files:
         if file.path == STDIN or not file.path.is_file():
             raise LikelierError(f"A cluster's workers cannot read {file.path}. Name regular files.")
-        if filled > min(size / FEWEST_PARTITIONS, PARTITION_BYTES):
-            groups.append([])
-            filled = 0
-        groups[-1].append(file._replace(path=file.path.absolute()))
-        filled += file.size
+    files = [file._replace(path=file.path.absolute()) for file in corpus.files]
+    large = [file for file in files if blocks.is_large(file.path)]
     with connected(corpus.scheduler) as client:
+        parts = dict(zip(large, gathered(File.parts, large, client, "Dividing", show), strict=True))
+        groups: list[list[File]] = [[]]
+        filled = 0
+        for part in (part for file in files for part in parts.get(file, [file])):
+            if part.block.start or filled > min(size / FEWEST_PARTITIONS, blocks.BLOCK_BYTES):
+                groups.append([])
+                filled = 0
+            groups[-1].append(part)
+            filled += part.size
         return _on_dask(count_files, groups, client, show)
 
 

@@ -63,12 +63,15 @@ def count_texts(texts: Iterable[Iterable[str]]) -> Counts:
     return count_part(texts).lowered()
 
 
-def count_part(texts: Iterable[Iterable[str]]) -> Counts:
-    """Likewise for part of a corpus. A capital I stays: only the whole shows what it stands for."""
+def count_part(texts: Iterable[Iterable[str]], continued: bool = False) -> Counts:
+    """Likewise for part of a corpus. A capital I stays: only the whole shows what it stands for.
+
+    If `continued`, the first text goes on from a line's end in another part.
+    """
     counter = _Counter()
-    for chunks in texts:
+    for number, chunks in enumerate(texts):
         for i, (_, masked) in enumerate(spans.pieces(chunks)):
-            if i == 0:
+            if i == 0 and (number or not continued):
                 counter.block += counter.forms[""], counter.forms["."]
             counter.block += map(counter.forms.__getitem__, tokens.split(masked))
             if len(counter.block) >= BLOCK:
