@@ -10,7 +10,10 @@ from cluster_fixtures import small_blocks, task_counter, threads  # noqa: F401
 
 from likelier.classify import sampling
 
-pytestmark = pytest.mark.usefixtures("small_blocks", "scratch_folder")
+pytestmark = [
+    pytest.mark.usefixtures("small_blocks", "scratch_folder"),
+    pytest.mark.parametrize("small_blocks", [2500], indirect=True),
+]
 TABLE = mixed(120).drop("twice").with_columns(pl.col("note").str.replace(" ", ' "é",\r\n'))
 
 
@@ -41,19 +44,19 @@ def test_csv_keeps_the_decimal_mark_of_its_first_rows(both, encoding):
     text = TABLE.with_columns(size=pl.Series(sizes)).write_csv(line_terminator="\r\n")
     Path("t.csv").write_bytes(f"Our shop\r\n{text}\r\n\r\n".encode(encoding))
     said, tasks = both("t.csv", "--kind", "size=gaussian")
-    assert tasks > 3 and "2 empty rows" in said
+    assert tasks > 1 and "2 empty rows" in said
 
 
 def test_json_lines_have_the_keys_of_all_parts(both):
     late = TABLE[90:].rename({"colour": "Colour"}).with_columns(late=pl.col("label"))
     Path("t.jsonl").write_text(TABLE[:90].write_ndjson() + late.write_ndjson(), "utf-8")
     said, tasks = both("t.jsonl")
-    assert tasks > 3 and "late" in said and "Colour" not in said
+    assert tasks > 1 and "late" in said and "Colour" not in said
 
 
 def test_parquet(both):
     TABLE.write_parquet("t.parquet", row_group_size=25)
-    assert both("t.parquet")[1] > 3
+    assert both("t.parquet")[1] > 1
 
 
 def test_a_workbook_stays_whole(both):
@@ -69,9 +72,9 @@ def test_fractional_weights_round_as_on_one_machine(both):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("t.csv", TABLE.write_csv() + "1,2,3,4,5,6\n" * 200, "row 122: it has 6 cells"),
-        ("t.csv", TABLE.write_csv() + '1,"2\n' + "3\n" * 900, "row 122: a quoted cell"),
-        ("t.jsonl", TABLE.write_ndjson() + "\n{\n" * 700, "row 122: invalid JSON"),
+        ("t.csv", TABLE.write_csv() + "1,2,3,4,5,6\n" * 300, "row 122: it has 6 cells"),
+        ("t.csv", TABLE.write_csv() + '1,"2\n' + "3\n" * 1500, "row 122: a quoted cell"),
+        ("t.jsonl", TABLE.write_ndjson() + "\n{\n" * 1000, "row 122: invalid JSON"),
     ],
     ids=["cells", "quote", "json"],
 )

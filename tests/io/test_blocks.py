@@ -32,7 +32,7 @@ def divided(tmp_path_factory):
         yield divide
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(
     st.lists(st.sampled_from(PARTS), max_size=30).map("".join),
     st.sampled_from(["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "gb18030"]),

@@ -100,6 +100,12 @@ def test_parquet(both):
     assert parts > 3 and list(last) == ["It is my favourite."] * 2
 
 
+def test_text_in_a_dictionary_is_divided_by_its_length(both):
+    table = pl.DataFrame({"review": ["Teh door is open. " * 9] * 30})
+    table.write_parquet("t.parquet", row_group_size=10, use_pyarrow=True)
+    assert both("t.parquet")[2] == 3
+
+
 def test_a_polars_enum(both):
     table = pl.DataFrame({"review": ROWS}, {"review": pl.Enum(list(dict.fromkeys(ROWS)))})
     table.write_parquet("t.parquet", row_group_size=25)

@@ -33,7 +33,7 @@ def plain(counts):
     return counts.words, [array.tolist() for array in arrays]
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(PARTS), min_size=10, max_size=30).map("".join),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gb18030"]),

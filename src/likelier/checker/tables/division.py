@@ -51,7 +51,8 @@ def divide(
             with needing("parquet", "Fixing Parquet"):
                 from likelier.checker.tables.row_groups import divide_parquet
 
-            return divide_parquet(corrector, path, columns)
+            found = divide_parquet(corrector, path, columns)
+            return Division(path, *found) if found else None
         if head.startswith(ZIP) or not is_large(path):
             return None
         if not (codec := detect_codec(sample(head, source), encoding)):

@@ -1,13 +1,12 @@
 """Dividing a Parquet file. A part is some chunks, and is written as their pieces in a row."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from likelier.checker.tables import Job, Outcome, adapted
-from likelier.checker.tables.division import Division
 from likelier.io import blocks
 from likelier.io.tables.parquet import TextColumns, converted_footer, reading
 from likelier.io.tables.parquet_layout import Chunk, chunks_of, read_footer, replace_chunks
@@ -17,10 +16,13 @@ from likelier.spelling import Corrector
 LENGTH = 8  # bytes before each piece. A length of 0 ends a chunk.
 
 
-def divide_parquet(corrector: Corrector, path: Path, columns: Sequence[str]) -> Division | None:
-    """Parts of about a block of text, or of one chunk if that is larger."""
+def divide_parquet(
+    corrector: Corrector, path: Path, columns: Sequence[str]
+) -> tuple[list[Any], Callable[..., Outcome], Callable[..., None]] | None:
+    """Parts of about a block of text, or of one larger chunk, and how to fix and join them."""
     with path.open("rb") as source, reading():
         table = TextColumns(source, columns)
+        cell_sizes = {name: table.cell_size(name) for name in table.names}
         parts: list[list[Chunk]] = [[]]
         filled = 0
         for chunk in chunks_of(read_footer(source)[0], table.names):
@@ -28,14 +30,14 @@ def divide_parquet(corrector: Corrector, path: Path, columns: Sequence[str]) -> 
                 parts.append([])
                 filled = 0
             parts[-1].append(chunk)
-            filled += table.size(chunk)
+            filled += table.size(chunk, cell_sizes[chunk.name])
         if len(parts) == 1:
             return None
         correctors = {name: adapted(corrector, table.values(name)) for name in table.names}
         convert = {name: Job().converter(name, each) for name, each in correctors.items()}
         footer, length = converted_footer(source, convert)
     join = partial(_join, path, footer, length, table.names)
-    return Division(path, parts, partial(_fix, path, correctors), join)
+    return parts, partial(_fix, path, correctors), join
 
 
 def _fix(

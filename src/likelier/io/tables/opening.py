@@ -26,7 +26,7 @@ from likelier.io.tables.json_lines import is_json_lines
 from likelier.io.tables.names import tidy_names
 
 PARQUET_ROWS = 100_000
-LEAST_CELL = 8  # bytes to suppose in a cell, however well Parquet packs it
+SIZING_ROWS = 1_000  # show how large a Parquet file's rows are once unpacked
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DAY_ZERO = datetime(1899, 12, 31)  # from which fastexcel counts a time that has no date
 _LONGEST_HOURS = 59 * 24  # later moments are dates: Excel's own calendar is wrong until then
@@ -82,7 +82,10 @@ class Parquet:
 
     def parts(self) -> list["Parquet"]:
         """Tables that have these rows between them."""
-        size = max(self.path.stat().st_size, LEAST_CELL * len(self.columns) * len(self.rows))
+        with _reading(self.name, "Parquet"):
+            first = _scan(self.path).head(SIZING_ROWS).collect()
+        unpacked = int(first.estimated_size()) * len(self.rows) // max(len(first), 1)
+        size = max(self.path.stat().st_size, unpacked)
         step = len(self.rows) * blocks.BLOCK_BYTES // size + 1
         return [replace(self, rows=rows) for rows in _slices(self.rows, step)]
 

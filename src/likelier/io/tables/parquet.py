@@ -7,7 +7,7 @@ import io
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -28,7 +28,7 @@ from likelier.io.tables.thrift import Struct
 
 BATCH_ROWS, BATCH_BYTES = 2**15, 2**22
 SAMPLE_BATCH = 256  # rows
-LEAST_CELL = 32  # bytes to suppose in a cell, which a dictionary may store in a few bits
+LEAST_CELL = 32  # bytes of text that cost as much as a cell, however short
 READ_BUFFER = 2**20  # without one, a whole column of a row group is read at once
 CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "SNAPPY"}  # PyArrow cannot name Hadoop's LZ4
 POLARS_ENUM = b"_PL_ENUM_VALUES"  # starts the key of a field's categories, in the Arrow schema
@@ -68,10 +68,15 @@ class TextColumns:
         for batch in self.file.iter_batches(SAMPLE_BATCH, columns=[name], use_threads=False):
             yield from batch[name].to_pylist()
 
-    def size(self, chunk: Chunk) -> int:
+    def cell_size(self, name: str) -> int:
+        """About how many bytes a cell has, which a dictionary may store in a few bits."""
+        first = [len(value or "") for value in islice(self.values(name), SAMPLE_BATCH)]
+        return max(sum(first) // max(len(first), 1), LEAST_CELL)
+
+    def size(self, chunk: Chunk, cell_size: int) -> int:
         """About how many bytes of text a chunk has."""
         meta = self._meta(chunk)
-        return int(max(meta.total_uncompressed_size, LEAST_CELL * meta.num_values))
+        return int(max(meta.total_uncompressed_size, cell_size * meta.num_values))
 
     def pieces(self, chunk: Chunk, convert: Convert, on_rows: OnRows) -> Iterator[BinaryIO]:
         """Parquet files, whose pages in order are the converted chunk."""
