@@ -89,7 +89,7 @@ cost_option = click.option(
     help="What it costs to miss a row of this class, where other misses cost 1. Repeatable.",
 )
 scheduler_option = click.option(
-    "--scheduler", metavar="ADDRESS", help="Count on this Dask cluster, a file to a task."
+    "--scheduler", metavar="ADDRESS", help="Count on this Dask cluster."
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from likelier.errors import ModelError
 from likelier.io import storage
@@ -120,8 +121,16 @@ def bundled() -> Model:
     return model
 
 
+_unpickled: WeakValueDictionary[bytes, Model] = WeakValueDictionary()
+
+
 def _from_bytes(data: bytes) -> Model:
-    return Model(*_migrated(storage.loads(data, KIND)))
+    """A worker gets a corrector for each table, and they share one copy of their model."""
+    from hashlib import sha256
+
+    if (model := _unpickled.get(digest := sha256(data).digest())) is None:
+        model = _unpickled[digest] = Model(*_migrated(storage.loads(data, KIND)))
+    return model
 
 
 def _migrated(stored: storage.Stored) -> tuple[dict[str, Any], dict[str, memoryview]]:

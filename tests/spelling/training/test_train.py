@@ -150,6 +150,12 @@ def test_paths_are_read_and_the_model_travels(tmp_path):
         assert pickle.loads(pickle.dumps(Corrector.train(texts))).correct("lazzy") == "lazy"
 
 
+def test_correctors_that_travel_apart_share_their_model():
+    toy, other = Corrector.train(TOY), Corrector.train(["another text"])
+    a, b, c = (pickle.loads(pickle.dumps(each)) for each in (toy, toy.adapt(TOY), other))
+    assert a._model is b._model is not c._model
+
+
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
