@@ -1,6 +1,7 @@
 """Every release must open the spelling models that earlier ones saved. Never make these anew.
 
 Format 1 was trained on six short sentences, with their words' sounds and three listed typos.
+Format 2 is that model, saved again.
 The answers below follow from what the file holds, under any reasonable weights.
 """
 
@@ -17,9 +18,9 @@ from likelier.spelling.weights import Weights
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "spelling-format-1.likelier"
 
 
-@pytest.fixture(scope="module")
-def tiny():
-    return Corrector.load(FORMAT_1)
+@pytest.fixture(scope="module", params=[1, 2])
+def tiny(request):
+    return Corrector.load(FORMAT_1.with_stem(f"spelling-format-{request.param}"))
 
 
 def readings(corrector, word):
@@ -69,7 +70,8 @@ def test_nothing_is_lost_in_saving_it_again(tiny, tmp_path):
     assert len(again.arrays) == 35 and all(again.arrays.values())
 
 
-def test_it_gains_the_rules_that_it_was_read_by(tiny):
+def test_it_gains_the_rules_that_it_was_read_by():
+    tiny = Corrector.load(FORMAT_1)
     assert storage.load(FORMAT_1, "spelling").format == 1
     assert (tiny._model.language, tiny._model.weights) == (ENGLISH, Weights())
 

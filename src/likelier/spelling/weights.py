@@ -141,6 +141,7 @@ class UnknownWeights(NamedTuple):
     echo: float = 2.56  # if it comes again nearby
     sentences: float = 3.13  # power on the number of sentences that have it
     names: float = 1.73  # power on the number of names in code that hold it
+    listed_uses: float = 0.29  # power on both of those numbers instead, for a listed typo
     context: float = -0.27  # further power on a correction's context
     cache: float = 0.82  # power on how much commoner a correction is in the document
     spoken_slip: float = -0.3  # further power on a correction's likelihood, for the informality
@@ -152,14 +153,17 @@ class UnknownWeights(NamedTuple):
 class KnownWeights(NamedTuple):
     """Rescoring a known word. Each adds to a log score, so 0 leaves the decoder's own."""
 
-    typed_context: float = -0.32  # further power on its context
-    name: float = 2.53  # for the share of its uses that have a capital
-    cache: float = 0.89  # power on how much commoner any reading is in the document
-    mix_up: float = 1.75  # if a rival is a known mix-up
-    likelihood: float = -0.42  # further power on any other rival's likelihood
-    context: float = -0.23  # further power on any other rival's context
-    apostrophe: float = 1.66  # if a rival only adds an apostrophe
-    spoken_apostrophe: float = 1.26  # then, for the text's informality
+    typed_context: float = -0.28  # further power on its context
+    name: float = 2.55  # for the share of its uses that have a capital
+    prior: float = -0.13  # further power on a rival's prior
+    cache: float = 0.83  # power on how much commoner any reading is in the document
+    mix_up: float = 1.34  # if a rival is a known mix-up
+    mix_up_context: float = 0.05  # further power on a known mix-up's context
+    likelihood: float = -0.44  # further power on any other rival's likelihood
+    context: float = -0.27  # further power on any other rival's context
+    content: float = -0.63  # if a rival is neither a known mix-up nor a small word
+    apostrophe: float = 1.51  # if a rival only adds an apostrophe
+    spoken_apostrophe: float = 1.52  # then, for the text's informality
 
 
 class TypedWeights(NamedTuple):
@@ -228,7 +232,7 @@ class Weights(NamedTuple):
     foreign: ForeignWeights = ForeignWeights()
     unknown_rate: RateWeights = RateWeights(-0.72, 1.38, -0.5, 0, -0.71, 0.49, -0.47)
     unknown: UnknownWeights = UnknownWeights()
-    known_rate: RateWeights = RateWeights(-0.97, 0.29, 0, 2.09, -1.66, 0, -1.47)
+    known_rate: RateWeights = RateWeights(-1.62, 0.35, 0.38, 2.31, -1.54, 0.59, -1.35)
     known: KnownWeights = KnownWeights()
     typed: TypedWeights = TypedWeights()
     meant: MeantWeights = MeantWeights()

@@ -2,6 +2,7 @@
 
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.rescoring.words import SMALL_WORD
 
 # Powers of the cost of breaking a word, which is 4 by default.
 NEW_GRAMMAR = 1.5  # 8: one small word becomes another
@@ -9,7 +10,6 @@ NEW_MEANING = 2.0  # 16: the text reads well, and says something else
 NEW_NAME = 3.25  # 90: the text speaks of another person, drug, product or function
 # Priors. A rarer known word is seldom what anyone meant, and a rarer name keeps its capital.
 RARE_WORD, RARE_NAME = -12.0, -15.0
-SMALL_WORD = -6.5  # the commonest words hold a sentence together, and name nothing
 OWN_TERM = 3  # sentences; a word in so many may be the name that its writers gave something
 
 

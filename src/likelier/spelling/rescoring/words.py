@@ -14,6 +14,7 @@ from likelier.spelling.weights import KnownWeights, PriorWeights, UnknownWeights
 
 SHORT = 6  # letters; a shorter listed typo is often someone's abbreviation
 CACHE_WORDS = 2000  # the model's frequencies count as this many words of the document
+SMALL_WORD = -6.5  # a prior; the commonest words hold a sentence together, and name nothing
 RAREST = -40.0  # a prior; past it, more strange letters say nothing more
 
 
@@ -25,6 +26,7 @@ def weigh_unknown(
     word, traits = folded(typed.word), typed.traits
     use = evidence.use(word)
     nearest = folded(others[0].word)
+    sentences, names = log(max(use.sentences, 1)), log1p(use.names)
     typed.context += w.typed_context * typed.context
     typed.prior += (
         w.typed_prior * max(typed.prior, RAREST)
@@ -34,8 +36,11 @@ def weigh_unknown(
         + w.echo * (typed.word in place.before or typed.word in place.after)
         + w.length * log(place.passage.words)
     )
-    if not traits & Trait.LISTED:  # people repeat a popular misspelling, so that says nothing
-        typed.prior += w.sentences * log(max(use.sentences, 1)) + w.names * log1p(use.names)
+    if traits & Trait.LISTED:
+        # People repeat a popular misspelling, so that says less than repeating any other word.
+        typed.prior += w.listed_uses * (sentences + names)
+    else:
+        typed.prior += w.sentences * sentences + w.names * names
     if traits & Trait.TERM and (len(word) < SHORT or not traits & Trait.LISTED):
         typed.prior += w.term + w.spoken_term * style.informality
     for reading in others:
@@ -65,10 +70,12 @@ def weigh_known(
     for reading in others:
         if reading.traits & Trait.MIX_UP:
             reading.likelihood += w.mix_up
+            reading.context += w.mix_up_context * reading.context
         else:
             reading.likelihood += w.likelihood * reading.likelihood
+            reading.likelihood += w.content * (reading.prior < SMALL_WORD)
             reading.context += w.context * reading.context
-        reading.prior += w.cache * _cache(reading, evidence, prior)
+        reading.prior += w.prior * reading.prior + w.cache * _cache(reading, evidence, prior)
         if reading.traits & Trait.APOSTROPHE:
             reading.likelihood += w.apostrophe + w.spoken_apostrophe * style.informality
 
