@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from likelier import Corrector
-from likelier.prose import spans
+from likelier.prose import spans, streams
 from likelier.spelling import CHANNELS
 from likelier.spelling.kernel.tokens import split
 from likelier.spelling.results import corrected
@@ -25,8 +25,8 @@ def model(request, tiny_path):
 @pytest.fixture
 def short_pieces(monkeypatch):
     """Limits so low that random text meets them all the time."""
-    monkeypatch.setattr(spans, "PIECE", 64)
-    monkeypatch.setattr(spans, "MARGIN", 32)
+    monkeypatch.setattr(streams, "PIECE", 64)
+    monkeypatch.setattr(streams, "MARGIN", 32)
 
 
 def chunked(chance, text):
@@ -98,10 +98,10 @@ def test_a_stream_to_segment_may_be_cut_anywhere(rounds, noise, en, short_pieces
 def test_pieces_are_bounded_and_masks_keep_their_places(rounds, noise, short_pieces):
     for chance in rounds(500):
         text = noise(chance, 150)
-        pieces = list(spans.pieces(chunked(chance, text)))
+        pieces = list(streams.pieces(chunked(chance, text)))
         assert "".join(piece for piece, _ in pieces) == text
         for piece, masked in pieces:
-            assert 0 < len(piece) <= spans.PIECE + spans.MARGIN
+            assert 0 < len(piece) <= streams.PIECE + streams.MARGIN
             assert all(b in (a, " ", spans.OBJECT) for a, b in zip(piece, masked, strict=True))
 
 
@@ -111,7 +111,7 @@ def test_cutting_a_long_line_changes_no_mask(rounds, short_pieces):
     for chance in rounds(300):
         kinds = chance.sample(parts, 3)
         line = "x " + "".join(chance.choices(kinds, k=40))
-        masked = "".join(masked for _, masked in spans.pieces([line]))
+        masked = "".join(masked for _, masked in streams.pieces([line]))
         assert masked == spans.mask(line)[0]
 
 
@@ -127,11 +127,11 @@ def test_cutting_a_long_line_changes_no_mask(rounds, short_pieces):
 )
 def test_a_line_longer_than_a_piece(en, protected):
     for shift in range(0, len(protected), 3):
-        line = " " * shift + protected * (2 * spans.PIECE // len(protected))
+        line = " " * shift + protected * (2 * streams.PIECE // len(protected))
         assert en.fix(line + " We met at the resturant.") == line + " We met at the restaurant."
 
 
 def test_a_word_that_a_cut_splits_is_not_fixed(en):
     for shift in range(10):
-        line = "a" * shift + ",restaurant" * (2 * spans.PIECE // 11)
+        line = "a" * shift + ",restaurant" * (2 * streams.PIECE // 11)
         assert en.check(line) == []

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likelier import Corrector
-from likelier.prose import spans
+from likelier.prose import streams
 from likelier.spelling import CHANNELS, segmenting
 from likelier.spelling.kernel.segmenter import Segmenter
 
@@ -112,7 +112,7 @@ def test_a_line_without_spaces_may_follow_a_hyphen(en):
 
 
 def test_a_line_longer_than_a_piece(en):
-    text = " ".join([PROSE[0]] * (2 * spans.PIECE // len(PROSE[0])))
+    text = " ".join([PROSE[0]] * (2 * streams.PIECE // len(PROSE[0])))
     assert en.segment(without_spaces(text)) == text
 
 
@@ -146,8 +146,8 @@ def test_an_endless_line_takes_linear_time_and_flat_memory(en, monkeypatch, unit
             return self.kernel.segment(text, *rest)
 
     monkeypatch.setattr(segmenting, "Segmenter", Counting)
-    monkeypatch.setattr(spans, "PIECE", 4000)
-    monkeypatch.setattr(spans, "MARGIN", 100)
+    monkeypatch.setattr(streams, "PIECE", 4000)
+    monkeypatch.setattr(streams, "MARGIN", 100)
     output = "".join(islice(Corrector.load().segment_stream(unit for _ in read), 10))
     size = next(read) * len(unit)
     assert max(given_sizes) < 4700 and sum(given_sizes) < 1.2 * size

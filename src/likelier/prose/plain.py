@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from likelier.prose.masks import WRAPPED, Prose, unwrap
-from likelier.prose.spans import PIECE, pieces
+from likelier.prose.streams import PIECE, pieces
 
 
 def read_plain(text: str) -> Prose:

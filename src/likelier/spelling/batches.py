@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.prose import spans
+from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.threads import in_threads
 
@@ -77,8 +77,8 @@ def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
     for place, value in enumerate(values if isinstance(values, Iterator) else as_list(values)):
         if type(value) is not str and not is_text(value, place):
             continue
-        if len(text := str.__str__(value)) > spans.PIECE:
-            yield from ((masked,) for _, masked in spans.pieces([text]))
+        if len(text := str.__str__(value)) > streams.PIECE:
+            yield from ((masked,) for _, masked in streams.pieces([text]))
             continue
         batch.append(text)
         if (size := size + len(text) + 1) >= BATCH:

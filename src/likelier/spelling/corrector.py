@@ -10,7 +10,7 @@ from unicodedata import normalize
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.io.model_names import resolve_model
-from likelier.prose import spans
+from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
 from likelier.spelling.batches import in_blocks, map_strings, masked_batches, ordered_map
@@ -295,7 +295,7 @@ class Corrector:
         ['watre', 'water']
         """
         places, census, offset = [], Census(), 0
-        for piece, masked in spans.pieces([_string(text)]):
+        for piece, masked in streams.pieces([_string(text)]):
             found, counted = self._decoder.decode((masked,))
             for place in found.get(0, []):
                 place.start += offset
@@ -352,7 +352,7 @@ class Corrector:
         >>> "".join(Corrector.load().fix_stream(["Open te", "h door."]))
         'Open the door.'
         """
-        return map(self._fix_piece, spans.pieces(chunks))
+        return map(self._fix_piece, streams.pieces(chunks))
 
     @overload
     def fix_many(self, texts: Partitioned, *, threads: int | None = None) -> Any: ...
@@ -370,7 +370,7 @@ class Corrector:
             return map_collection(Corrector.fix_many, self, texts, threads)
 
         def fix_long(text: str) -> str:
-            return "".join(ordered_map(self._fix_piece, spans.pieces([text]), threads))
+            return "".join(ordered_map(self._fix_piece, streams.pieces([text]), threads))
 
         return self._map(self._fix_batch, texts, threads, fix_long)
 
@@ -417,7 +417,7 @@ class Corrector:
         return [findings.get(i, []) for i in range(len(texts))]
 
     def _findings(self, texts: tuple[str, ...]) -> dict[int, list[Finding]]:
-        if max(map(len, texts)) > spans.PIECE:
+        if max(map(len, texts)) > streams.PIECE:
             return dict(enumerate(map(self.check, texts)))
         found, _ = self._decoder.decode(spans.mask_each(texts))
         return {i: self.judge(places) for i, places in found.items()}

@@ -5,7 +5,7 @@ from functools import partial
 from math import log, log1p
 from typing import NamedTuple
 
-from likelier.prose import spans
+from likelier.prose import streams
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.kernel.segmenter import Segmenter, Trail
 from likelier.spelling.typography import SUFFIXES, gap_odds, kept_whole, kinds_of
@@ -119,7 +119,7 @@ def _segmented(
     segmenter: Segmenter, is_word: Callable[[str], bool] | None, chunks: Iterable[str]
 ) -> Iterator[str]:
     trail, text, kinds = Trail(), "", ""
-    for piece, mask in spans.pieces(chunks, sever=False):
+    for piece, mask in streams.pieces(chunks, sever=False):
         more = kinds_of(piece, mask)
         text, kinds = text + piece, kinds + (kept_whole(more, piece, is_word) if is_word else more)
         mended, done = segmenter.segment(text, kinds, trail, False)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from likelier.errors import LikelierError
-from likelier.prose import spans
+from likelier.prose import streams
 from likelier.spelling.kernel import tokens
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import folded
@@ -70,7 +70,7 @@ def count_part(texts: Iterable[Iterable[str]], continued: bool = False) -> Count
     """
     counter = _Counter()
     for number, chunks in enumerate(texts):
-        for i, (_, masked) in enumerate(spans.pieces(chunks)):
+        for i, (_, masked) in enumerate(streams.pieces(chunks)):
             if i == 0 and (number or not continued):
                 counter.block += counter.forms[""], counter.forms["."]
             counter.block += map(counter.forms.__getitem__, tokens.split(masked))

@@ -13,7 +13,7 @@ from likelier.errors import LikelierError
 from likelier.io.blocks import Block, runs, spaced
 from likelier.io.decoding import BOM, detect_codec, read_text
 from likelier.io.files import opened
-from likelier.prose import spans
+from likelier.prose import streams
 from likelier.prose.masks import OBJECT
 from likelier.runtime.progress import Advance
 
@@ -60,7 +60,7 @@ def _fresh_starts(path: Path, encoding: str) -> Iterator[Block]:
             yield text
 
     at = 0
-    for piece, masked in spans.pieces(texts()):
+    for piece, masked in streams.pieces(texts()):
         if (offset := offsets.pop(at, 0)) and not masked.startswith((OBJECT, "\n")):
             yield Block(offset)
         at += len(piece)
