@@ -37,7 +37,7 @@ start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-# What a mask or the tokeniser could be tempted to read more than once.
+# What a mask or the tokenizer could be tempted to read more than once.
 MARKS = [
     "a",
     " ",
