@@ -392,8 +392,8 @@ class Decoder:
                 entry = found.word
             context = log(max(token.posteriors[c], TINY)) + found.cost - anchor
             traits: cython.int = self.lexicon.traits_of(entry)
-            traits |= MIX_UP * self.is_mix_up(token.word, found.word)
             capitals = self.lexicon.capitals[entry] / 255.0 if traits else 0.0
+            traits |= MIX_UP * self.is_mix_up(token.word, found.word)
             prior = found.channel - found.cost
             readings.append(Reading(word, prior, -found.channel, context, traits, capitals))
             if c and traits & KNOWN and self.twin(entry):
