@@ -102,6 +102,16 @@ def test_a_model_of_no_words(parts, channel):
     assert corrector.fix(TEXT) == TEXT
 
 
+def test_a_rival_past_the_lexicon_reads_nothing_of_it(parts):
+    settings, arrays = parts()
+    size = len(arrays["priors"])
+    arrays["rival_starts"][1:] = 1
+    arrays["rivals"][0] = (size + 1) << 8  # the first personal word
+    arrays["capitals"] = np.full(2 * size, 255, np.uint8)[:size]
+    (place,) = Corrector(Model(settings, arrays)).lattice("the kubeclt").places
+    assert (place.readings[1].word, place.readings[1].capitals) == ("kubectl", 0)
+
+
 def test_changed_or_missing_bytes(rounds, tiny_path, tmp_path):
     whole, path = tiny_path.read_bytes(), tmp_path / "model"
     header = 8 + int.from_bytes(whole[:8], "little")
