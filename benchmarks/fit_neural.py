@@ -26,7 +26,7 @@ from likelier.spelling.lattice import Trait
 from likelier.spelling.model import bundled
 from likelier.spelling.neural import chinese
 from likelier.spelling.neural.characters import Likeness, alike
-from likelier.spelling.neural.words import Clues
+from likelier.spelling.neural.words import Clues, NeuralReading
 from likelier.spelling.rescoring import weigh
 
 THINNING = 3  # one in so many of ewt's right sentences stands for them all
@@ -70,7 +70,8 @@ def english_examples(data: Path, cache: Path) -> list[Example]:
         *sentences(en, "ewt, right", [(a, b) for a, b in ewt if a == b][::THINNING]),
         *planted(documents(cache), en),
     ]
-    return [e for e in examples if e.place.foreign < 0.3 and e.place.respaced < 1]
+    asked = (e for e in examples if isinstance(e.place.readings[1], NeuralReading))
+    return [e for e in asked if e.place.foreign < 0.3 and e.place.respaced < 1]
 
 
 def is_known(example: Example) -> bool:

@@ -17,7 +17,7 @@ from likelier.spelling.neural import hub
 from likelier.spelling.neural.correctors import CHINESE, ENGLISH
 from likelier.spelling.neural.rows import Question, slots
 
-SAMPLE, SLOW_SAMPLE = 400, 40  # sentences
+SAMPLE = 150  # sentences
 
 
 def hide_each(name: str, unit: str, lines: list[str]) -> None:
@@ -54,7 +54,7 @@ def main() -> None:
         random.Random(0).shuffle(lines)
         corrector.fix_many(lines[-20:])  # loads the model and the tables
         ours = rate(corrector.fix_many, unit, lines[:SAMPLE])
-        each = rate(lambda some: hide_each(name, unit, some), unit, lines[:SLOW_SAMPLE])  # noqa: B023
+        each = rate(lambda some: hide_each(name, unit, some), unit, lines[:SAMPLE])  # noqa: B023
         print(f"| {title} | {ours:.0f} | {each:.1f} | {ours / each:.1f}× |")
 
 

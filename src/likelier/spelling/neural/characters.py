@@ -56,12 +56,17 @@ def script_of(text: str) -> str:
 
 def alike(typed: str) -> dict[str, Likeness]:
     """The other characters that this one may have been typed for."""
-    shared: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    shared: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
     for key in _keys(characters()[typed]):
         for other in _index()[key]:
-            shared[other][key[0]] = 1
+            shared[other] += key[:1]
     same = typed + characters()[typed].variants
-    return {other: Likeness(**kinds) for other, kinds in shared.items() if other not in same}
+    return {other: _likeness(kinds) for other, kinds in shared.items() if other not in same}
+
+
+@cache
+def _likeness(kinds: tuple[str, ...]) -> Likeness:
+    return Likeness(**dict.fromkeys(kinds, 1))
 
 
 @cache

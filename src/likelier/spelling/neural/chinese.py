@@ -22,11 +22,11 @@ from likelier.spelling.rescoring.sparing import TINY
 if TYPE_CHECKING:
     from likelier.spelling.neural.network import Network
 
-REACH = 20  # tokens that the network sees on each side
+REACH = 12  # tokens that the network sees on each side
 APART = 5  # characters that are hidden in one pass have at least this distance
 NEIGHBOURS = 3  # characters; one error can make those this near look wrong, or hide their errors
 ROUNDS = 3
-SCREEN, BEAM = -3.0, 9.0  # log odds of a character being wrong, and of its worst reading after that
+SCREEN, BEAM = -2.3, 9.0  # log odds of a character being wrong, and of its worst reading after that
 LISTED = 0.02  # the probability of being wrong at which a character enters the lattice
 PRONOUNS = "他她它牠祂你妳"  # a sentence seldom shows which was meant
 _KANA = re.compile("[ぁ-ヺ]")
@@ -65,6 +65,7 @@ SCREENING = Channel(-5.82, Likeness(0.46, 0.92, 0.05, 2.39, 0.85, 1.07, 0.61, OU
 SCREENING_GLANCE = 0.36
 
 
+@cache
 def log_uses(character: str) -> float:
     return log(characters()[character].uses + 1)
 

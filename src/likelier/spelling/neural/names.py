@@ -27,11 +27,12 @@ REACH = 12  # characters
 # The odds of a name are the square of the probability of its stand-ins over this. A pronoun also
 # stands for much else, so it counts for less.
 EVEN_ODDS, PRONOUN = 0.03, 0.05
+LEAST_WEIGHT = EVEN_ODDS / 2  # a lighter probe could give odds of a quarter at the very most
 
 
 def odds_of_names(network: "Network", doubts: Sequence[tuple[str, Place]]) -> list[float]:
     """For a place in each line, the odds that it is part of a name."""
-    probes = [list(_probes(network, text, place)) for text, place in doubts]
+    probes = [[p for p in _probes(network, *doubt) if p[0] > LEAST_WEIGHT] for doubt in doubts]
     answers = iter(network.ask([question for row in probes for _, question in row]))
     odds = []
     for row in probes:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import Any
 
+import numpy as np
 import torch
 from torch.nn.functional import linear
 
@@ -99,9 +100,10 @@ class Network:
         return linear(states, self._rows[used], self._bias[used]).gather(1, columns)
 
     def _padded(self, rows: Sequence[Sequence[int]], padding: int) -> torch.Tensor:
-        width = max(map(len, rows))
-        padded = [[*row, *[padding] * (width - len(row))] for row in rows]
-        return torch.tensor(padded, device=self.device)
+        padded = np.full((len(rows), max(map(len, rows))), padding, np.int64)
+        for target, row in zip(padded, rows, strict=True):
+            target[: len(row)] = row
+        return torch.from_numpy(padded).to(self.device)
 
 
 def _fastest_type(device: torch.device) -> torch.dtype:

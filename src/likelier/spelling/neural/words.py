@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 REACH = 12  # tokens that the network sees on each side of a hidden word
 SCREEN = -4.0  # log odds; one right word in a hundred has a rival above it
 DOUBT, BEAM = -4.0, 5.0  # how far an unknown word's reading may be behind it, and behind the best
+OBVIOUS, CLEAR = 4.0, 3.0  # a correction so far ahead of an unknown word, and of the rest, stands
 WORST_FIT = -25.0  # past it, a rarer spelling says nothing more about the sentence
 LOST, SURE = -10.0, -5.0  # a best fit, between which the network comes to be trusted
 # Said alike when unstressed, and more than a slip apart, so that no model has them as rivals.
@@ -136,7 +137,7 @@ class WordPrior:
             columns: list[list[Any]] = [doubt.place.readings, doubt.spellings, doubt.glances]
             for column in columns:
                 column[:] = [column[number] for number in kept]
-        return [doubt for doubt in doubts if doubt.place.readings[1:]]
+        return [doubt for doubt in doubts if _is_open(doubt.place)]
 
     def _fits(self, doubts: Sequence[_Doubt]) -> list[list[float]]:
         """log P(each reading | its sentence): that of its first token, and of the rest given it."""
@@ -175,6 +176,15 @@ def _plausible(doubt: _Doubt) -> list[int]:
         return [n for n in range(1, len(others) + 1) if _screen(doubt, n) > SCREEN]
     least = max(typed.score() + DOUBT, max(map(Reading.score, others)) - BEAM)
     return [n for n, reading in enumerate(others, 1) if reading.score() > least]
+
+
+def _is_open(place: Place) -> bool:
+    """Whether the network could change the outcome. Most typos need no pass."""
+    typed, *others = place.readings
+    if not others or typed.traits & Trait.KNOWN:
+        return bool(others)
+    best, *rest = sorted(map(Reading.score, others), reverse=True)
+    return best - typed.score() <= OBVIOUS or any(best - score <= CLEAR for score in rest)
 
 
 def _screen(doubt: _Doubt, number: int) -> float:
