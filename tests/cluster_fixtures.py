@@ -10,16 +10,20 @@ from distributed import Client, LocalCluster, SchedulerPlugin, WorkerPlugin
 WORKERS = 2
 
 
+def on_loopback(**options):
+    return LocalCluster(
+        n_workers=WORKERS,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        **options,
+    )
+
+
 @pytest.fixture(scope="module")
 def cluster():
     """Two worker processes on loopback. Its address is `cluster.scheduler_address`."""
-    with LocalCluster(
-        n_workers=WORKERS,
-        threads_per_worker=1,
-        processes=True,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-    ) as running:
+    with on_loopback(processes=True) as running:
         yield running
 
 
@@ -78,14 +82,7 @@ def small_blocks(monkeypatch, request):
 @pytest.fixture(scope="module")
 def threads():
     """A cluster within this process."""
-    with LocalCluster(
-        n_workers=WORKERS,
-        threads_per_worker=1,
-        processes=False,
-        host="127.0.0.1",
-        protocol="tcp://",
-        dashboard_address="127.0.0.1:0",
-    ) as running:
+    with on_loopback(processes=False, protocol="tcp://") as running:
         yield running
 
 
