@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial, reduce
-from typing import Any, Self, cast, overload
+from typing import TYPE_CHECKING, Any, Self, cast, overload
 from unicodedata import normalize
 
 from likelier.errors import LikelierError
@@ -18,13 +18,16 @@ from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidenc
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.language import parts
-from likelier.spelling.lattice import Census, Lattice, Place
+from likelier.spelling.lattice import Census, Decoding, Lattice, Place
 from likelier.spelling.model import Model
 from likelier.spelling.named_models import open_model
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
-from likelier.spelling.speller import consulting
 from likelier.spelling.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from likelier.spelling.kernel.search import Search
+    from likelier.spelling.speller import Speller
 
 CHANNELS = ("learned", "nearest", "flat")
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
@@ -55,7 +58,14 @@ class Corrector:
         own = self._words.union(evidence.vocabulary.terms)
         self._search = model.search(channel, own)
         decoder = Decoder(self._search, model.arrays, refused)
-        self._lookup, self._decoder = consulting(model, self._search, decoder, channel, own)
+        self._lookup: Search | Speller = self._search
+        self._decoder: Decoding = decoder
+        if model.dictionary:
+            from likelier.spelling import speller
+
+            self._lookup = self._decoder = speller.Speller(
+                model, model.dictionary, self._search, decoder, own, channel == "learned"
+            )
 
     @classmethod
     def load(

@@ -64,10 +64,7 @@ class Reading:
 
 @dataclass(slots=True)
 class Place:
-    """A span of text that may be wrong. The first reading is the word as typed.
-
-    If that holds a space, it is two words, and the only other reading has them spaced anew.
-    """
+    """A span of text that may be wrong. The first reading is the word as typed."""
 
     start: int
     end: int
@@ -77,6 +74,11 @@ class Place:
     passage: Census = Census()  # of its line, or of some sentences of a long one  # noqa: RUF009
     foreign: float = 0  # the odds that it is in another language
     respaced: float = 0  # the odds that a space beside it is wrong, and not its letters
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether it is two words. The only other reading then has them spaced anew."""
+        return " " in self.readings[0].word
 
     def merge(self) -> None:
         """Make one reading of the corrections that have come to be written alike."""

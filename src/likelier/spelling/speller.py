@@ -13,7 +13,7 @@ from typing import NamedTuple
 from likelier.spelling.dictionary import Dictionary
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.kernel.search import Search
-from likelier.spelling.lattice import Census, Decoded, Decoding, Place, Reading, Trait
+from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
 from likelier.spelling.model import Model
 from likelier.spelling.proposals import Proposal, Proposer, is_stripped
 from likelier.spelling.weights import MeantWeights, TypedWeights
@@ -94,7 +94,8 @@ class Speller:
             typos: Counter[Census] = Counter()
             novelties: Counter[Census] = Counter()
             for place in places:
-                if " " in (word := place.readings[0].word):
+                word = place.readings[0].word
+                if place.is_pair:
                     if self._allows_respacing(place):
                         kept.setdefault(number, []).append(place)
                     continue
@@ -257,13 +258,3 @@ def _first(
 
 def _dot(weights: Iterable[float], features: Iterable[float]) -> float:
     return float(sum(map(mul, weights, features)))
-
-
-def consulting(
-    model: Model, search: Search, decoder: Decoder, channel: str, personal: frozenset[str]
-) -> tuple[Search | Speller, Decoding]:
-    """The search and the decoder, under the model's dictionary if it has one."""
-    if not model.dictionary:
-        return search, decoder
-    speller = Speller(model, model.dictionary, search, decoder, personal, channel == "learned")
-    return speller, speller

@@ -123,8 +123,11 @@ class WordPrior:
                     folded(reading.word) in self._words for reading in place.readings[1:]
                 )
                 known = place.readings[0].traits & Trait.KNOWN
-                respaced = " " in place.readings[0].word
-                if place.readings[0].traits & self._refused or respaced or (personal and not known):
+                if (
+                    place.readings[0].traits & self._refused
+                    or place.is_pair
+                    or (personal and not known)
+                ):
                     continue
                 spellings = [spell(slot.space + reading.word) for reading in place.readings]
                 doubts.append(_Doubt(place, slot, spellings, []))

@@ -16,7 +16,7 @@ def rescore(
     place: Place, evidence: Evidence, weights: Weights, language: Language, refused: int = 0
 ) -> None:
     """Apply every rescorer. `refused` is the trait of a dialect that is not wanted."""
-    if " " in place.readings[0].word:
+    if place.is_pair:
         sparing.spare_spaces(place, evidence, weights.foreign, language)
         return
     forms.keep_whole_words(place)

@@ -58,7 +58,8 @@ def spare_variants(place: Place, language: Language, refused: int) -> None:
             twins.add(stem + rest.replace(british, american))
         if refused != Trait.AMERICAN:
             twins.add(stem + rest.replace(american, british))
-    if any(reading.word.lower() in twins - {stem + rest} for reading in others):
+    twins.discard(stem + rest)
+    if any(reading.word.lower() in twins for reading in others):
         _spare(place, MENTIONED)
 
 
