@@ -22,8 +22,8 @@ from trees import CACHE, TREES, fetch
 
 from likelier import Corrector
 from likelier.checker.document import Document
+from likelier.checker.files.triage import triage
 from likelier.checker.review import Draft
-from likelier.checker.triage import triage
 from likelier.io.walk import find_files
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.language import folded

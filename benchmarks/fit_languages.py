@@ -13,8 +13,8 @@ import numpy as np
 from language_sets import clean_sentences, is_fitted, misspaced, planted, typo_sets
 
 from likelier import Corrector
-from likelier.spelling.speller import Speller
-from likelier.spelling.weights import MeantWeights, SlipWeights, TypedWeights
+from likelier.spelling.engines.hunspell.speller import Speller
+from likelier.spelling.model.weights import MeantWeights, SlipWeights, TypedWeights
 
 GROUPS = TypedWeights, MeantWeights, SlipWeights
 TYPO_RATE = 0.02  # the planted typos weigh as if there were this many for each clean word

@@ -20,13 +20,13 @@ from trees import CACHE
 
 from likelier import Corrector
 from likelier.prose.spans import mask_each
+from likelier.spelling.engines.neural import chinese
+from likelier.spelling.engines.neural.characters import Likeness, alike
+from likelier.spelling.engines.neural.words import Clues, NeuralReading
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import bundled
-from likelier.spelling.neural import chinese
-from likelier.spelling.neural.characters import Likeness, alike
-from likelier.spelling.neural.words import Clues, NeuralReading
 from likelier.spelling.rescoring import weigh
 
 THINNING = 3  # one in so many of ewt's right sentences stands for them all

@@ -32,7 +32,7 @@ from spelling import table, whole_process
 
 from likelier import Corrector
 from likelier.io.model_names import ModelName
-from likelier.spelling.installed import choose, dictionaries
+from likelier.spelling.engines.hunspell.installed import choose, dictionaries
 
 SAMPLE = 100  # typos of each set; pyspellchecker takes seconds over a long word
 SYMSPELL_WORDS = 100_000

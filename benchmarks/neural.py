@@ -13,9 +13,9 @@ from pathlib import Path
 from measures import read_sets
 
 from likelier import Corrector
-from likelier.spelling.neural import hub
-from likelier.spelling.neural.correctors import CHINESE, ENGLISH
-from likelier.spelling.neural.rows import Question, slots
+from likelier.spelling.engines.neural import hub
+from likelier.spelling.engines.neural.correctors import CHINESE, ENGLISH
+from likelier.spelling.engines.neural.rows import Question, slots
 
 SAMPLE = 150  # sentences
 

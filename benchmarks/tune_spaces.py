@@ -14,7 +14,7 @@ from spaces import Mender, by_line, changed, f1, phrases, slips
 from tune import Weights, climb
 
 from likelier.spelling.model import bundled
-from likelier.spelling.segmenting import COSTS, STATES, segmenter
+from likelier.spelling.segment import COSTS, STATES, segmenter
 
 START = COSTS._asdict() | {
     f"{name}.{cost}": getattr(state, cost)

@@ -1,6 +1,6 @@
 """Writes the table of Chinese characters from Unicode's Unihan database.
 
-python models/chinese.py src/likelier/spelling/neural/characters.tsv
+python models/chinese.py src/likelier/spelling/engines/neural/characters.tsv
 """
 
 import bz2

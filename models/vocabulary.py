@@ -18,11 +18,11 @@ from terms import Term
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import ENGLISH
 from likelier.spelling.lattice import Trait
+from likelier.spelling.model.weights import Weights
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.tables import Pair
 from likelier.spelling.training.typos import likeliest_slips
-from likelier.spelling.weights import Weights
 
 SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
 DIALECTS = ("american", "british", "canadian", "australian", "variant_1", "variant_2")

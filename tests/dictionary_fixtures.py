@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from likelier.spelling import installed
+from likelier.spelling.engines.hunspell import installed
 from likelier.spelling.training import dictionaries, habits, usage
 
 

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import product
 from math import exp, inf, log, prod
 
-from likelier.spelling.weights import Weights
+from likelier.spelling.model.weights import Weights
 
 WEIGHTS = Weights().flat()
 NOVEL = -3

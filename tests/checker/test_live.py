@@ -8,12 +8,13 @@ import pytest
 from edits import document, edited
 
 from likelier import Corrector
-from likelier.checker import live, rejudging
 from likelier.checker.audit import Audit
-from likelier.checker.concordance import Concordance
-from likelier.checker.live import LiveFile, Session
 from likelier.checker.workspace import Workspace
 from likelier.prose import parts
+from likelier.servers.lsp import finding_cache as rejudging
+from likelier.servers.lsp import live
+from likelier.servers.lsp.concordance import Concordance
+from likelier.servers.lsp.live import LiveFile, Session
 from likelier.spelling import Finding
 from likelier.spelling.evidence import count_uses, words_of
 from likelier.spelling.lattice import Census, Lattice, Place, Reading

@@ -1,5 +1,5 @@
 from likelier.checker.document import Document
-from likelier.checker.project import Project
+from likelier.checker.files.project import Project
 from likelier.io.decoding import UTF_8
 
 

@@ -15,9 +15,10 @@ from classifier_data import EXAMPLES, classify, refusal, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from likelier.io.tables import batches, delimited_batches
-from likelier.io.tables.notation import Notation, parse_number
-from likelier.io.tables.opening import ReadOptions, open_table
+from likelier.tables.read import batches
+from likelier.tables.read import delimited as delimited_batches
+from likelier.tables.read.notation import Notation, parse_number
+from likelier.tables.read.opening import ReadOptions, open_table
 
 pytestmark = pytest.mark.usefixtures("folder")
 CLEAN = (EXAMPLES / "tickets.csv").read_text(encoding="utf-8")

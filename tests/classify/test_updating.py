@@ -7,7 +7,7 @@ from classifier_data import mixed, saved
 
 from likelier import LikelierError, NaiveBayes
 from likelier.classify import sampling
-from likelier.io.tables import batches
+from likelier.tables.read import batches
 
 FIRST = mixed(200, classes=("b", "d"))
 LATER = mixed(150, seed=1, classes=("a", "b", "c")).with_columns(

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from likelier.checker.articles import articles_for
+from likelier.checker.rules.articles import articles_for
 
 TYPO = "We stayed in becuase it rained.\n"
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likelier.io import blocks
-from likelier.io.tables import row_blocks as scanning
-from likelier.io.tables.dialect import lines_in, sniff
-from likelier.io.tables.row_blocks import row_blocks
+from likelier.tables import row_blocks as scanning
+from likelier.tables.dialect import lines_in, sniff
+from likelier.tables.row_blocks import row_blocks
 
 # In UTF-16 the last three hold the byte of a line feed.
 PARTS = ["x", ",", '"', '""', ',"', '",', " ", "\n", "\r\n", "\r", "Ċ", "ਊ", "\U00012800"]

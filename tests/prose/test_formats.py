@@ -25,7 +25,8 @@ from pylatexenc import latexwalker
 from likelier.checker.document import Document
 from likelier.checker.typos import edits_of, place_typos
 from likelier.io.decoding import UTF_8
-from likelier.prose import choose_reader, lexers, spans
+from likelier.prose import choose_reader, spans
+from likelier.prose.source import lexers
 from likelier.spelling import Finding
 
 # Each correction changes the length, which is what breaks a table or a title.

@@ -4,8 +4,8 @@ import pytest
 from edits import document, edited
 
 from likelier.prose import name_for_language, parts
-from likelier.prose.markdown import read_markdown
-from likelier.prose.markdown_parts import MarkdownParts
+from likelier.prose.markup.markdown import read_markdown
+from likelier.prose.markup.markdown_parts import MarkdownParts
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter
 
 

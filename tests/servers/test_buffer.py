@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lsprotocol.types import Position, Range
 
-from likelier.servers.buffer import UNITS, Buffer
+from likelier.servers.lsp.buffer import UNITS, Buffer
 
 TEXTS = st.text("a\r\n🚀é\u0301\f\u2028", max_size=12)
 

@@ -7,7 +7,7 @@ import pytest
 from lsp_client import Client, span
 from lsprotocol import converters, types
 
-from likelier.servers.buffer import Buffer
+from likelier.servers.lsp.buffer import Buffer
 
 WATER = "A glass of watre.\n"
 STRUCTURE = converters.get_converter().structure
@@ -15,7 +15,7 @@ STRUCTURE = converters.get_converter().structure
 SLOW = """
 import os, sys, time
 from likelier import Corrector
-from likelier.checker import rejudging
+from likelier.servers.lsp import finding_cache as rejudging
 from likelier.cli import main
 rejudging.QUICK = -1
 lattice = Corrector.lattice
@@ -279,7 +279,7 @@ def test_other_commands_do_not_import_pygls(write):
     code = (
         "import sys; from likelier.cli import main\n"
         "try: main(['--help'], standalone_mode=False); main(['check', 'a.md'])\n"
-        "finally: print({'pygls', 'lsprotocol', 'likelier.checker.live'} & set(sys.modules))"
+        "finally: print({'pygls', 'lsprotocol', 'likelier.servers.lsp.live'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout.endswith(
         b"set()\n"

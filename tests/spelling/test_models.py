@@ -8,7 +8,7 @@ from likelier import Corrector
 from likelier.io import storage
 from likelier.spelling.language import ENGLISH, Language, taboo
 from likelier.spelling.model import KIND, Model
-from likelier.spelling.weights import FROM_SCRATCH
+from likelier.spelling.model.weights import FROM_SCRATCH
 
 ENGLISH_TEXT = ["the cat is in a hat and i want to know of it"] * 3
 GERMAN_TEXT = ["die Katze und der Hund in dem Haus ich weiß das ist nicht dick"] * 3

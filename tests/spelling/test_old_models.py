@@ -13,7 +13,7 @@ import pytest
 from likelier import Corrector
 from likelier.io import storage
 from likelier.spelling.language import ENGLISH
-from likelier.spelling.weights import Weights
+from likelier.spelling.model.weights import Weights
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "spelling-format-1.likelier"
 

@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 from likelier import Corrector
-from likelier.checker.tables import fix_table
+from likelier.checker.columns import fix_table
 from likelier.spelling import vocabulary
 from likelier.spelling.vocabulary import Vocabulary
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from likelier import Corrector
 from likelier.prose import streams
-from likelier.spelling import CHANNELS, segmenting
+from likelier.spelling import CHANNELS
+from likelier.spelling import segment as segmenting
 from likelier.spelling.kernel.segmenter import Segmenter
 
 PROSE = [

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.files.selection import columns_of
+from likelier.checker.files.triage import HEAD_BYTES, LARGEST_SOURCE, TABLE, triage
 from likelier.checker.review import Review
 from likelier.checker.rules import (
     identifier_findings,
@@ -15,8 +17,6 @@ from likelier.checker.rules import (
     strict_rule_findings,
     with_findings,
 )
-from likelier.checker.selection import columns_of
-from likelier.checker.triage import HEAD_BYTES, LARGEST_SOURCE, TABLE, triage
 from likelier.checker.typos import FILE_NAME, Typo, normalised
 from likelier.checker.workspace import Survey, Workspace
 from likelier.errors import LikelierError
@@ -79,7 +79,7 @@ class Audit:
         }
         if not revisions:
             return
-        from likelier.checker.changes import Changes, repository_of
+        from likelier.checker.files.git import Changes, repository_of
 
         changes_in = cache(Changes)
         for path in (path for path in paths if self.since and path != STDIN):
@@ -94,7 +94,7 @@ class Audit:
     def _read_columns(
         self, entry: Entry, review: Review, corrector: Corrector, columns: Sequence[str]
     ) -> str | None:
-        from likelier.checker.tables.audit import table_typos
+        from likelier.checker.columns.audit import table_typos
 
         review.typos = table_typos(corrector, entry.path, columns, self.workspace.encoding)
         review.document = None

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.files.project import Project
 from likelier.checker.links import LinkedWords
-from likelier.checker.project import Project
 from likelier.checker.typos import Typo, edits_of, normalised, place_typos
 from likelier.prose import ProseReader, spans
 from likelier.prose.masks import Guard

@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from likelier.checker.document import Document
-from likelier.checker.project import Project
+from likelier.checker.files.project import Project
+from likelier.checker.files.triage import BINARY, HEAD_BYTES, TABLE, triage
 from likelier.checker.review import Draft, Review, judge
-from likelier.checker.triage import BINARY, HEAD_BYTES, TABLE, triage
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, version
 from likelier.io.settings import WORD_FILE, Settings, add_word, find_settings, read_words

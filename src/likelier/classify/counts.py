@@ -12,8 +12,8 @@ from likelier.classify.factors import Key
 from likelier.classify.settings import ClassifierSettings
 from likelier.classify.tally import Amounts, Tally
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Flags, factorise
+from likelier.tables.read.batches import RowBatch
 
 # docs/classifier.md states these.
 LIMITS = {

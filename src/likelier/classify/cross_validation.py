@@ -11,9 +11,9 @@ from likelier.classify.evaluation import Evaluation
 from likelier.classify.settings import Options
 from likelier.classify.training import Local, train
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import RowBatch, Table
 from likelier.runtime.arrays import factorise, scramble
 from likelier.runtime.progress import progress
+from likelier.tables.read.batches import RowBatch, Table
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,9 @@ from likelier.classify.training import Local, TrainingRows, train_like
 from likelier.classify.unseen import Unseen, UnseenValueWarning
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Floats
 from likelier.runtime.cluster import is_dask_collection
+from likelier.tables.read.batches import RowBatch
 
 
 class NotFittedError(LikelierError, AttributeError):

@@ -13,8 +13,8 @@ from likelier.classify.decisions import Costs, decide
 from likelier.classify.model import Classifier
 from likelier.classify.separation import ScoredRows, Separation
 from likelier.classify.unseen import Unseen
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Floats, Ints
+from likelier.tables.read.batches import RowBatch
 
 BINS = 10
 LEAST_LOG = math.log(1e-15)  # what a class that the model rules out, or lacks, costs

@@ -13,8 +13,8 @@ from likelier.classify.model import Classifier
 from likelier.classify.text import RUNS
 from likelier.classify.unseen import Unseen
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import log_softmax
+from likelier.tables.read.batches import RowBatch
 
 ABSENT = "(absent words)"
 

@@ -11,8 +11,8 @@ import polars as pl
 
 from likelier.classify.settings import ClassifierSettings
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import Origin, RowBatch, as_string, frame_batches
-from likelier.io.tables.names import ColumnNames, tidy_names
+from likelier.tables.names import ColumnNames, tidy_names
+from likelier.tables.read.batches import Origin, RowBatch, as_string, frame_batches
 
 LONE_COLUMN = "text"  # the name of a list of strings
 WEIGHT_COLUMN = "(sample_weight)"

@@ -18,10 +18,10 @@ from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.classify.text import UNSPACED
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import RowBatch
-from likelier.io.tables.names import ColumnNames
-from likelier.io.tables.units import likely_units
 from likelier.runtime.arrays import Floats
+from likelier.tables.names import ColumnNames
+from likelier.tables.read.batches import RowBatch
+from likelier.tables.read.units import likely_units
 
 ENOUGH = 20  # rows before distinct or ordered values mean anything
 PROSE_ROWS = 2_000  # enough to tell prose from categories

@@ -18,9 +18,9 @@ from likelier.classify.spellings import Known
 from likelier.classify.trials import Trials
 from likelier.classify.unseen import Unseen
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import THREADS, RowBatch
 from likelier.runtime.arrays import Floats, log_softmax
 from likelier.runtime.threads import in_threads
+from likelier.tables.read.batches import THREADS, RowBatch
 
 MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
 NO_EVIDENCE, NEAREST = "are no evidence", "are read as the nearest count that was seen"

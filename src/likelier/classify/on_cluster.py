@@ -13,10 +13,10 @@ from likelier.classify.frames import labelled
 from likelier.classify.sampling import Sample, combine, draw
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import Table
-from likelier.io.tables.json_batches import JsonLines
-from likelier.io.tables.opening import TableFile
 from likelier.runtime.cluster import gathered, is_dask_collection, reduced
+from likelier.tables.read.batches import Table
+from likelier.tables.read.json_lines import JsonLines
+from likelier.tables.read.opening import TableFile
 
 
 @dataclass(frozen=True)

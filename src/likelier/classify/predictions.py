@@ -10,10 +10,10 @@ import polars as pl
 from likelier.classify.decisions import Costs, decide
 from likelier.classify.sheets import write_sheet
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import RowBatch, as_strings
-from likelier.io.tables.delimited_batches import Delimited
-from likelier.io.tables.opening import TableFile
 from likelier.runtime.arrays import Floats
+from likelier.tables.read.batches import RowBatch, as_strings
+from likelier.tables.read.delimited import Delimited
+from likelier.tables.read.opening import TableFile
 
 # What a spreadsheet would run (OWASP's "CSV Injection"). A lone sign or a signed number is not.
 _FORMULA, _SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE][-+]?[0-9]+|%)?\s*$"

@@ -20,7 +20,7 @@ from likelier.classify.sampling import Sample
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.classify.tally import Moves, Tally
 from likelier.classify.training import TrainingRows, counted
-from likelier.io.tables.names import column_key
+from likelier.tables.names import column_key
 
 ROWS_PER_CODE = 8  # fewer than in a first training, since a split range's counts are guessed
 NUMBER = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$"

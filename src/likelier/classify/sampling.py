@@ -13,8 +13,8 @@ import polars as pl
 
 from likelier.classify.counts import check_classes, counted_rows
 from likelier.classify.settings import Options
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Flags, Hashes, Ints, scramble
+from likelier.tables.read.batches import RowBatch
 
 MOST_ROWS = 30_000
 MOST_BYTES = 16_000_000

@@ -10,7 +10,7 @@ from likelier.classify.factors import Factor, Key
 from likelier.classify.families import Family
 from likelier.classify.kinds.column import Column
 from likelier.errors import LikelierError
-from likelier.io.tables.names import column_key
+from likelier.tables.names import column_key
 
 MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 MAX_ALPHA = 1e12

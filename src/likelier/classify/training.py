@@ -12,9 +12,9 @@ from likelier.classify.sampling import Sample, draw
 from likelier.classify.settings import ClassifierSettings, Options
 from likelier.classify.tuning import tune
 from likelier.errors import LikelierError
-from likelier.io.tables.batches import THREADS, RowBatch, Table
 from likelier.runtime.progress import progress
 from likelier.runtime.threads import in_threads
+from likelier.tables.read.batches import THREADS, RowBatch, Table
 
 
 class TrainingRows(Protocol):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from likelier.checker import reports
+from likelier.checker.output import reports
 from likelier.checker.review import Review
 from likelier.checker.typos import Typo
 from likelier.checker.workspace import Workspace

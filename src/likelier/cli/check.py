@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from likelier.checker import reports
 from likelier.checker.audit import Audit, tables_survey
+from likelier.checker.files.selection import Selection
+from likelier.checker.files.triage import TABLE
+from likelier.checker.output import reports
 from likelier.checker.review import Review
-from likelier.checker.selection import Selection
-from likelier.checker.triage import TABLE
 from likelier.checker.workspace import Workspace
 from likelier.cli.options import (
     PATH,

@@ -17,15 +17,15 @@ from likelier.cli.terminal import tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, written
 from likelier.io.plots import plot_format
-from likelier.io.tables.names import ColumnNames
 from likelier.runtime.plurals import counted
+from likelier.tables.names import ColumnNames
 
 if TYPE_CHECKING:
     from likelier.classify.model import Classifier
     from likelier.classify.settings import ClassifierSettings
     from likelier.classify.training import TrainingRows
-    from likelier.io.tables.batches import RowBatch
-    from likelier.io.tables.opening import TableFile
+    from likelier.tables.read.batches import RowBatch
+    from likelier.tables.read.opening import TableFile
 
 
 @click.group("classify", cls=DidYouMeanGroup)

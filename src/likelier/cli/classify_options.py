@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from likelier.classify.settings import Options
     from likelier.classify.training import TrainingRows
     from likelier.classify.unseen import Unseen
-    from likelier.io.tables.opening import TableFile
+    from likelier.tables.read.opening import TableFile
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 INPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -126,7 +126,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
 
 def opener(path: Path, wanted: Collection[str], given: dict[str, Any]) -> Callable[[], "TableFile"]:
     """A function that opens a table. A pipe is copied first, since tables are read twice."""
-    from likelier.io.tables.opening import ReadOptions, open_table
+    from likelier.tables.read.opening import ReadOptions, open_table
 
     name = "standard input" if path == STDIN else str(path)
     if _is_stream(path):

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from likelier.checker import reports
-from likelier.checker.columns import Columns, into_folder
-from likelier.checker.diff import is_patchable, patch_root, unified_diff
+from likelier.checker.columns.destinations import Columns, into_folder
+from likelier.checker.files.selection import Selection, columns_of
+from likelier.checker.files.triage import TABLE, UNKNOWN
+from likelier.checker.output import reports
+from likelier.checker.output.diff import is_patchable, patch_root, unified_diff
 from likelier.checker.review import Review
-from likelier.checker.selection import Selection, columns_of
 from likelier.checker.stream import fix_bytes
-from likelier.checker.triage import TABLE, UNKNOWN
 from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
 from likelier.cli.asking import Interview

@@ -6,8 +6,8 @@ from textwrap import fill
 import click
 
 from likelier.runtime.escapes import printable
-from likelier.spelling.installed import PACKAGES, choose, dictionaries, short_names
-from likelier.spelling.named_models import BUNDLED, is_built
+from likelier.spelling.engines.hunspell.installed import PACKAGES, choose, dictionaries, short_names
+from likelier.spelling.registry import BUNDLED, is_built
 
 # What each extra brings, as it is imported.
 MODULES = {

@@ -21,7 +21,7 @@ def command(workspace: Workspace) -> None:
     `check`. Each file takes the settings above it, unless an option overrides them.
     """
     sink = claim_output()
-    from likelier.servers.lsp import Server
+    from likelier.servers.lsp.server import Server
 
     status = Server(workspace).serve(sys.stdin.buffer, sink)
     os._exit(status)  # Python would wait for a slow check that nobody wants any more

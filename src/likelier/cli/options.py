@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from likelier.checker.selection import Selection
+from likelier.checker.files.selection import Selection
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.decoding import encoding_name

@@ -69,8 +69,8 @@ class ProseReader(NamedTuple):
 
     def remembering(self) -> "ProseReader":
         """A reader for one text after another, each an edit of the last."""
-        from likelier.prose.markdown import read_markdown
-        from likelier.prose.markdown_parts import MarkdownParts
+        from likelier.prose.markup.markdown import read_markdown
+        from likelier.prose.markup.markdown_parts import MarkdownParts
 
         return self._replace(parse=MarkdownParts()) if self.parse is read_markdown else self
 
@@ -86,14 +86,14 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     lower = name.lower()
     for ending in _endings(lower):
         if module := _MODULES.get(ending):
-            read = getattr(import_module(f"{__name__}.{module}"), f"read_{module}")
+            read = getattr(import_module(f"{__name__}.markup.{module}"), f"read_{module}")
             return ProseReader("markup", read)
     settings = _SETTINGS.fullmatch(lower)
     if lower.endswith(TEXT) and not settings and lower != "cmakelists.txt":
         return PLAIN_TEXT
 
-    from likelier.prose.languages import lexer_for_file, lexer_named
-    from likelier.prose.source import read_source, strings_and_names
+    from likelier.prose.source.languages import lexer_for_file, lexer_named
+    from likelier.prose.source.reader import read_source, strings_and_names
 
     shebang = _SHEBANG.match(text)
     language = shebang[1] if shebang else "settings" if settings else ""
@@ -112,8 +112,8 @@ def name_for_language(language: str) -> str:
     >>> [name_for_language(language) for language in ("markdown", "rust", "plaintext")]
     ['untitled.md', 'untitled.rs', 'untitled.txt']
     """
-    from likelier.prose.languages import LANGUAGES
-    from likelier.prose.lexers import pygments_ending
+    from likelier.prose.source.languages import LANGUAGES
+    from likelier.prose.source.lexers import pygments_ending
 
     name = _EDITORS_NAMES.get(language.lower(), language.lower())
     files = [*FORMATS.items(), *(keys.split(":") for keys in LANGUAGES)]

@@ -20,14 +20,14 @@ from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.language import parts
 from likelier.spelling.lattice import Census, Decoding, Lattice, Place
 from likelier.spelling.model import Model
-from likelier.spelling.named_models import open_model
+from likelier.spelling.registry import open_model
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 from likelier.spelling.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from likelier.spelling.engines.hunspell.speller import Speller
     from likelier.spelling.kernel.search import Search
-    from likelier.spelling.speller import Speller
 
 CHANNELS = ("learned", "nearest", "flat")
 MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
@@ -61,7 +61,7 @@ class Corrector:
         self._lookup: Search | Speller = self._search
         self._decoder: Decoding = decoder
         if model.dictionary:
-            from likelier.spelling import speller
+            from likelier.spelling.engines.hunspell import speller
 
             self._lookup = self._decoder = speller.Speller(
                 model, model.dictionary, self._search, decoder, own, channel == "learned"
@@ -83,7 +83,7 @@ class Corrector:
         """
         _check_channel(channel)
         if resolve_model(model) == "zh":
-            from likelier.spelling.neural.correctors import ChineseCorrector
+            from likelier.spelling.engines.neural.correctors import ChineseCorrector
 
             if channel != "learned":
                 raise LikelierError(f"Chinese has only the learned channel, not {channel!r}.")
@@ -162,7 +162,7 @@ class Corrector:
         >>> Corrector.load().with_neural().fix("You could of had a peace of cake.")
         'You could have had a piece of cake.'
         """
-        from likelier.spelling.neural.correctors import NeuralCorrector
+        from likelier.spelling.engines.neural.correctors import NeuralCorrector
 
         return NeuralCorrector(self, None if model is None else os.fspath(model))
 
@@ -407,7 +407,7 @@ class Corrector:
 
     @cached_property
     def _segmenter(self) -> Callable[[Iterable[str]], Iterator[str]]:
-        from likelier.spelling.segmenting import segmenter
+        from likelier.spelling.segment import segmenter
 
         is_word = self._lookup.knows if self._model.dictionary else None
         return segmenter(self._search, self.language, is_word=is_word)

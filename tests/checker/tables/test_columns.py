@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from likelier.io.tables import cells
+from likelier.tables.rewrite import cells
 
 # @ is the typo in the column to fix. The same typo stands in other columns, and stays.
 TEXTS = [

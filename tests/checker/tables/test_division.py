@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 from cluster_fixtures import small_blocks, task_counter, threads  # noqa: F401
 
-from likelier.checker import tables
-from likelier.io.tables import cells
+from likelier.checker import columns as tables
+from likelier.tables.rewrite import cells
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 # Only the start shows that the column is British, and only the end has the typo that this decides.

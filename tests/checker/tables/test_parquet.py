@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from likelier.io.tables import parquet, parquet_layout, thrift
+from likelier.tables.rewrite import parquet, parquet_layout, thrift
 
 ROWS = 6000
 

@@ -6,7 +6,7 @@ import pytest
 from dictionary_fixtures import install, shrink  # noqa: F401
 
 from likelier import Corrector
-from likelier.spelling import named_models
+from likelier.spelling import registry as named_models
 
 FETCHED = Path(__file__).parents[3] / "build" / "hunspell"
 

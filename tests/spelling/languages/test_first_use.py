@@ -9,11 +9,11 @@ from likelier import Corrector
 from likelier.errors import LikelierError
 from likelier.io.model_names import ModelName
 from likelier.io.settings import find_settings
-from likelier.spelling.installed import choose, dictionaries
+from likelier.spelling.engines.hunspell.installed import choose, dictionaries
 
 # Gets as far as writing its draft, and stays there.
 STALLED = """
-import time, likelier.spelling.named_models as named_models
+import time, likelier.spelling.registry as named_models
 def build(code, name, files, path):
     path.with_name(".likelier-0.tmp").write_bytes(b"half")
     print(flush=True)
@@ -57,7 +57,7 @@ def test_an_updated_dictionary_gets_a_new_model_and_the_old_runs_on(install):
 
 
 def test_a_truncated_model_is_built_again(install, builds):
-    from likelier.spelling.named_models import _mapped
+    from likelier.spelling.registry import _mapped
 
     install("xx")
     Corrector.load("xx")

@@ -7,7 +7,7 @@ import dask.bag
 import pytest
 
 from likelier import Corrector, LikelierError
-from likelier.spelling.neural.characters import alike, script_of
+from likelier.spelling.engines.neural.characters import alike, script_of
 
 MENDED = {
     "今天天气很好，我们去公圆散步。": "今天天气很好，我们去公园散步。",

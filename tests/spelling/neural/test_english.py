@@ -10,8 +10,8 @@ import pytest
 
 from likelier import Corrector, LikelierError
 from likelier.runtime import progress
-from likelier.spelling.neural import lines
-from likelier.spelling.neural.rows import WINDOW, Question, windows
+from likelier.spelling.engines.neural import lines
+from likelier.spelling.engines.neural.rows import WINDOW, Question, windows
 
 MENDED = {
     "You could of told me.": "You could have told me.",

@@ -12,8 +12,8 @@ from likelier.classify.kinds.column import Column, filled
 from likelier.classify.kinds.numeric import Binned
 from likelier.classify.spellings import MIDNIGHT, TRUTHS, truths
 from likelier.classify.tally import Moves, Tally
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Ints, factorise
+from likelier.tables.read.batches import RowBatch
 
 FEW = 10  # whole numbers with no more values than this are codes or small counts
 LEAST_LEVEL = 5  # rows; a rarer category stays out of the network, which would tie it to its row

@@ -11,8 +11,8 @@ from likelier.classify.events import Events
 from likelier.classify.factors import Factor
 from likelier.classify.likelihoods import Categories, Likelihood
 from likelier.classify.tally import Amounts, Moves, Tally
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Ints
+from likelier.tables.read.batches import RowBatch
 
 MISSING_CELL = "(missing)"
 # Smoothing to try. Each setting is searched in turn, starting from its first value, the safest.

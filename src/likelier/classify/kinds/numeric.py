@@ -13,8 +13,8 @@ from likelier.classify.kinds.column import Column, Search, filled
 from likelier.classify.likelihoods import Bins, Likelihood, Normals
 from likelier.classify.moments import MOMENT_KEYS
 from likelier.classify.tally import Amounts, Moves, Tally
-from likelier.io.tables.batches import RowBatch
 from likelier.runtime.arrays import Floats, Ints
+from likelier.tables.read.batches import RowBatch
 
 BINS, PLAIN_BINS = 128, 10  # tuning spreads counts over fine bins; the plain model cannot
 SPREADS = (0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4)

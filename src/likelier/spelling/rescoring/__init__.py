@@ -8,8 +8,8 @@ from likelier.spelling.decision import BEST_GUESS
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.model.weights import Weights
 from likelier.spelling.rescoring import forms, searches, sparing, stakes, style, words
-from likelier.spelling.weights import Weights
 
 
 def rescore(

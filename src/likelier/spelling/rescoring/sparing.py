@@ -7,8 +7,8 @@ from math import exp, log1p
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.model.weights import ForeignWeights
 from likelier.spelling.rescoring.stakes import NEW_MEANING
-from likelier.spelling.weights import ForeignWeights
 
 MENTIONED = 1000.0  # the odds that a typo is quoted on purpose, where the text shows that it is
 VARIABLE = 3.0  # nats for a lone letter that names something, as in "the element s"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import shared_start
 from likelier.spelling.lattice import Place, Reading, Trait
-from likelier.spelling.weights import RateWeights
+from likelier.spelling.model.weights import RateWeights
 
 # For each word of mixed English text. A rate's floor is what any one passage may still have.
 USUAL_RARITY, USUAL_FLUENCY = 7.0, 1.0

@@ -9,8 +9,8 @@ from math import exp, log, log1p
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import folded, shared_start
 from likelier.spelling.lattice import Place, Reading, Trait
+from likelier.spelling.model.weights import KnownWeights, PriorWeights, UnknownWeights
 from likelier.spelling.rescoring.style import Style
-from likelier.spelling.weights import KnownWeights, PriorWeights, UnknownWeights
 
 SHORT = 6  # letters; a shorter listed typo is often someone's abbreviation
 CACHE_WORDS = 2000  # the model's frequencies count as this many words of the document

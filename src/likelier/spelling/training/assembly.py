@@ -12,6 +12,7 @@ from likelier.spelling.kernel.index import Keys, file_words
 from likelier.spelling.kernel.lexicon import Alphabet, Lexicon, spell_out
 from likelier.spelling.language import COMMONEST, Language, profile
 from likelier.spelling.model import MAX_KNOWN, MAX_WORDS, Model
+from likelier.spelling.model.weights import FROM_SCRATCH, Weights
 from likelier.spelling.training import language
 from likelier.spelling.training.affixes import affix_rates
 from likelier.spelling.training.language import BOUNDARY, Level, NgramModel
@@ -19,7 +20,6 @@ from likelier.spelling.training.letters import Letters, quadgrams
 from likelier.spelling.training.rivals import confusions, find_rivals, purged
 from likelier.spelling.training.sounds import Sounds, silence
 from likelier.spelling.training.tables import Floats, Pair, byte_costs, ragged
-from likelier.spelling.weights import FROM_SCRATCH, Weights
 
 NEVER_MEANT = 1e-20
 FIFTIETHS = 50

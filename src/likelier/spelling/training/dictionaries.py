@@ -9,16 +9,16 @@ from random import Random
 
 from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
-from likelier.spelling.dictionary import Dictionary, Files, Hunspell
+from likelier.spelling.engines.hunspell.dictionary import Dictionary, Files, Hunspell
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model
+from likelier.spelling.model.weights import FROM_DICTIONARY
 from likelier.spelling.training import habits, orthography, usage
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.edits import guessed_rates
 from likelier.spelling.training.hunspell import Rules
-from likelier.spelling.weights import FROM_DICTIONARY
 
 # Hunspell takes some 10 µs for a plain word, and up to a hundred times that to accept a compound.
 # These bound the time of a build. A word that is left out is still accepted, and found by one edit.

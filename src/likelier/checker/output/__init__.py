@@ -1,0 +1,1 @@
+"""Findings and edits, written for people and for other programs."""

@@ -1,0 +1,1 @@
+"""The prose of markup languages, one module a format."""

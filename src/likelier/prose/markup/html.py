@@ -1,0 +1,88 @@
+"""The prose of HTML: text between tags, outside the elements that hold code.
+
+The standard library's parser and tree-sitter's both trip over template syntax.
+"""
+
+import re
+
+from likelier.prose.markup.front_matter import with_front_matter
+from likelier.prose.masks import OBJECT, SEAM, TEMPLATE, Guard, Prose, cut, gap, opaque, settle
+
+RAW = {"script", "style"}  # in these, < starts no tag
+INLINE_CODE = {"code", "kbd", "math", "samp", "tt", "var"}
+CODE = {"listing", "pre", "svg", "textarea", "xmp", *RAW, *INLINE_CODE}
+INLINE = {
+    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font", "i"),
+    *("ins", "mark", "nobr", "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time"),
+    *("u", "wbr"),
+}
+VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
+
+MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)|<![^<>]*+>"
+    r"""|<(?P<closing>/?)(?P<name>[a-zA-Z][\w:.-]*+)(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'"""
+    r"|<\?[^<>]*+>|<%[^<>]*+>|[^<>])*+)>",
+    re.S,
+)
+_VERBATIM = re.compile(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""", re.I)
+_LANGUAGE = re.compile(r"""(?:\s|xml:)lang\s*=\s*["']?([a-z]+)(?![\w.])""", re.I)
+_PAGE = re.compile(r"<(?:html|body)\b[^<>]*+>", re.I)
+_VALUE = re.compile(r"\bvalue\b", re.I)
+_TEMPLATE = re.compile(TEMPLATE)
+_SPACE_ENTITY = re.compile(r"&(?:nbsp|[mn]dash|[lr][da]quo|quot|hellip);")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_BORDER = "\ufffa"  # an element of the page's own, which may be a block or lie inside a word
+_BORDER_IN_WORD = re.compile(rf"{_BORDER}(?<=\w{_BORDER}){_BORDER}*+(?=\w)")
+
+
+def read_html(text: str) -> Prose:
+    """The mask of a page."""
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(body: str) -> Prose:
+    mask = settle(without_tags(_TEMPLATE.sub(opaque, body).replace("\n", " ")))
+    declared = [found[1] for tag in _PAGE.findall(body) if (found := _LANGUAGE.search(tag))]
+    if declared and declared[-1].lower() != "en":
+        return Prose(mask, (Guard(0, len(mask), "the page is in another language", foreign=True),))
+    return Prose(mask)
+
+
+def without_tags(text: str) -> str:
+    """Blank the tags and entities of `text`, and the content that is not prose. Seams stay."""
+    pieces: list[str] = []
+    done = 0
+    language = "en"
+    while tag := MARKUP.search(text, done):
+        name = (tag["name"] or "").lower()
+        end = tag.end()
+        filler = SEAM
+        if name and not tag["closing"] and name not in VOID and not tag[0].endswith("/>"):
+            declared = _LANGUAGE.search(tag["attributes"])
+            if declared and name in ("html", "body"):
+                language = declared[1].lower()
+            foreign = declared and declared[1].lower() != language
+            verbatim = name != "html" and _VERBATIM.search(tag["attributes"])
+            if name in CODE or foreign or verbatim:
+                end, filler = _end_of_element(text, name, end), OBJECT
+            elif name == "option" and not _VALUE.search(tag["attributes"]):
+                end = at if (at := text.find("<", end)) >= 0 else len(text)  # a form sends the text
+        length = end - tag.start()
+        inline = not name or name in INLINE or name in INLINE_CODE
+        if not inline and ("-" in name or tag["name"].istitle()) and len(name) > 2:
+            inline, filler = True, _BORDER
+        pieces += text[done : tag.start()], filler * length if inline else gap(length)
+        done = end
+    mask = "".join([*pieces, text[done:]])
+    if _BORDER in mask:
+        mask = re.sub(f"{_BORDER}+", cut, _BORDER_IN_WORD.sub(opaque, mask))
+    return _ENTITY.sub(opaque, _SPACE_ENTITY.sub(lambda match: ",".ljust(len(match[0])), mask))
+
+
+def _end_of_element(text: str, name: str, start: int) -> int:
+    depth = 1
+    for tag in re.compile(rf"<(/?){re.escape(name)}(?=[\s>])[^<>]*+>", re.I).finditer(text, start):
+        depth += -1 if tag[1] else name not in RAW
+        if not depth:
+            return tag.end()
+    return len(text)

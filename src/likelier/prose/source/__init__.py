@@ -1,0 +1,1 @@
+"""The comments, docstrings, strings and names of source code."""

@@ -1,0 +1,51 @@
+"""The comments, POD and strings of Perl.
+
+Tree-sitter's grammar never returns from some heredocs that are not closed, and Pygments loses POD.
+"""
+
+from likelier.prose.source.scanner import REST, Scanner, string
+
+DEEPEST = 6  # brackets inside brackets in a string or a pattern; past that, all is in doubt
+
+
+def _balanced(opener: str, closer: str) -> str:
+    plain = rf"[^\{opener}\{closer}\\]++|\\[\s\S]"
+    pattern = rf"\{opener}(?:{plain})*+\{closer}"
+    for _ in range(DEEPEST if opener == "{" else 2):
+        pattern = rf"\{opener}(?:{plain}|{pattern})*+\{closer}"
+    return pattern
+
+
+def _up_to(name: str) -> str:
+    return rf"(?:(?!(?P={name}))[^\\]|\\[\s\S])*+(?P={name})"
+
+
+_BRACKETED = "|".join(_balanced(*pair) for pair in ("{}", "()", "[]", "<>"))
+_OPERATOR = r"(?<![\w$@%&*>:#-].)(?<!sub .)"  # its first letter has just been read
+_MARK = r"""(?:(?<!\s)#|[/|!"'~@^%+?`]|(?<!\s)[,:](?![\s:]))"""
+# After these, a slash opens a pattern and does not divide.
+_OPENERS = (
+    *(r"[~(,{;!&|?:\n]", r"[~(,{;!&|?:=>\s]\s", "split"),
+    *(rf"\b{word} " for word in ("split", "grep", "if", "unless", "while", "or", "and", "not")),
+)
+_BEFORE_PATTERN = "|".join(rf"(?<={opener}/)" for opener in _OPENERS)
+
+lex_perl = Scanner(
+    ("comment", r"#(?<![^\s;{},)]#).*"),
+    ("pod", r"=(?<!.=)[a-z](?:[\s\S]*?\n=cut\b.*|[\s\S]*+)"),
+    ("pod", r"__(?<!.__)(?:END|DATA)__\b" + REST),  # data, between which POD may stand
+    ("other", r"""\$[#'"`/]"""),
+    ("other", r"//(?<=\s//)=?\s"),  # defined-or
+    ("string", r"""<<~?(?:\s*+["'`] *+(?P<quoted>[^"'`\n]*+)["'`]|\\?(?P<bare>[A-Za-z_]\w*+)).*"""
+               r"(?:[\s\S]*?\n[ \t]*+(?:(?P=quoted)|(?P=bare))(?!.)|[\s\S]*+)"),
+    ("string", rf"[qm]{_OPERATOR}(?:(?<=q)[qwrx])?\s*+(?:{_BRACKETED}"
+               rf"|(?P<one>{_MARK}){_up_to('one')}|(?:[{{(\[<]|{_MARK}){REST})"),
+    ("other", rf"[sty]{_OPERATOR}(?:(?<=t)r|(?<!t))\s*+(?:(?:(?:{_BRACKETED})\s*+){{2}}"
+              rf"|(?P<two>{_MARK}){_up_to('two')}{_up_to('two')}|(?:[{{(\[<]|{_MARK}){REST})"),
+    ("other", rf"/(?:{_BEFORE_PATTERN})(?!\s)(?:[^/\\]++|\\[\s\S])*+/?"),
+    ("other", r"/(?:(?<=[~(]/)|(?<=~ /))(?:[^/\\]++|\\[\s\S])*+/?"),
+    ("other", r"'(?<=\w')(?=\w++\()"),  # the old separator of packages
+    *string('"', lines=True),
+    *string("'", lines=True),
+    *string("`", lines=True),
+)  # fmt: skip

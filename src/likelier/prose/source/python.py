@@ -1,0 +1,53 @@
+"""The comments, strings and docstrings of Python, by its lexical rules.
+
+`tokenize` takes ten times as long, and knows only the syntax of the Python that runs it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from likelier.prose.masks import Span
+from likelier.prose.source.scanner import REST, Scanner, string
+
+# Since Python 3.12 the code in an f-string may hold the string's own quotation mark.
+_FIELD = r"""\{\{|\{(?:[^{}"'\n]++|"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\})*+\}"""
+_F_STRINGS = (
+    ("string", rf"{q}(?<=\b[fFtT]{q})(?:[^{q}\\{{\n]++|\\[^{{]|\\|{_FIELD})*+{q}") for q in "\"'"
+)
+_TOKENS = Scanner(
+    ("comment", "#.*"),
+    *string('"""', lines=True),
+    *string("'''", lines=True),
+    *_F_STRINGS,
+    string('"')[0],
+    string("'")[0],
+    # Past a string that is never closed, nobody knows what is a string.
+    ("other", '"' + REST),
+    ("other", "'" + REST),
+)
+_STARTS_STATEMENT = re.compile(r"[ \t]*+(?:(?:async +)?(?:def|class) .*:[ \t]*+)?[rRuU]?")
+_ENDS_STATEMENT = re.compile(r"[ \t]*+(?:[#\n]|\Z)")
+LONGEST_HEAD = 200  # of a definition that has its docstring on the same line
+
+
+def lex_python(text: str) -> Iterator[Span]:
+    """A string that is a whole statement is a docstring."""
+    code: list[str] = []  # what has not yet been searched for brackets
+    depth = done = 0
+    for span in _TOKENS(text):
+        code.append(text[done : span.start])
+        done = span.end
+        if span.kind == "string" and _ENDS_STATEMENT.match(text, done) and _is_first(text, span):
+            count = "".join(code).count
+            depth += sum(map(count, "([{")) - sum(map(count, ")]}"))
+            code.clear()
+            if not depth:
+                span = Span(span.start, span.end, "docstring")
+        yield span
+
+
+def _is_first(text: str, span: Span) -> bool:
+    line = text.rfind("\n", max(span.start - LONGEST_HEAD, 0), span.start) + 1
+    if span.start - line > LONGEST_HEAD or text.endswith("\\\n", 0, line):
+        return False
+    return bool(_STARTS_STATEMENT.fullmatch(text, line, span.start))

@@ -1,0 +1,128 @@
+"""The prose of source code, and its strings and names, from the spans that a lexer finds."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from likelier.prose.masks import OBJECT, Guard, Lexer, Prose, Span, assemble, quoted, settle
+from likelier.prose.source.comments import read_comment
+
+_MARKER = re.compile(
+    r"^[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
+    r"|=(?:begin|end)\b|'(?= )|\"(?= )|(?i:rem)\b)",
+    re.M,
+)
+_CLOSER = re.compile(r"\*/[ \t]*+$|-->[ \t]*+$|-\}[ \t]*+$|\*\)[ \t]*+$|#>[ \t]*+$|=#", re.M)
+_QUOTES = re.compile(r"""("{3}|'{3}|"|')""")
+_BETWEEN_LINES = re.compile(r"\n?[ \t]*+")
+_CGO = re.compile(r'\s{0,80}(?:import[ \t]*+(?:\(\s{0,80})?)?"C"')  # compiles the comment above it
+_NAME = re.compile(r"\b[^\W\d]\w*")
+_WORD = re.compile(r"[^\W\d_]{2}")
+SEARCHES = 50  # for a word in some code take as long as listing its names
+
+
+class Names:
+    """The names in some code. They are not looked for until a word is in doubt."""
+
+    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+        self._text, self._spans, self._asked = text, spans, 0
+
+    @cached_property
+    def _code(self) -> str:
+        return " ".join([self._text[start:end] for start, end in _gaps(self._text, self._spans)])
+
+    @cached_property
+    def _all(self) -> set[str]:
+        return set(_NAME.findall(self._code))
+
+    def __contains__(self, word: object) -> bool:
+        self._asked += 1
+        if self._asked <= SEARCHES and str(word) not in self._code:
+            return False
+        return word in self._all
+
+    def guard(self, length: int) -> Guard:
+        """A comment that names something must spell it as the code does."""
+        return Guard(0, length, "the code has this name", growth=range(0), only=self)
+
+
+def read_source(text: str, lexer: Lexer) -> Prose:
+    """The mask of a program: its comments, docstrings and documentation."""
+    spans = list(lexer(text))
+    mask, guards = assemble(len(text), (_part(text, span) for span in _blocks(text, spans)))
+    return Prose(mask, (*guards, Names(text, spans).guard(len(text))))
+
+
+def strings_and_names(text: str, lexer: Lexer) -> list[Span]:
+    """The spans of a program's strings, and of its names and keywords, in order."""
+    spans = list(lexer(text))
+    names = (name for gap in _gaps(text, spans) for name in _NAME.finditer(text, *gap))
+    strings = (span for span in spans if span.kind == "string")
+    return sorted([*strings, *(Span(*name.span(), "name") for name in names)])
+
+
+def _gaps(text: str, spans: Iterable[Span]) -> Iterator[tuple[int, int]]:
+    done = 0
+    for span in spans:
+        yield done, span.start
+        done = span.end
+    yield done, len(text)
+
+
+def _blocks(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The spans that hold prose. Comments on lines that follow one another are one block."""
+    blocks: list[Span] = []
+    for span in spans:
+        start, end, kind = span
+        if kind in ("string", "other"):
+            continue
+        if start == 0 and text.startswith("#!"):
+            span = Span(min(len(text.partition("\n")[0]), end), end, kind)
+        joins = blocks and kind == blocks[-1].kind == "comment"
+        if joins and _BETWEEN_LINES.fullmatch(text, blocks[-1].end, start):
+            blocks[-1] = Span(blocks[-1].start, end, kind)
+        else:
+            blocks.append(span)
+    return [b for b in blocks if _WORD.search(text, *b[:2]) and not _CGO.match(text, b.end)]
+
+
+def _part(text: str, span: Span) -> tuple[int, Prose]:
+    start, end, kind = span
+    body = text[start:end]
+    if kind == "pod":
+        from likelier.prose.markup.pod import read_pod
+
+        return start, read_pod(body)
+    if kind == "text":
+        return start, Prose(_shown(text, start, end))
+    guards = []
+    # The first line gets its indent back, so that those below can be compared with it.
+    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
+    indent = re.sub(r"[^\t]", " ", before) if "\t" in before else " " * len(before)
+    if quotes := kind == "docstring" and _QUOTES.match(body):
+        body = body[quotes.end() : -len(quotes[1])]
+        start += quotes.end()
+        if quotes[1] == "'":
+            guards.append(quoted(0, len(body)))
+    else:
+        body = _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, body))
+    prose = read_comment(indent + body)
+    shift = len(indent)
+    for guard in prose.guards:
+        guards.append(guard._replace(start=max(guard.start - shift, 0), end=guard.end - shift))
+    return start, Prose(prose.mask[shift:], tuple(guards))
+
+
+def _shown(text: str, start: int, end: int) -> str:
+    """JSX text. A word may go on in the entity, expression or element that it touches."""
+    before, after = text[max(start - 80, 0) : start], text[end : end + 80]
+    left = re.search(r"[;}]\Z|\w(?:</?\w+>)+\Z|</\w+>\Z", before)
+    right = re.match(r"&(?!nbsp|quot|[mn]dash)|\{(?!['\"] )|<\w|(?:</\w+>)+\w", after)
+    body = text[start:end].replace("\n", " ")
+    mask = settle((OBJECT if left else " ") + body + (OBJECT if right else " "))
+    return mask[1:-1]
+
+
+def _blank_marker(match: re.Match[str]) -> str:
+    marker = match[0]
+    return re.sub(r"\S", " ", marker) if "\t" in marker else " " * len(marker)

@@ -1,0 +1,260 @@
+"""Puts a model's dictionary over the kernel's search and decoder, and answers as they do.
+
+What the dictionary accepts is never changed. What it refuses gets the readings of proposals.py.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from operator import mul
+from typing import NamedTuple
+
+from likelier.spelling.engines.hunspell.dictionary import Dictionary
+from likelier.spelling.engines.hunspell.proposals import Proposal, Proposer, is_stripped
+from likelier.spelling.kernel.decoder import Decoder
+from likelier.spelling.kernel.search import Search
+from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
+from likelier.spelling.model import Model
+from likelier.spelling.model.weights import MeantWeights, TypedWeights
+
+VERDICTS, REMEMBERED = 1 << 15, 1 << 11  # words whose verdict, and whose proposals, are kept
+READINGS = 7  # of a place, besides the word as typed
+HOPELESS = 6.0  # nats behind the word as typed; no rescoring makes up for more
+BEYOND_DOUBT = 4.0  # nats ahead of it, at which a typo counts in the census
+MISFIT = 4.0  # the cost of a word that cannot follow the elision before it
+ALONE = 5.0  # the cost of a word that is asked about on its own being right
+# Hunspell may take a word together with what is tied to it: l'on, week-end, usw.
+_TIED = re.compile(r"(?:[-'’.·][^\W\d_]+){0,4}[-'’.]?")
+_TIE = re.compile(r"[-'’.·]|[^-'’.·]+")
+_NAME_BEFORE = re.compile(r"[^\s.!?:]\s+([^\W\d_])[^\W\d_]*\.?[ -]$")
+
+
+class Case(NamedTuple):
+    """How a word was typed. In lower case, none of these holds."""
+
+    opening: bool = False  # with a capital that the start of a sentence explains
+    capital: bool = False  # with one that it does not
+    beside_name: bool = False  # and so is a word next to it
+
+
+class Speller:
+    """Stands in for both the search and the decoder of a model that has a dictionary."""
+
+    def __init__(
+        self,
+        model: Model,
+        dictionary: Dictionary,
+        search: Search,
+        decoder: Decoder,
+        personal: frozenset[str],
+        is_learned: bool,
+    ) -> None:
+        """Under a classic rule, a word that the dictionary refuses keeps the kernel's readings."""
+        self.search, self.decoder, self.language = search, decoder, model.language
+        self.weights, self.is_learned = model.weights, is_learned
+        self.proposer = Proposer(model, dictionary, search, personal)
+        self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
+        self.accepts = lru_cache(VERDICTS)(dictionary.accepts)
+        self.proposals = lru_cache(REMEMBERED)(self.proposer.proposals)
+
+    def knows(self, word: str) -> bool:
+        """Whether a word is the model's or the dictionary's. A missing capital is no typo."""
+        stem = self.language.elided(word)[1]
+        return self.search.knows(stem) or self._is_accepted(word)
+
+    def best(self, words: tuple[str, ...]) -> list[str]:
+        """Each word's likeliest reading."""
+        return [self.candidates(word, 1, 0)[0][0] for word in words]
+
+    def candidates(self, word: str, room: int, beam: float) -> list[tuple[str, float, float]]:
+        """Up to `room` of (text, channel cost, whole cost), within `beam` of the best."""
+        head, stem = self.language.elided(word)
+        if self.knows(word) or not self.is_learned or not self._is_open(stem):
+            rows = self.search.candidates(stem, room + 1, beam)
+            rows = [(head + text, slip, cost) for text, slip, cost in rows if text or not stem]
+            if self.is_learned or self._is_accepted(word):
+                rows = _first(word, rows, self.weights.lone.mistaken)
+            return rows[:room]
+        readings = self.readings(stem, Case(opening=not stem.islower()), head, capitals=True)
+        readings[0].prior -= ALONE
+        readings.sort(key=Reading.score, reverse=True)
+        return [
+            (head + reading.word, -reading.likelihood, -reading.score())
+            for reading in readings[:room]
+            if readings[0].score() - reading.score() <= beam
+        ]
+
+    def decode(self, texts: tuple[str, ...]) -> Decoded:
+        """The doubtful places of each text that has any, by its index, and the census of all."""
+        found, census = self.decoder.decode(texts)
+        kept: dict[int, list[Place]] = {}
+        for number, places in found.items():
+            # The kernel took each word that it does not know for a typo or a novelty.
+            typos: Counter[Census] = Counter()
+            novelties: Counter[Census] = Counter()
+            for place in places:
+                word = place.readings[0].word
+                if place.is_pair:
+                    if self._allows_respacing(place):
+                        kept.setdefault(number, []).append(place)
+                    continue
+                passage, before = place.passage, _counted(place)
+                if is_word := self.is_accepted_in(place.before, word, place.after):
+                    del place.readings[1:]
+                elif self.is_learned:
+                    self._propose(place)
+                after = (0, 0) if is_word else _counted(place)
+                typos[passage] += after[0] - before[0]
+                novelties[passage] += after[1] - before[1]
+                if len(place.readings) > 1:
+                    kept.setdefault(number, []).append(place)
+            for place in kept.get(number, ()):
+                shift = Census(typos=typos[place.passage], unknown=novelties[place.passage])
+                place.passage = place.passage.plus(shift)
+            census = census.plus(Census(typos=typos.total(), unknown=novelties.total()))
+        return kept, census
+
+    def features(self, word: str, case: Case) -> tuple[TypedWeights, list[Proposal]]:
+        """The features of a refused word as it stands, and its proposals, in the typed case."""
+        typed = self.language.folded(word)
+        proposals = [
+            p._replace(meant=_in_case(p, case))
+            for p in self.proposals(typed)
+            if "'" in p.word or "'" not in typed  # it may join a name to its ending
+        ]
+        own, may_be_name = self.proposer.as_typed(typed), case.opening or case.capital
+        if not may_be_name and any(is_stripped(typed, own, p) for p in proposals):
+            own = own._replace(seen=0, frequency=0)  # however many type it, it is no word
+        own = own._replace(
+            opening=case.opening,
+            capital=case.capital,
+            beside_name=case.beside_name,
+            name_letters=may_be_name * own.letters,
+            name_length=may_be_name * own.length,
+            name_foreign=may_be_name * own.foreign,
+        )
+        return own, proposals
+
+    def readings(self, word: str, case: Case, head: str, *, capitals: bool) -> list[Reading]:
+        """The word as typed, and the others. With `capitals`, one that needs a capital gets it."""
+        as_typed, proposals = self.features(word, case)
+        readings = [Reading(word, _dot(self.weights.typed, as_typed), 0, 0)]
+        for proposal in proposals:
+            reading = Reading(
+                self._written(proposal, word, capitals),
+                _dot(self.weights.meant, proposal.meant),
+                _dot(self.weights.slip, proposal.slip),
+                0,
+                proposal.traits,
+                float(bool(proposal.traits & Trait.NAME)),
+            )
+            if head and not self.accepts(head + reading.word):
+                reading.likelihood -= MISFIT
+            if self.proposer.is_taboo(proposal):  # a misspelled oath becomes no other word
+                readings[0].prior = max(readings[0].prior, reading.score() + ALONE)
+            else:
+                readings.append(reading)
+        return readings
+
+    def case_at(self, place: Place) -> Case:
+        """How the word of a place was typed."""
+        word, before = place.readings[0].word, place.before.rstrip(" \t\xa0")
+        if word.islower():
+            return Case()
+        opening = word.isupper() or not (before[-1:].isalnum() or before.endswith((",", ";", "-")))
+        opening &= not self._head_at(place)
+        earlier = _NAME_BEFORE.search(place.before)
+        beside = place.after[1:2].isupper() or bool(earlier and earlier[1].isupper())
+        return Case(opening, not opening, beside and not word.isupper())
+
+    def _propose(self, place: Place) -> None:
+        old, passage = place.readings[0], place.passage
+        capitals = passage.capitals > 0 and not passage.lapses
+        case = self.case_at(place)
+        typed, *others = self.readings(old.word, case, self._head_at(place), capitals=capitals)
+        contexts = {r.word.lower(): r.context for r in place.readings if r.word}
+        for reading in (typed, *others):
+            reading.context = contexts.get(reading.word.lower(), min(contexts.values()))
+            if "’" in place.before + old.word + place.after:
+                reading.word = reading.word.replace("'", "’")
+        others = [r for r in others if r.score() > typed.score() - HOPELESS]
+        others.sort(key=Reading.score, reverse=True)
+        is_plain = bool(others) and others[0].score() > typed.score() + BEYOND_DOUBT
+        typed.word, typed.traits = old.word, old.traits & Trait.SEEN | Trait.PLAIN_TYPO * is_plain
+        place.readings = [typed, *others[:READINGS]]
+
+    def _written(self, proposal: Proposal, typed: str, capitals: bool) -> str:
+        word = proposal.word.replace("'", "’") if "’" in typed else proposal.word
+        if typed.isupper():
+            return self.language.upper(word)
+        is_proper = capitals and proposal.capitals == 1
+        return self.language.capitalised(word) if is_proper or not typed.islower() else word
+
+    def _is_open(self, word: str) -> bool:
+        """Whether a string is one word, in one case, in the language's letters."""
+        is_cased = word.isupper() or word[1:] == word[1:].lower()
+        return bool(word) and is_cased and self.letters.issuperset(self.language.folded(word))
+
+    def _is_accepted(self, word: str) -> bool:
+        return self.accepts(word) or (
+            word.islower() and self.accepts(self.language.capitalised(word))
+        )
+
+    def _allows_respacing(self, place: Place) -> bool:
+        """Whether either of two words is refused. The kernel respaces only into known words."""
+        first, second = place.readings[0].word.split()
+        return not (
+            (self.knows(first) or self.is_accepted_in(place.before, first, ""))
+            and (self.knows(second) or self.is_accepted_in("", second, place.after))
+        )
+
+    def is_accepted_in(self, before: str, word: str, after: str) -> bool:
+        """Whether a word is accepted alone, or with what is tied to it."""
+        return self._is_accepted(word) or any(
+            self.accepts(left[::-1] + word + right)
+            for left in _ties(before[::-1])
+            for right in _ties(after)
+        )
+
+    def _head_at(self, place: Place) -> str:
+        if not place.before.endswith(("'", "’")):
+            return ""
+        return self.language.elided("".join(re.findall(r"\w+.$", place.before)) + " ")[0]
+
+
+def _ties(text: str) -> Iterator[str]:
+    """Each stretch at the start of a text that may be tied to the word before it."""
+    tied = ""
+    yield tied
+    for part in _TIE.findall(match[0] if (match := _TIED.match(text)) else ""):
+        yield (tied := tied + part)
+
+
+def _counted(place: Place) -> tuple[int, int]:
+    """Whether the census counts a place as a typo, and as an unknown word."""
+    typed = place.readings[0]
+    is_typo = bool(typed.traits & Trait.PLAIN_TYPO)
+    return is_typo, not is_typo and not typed.traits & Trait.KNOWN and typed.word.islower()
+
+
+def _in_case(proposal: Proposal, case: Case) -> MeantWeights:
+    is_lower = not (case.opening or case.capital)
+    return proposal.meant._replace(
+        lowered=is_lower * proposal.capitals,
+        raised=case.capital * (1 - proposal.capitals),
+        renamed=not is_lower and bool(proposal.traits & Trait.NAME),
+    )
+
+
+def _first(
+    word: str, rows: list[tuple[str, float, float]], lead: float
+) -> list[tuple[str, float, float]]:
+    """The rows, with the word itself in front."""
+    if rows and rows[0][0] == word:
+        return rows
+    return [(word, 0, rows[0][2] - lead if rows else 0), *(row for row in rows if row[0] != word)]
+
+
+def _dot(weights: Iterable[float], features: Iterable[float]) -> float:
+    return float(sum(map(mul, weights, features)))

@@ -1,0 +1,241 @@
+"""The lattice of Chinese text: for each doubtful character, those that it may have been typed for.
+
+The prior is the network's guess at a hidden character, and the channel is how alike two are. As
+for words, a pass with nothing hidden picks the characters that are worth hiding.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
+from math import exp, log, log1p
+from operator import mul
+from typing import TYPE_CHECKING, NamedTuple
+
+from likelier.spelling.engines.neural.characters import Likeness, alike, characters, script_of
+from likelier.spelling.engines.neural.names import odds_of_names
+from likelier.spelling.engines.neural.rows import Question, slots
+from likelier.spelling.lattice import Census, Decoded, Place, Reading
+from likelier.spelling.rescoring.sparing import TINY
+
+if TYPE_CHECKING:
+    from likelier.spelling.engines.neural.network import Network
+
+REACH = 12  # tokens that the network sees on each side
+APART = 5  # characters that are hidden in one pass have at least this distance
+NEIGHBOURS = 3  # characters; one error can make those this near look wrong, or hide their errors
+ROUNDS = 3
+SCREEN, BEAM = -2.3, 9.0  # log odds of a character being wrong, and of its worst reading after that
+LISTED = 0.02  # the probability of being wrong at which a character enters the lattice
+PRONOUNS = "他她它牠祂你妳"  # a sentence seldom shows which was meant
+_KANA = re.compile("[ぁ-ヺ]")
+_RUN = re.compile(r"[\w.:/\\@%~#?=&-]+")
+_PATH = re.compile(r"[a-z:.~][/\\]|[/\\@][a-z]|\.[a-z]", re.IGNORECASE | re.ASCII)
+
+
+class Channel(NamedTuple):
+    """The log odds of a correction against the character as typed, before the sentence is read."""
+
+    bias: float
+    likeness: Likeness
+    typed_uses: float  # on the logarithm of how often each character is used
+    uses: float
+
+    def of(self, typed: str, meant: str, likeness: Likeness) -> float:
+        counts = self.typed_uses * log_uses(typed) + self.uses * log_uses(meant)
+        return self.bias + counts + sum(map(mul, self.likeness, likeness))
+
+
+class Context(NamedTuple):
+    """Powers on what the network says."""
+
+    glance: float  # the correction's logit less that of the typed character, with nothing hidden
+    fit: float  # log P(the correction | the rest of the sentence)
+    typed_fit: float
+
+
+# Learners who type by sound seldom mistake a shape, so this is set: a sixth of a homophone's odds.
+OUTLINE = 3.5
+# benchmarks/fit_neural.py fits the rest of these two.
+CHANNEL = Channel(-7.26, Likeness(0.42, 0.88, 0.66, 2.63, 0.85, 1.1, 0.47, OUTLINE), 0.09, -0.01)
+CONTEXT = Context(0.13, 0.7, -0.65)
+# A logistic regression on the same sentences, before any character is hidden.
+SCREENING = Channel(-5.82, Likeness(0.46, 0.92, 0.05, 2.39, 0.85, 1.07, 0.61, OUTLINE), -0.22, 0.42)
+SCREENING_GLANCE = 0.36
+
+
+@cache
+def log_uses(character: str) -> float:
+    return log(characters()[character].uses + 1)
+
+
+@dataclass
+class Line:
+    """A line as the network reads it, with the corrections so far."""
+
+    text: str
+    script: str
+    row: list[int]
+    positions: dict[int, int]  # in the row, of the characters that may still change
+    places: dict[int, Place] = field(default_factory=dict)
+
+
+class Suspect(NamedTuple):
+    """A character that passed the screen, and what the network says of each of its rivals."""
+
+    line: Line
+    at: int
+    glances: dict[str, float]
+    fits: dict[str, float]  # with its own
+
+
+class _Rivals(NamedTuple):
+    characters: list[str]
+    tokens: list[int]  # the typed character's comes first
+    odds: list[float]
+
+
+class CharacterPrior:
+    """Decodes lines of Chinese. No character of one of the `words` is doubted."""
+
+    def __init__(self, network: "Network", words: frozenset[str]) -> None:
+        self._network, self._words, self._lengths = network, words, set(map(len, words))
+
+    def __call__(self, texts: tuple[str, ...]) -> Decoded:
+        lines = [self.line(text) for text in texts]
+        asked = [(line, list(line.positions)) for line in lines]
+        for _ in range(ROUNDS):
+            for suspect in self.suspects(asked):
+                suspect.line.places[suspect.at] = place_of(suspect)
+            asked = [(line, self._settle(line)) for line, spots in asked if spots]
+        found = {
+            number: [place for _, place in sorted(line.places.items()) if _doubt(place) >= LISTED]
+            for number, line in enumerate(lines)
+        }
+        doubts = [(texts[n], p) for n, places in found.items() for p in places if _doubt(p) > 0.5]
+        for (_, place), odds in zip(doubts, odds_of_names(self._network, doubts), strict=True):
+            place.readings[0].context += log1p(odds / max(place.posteriors()[0], TINY))
+        return found, Census()
+
+    def line(self, text: str) -> Line:
+        script, table, kept = script_of(text), characters(), set(self._kept(text))
+        spots = [
+            at
+            for at, character in enumerate(text)
+            if character in table and script in table[character].scripts and at not in kept
+            if self._network.token(character) is not None
+        ]
+        # The network takes a line's last character for its full stop, unless it has one.
+        closed = text + "。" * (text.rstrip()[-1:] in table)
+        placed = slots(self._network.spell, closed, [(at, at + 1, text[at]) for at in spots])
+        positions = {at: slot.start for at, slot in zip(spots, placed, strict=True)}
+        return Line(text, script, list(placed[0].row) if placed else [], positions)
+
+    def _kept(self, text: str) -> Iterator[int]:
+        """The offsets in Japanese, in addresses and paths, and in personal words."""
+        if _KANA.search(text):
+            yield from range(len(text))
+        for run in _RUN.finditer(text):
+            if _PATH.search(run[0]):
+                yield from range(*run.span())
+        for length in self._lengths:
+            for at in range(len(text) - length + 1):
+                if text[at : at + length].lower() in self._words:
+                    yield from range(at, at + length)
+
+    def suspects(self, asked: Sequence[tuple[Line, list[int]]]) -> list[Suspect]:
+        """Screen some characters of each line, and hide those that pass, several at a time."""
+        network = self._network
+        spots = [
+            [(at, _rivals(network, line.text[at], line.script)) for at in offsets]
+            for line, offsets in asked
+        ]
+        questions = [
+            Question(tuple(line.row), [(line.positions[at], rivals.tokens) for at, rivals in row])
+            for (line, _), row in zip(asked, spots, strict=True)
+        ]
+        passes: list[list[Suspect]] = []
+        answers = network.read(questions, REACH, normalised=False)
+        for (line, _), row, answer in zip(asked, spots, answers, strict=True):
+            own: list[list[Suspect]] = []
+            for (at, rivals), logits in zip(row, answer, strict=True):
+                if glances := _screened(rivals, logits):
+                    free = next((group for group in own if at - group[-1].at >= APART), None)
+                    if free is None:
+                        own.append(free := [])
+                    free.append(Suspect(line, at, glances, {}))
+            passes += own
+        suspects = list(chain(*passes))
+        answers = network.read([self._hiding(group) for group in passes], REACH)
+        for suspect, fits in zip(suspects, chain(*answers), strict=True):
+            suspect.fits.update(zip(_readings(suspect), fits, strict=True))
+        return suspects
+
+    def _hiding(self, suspects: list[Suspect]) -> Question:
+        line, wanted = suspects[0].line, []
+        row = list(line.row)
+        for suspect in suspects:
+            row[line.positions[suspect.at]] = self._network.mask
+            tokens = [self._network.spell(character)[0] for character in _readings(suspect)]
+            wanted.append((line.positions[suspect.at], tokens))
+        return Question(tuple(row), wanted)
+
+    def _settle(self, line: Line) -> list[int]:
+        """Take each correction that is the likeliest near it. Gives the offsets to ask again."""
+        odds = {at: _odds(place) for at, place in line.places.items() if at in line.positions}
+        again: set[int] = set()
+        for at in sorted(odds, key=odds.__getitem__, reverse=True):
+            if odds[at] > 0 and at not in again:
+                meant = max(line.places[at].readings[1:], key=Reading.score)
+                line.row[line.positions.pop(at)] = self._network.spell(meant.word)[0]
+                again.update(range(at - NEIGHBOURS, at + NEIGHBOURS + 1))
+        spots = sorted(again.intersection(line.positions))
+        for at in spots:
+            line.places.pop(at, None)
+        return spots
+
+
+def place_of(suspect: Suspect) -> Place:
+    """The readings of a character, of which the one as typed has no error to explain."""
+    line, at, glances, fits = suspect
+    typed, likeness = line.text[at], alike(line.text[at])
+    readings = [Reading(typed, 0, 0, -CONTEXT.typed_fit * fits[typed])]
+    for meant, glance in glances.items():
+        context = CONTEXT.fit * fits[meant] + CONTEXT.glance * glance
+        readings.append(Reading(meant, 0, CHANNEL.of(typed, meant, likeness[meant]), context))
+    return Place(at, at + 1, readings)
+
+
+def _readings(suspect: Suspect) -> list[str]:
+    return [suspect.line.text[suspect.at], *suspect.glances]
+
+
+def _doubt(place: Place) -> float:
+    return 1 - place.posteriors()[0]
+
+
+def _odds(place: Place) -> float:
+    return max(map(Reading.score, place.readings[1:])) - place.readings[0].score()
+
+
+@cache
+def _rivals(network: "Network", typed: str, script: str) -> _Rivals:
+    rivals = _Rivals([], [network.spell(typed)[0]], [])
+    for meant, likeness in alike(typed).items():
+        allowed = script in characters()[meant].scripts and meant not in PRONOUNS
+        if allowed and (token := network.token(meant)) is not None:
+            rivals.characters.append(meant)
+            rivals.tokens.append(token)
+            rivals.odds.append(SCREENING.of(typed, meant, likeness))
+    return rivals
+
+
+def _screened(rivals: _Rivals, logits: list[float]) -> dict[str, float]:
+    """The glance at each rival that is worth a pass, if together they are."""
+    glances = [logit - logits[0] for logit in logits[1:]]
+    odds = [a + SCREENING_GLANCE * b for a, b in zip(rivals.odds, glances, strict=True)]
+    if sum(map(exp, odds)) < exp(SCREEN):
+        return {}
+    least = max(odds) - BEAM
+    return {c: g for c, g, x in zip(rivals.characters, glances, odds, strict=True) if x > least}

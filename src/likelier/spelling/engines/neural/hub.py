@@ -1,0 +1,93 @@
+"""Finds a masked language model in a folder or on the Hugging Face hub, and loads it safely."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from likelier.errors import LikelierError, ModelError
+from likelier.runtime.extras import needing
+
+if TYPE_CHECKING:
+    from likelier.spelling.engines.neural.network import Network
+
+WEIGHTS = "model*.safetensors"  # any other form of weights can run code when it is loaded
+FILES = [WEIGHTS, "*.json", "*.txt", "*.model"]
+_loading = Lock()
+
+
+def network(name: str) -> "Network":
+    """The model in a folder, or else of this name on the hub. A process loads it once."""
+    with _loading:
+        return _network(name)
+
+
+def require_extra() -> None:
+    with needing("neural", "A neural model"):
+        import torch  # noqa: F401
+        import transformers  # noqa: F401
+
+
+@cache
+def _network(name: str) -> "Network":
+    require_extra()
+    from likelier.spelling.engines.neural.network import Network
+
+    return Network(*load(name))
+
+
+def load(name: str) -> tuple[Any, Any]:
+    """The model and its tokenizer."""
+    from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+    folder = Path(name) if Path(name).is_dir() else _downloaded(name)
+    if not any(folder.glob(WEIGHTS)):
+        raise ModelError(f"{name} has no model.safetensors, the only weights that Likelier loads.")
+    safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+    try:
+        with _quietly():
+            model, report = AutoModelForMaskedLM.from_pretrained(
+                folder, use_safetensors=True, output_loading_info=True, **safely
+            )
+            tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
+    except Exception as error:  # each of its parts fails in a class of its own
+        raise ModelError(f"{name} is no masked language model: {_cause(error)}") from error
+    if report["missing_keys"] or tokenizer.mask_token is None:
+        raise ModelError(f"{name} is no masked language model: it cannot predict a hidden word.")
+    return model, tokenizer
+
+
+def _downloaded(name: str) -> Path:
+    """The hub is asked only if the cache lacks the model."""
+    from huggingface_hub import errors, snapshot_download
+
+    try:
+        with suppress(errors.LocalEntryNotFoundError):
+            return Path(snapshot_download(name, allow_patterns=FILES, local_files_only=True))
+        return Path(snapshot_download(name, allow_patterns=FILES))
+    except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
+        raise LikelierError(f"{name} is neither a folder nor a model on the hub.") from error
+    except Exception as error:
+        raise LikelierError(f"Cannot download {name}: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without the report on unused weights, and the bar for a load that takes a moment."""
+    from transformers.utils import logging
+
+    level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if bars:
+            logging.enable_progress_bar()

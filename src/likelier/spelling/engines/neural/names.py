@@ -1,0 +1,76 @@
+"""Tells people's names in Chinese text. They may have any characters, so none can be corrected.
+
+There is no list. The network says which characters are surnames. One begins a name if other
+surnames could stand in its place, or a pronoun in the place of the whole name.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from heapq import nlargest
+from itertools import islice
+from math import exp
+from typing import TYPE_CHECKING
+
+from likelier.spelling.engines.neural.characters import characters
+from likelier.spelling.engines.neural.rows import Question
+from likelier.spelling.lattice import Place, Reading
+
+if TYPE_CHECKING:
+    from likelier.spelling.engines.neural.network import Network
+
+PROMPTS = "这位先生姓_。", "记者_建华报道。", "這位小姐姓_。"  # a surname fills each blank
+PRONOUNS = "他她我你"
+SURNAMES, STAND_INS = 400, 30  # the commonest
+USUAL_SURNAME = 0.0025  # a share; a rarer surname is more often some other word
+LENGTHS = 2, 3
+REACH = 12  # characters
+# The odds of a name are the square of the probability of its stand-ins over this. A pronoun also
+# stands for much else, so it counts for less.
+EVEN_ODDS, PRONOUN = 0.03, 0.05
+LEAST_WEIGHT = EVEN_ODDS / 2  # a lighter probe could give odds of a quarter at the very most
+
+
+def odds_of_names(network: "Network", doubts: Sequence[tuple[str, Place]]) -> list[float]:
+    """For a place in each line, the odds that it is part of a name."""
+    probes = [[p for p in _probes(network, *doubt) if p[0] > LEAST_WEIGHT] for doubt in doubts]
+    answers = iter(network.ask([question for row in probes for _, question in row]))
+    odds = []
+    for row in probes:
+        fits = (sum(map(exp, answer[0])) for answer in islice(answers, len(row)))
+        shares = [weight * fit for (weight, _), fit in zip(row, fits, strict=True)]
+        odds.append((max(shares, default=0) / EVEN_ODDS) ** 2)
+    return odds
+
+
+def _probes(network: "Network", text: str, place: Place) -> Iterator[tuple[float, Question]]:
+    """For each name that could hold the place, questions about it with their weights."""
+    surnames, meant = _surnames(network), max(place.readings[1:], key=Reading.score).word
+    for start in range(max(place.end - max(LENGTHS), 0), place.end):
+        if text[start] not in surnames or not _are_chinese(text[start : place.end]):
+            continue
+        weight = min(surnames[text[start]] / USUAL_SURNAME, 1)
+        others = [name for name in islice(surnames, STAND_INS) if name not in (text[start], meant)]
+        yield weight, _blank(network, text, start, start + 1, others)
+        for end in (start + length for length in LENGTHS):
+            if place.end <= end <= len(text) and _are_chinese(text[start:end]):
+                yield weight * PRONOUN, _blank(network, text, start, end, PRONOUNS)
+
+
+@cache
+def _surnames(network: "Network") -> dict[str, float]:
+    """Their shares, commonest first."""
+    known = [character for character in characters() if network.token(character) is not None]
+    blanks = [_blank(network, text, at := text.index("_"), at + 1, known) for text in PROMPTS]
+    columns = zip(*(answer[0] for answer in network.ask(blanks)), strict=True)
+    shares = (sum(map(exp, column)) / len(PROMPTS) for column in columns)
+    return dict(nlargest(SURNAMES, zip(known, shares, strict=True), key=lambda pair: pair[1]))
+
+
+def _blank(network: "Network", text: str, start: int, end: int, fills: Sequence[str]) -> Question:
+    before = network.spell(text[max(start - REACH, 0) : start])
+    row = (*before, network.mask, *network.spell(text[end : end + REACH]))
+    return Question(row, [(len(before), [network.spell(fill)[0] for fill in fills])])
+
+
+def _are_chinese(text: str) -> bool:
+    return all(character in characters() for character in text)

@@ -1,0 +1,251 @@
+"""The prior for a language with spaces: how well each reading of a word fits its sentence.
+
+Hiding one word takes a pass of the network, so most words never get one. A single pass with
+nothing hidden screens them all, since the network's guess at a wrong word leans to the right one.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from itertools import chain
+from math import exp, log, log1p
+from operator import mul
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from likelier.spelling.engines.neural.lines import Decode
+from likelier.spelling.engines.neural.rows import Question, Slot, Tokens, slots
+from likelier.spelling.language import folded
+from likelier.spelling.lattice import Decoded, Place, Reading, Trait
+from likelier.spelling.model import Model
+from likelier.spelling.rescoring.forms import mark_apostrophes
+
+if TYPE_CHECKING:
+    from likelier.spelling.engines.neural.network import Network
+
+
+REACH = 12  # tokens that the network sees on each side of a hidden word
+SCREEN = -4.0  # log odds; one right word in a hundred has a rival above it
+DOUBT, BEAM = -4.0, 5.0  # how far an unknown word's reading may be behind it, and behind the best
+OBVIOUS, CLEAR = 4.0, 3.0  # a correction so far ahead of an unknown word, and of the rest, stands
+WORST_FIT = -25.0  # past it, a rarer spelling says nothing more about the sentence
+LOST, SURE = -10.0, -5.0  # a best fit, between which the network comes to be trusted
+# Said alike when unstressed, and more than a slip apart, so that no model has them as rivals.
+WEAK_FORMS = {"en": [("of", "have")]}
+MIX_UP = 10  # as likelier.spelling.training.rivals marks one
+
+
+class Clues(NamedTuple):
+    """What speaks for a correction. From glance to context, less the typed word's own."""
+
+    bias: float
+    fit: float  # log P(its tokens | the sentence)
+    typed_fit: float
+    typed_pieces: float  # the number of tokens in the word as typed
+    glance: float
+    prior: float
+    likelihood: float
+    context: float
+    mix_up: float = 0  # if writers are known to confuse the two
+    apostrophe: float = 0  # if it only adds one
+    typos: float = 0  # log(1 + the plain typos in its passage), which mislead the network
+
+
+# These add to the scores of the n-grams, so a negative one hands their say over to the network.
+# benchmarks/fit_neural.py fits them.
+KNOWN = Clues(0.46, 0.62, -0.59, 0, 0.16, -0.54, -0.12, -0.45, 0.72, 2.25, -0.87)
+UNKNOWN = Clues(1.53, 0.32, -0.42, -1.86, 0, -0.26, -0.18, -0.24)
+
+
+@dataclass(slots=True)
+class NeuralReading(Reading):
+    """A correction, with a fourth score: the network's."""
+
+    clues: tuple[float, ...] = ()
+    neural: float = 0
+
+    def score(self) -> float:
+        return self.prior + self.likelihood + self.context + self.neural
+
+
+class _Doubt(NamedTuple):
+    place: Place
+    slot: Slot
+    spellings: list[Tokens]  # of each reading
+    glances: list[float]
+
+
+@lru_cache(4)
+def widened(model: Model) -> Model:
+    """The model under which the decoder gives every word all its readings."""
+    weights, number = model.weights, model.lexicon.number
+    weights = weights._replace(
+        text=weights.text._replace(threshold=0, reach=10, beam=10),
+        rivals=weights.rivals._replace(good_fit=1e30, best_fit=100, real_reach=100),
+    )
+    starts, rivals = model.arrays["rival_starts"], array("I", model.arrays["rivals"].tobytes())
+    for typed, meant in (
+        (number(a), number(b)) for a, b in WEAK_FORMS.get(model.language.code, ())
+    ):
+        if min(typed, meant) > 0 and starts[typed] < starts[typed + 1] <= len(rivals):
+            rivals[starts[typed + 1] - 1] = meant << 8 | MIX_UP  # in place of its least rival
+    wide = Model(model.settings, model.arrays | {"rivals": rivals})
+    wide.weights = weights
+    return wide
+
+
+class WordPrior:
+    """Rescores the lattice of a `widened` model.
+
+    The network has no say on personal `words`, which it does not know, on a `refused` dialect,
+    or on the space between two words.
+    """
+
+    def __init__(self, decode: Decode, network: "Network", words: Set[str], refused: int) -> None:
+        self._decode, self._network, self._words, self._refused = decode, network, words, refused
+
+    def __call__(self, lines: tuple[str, ...]) -> Decoded:
+        found, census = self._decode(lines)
+        doubts = self._screened([(lines[number], places) for number, places in found.items()])
+        for doubt, fits in zip(doubts, self._fits(doubts), strict=True):
+            _rescore(doubt, fits)
+        return {n: [p for p in places if p.readings[1:]] for n, places in found.items()}, census
+
+    def _screened(self, lines: list[tuple[str, list[Place]]]) -> list[_Doubt]:
+        """The places that are worth a pass. Each place loses the readings that are not."""
+        spell, questions, doubts = self._network.spell, [], []
+        for line, places in lines:
+            placed = slots(spell, line, [(p.start, p.end, _shown(p)) for p in places])
+            wanted = []
+            for place, slot in zip(places, placed, strict=True):
+                personal = any(
+                    folded(reading.word) in self._words for reading in place.readings[1:]
+                )
+                known = place.readings[0].traits & Trait.KNOWN
+                if (
+                    place.readings[0].traits & self._refused
+                    or place.is_pair
+                    or (personal and not known)
+                ):
+                    continue
+                spellings = [spell(slot.space + reading.word) for reading in place.readings]
+                doubts.append(_Doubt(place, slot, spellings, []))
+                wanted.append((slot.start, [tokens[0] for tokens in spellings]))
+            questions.append(Question(placed[0].row, wanted))
+        glances = chain(*self._network.read(questions, REACH, normalised=False))
+        for doubt, logits in zip(doubts, glances, strict=True):
+            doubt.glances[:] = (logit - logits[0] for logit in logits)
+            kept = [0, *_plausible(doubt)]
+            columns: list[list[Any]] = [doubt.place.readings, doubt.spellings, doubt.glances]
+            for column in columns:
+                column[:] = [column[number] for number in kept]
+        return [doubt for doubt in doubts if _is_open(doubt.place)]
+
+    def _fits(self, doubts: Sequence[_Doubt]) -> list[list[float]]:
+        """log P(each reading | its sentence): that of its first token, and of the rest given it."""
+        questions, owners = [], []
+        for number, doubt in enumerate(doubts):
+            before, after = doubt.slot.around(REACH)
+            # Readings with as many tokens, and as much of them shown, share a pass.
+            passes: defaultdict[Tokens, list[tuple[int, int]]] = defaultdict(list)
+            for reading, tokens in enumerate(doubt.spellings):
+                hidden = (self._network.mask,) * len(tokens)
+                for at in range(len(tokens)):
+                    passes[tokens[:1] + hidden[1:] if at else hidden].append((reading, at))
+            for middle, asked in passes.items():
+                wanted: defaultdict[int, list[int]] = defaultdict(list)
+                for reading, at in asked:
+                    wanted[len(before) + at].append(doubt.spellings[reading][at])
+                questions.append(Question(before + middle + after, sorted(wanted.items())))
+                owners.append((number, sorted(asked, key=lambda pair: pair[1])))
+        fits = [[0.0] * len(doubt.spellings) for doubt in doubts]
+        for (number, asked), answer in zip(owners, self._network.ask(questions), strict=True):
+            for (reading, _), fit in zip(asked, chain(*answer), strict=True):
+                fits[number][reading] += fit
+        return fits
+
+
+def _shown(place: Place) -> str:
+    """A typo would mislead the network about its neighbours."""
+    typed = place.readings[0]
+    return (typed if typed.traits & Trait.KNOWN else max(place.readings, key=Reading.score)).word
+
+
+def _plausible(doubt: _Doubt) -> list[int]:
+    """The numbers of the corrections that pass the screen."""
+    typed, *others = doubt.place.readings
+    if typed.traits & Trait.KNOWN:
+        return [n for n in range(1, len(others) + 1) if _screen(doubt, n) > SCREEN]
+    least = max(typed.score() + DOUBT, max(map(Reading.score, others)) - BEAM)
+    return [n for n, reading in enumerate(others, 1) if reading.score() > least]
+
+
+def _is_open(place: Place) -> bool:
+    """Whether the network could change the outcome. Most typos need no pass."""
+    typed, *others = place.readings
+    if not others or typed.traits & Trait.KNOWN:
+        return bool(others)
+    best, *rest = sorted(map(Reading.score, others), reverse=True)
+    return best - typed.score() <= OBVIOUS or any(best - score <= CLEAR for score in rest)
+
+
+def _screen(doubt: _Doubt, number: int) -> float:
+    """The log odds of a known word's rival, by a logistic regression on what is known so far."""
+    typed, rival = doubt.place.readings[0], doubt.place.readings[number]
+    own, other = doubt.spellings[0], doubt.spellings[number]
+    return (
+        0.17
+        + 0.47 * (rival.prior - typed.prior)
+        + 0.28 * rival.likelihood
+        + 0.55 * (rival.context - typed.context)
+        + 0.3 * doubt.glances[number]
+        - 4.7 * (own[0] == other[0])  # then the glance says nothing, where it mostly says no
+        + 2.3 * (len(own) > 1)
+        + 0.8 * bool(rival.traits & Trait.MIX_UP)
+    )
+
+
+def _rescore(doubt: _Doubt, fits: list[float]) -> None:
+    typed, *others = readings = doubt.place.readings
+    weights = KNOWN if typed.traits & Trait.KNOWN else UNKNOWN
+    mark_apostrophes(doubt.place)
+    for number, reading in enumerate(others, 1):
+        clues = Clues(
+            1,
+            max(fits[number], WORST_FIT),
+            max(fits[0], WORST_FIT),
+            len(doubt.spellings[0]),
+            doubt.glances[number],
+            reading.prior - typed.prior,
+            reading.likelihood - typed.likelihood,
+            reading.context - typed.context,
+            reading.traits & (Trait.MIX_UP | Trait.APOSTROPHE) == Trait.MIX_UP,
+            bool(reading.traits & Trait.APOSTROPHE),
+            log1p(doubt.place.passage.typos),
+        )
+        plain = {field.name: getattr(reading, field.name) for field in fields(Reading)}
+        readings[number] = NeuralReading(**plain, clues=clues, neural=sum(map(mul, weights, clues)))
+    if not typed.traits & Trait.KNOWN:
+        _restrain([r for r in readings if isinstance(r, NeuralReading)], max(fits[1:]))
+
+
+def _restrain(corrections: list[NeuralReading], best_fit: float) -> None:
+    """Let the network choose an unknown word's correction or spare it, but never accuse it.
+
+    To the network a brand or a symbol is as strange as a typo. And if it expects none of the
+    corrections, it does not follow the sentence, and its choice among them says little.
+    """
+    scores = [reading.score() for reading in corrections]
+    plain = _log_sum([reading.score() - reading.neural for reading in corrections])
+    trust = min(max((best_fit - LOST) / (SURE - LOST), 0), 1)
+    for reading in corrections:
+        reading.neural *= trust
+    shift = min(_log_sum(scores), plain) - _log_sum([reading.score() for reading in corrections])
+    for reading in corrections:
+        reading.neural += shift
+
+
+def _log_sum(scores: list[float]) -> float:
+    best = max(scores)
+    return best + log(sum(exp(score - best) for score in scores))

@@ -1,0 +1,1 @@
+"""Reading a table as batches of Polars frames, to learn from it."""
