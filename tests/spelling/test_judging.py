@@ -160,3 +160,16 @@ def test_a_british_suffix_needs_no_list(en, word):
 
 def test_a_dictionary_variant_is_no_typo(en):
     assert en.fix("Use homogenous coordinates.") == "Use homogenous coordinates."
+
+
+def test_a_masked_text_is_not_masked_again(en):
+    text = "$ then teh door opens"
+    assert not en.lattice(text).places
+    assert [text[p.start : p.end] for p in en.lattice(text, masked=True).places] == ["teh"]
+
+
+@pytest.mark.parametrize("gap", ["\n", ". ", " "])
+def test_offsets_hold_in_a_long_masked_text(en, gap):
+    text = f"We opened the door of the old house with teh key{gap}" * 3000
+    found = en.judge(en.lattice(text, masked=True).places)
+    assert [text[f.start : f.end] for f in found] == ["teh"] * 3000

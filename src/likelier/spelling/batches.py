@@ -1,6 +1,7 @@
 """Runs the kernel over a column of values, on every core, and passes missing values through."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ BLOCK = 64  # batches
 MOST_ROWS = 1 << 14  # in a batch, however short they are
 # Ctrl-C waits for the threads, so none is given a text that takes over a moment.
 LONGEST_IN_BATCH = 1 << 20
+_SPACE = re.compile(r"\s")
 
 
 class _Batch(NamedTuple):
@@ -86,6 +88,19 @@ def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
             batch, size = [], 0
     if batch:
         yield spans.mask_each(batch)
+
+
+def split_mask(mask: str) -> Iterator[str]:
+    """A masked text in pieces of about `streams.PIECE` characters. No word is cut."""
+    start = 0
+    while len(mask) - start > streams.PIECE:
+        middle, limit = start + streams.PIECE // 2, start + streams.PIECE
+        end = mask.rfind("\n", start, limit) + 1 or mask.rfind(". ", middle, limit) + 1
+        if not end:
+            end = space.end() if (space := _SPACE.search(mask, limit)) else len(mask)
+        yield mask[start:end]
+        start = end
+    yield mask[start:]
 
 
 def in_blocks(batches: Iterator[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:

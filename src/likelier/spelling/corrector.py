@@ -13,7 +13,13 @@ from likelier.io.model_names import resolve_model
 from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
-from likelier.spelling.batches import in_blocks, map_strings, masked_batches, ordered_map
+from likelier.spelling.batches import (
+    in_blocks,
+    map_strings,
+    masked_batches,
+    ordered_map,
+    split_mask,
+)
 from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidence, decide
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.kernel.decoder import Decoder
@@ -297,16 +303,19 @@ class Corrector:
         rows = [row for i, row in enumerate(self.explain(word)) if row.known or i == 0]
         return [Suggestion(row.word, row.posterior) for row in rows[:n] if row.word]
 
-    def lattice(self, text: str) -> Lattice:
+    def lattice(self, text: str, *, masked: bool = False) -> Lattice:
         """The doubtful places of a text, before any rescoring.
+
+        A text that a reader of `likelier.prose` has `masked` is not searched for code again.
 
         >>> (place,) = Corrector.load().lattice("A glass of watre.").places
         >>> [reading.word for reading in place.readings[:2]]
         ['watre', 'water']
         """
         places, census, offset = [], Census(), 0
-        for piece, masked in streams.pieces([_string(text)]):
-            found, counted = self._decoder.decode((masked,))
+        text = _string(text)
+        for piece in split_mask(text) if masked else (mask for _, mask in streams.pieces([text])):
+            found, counted = self._decoder.decode((piece,))
             for place in found.get(0, []):
                 place.start += offset
                 place.end += offset

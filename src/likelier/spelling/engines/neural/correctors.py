@@ -34,9 +34,9 @@ COMMONEST, WHOLE = 200, 0.7  # a language's model has a token for this share of 
 class Neural(Corrector):
     """Torch uses every core by itself, so the work stays on one thread, under one progress bar."""
 
-    def lattice(self, text: str) -> Lattice:
+    def lattice(self, text: str, *, masked: bool = False) -> Lattice:
         with reading(_size([text])):
-            return super().lattice(text)
+            return super().lattice(text, masked=masked)
 
     def fix(self, text: str) -> str:
         with reading(_size([text])):
