@@ -8,7 +8,7 @@ import pytest
 from classifier_data import classify, mixed
 from cluster_fixtures import small_blocks, task_counter, threads  # noqa: F401
 
-from likelier.classify import sampling
+from likelier.classify.train import sampling
 
 pytestmark = [
     pytest.mark.usefixtures("small_blocks", "scratch_folder"),

@@ -11,12 +11,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.classify import modelfile
-from likelier.classify.conventions import Conventions
-from likelier.classify.counts import typed_labels
-from likelier.classify.decisions import Costs, check_costs, decide
-from likelier.classify.explanation import Explanation, explain, rank
-from likelier.classify.frames import (
+from likelier.classify.model import modelfile
+from likelier.classify.model.classifier import Classifier
+from likelier.classify.model.counts import typed_labels
+from likelier.classify.model.decisions import Costs, check_costs, decide
+from likelier.classify.model.settings import MISSING, ClassifierSettings, Options
+from likelier.classify.model.unseen import Unseen, UnseenValueWarning
+from likelier.classify.report.explanation import Explanation, explain, rank
+from likelier.classify.sklearn_api import Conventions
+from likelier.classify.stats.tally import Amounts
+from likelier.classify.train.frames import (
     WEIGHT_COLUMN,
     Frame,
     as_frame,
@@ -24,12 +28,8 @@ from likelier.classify.frames import (
     is_positional,
     labelled,
 )
-from likelier.classify.growing import Growing
-from likelier.classify.model import Classifier
-from likelier.classify.settings import MISSING, ClassifierSettings, Options
-from likelier.classify.tally import Amounts
-from likelier.classify.training import Local, TrainingRows, train_like
-from likelier.classify.unseen import Unseen, UnseenValueWarning
+from likelier.classify.train.training import Local, TrainingRows, train_like
+from likelier.classify.update.buffer import Growing
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.runtime.arrays import Floats
@@ -307,7 +307,7 @@ def _source(
     """Rows to train on, and the names of their columns of labels and of weights."""
     weight = None if weights is None else WEIGHT_COLUMN
     if is_dask_collection(X) or is_dask_collection(y):
-        from likelier.classify.on_cluster import from_collections
+        from likelier.classify.train.cluster import from_collections
 
         return *from_collections(X, y, weights, settings), weight
     table, label = labelled(X, y, weights, settings=settings)

@@ -21,9 +21,9 @@ from likelier.runtime.plurals import counted
 from likelier.tables.names import ColumnNames
 
 if TYPE_CHECKING:
-    from likelier.classify.model import Classifier
-    from likelier.classify.settings import ClassifierSettings
-    from likelier.classify.training import TrainingRows
+    from likelier.classify.model.classifier import Classifier
+    from likelier.classify.model.settings import ClassifierSettings
+    from likelier.classify.train.training import TrainingRows
     from likelier.tables.read.batches import RowBatch
     from likelier.tables.read.opening import TableFile
 
@@ -54,7 +54,9 @@ def train(
     **given: Any,
 ) -> None:
     """Train a model on one or more tables."""
-    from likelier.classify import modelfile, reports, training
+    from likelier.classify.model import modelfile
+    from likelier.classify.report import terminal
+    from likelier.classify.train import training
 
     shared.check_output(output, data)
     if like:
@@ -66,7 +68,7 @@ def train(
     else:
         options = shared.training_options(label, given)
         model = training.train(shared.source(data, [options.label], scheduler, given), options)
-    for line in reports.describe(model):
+    for line in terminal.describe(model):
         print(line, file=sys.stderr)
     shared.report_left_out(model.counts.unlabelled, model.counts.empty)
     _save(lambda: model, output)
@@ -91,7 +93,10 @@ def update(
     **given: Any,
 ) -> None:
     """Add rows to a model. Its settings follow as it grows, and new classes are welcome."""
-    from likelier.classify import modelfile, reports, training, updating
+    from likelier.classify.model import modelfile
+    from likelier.classify.report import terminal
+    from likelier.classify.train import training
+    from likelier.classify.update import updating
 
     shared.check_output(output or path, data)
     settings = modelfile.load(path).settings
@@ -109,7 +114,7 @@ def update(
             return model.merge(replace(new, settings=model.settings))
         grown = updating.update(model, new, source)
         if grown.settings.difference(model.settings):
-            print(*reports.describe(grown), sep="\n", file=sys.stderr)
+            print(*terminal.describe(grown), sep="\n", file=sys.stderr)
         return grown
 
     _save(updated, output or path)
@@ -120,7 +125,7 @@ def update(
 @click.option("-o", "--output", required=True, type=FILE, help="Where to save the model.")
 def merge(paths: tuple[Path, ...], output: Path) -> None:
     """Add up models that have the same settings (see train --like)."""
-    from likelier.classify import modelfile
+    from likelier.classify.model import modelfile
 
     if len(paths) < 2:
         raise click.UsageError("Name at least two models.")
@@ -142,9 +147,9 @@ def predict(
     path: Path, data: Path, output: Path | None, costs: dict[str, float], **given: Any
 ) -> None:
     """Write each row as CSV, with its prediction and every class's probability."""
-    from likelier.classify.decisions import check_costs
-    from likelier.classify.predictions import output_format, write_predictions
-    from likelier.classify.unseen import Unseen
+    from likelier.classify.model.decisions import check_costs
+    from likelier.classify.model.unseen import Unseen
+    from likelier.classify.report.predictions import output_format, write_predictions
 
     form = output_format(output)
     if output:
@@ -184,8 +189,9 @@ def explain(
     **given: Any,
 ) -> None:
     """Show the prior and the weights of evidence that add up to each row's score."""
-    from likelier.classify import diagram, explanation, modelfile, reports
-    from likelier.classify.unseen import Unseen
+    from likelier.classify.model import modelfile
+    from likelier.classify.model.unseen import Unseen
+    from likelier.classify.report import diagram, explanation, terminal
 
     if plot:
         plot_format(plot)
@@ -203,9 +209,9 @@ def explain(
             row = batch.slice(at, at + 1)
             why = explanation.explain(model, row, model.counts.classes, unseen, against)
             if as_json:
-                click.echo(json.dumps(reports.explanation_record(number, why), ensure_ascii=False))
+                click.echo(json.dumps(terminal.explanation_record(number, why), ensure_ascii=False))
             else:
-                click.echo("\n".join(reports.explanation_lines(f"Row {number}", why, top)))
+                click.echo("\n".join(terminal.explanation_lines(f"Row {number}", why, top)))
     shared.report_unseen(unseen)
     if rows and max(rows) > number:
         raise LikelierError(f"{table.name} has {counted(number, 'row')}, not {max(rows)}.")
@@ -218,16 +224,16 @@ def explain(
 @shared.reading_options
 def rank(path: Path, data: Path, as_json: bool, **given: Any) -> None:
     """Rank the columns by the evidence that they carry in these rows."""
-    from likelier.classify import explanation, reports
-    from likelier.classify.unseen import Unseen
+    from likelier.classify.model.unseen import Unseen
+    from likelier.classify.report import explanation, terminal
 
     model, table = _model_and_table(path, data, given)
     ranking = explanation.rank(model, _batches(table, "Ranking"), unseen := Unseen())
     shared.report_unseen(unseen)
     if as_json:
-        click.echo(json.dumps(reports.for_json(ranking), ensure_ascii=False))
+        click.echo(json.dumps(terminal.for_json(ranking), ensure_ascii=False))
     else:
-        click.echo("\n".join(reports.ranking_lines(ranking)))
+        click.echo("\n".join(terminal.ranking_lines(ranking)))
 
 
 @command.command()
@@ -250,7 +256,8 @@ def evaluate(
     **given: Any,
 ) -> None:
     """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
-    from likelier.classify import charts, cross_validation, decisions, evaluation, reports
+    from likelier.classify.model import decisions
+    from likelier.classify.report import charts, cross_validation, evaluation, terminal
 
     if len(paths) > 2 or (len(paths) == 2 and folds):
         raise click.UsageError("Give MODEL and DATA to score a model, or DATA alone to use folds.")
@@ -276,9 +283,9 @@ def evaluate(
     if plot:
         charts.plot(result, plot)
     if as_json:
-        click.echo(json.dumps(reports.evaluation_record(result), ensure_ascii=False))
+        click.echo(json.dumps(terminal.evaluation_record(result), ensure_ascii=False))
     else:
-        click.echo("\n".join(reports.evaluation_lines(result)))
+        click.echo("\n".join(terminal.evaluation_lines(result)))
 
 
 def _as_named(
@@ -304,7 +311,7 @@ def _source_like(
 def _model_and_table(
     path: Path, data: Path, given: dict[str, Any]
 ) -> tuple["Classifier", "TableFile"]:
-    from likelier.classify import modelfile
+    from likelier.classify.model import modelfile
 
     model = modelfile.load(path)
     wanted = [column.name for column in model.settings.used]
@@ -316,7 +323,7 @@ def _model_and_table(
 
 
 def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["RowBatch"]:
-    from likelier.classify.training import Local
+    from likelier.classify.train.training import Local
 
     empty = 0
     for batch in Local([table], show).batches(doing):
@@ -326,7 +333,7 @@ def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["
 
 
 def _save(make: Callable[[], "Classifier"], path: Path) -> None:
-    from likelier.classify import modelfile
+    from likelier.classify.model import modelfile
 
     with modelfile.locked(path):
         modelfile.save(model := make(), path)

@@ -15,9 +15,9 @@ from likelier.io.files import STDIN, is_among, opened
 from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
-    from likelier.classify.settings import Options
-    from likelier.classify.training import TrainingRows
-    from likelier.classify.unseen import Unseen
+    from likelier.classify.model.settings import Options
+    from likelier.classify.model.unseen import Unseen
+    from likelier.classify.train.training import TrainingRows
     from likelier.tables.read.opening import TableFile
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -95,7 +95,7 @@ scheduler_option = click.option(
 
 def training_options(label: str | None, given: dict[str, Any]) -> "Options":
     """The settings asked for on the command line."""
-    from likelier.classify.settings import MISSING, Options
+    from likelier.classify.model.settings import MISSING, Options
 
     if label is None:
         raise click.UsageError("Name the column to predict with --label.")
@@ -148,7 +148,7 @@ def source(
     paths: Sequence[Path], wanted: Collection[str], scheduler: str | None, given: dict[str, Any]
 ) -> "TrainingRows":
     """Files to train on, here or on a cluster whose workers see them at the same paths."""
-    from likelier.classify.training import Local
+    from likelier.classify.train.training import Local
     from likelier.runtime.cluster import connected
 
     if scheduler is None:
@@ -156,7 +156,7 @@ def source(
     if any(map(_is_stream, paths)):
         raise click.UsageError("A cluster reads files, not standard input or a pipe.")
     client = click.get_current_context().with_resource(connected(scheduler))
-    from likelier.classify.on_cluster import from_openers
+    from likelier.classify.train.cluster import from_openers
 
     openers = [opener(path.absolute(), wanted, given) for path in paths]
     return from_openers(openers, ", ".join(map(str, paths)), client)

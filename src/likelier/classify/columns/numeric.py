@@ -1,0 +1,182 @@
+"""Columns of numbers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from likelier.classify.columns.column import Column, Search, filled
+from likelier.classify.stats.events import Events
+from likelier.classify.stats.likelihoods import Bins, Likelihood, Normals
+from likelier.classify.stats.moments import MOMENT_KEYS
+from likelier.classify.stats.tally import Amounts, Moves, Tally
+from likelier.runtime.arrays import Floats, Ints
+from likelier.tables.read.batches import RowBatch
+
+BINS, PLAIN_BINS = 128, 10  # tuning spreads counts over fine bins; the plain model cannot
+SPREADS = (0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4)
+# Bins are cut around the very rows that are held out, so a held-out row may be alone in its bin
+# where a new row would fall in a neighbour's. Held-out loss cannot see that; these bounds can.
+FULL_BIN = 8  # rows in the average bin, before it may stand alone
+LEAST_REACH = 6  # rows that a spread must otherwise reach
+LOYALTY = 2.0  # how much an old edge is preferred, since counts on either side of it are exact
+
+
+@dataclass(frozen=True)
+class Numeric(Column):
+    """What the kinds of number share."""
+
+    group = "numeric"
+
+    unit: str = ""  # such as "kg" or "min", if cells name one
+
+    def read(self, batch: RowBatch, missing: Sequence[str]) -> pl.Series:
+        return batch.numbers(self.name, missing, unit=self.unit)
+
+    def shown(self, cell: str | float | None, written: str | None) -> str:
+        bare = cell is not None and not self.unit and not set(written or "") & set("<>≤≥")
+        return super().shown(cell, f"{cell:.15g}" if bare else written)
+
+
+@dataclass(frozen=True)
+class Gaussian(Numeric):
+    """Numbers that are normal within each class."""
+
+    kind = "gaussian"
+
+    def n_keys(self) -> int:
+        return MOMENT_KEYS
+
+    def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
+        rows = filled(cells)
+        yield Events(len(cells), rows, np.arange(len(rows)), numbers=cells.drop_nulls().to_numpy())
+
+    def _likelihood(
+        self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
+    ) -> Likelihood:
+        return Normals(tally, class_rows, events, plain=plain)
+
+    def _search(self, rows: float) -> Search:
+        return {"alpha": (1, 0.1, 10)}
+
+
+@dataclass(frozen=True)
+class Binned(Numeric):
+    """Numbers counted in bins."""
+
+    kind = "binned"
+
+    edges: tuple[float, ...] = ()  # between bins
+    steps: tuple[float, ...] = ()  # between codes
+
+    def fitted(self, cells: pl.Series, *, plain: bool) -> Self:
+        values = cells.drop_nulls().to_numpy()
+        bins = min(PLAIN_BINS, max(len(values) // 4, 2)) if plain else BINS
+        return replace(self, edges=_edges(values, bins, by_rows_alone=plain))
+
+    def n_keys(self) -> int:
+        return len(self.edges) + 1
+
+    def values(self, tally: Tally) -> pl.Series:
+        return pl.Series([*self.edges, np.inf])
+
+    def rebinned(self, tally: Tally, cells: pl.Series, unit: float) -> tuple[Self, Tally]:
+        """The counts of an old bin are shared among its parts as the new cells are."""
+        values = cells.drop_nulls().to_numpy()
+        fresh = np.array(_edges(values, BINS, by_rows_alone=False))
+        # A few new cells cannot say where in a bin its many old rows lie.
+        new = np.bincount(np.searchsorted(self.edges, values), minlength=self.n_keys())
+        few = new < np.minimum(tally.rows(len(new), unit), FULL_BIN)
+        grid = np.union1d(self.edges, fresh[~few[np.searchsorted(self.edges, fresh)]])
+        sizes = np.bincount(np.searchsorted(grid, values), minlength=len(grid) + 1)
+        rows = tally.moved(_moves(self.edges, grid, grid, sizes)).rows(len(sizes), unit) + sizes
+        edges = _thinned(grid, rows, BINS, self.edges)
+        return replace(self, edges=edges), tally.moved(_moves(self.edges, grid, edges, sizes))
+
+    @property
+    def n_codes(self) -> int:
+        return len(self.steps) + 1 if self.steps else 0
+
+    @property
+    def ordered(self) -> bool:
+        return True
+
+    def coded(self, cells: pl.Series, most: int) -> Self:
+        return replace(self, steps=_edges(cells.drop_nulls().to_numpy(), most, by_rows_alone=True))
+
+    def recoded(
+        self, before: Tally, after: Tally, most: int, unit: float
+    ) -> tuple[Self, Moves | None]:
+        if not self.edges:
+            return self, None
+        grid = np.union1d(self.steps, self.edges)
+        parts = _moves(self.edges, grid, grid, np.ones(len(grid) + 1))
+        old, rows = (each.moved(parts).rows(len(grid) + 1, unit) for each in (before, after))
+        steps = _thinned(grid, rows, most, self.steps)
+        moves = _moves(self.steps, grid, steps, old / (old.mean() or 1))
+        missing = (len(self.steps) + 1, len(steps) + 1, 1)
+        return replace(self, steps=steps), Moves(*map(np.append, moves, missing))
+
+    def uncoded(self) -> Self:
+        return replace(self, links=(), steps=())
+
+    def codes(self, cells: pl.Series) -> Ints:
+        values = cells.to_numpy()
+        return np.where(np.isnan(values), self.n_codes, np.searchsorted(self.steps, values))
+
+    def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
+        bins = np.searchsorted(self.edges, cells.drop_nulls().to_numpy())
+        yield Events(len(cells), filled(cells), bins)
+
+    def _likelihood(
+        self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
+    ) -> Likelihood:
+        return Bins(tally, class_rows, events, self.n_keys())
+
+    def _search(self, rows: float) -> Search:
+        full = rows >= FULL_BIN * self.n_keys()
+        usual = max(0.05, round(0.45 * rows ** (-1 / 3), 2))  # a histogram's best width falls so
+        spreads = [s for s in SPREADS if s != usual and (full or s * rows >= LEAST_REACH)]
+        return {"spread": (usual, *spreads), "alpha": (0.02, *[0.002] * full, 0.2, 1)}
+
+
+def _edges(values: Floats, bins: int, *, by_rows_alone: bool) -> tuple[float, ...]:
+    """Edges halfway between values, at quantiles."""
+    values = np.sort(values)
+    tops = distinct = np.unique(values)
+    if len(distinct) > bins:
+        tops = _quantiles([values], bins)
+        # Where most rows share one value, quantiles of the rows alone would leave few bins.
+        if not by_rows_alone or (bins > PLAIN_BINS and len(tops) < 0.6 * bins):
+            tops = _quantiles([values, distinct], bins // 2)
+    at = np.searchsorted(distinct, tops)
+    at = at[at < len(distinct) - 1]
+    return tuple(np.unique(distinct[at] / 2 + distinct[at + 1] / 2).tolist())
+
+
+def _thinned(grid: Floats, rows: Amounts, bins: int, old: Sequence[float]) -> tuple[float, ...]:
+    """Some edges of a grid, by joining the neighbouring ranges that have fewest rows together."""
+    edges, sizes = grid.tolist(), rows.astype(np.float64)
+    kept = np.isin(grid, old)
+    while len(edges) >= bins:
+        # New edges first compete with each other, for the few places that they may then win.
+        loyalty = LOYALTY if len(edges) < max(bins, kept.sum()) + bins // 3 else np.inf
+        costs = sizes[:-1] * sizes[1:] * (sizes[:-1] + sizes[1:]) + 1e-300  # 0 × ∞ is no number
+        at = int((costs * np.where(kept, loyalty, 1)).argmin())
+        sizes[at + 1] += sizes[at]
+        sizes, kept = np.delete(sizes, at), np.delete(kept, at)
+        del edges[at]
+    return tuple(edges)
+
+
+def _moves(old: ArrayLike, grid: Floats, new: ArrayLike, sizes: Amounts) -> Moves:
+    """From one set of edges to another, both within a grid whose ranges have these sizes."""
+    sources, targets = (np.searchsorted(edges, [*grid, np.inf]) for edges in (old, new))
+    return Moves(sources, targets, sizes + 1e-3)
+
+
+def _quantiles(sources: list[Floats], bins: int) -> Floats:
+    return np.unique([source[np.arange(1, bins) * len(source) // bins - 1] for source in sources])

@@ -1,0 +1,99 @@
+"""Columns of text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.columns.column import Column, Search
+from likelier.classify.columns.tokens import RUNS, Tokens
+from likelier.classify.stats.events import Events
+from likelier.classify.stats.likelihoods import Likelihood, OtherClasses, WordsAndAbsences
+from likelier.classify.stats.tally import Amounts, Tally
+from likelier.runtime.arrays import Ints
+
+PRESENT_CELL = "(not missing)"
+ALPHAS = (0.3, 0.01, 0.05, 1)
+
+
+@dataclass(frozen=True)
+class Multinomial(Column):
+    """A text as a bag of words, runs of words and pieces of words."""
+
+    kind = "multinomial"
+    group = "text"
+    views: ClassVar[tuple[str, ...]] = ("words", "pairs", "triples", "pieces")
+    repeats: ClassVar[bool] = True  # whether the plain model counts a word's every use
+
+    def shown(self, cell: str | float | None, written: str | None) -> str:
+        return super().shown(cell, PRESENT_CELL)
+
+    def names(
+        self, view: str, events: Events, cells: pl.Series, shown: str, *, plain: bool
+    ) -> list[str]:
+        """A word's pieces go under the word."""
+        if view == "presence":
+            return [shown]
+        tokens, keys = Tokens(cells, plain=plain), events.keys.tolist()
+        words = tokens.words.to_list()
+        if view not in RUNS:
+            return [words[key] for key in keys]
+        marked = ["(start)", *(words[key] for key in tokens.keys.tolist()), "(end)"]
+        start = {key: at for at, key in enumerate(tokens.runs(RUNS[view])[1].tolist())}
+        return [" ".join(marked[start[key] : start[key] + RUNS[view]]) for key in keys]
+
+    def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
+        tokens, bits = Tokens(cells, plain=plain), len(cells).bit_length()
+        found: dict[int, tuple[Ints, Ints]] = {}
+        for view in views:
+            if (length := RUNS.get(view, 1)) not in found:
+                rows, keys = tokens.runs(length) if view in RUNS else (tokens.rows, tokens.keys)
+                if not (plain and self.repeats):
+                    # Words come in bursts, so a second use in one text is little more evidence.
+                    both = keys << bits
+                    both |= rows
+                    both.sort()
+                    both = both[np.diff(both, prepend=-1) != 0]
+                    rows, keys = both & 2**bits - 1, both >> bits
+                found[length] = rows, keys
+            yield Events(
+                len(cells),
+                *(found.pop(length) if view in RUNS else found[length]),
+                words=tokens.words if view == "words" else None,
+                pieces=tokens.pieces() if view == "pieces" else None,
+            )
+
+    def _search(self, rows: float) -> Search:
+        return {"focus": (0, 0.5, 1), "alpha": ALPHAS, "damping": (0.5, 0.25, 0.75)}
+
+
+@dataclass(frozen=True)
+class Bernoulli(Multinomial):
+    """A text as the words that it has, and those that it lacks."""
+
+    kind = "bernoulli"
+    views = ("words",)
+    repeats = False
+
+    def _likelihood(
+        self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
+    ) -> Likelihood:
+        return WordsAndAbsences(tally, class_rows, events)
+
+    def _search(self, rows: float) -> Search:
+        return {"alpha": ALPHAS}
+
+
+@dataclass(frozen=True)
+class Complement(Multinomial):
+    """A text scored by how unlike the other classes it is."""
+
+    kind = "complement"
+    generative = False
+
+    def _likelihood(
+        self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
+    ) -> Likelihood:
+        return OtherClasses(tally, class_rows, events)

@@ -1,0 +1,1 @@
+"""A trained classifier: its settings, its counts, its scores and its file."""

@@ -1,0 +1,164 @@
+"""A trained model: settings and counts. Every prediction derives from its `scores`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.columns.categorical import Categorical
+from likelier.classify.columns.category_matching import Known
+from likelier.classify.columns.column import Column
+from likelier.classify.model.counts import EventCounts
+from likelier.classify.model.settings import ClassifierSettings
+from likelier.classify.model.tuning_stats import Trials
+from likelier.classify.model.unseen import Unseen
+from likelier.classify.stats.factors import Factor
+from likelier.classify.stats.likelihoods import Likelihood, log_prior
+from likelier.errors import LikelierError
+from likelier.runtime.arrays import Floats, log_softmax
+from likelier.runtime.threads import in_threads
+from likelier.tables.read.batches import THREADS, RowBatch
+
+MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
+NO_EVIDENCE, NEAREST = "are no evidence", "are read as the nearest count that was seen"
+Cells = Mapping[str, pl.Series]
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """It never changes: updating and merging make a new one."""
+
+    settings: ClassifierSettings
+    counts: EventCounts
+    trials: Trials | None = None  # from the first update that changes the settings
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Classifier, (self.settings, self.counts, self.trials)  # without what is cached
+
+    def prior(self) -> Floats:
+        """The score of a row with no evidence, as a column."""
+        settings, classes = self.settings, self.counts.classes
+        if settings.plain and not any(column.generative for column in settings.used):
+            return np.zeros((len(classes), 1))  # as in scikit-learn's ComplementNB
+        offsets = np.array([[settings.offsets.get(name, 0.0)] for name in classes])
+        offsets += log_prior(self.counts.class_rows, settings.alpha * settings.unit)
+        return offsets
+
+    def read(self, batch: RowBatch, unseen: Unseen) -> Cells:
+        """Each column's cells, with a new category as the known one that it stands for."""
+        unseen.rows += len(batch)
+        cells = {}
+        for column in self.settings.used:
+            cells[column.name] = column.read(batch, self.settings.missing)
+            if isinstance(column, Categorical):
+                cells[column.name] = self._matched(column, cells[column.name], batch, unseen)
+        return cells
+
+    def likelihoods(
+        self, column: Column, cells: pl.Series, factors: Sequence[Factor] = ()
+    ) -> Iterator[tuple[Factor, Likelihood]]:
+        """Factors of a column alone, by default those with weight, and the cells' likelihoods."""
+        plain, rows = self.settings.plain, self.counts.class_rows
+        factors = factors or [factor for factor in column.factors if factor.weight]
+        for factor, events in zip(factors, column.events(cells, factors, plain=plain), strict=True):
+            tally = self.counts.tallies[factor.key(column.name)]
+            yield factor, column.likelihood(factor.view, tally, rows, events, plain=plain)
+
+    def family_terms(self, cells: Cells) -> Iterator[tuple[tuple[str, ...], Floats]]:
+        """Each weighted term that has parents, after its columns' names. The child is first."""
+        settings = self.settings
+        codes = {name: settings.by_name[name].codes(cells[name]) for name in settings.linked}
+        for (column, link, family), table in zip(settings.families(), self._tables, strict=True):
+            evidence = family.evidence(table, family.keys(codes), link.alpha)
+            yield (column.name, *link.parents), link.weight * evidence
+
+    def terms(self, batch: RowBatch, unseen: Unseen) -> Iterator[tuple[tuple[str, ...], Floats]]:
+        """Each weight × log likelihood, classes by rows, after its columns' names."""
+        cells = self.read(batch, unseen)
+        for column in self.settings.used:
+            own, known = cells[column.name], []
+            for factor, likelihood in self.likelihoods(column, own):
+                terms = likelihood.terms(factor)
+                if column.group == "text" and factor.view != "presence":
+                    known.append(likelihood.lengths(terms))
+                yield (column.name,), factor.weight * likelihood.of_rows(factor, terms)
+            if known:
+                strange = own.filter(np.sum(known, axis=0) == 0).drop_nulls()
+                unseen.note(column.name, f"have no known word, and {NO_EVIDENCE}", strange)
+        yield from self.family_terms(cells)
+
+    def scores(self, batch: RowBatch, unseen: Unseen) -> Floats:
+        """log prior + Σ weight × log likelihood, classes by rows: when plain, the log joint."""
+        scores = np.repeat(self.prior(), len(batch), axis=1)
+        for _, term in self.terms(batch, unseen):
+            scores += term
+        impossible = np.flatnonzero(~np.isfinite(scores.max(axis=0)))
+        if len(impossible):
+            raise LikelierError(
+                f"{batch.place(impossible[0])}: with alpha 0 this row is impossible in every "
+                "class. Train with an alpha above 0."
+            )
+        return scores
+
+    def parts(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
+        """The rows, in parts that are small enough to score at once."""
+        size = MOST_WORK // len(self.counts.classes)
+        texts = [column.name for column in self.settings.used if column.group == "text"]
+        return (part for batch in batches for part in batch.split(size, texts))
+
+    def log_posteriors(
+        self, batches: Iterable[RowBatch], unseen: Unseen
+    ) -> Iterator[tuple[RowBatch, Floats]]:
+        """log P(class | row), for a part of a batch at a time."""
+
+        def score(part: RowBatch) -> tuple[RowBatch, Floats, Unseen]:
+            return part, log_softmax(self.scores(part, noted := Unseen())), noted
+
+        for part, logs, noted in in_threads(score, self.parts(batches), THREADS):
+            unseen.update(noted)
+            yield part, logs
+
+    def merge(self, other: "Classifier", names: str = "The models") -> "Classifier":
+        """The model of both models' rows."""
+        if reason := self.settings.difference(other.settings):
+            raise LikelierError(
+                f"{names} cannot be merged, as their settings differ: {reason}. Train one like "
+                "the other (--like MODEL, or like=model in Python)."
+            )
+        chosen_for = max(self.settings.chosen_for, other.settings.chosen_for)
+        # Two shards' trials may share their past, so they do not add. The longer one goes on.
+        trials = [each for each in (self.trials, other.trials) if each]
+        longer = max(trials, key=lambda each: (each.counts.rows, each.pull.tobytes()), default=None)
+        settings = replace(self.settings, chosen_for=chosen_for)
+        return Classifier(settings, self.counts + other.counts, longer)
+
+    def _matched(
+        self, column: Categorical, cells: pl.Series, batch: RowBatch, unseen: Unseen
+    ) -> pl.Series:
+        distinct, known = cells.drop_nulls().unique(), self._known[column.name]
+        new = distinct.filter(self.counts.tallies[column.name, "value"].keys_of(distinct) < 0)
+        if new.is_empty():
+            return cells
+        same = {word: twin for word in new if (twin := known.same(word))}
+        rest = [word for word in new if word not in same]
+        near = {word: twin for word in rest if column.counting and (twin := known.nearest(word))}
+        written = batch.texts(column.name, ())
+        for outcome, words in ((NEAREST, [*near]), (NO_EVIDENCE, [*{*rest} - {*near}])):
+            unseen.note(column.name, outcome, written.filter(cells.is_in(words)))
+        return cells.replace(same | near)
+
+    @cached_property
+    def _known(self) -> dict[str, Known]:
+        tallies = self.counts.tallies.items()
+        return {key[0]: Known(tally.words) for key, tally in tallies if tally.words is not None}
+
+    @cached_property
+    def _tables(self) -> list[Floats]:
+        tallies, n_classes = self.counts.tallies, len(self.counts.classes)
+        return [
+            family.smoothed(family.table(tallies[link.key(column.name)], n_classes), link.spread)
+            for column, link, family in self.settings.families()
+        ]

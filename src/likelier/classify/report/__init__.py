@@ -1,0 +1,1 @@
+"""What a model tells its user: predictions, explanations, metrics and plots."""

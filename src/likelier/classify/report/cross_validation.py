@@ -1,0 +1,72 @@
+"""Scoring a table's rows by models that were trained on its other rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from likelier.classify.model.counts import check_classes
+from likelier.classify.model.decisions import Costs, check_costs
+from likelier.classify.model.settings import Options
+from likelier.classify.report.evaluation import Evaluation
+from likelier.classify.train.training import Local, train
+from likelier.errors import LikelierError
+from likelier.runtime.arrays import factorise, scramble
+from likelier.runtime.progress import progress
+from likelier.tables.read.batches import RowBatch, Table
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The rows of a table that are in one stratified fold, or all those that are not."""
+
+    table: Table
+    options: Options
+    number: int
+    folds: int
+    inside: bool
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return self.table.columns
+
+    def batches(self) -> Iterator[RowBatch]:
+        dealt: dict[str | None, int] = {}
+        for batch in self.table.batches():
+            places, names = factorise(batch.labels(self.options.label, self.options.missing))
+            check_classes(len(names))
+            turns = np.zeros(len(batch), dtype=np.int64)
+            for place, name in enumerate([None, *names], -1):
+                at = np.flatnonzero(places == place)
+                first = dealt.setdefault(name, len(dealt) * self.folds << 32)
+                turns[at] = first + np.arange(len(at))
+                dealt[name] += len(at)
+            # Each class is dealt round the folds, every round starting at a random one.
+            starts = scramble(turns // self.folds ^ self.options.seed % 2**63) >> np.uint64(32)
+            folds = (turns + starts.astype(np.int64)) % self.folds
+            yield batch.where((folds == self.number) == self.inside)
+
+
+def cross_validate(table: Table, options: Options, folds: int, costs: Costs) -> Evaluation:
+    """Train, with all its tuning, on all folds but one, and score that one; and so for each."""
+    evaluation = Evaluation(costs)
+    rows, classes = 0, set[str]()
+    for batch in table.batches():
+        labels = batch.labels(options.label, options.missing).drop_nulls()
+        rows, classes = rows + len(labels), classes | set(labels.unique())
+        check_classes(len(classes))
+    check_costs(costs, sorted(classes))
+    if rows < folds:
+        raise LikelierError(f"{table.name} has {rows} labelled rows: too few for {folds} folds.")
+    with progress("Cross-validating", folds) as advance:
+        for number in range(folds):
+            model = train(Local([Fold(table, options, number, folds, inside=False)]), options)
+            evaluation.empty = 0  # every pass meets all of them
+            held_out = Fold(table, options, number, folds, inside=True)
+            evaluation.add(model, held_out.batches(), options.label)
+            advance(1)
+    return evaluation

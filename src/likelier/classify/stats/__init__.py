@@ -1,0 +1,1 @@
+"""Counts, likelihoods and optimisers, on plain arrays."""

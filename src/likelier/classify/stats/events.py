@@ -1,0 +1,40 @@
+"""What a column's cells show, in the form that is counted and scored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from likelier.classify.stats.moments import tally_moments
+from likelier.classify.stats.tally import Tally
+from likelier.runtime.arrays import Floats, Ints, ranges
+
+
+@dataclass(frozen=True)
+class Events:
+    """Row rows[i] shows keys[i]: a category, a bin, a word or a hash."""
+
+    n_rows: int
+    rows: Ints
+    keys: Ints
+    words: pl.Series | None = None  # what the keys stand for, if strings
+    numbers: Floats | None = None  # or, for a Gaussian column, if numbers
+    pieces: tuple[Ints, Ints] | None = None  # or which key has which piece, by ascending key
+
+    def tally(self, classes: Ints, weights: Floats | None = None) -> Tally:
+        """Count the events, given each row's class and any weight."""
+        amounts = None if weights is None else weights[self.rows]
+        if self.numbers is not None:
+            return tally_moments(self.numbers, classes[self.rows], amounts)
+        tally = Tally.of(self.keys, classes[self.rows], amounts, self.words)
+        if self.pieces is None:
+            return tally
+        # Counting words first, and then their pieces, visits each distinct word once.
+        owners, hashes = self.pieces
+        sizes = np.bincount(owners, minlength=self.keys.max(initial=0) + 1)
+        starts, lengths = (np.cumsum(sizes) - sizes).take(tally.keys), sizes.take(tally.keys)
+        return Tally.of(
+            hashes[ranges(starts, lengths)],
+            np.repeat(tally.classes, lengths),
+            np.repeat(tally.counts, lengths),
+        )

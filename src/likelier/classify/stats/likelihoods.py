@@ -1,0 +1,203 @@
+"""log P(event | class), from counts and their smoothing."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from likelier.classify.stats.events import Events
+from likelier.classify.stats.factors import Factor
+from likelier.classify.stats.moments import normals
+from likelier.classify.stats.tally import Amounts, Tally
+from likelier.runtime.arrays import Flags, Floats, Ints
+
+# A class's deviation is at least this share of its own column's, so that no other column, such
+# as a timestamp, affects it. Its square is scikit-learn's var_smoothing.
+LEAST_DEVIATION = 1e-9**0.5
+FARTHEST = 1e100  # deviations; the square must not overflow
+MOST_EVIDENCE = 20.0  # nats from one number when tuned: real tails are heavier than a Gaussian's
+LEAST_FOCUS = 0.05  # what is left of a word that all classes use alike
+
+
+class Terms(NamedTuple):
+    """Log likelihoods of distinct events, and how many things seen in training each stands for."""
+
+    logs: Floats
+    known: Floats
+    absent: Floats | None = None  # Bernoulli: the log likelihood of a text with no words
+
+
+class Likelihood:
+    """Some events, looked up once in a tally, to be scored under any smoothing.
+
+    A missing cell has no event, and an event never seen in training has the same likelihood in
+    every class. Neither is evidence.
+    """
+
+    def __init__(self, tally: Tally, class_rows: Amounts, events: Events) -> None:
+        self.tally, self.events = tally, events
+        self.class_rows = class_rows[:, None].astype(np.float64)
+        self.places = events.keys  # of each event among the terms
+        self._lengths: Floats | None = None
+
+    def terms(self, factor: Factor) -> Terms:
+        """The log likelihoods that `places` point into."""
+        raise NotImplementedError
+
+    def of_rows(self, factor: Factor, terms: Terms | None = None) -> Floats:
+        """Each row's log likelihood, classes by rows, before the factor's weight."""
+        terms = terms or self.terms(factor)
+        logs = _sums(terms.logs, self.places, self.events.rows, self.events.n_rows)
+        if terms.absent is not None:
+            logs += terms.absent
+        return logs / self.divisors(terms, factor) if factor.damping else logs
+
+    def lengths(self, terms: Terms) -> Floats:
+        """How many of each row's events were seen in training."""
+        lengths = np.bincount(self.events.rows, terms.known[self.places], self.events.n_rows)
+        return lengths.astype(np.float64, copy=False)
+
+    def divisors(self, terms: Terms, factor: Factor) -> Floats:
+        """What each row's evidence is divided by. A long text's words are far from independent."""
+        if self._lengths is None:  # what is known of a text does not depend on the smoothing
+            self._lengths = np.maximum(self.lengths(terms), 1.0)
+        return self._lengths**factor.damping
+
+
+class Categories(Likelihood):
+    """Draws from a list of outcomes: categories, words, or hashes of runs and pieces."""
+
+    def __init__(self, tally: Tally, class_rows: Amounts, events: Events) -> None:
+        super().__init__(tally, class_rows, events)
+        self.counts = tally.dense(self._keys(), len(class_rows))
+
+    def terms(self, factor: Factor) -> Terms:
+        counts = _spread(self.counts, factor.spread) if factor.spread else self.counts
+        known, totals = counts.sum(axis=0) > 0, self.tally.totals(len(counts))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs, absent = self._logs(counts, totals, factor.alpha)
+        logs[:, ~known] = 0
+        if factor.focus:
+            logs *= self._focus**factor.focus
+        return Terms(*self._by_word(logs, known), absent)
+
+    def _keys(self) -> Ints:
+        if self.events.words is not None:
+            return self.tally.keys_of(self.events.words)
+        if self.events.pieces is not None:
+            keys, self.piece_places = np.unique(self.events.pieces[1], return_inverse=True)
+        else:
+            keys, self.places = np.unique(self.events.keys, return_inverse=True)
+        return keys
+
+    def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, Floats | None]:
+        return _dirichlet(counts, totals, self.tally.size, alpha), None
+
+    def _by_word(self, logs: Floats, known: Flags) -> tuple[Floats, Floats]:
+        if self.events.pieces is None:
+            return logs, known.astype(np.float64)
+        words = int(self.events.keys.max(initial=-1)) + 1
+        sums = _sums(np.vstack([logs, known]), self.piece_places, self.events.pieces[0], words)
+        return sums[:-1], sums[-1]
+
+    @cached_property
+    def _focus(self) -> Floats:
+        """About 1 for a word that one class uses, and about 0 for one that all use alike."""
+        totals = self.tally.totals(len(self.counts))
+        rates = self.counts / np.where(totals > 0, totals, 1)
+        shares = rates / np.maximum(rates.sum(axis=0), 1e-300)
+        logs = np.log(shares, out=np.zeros_like(shares), where=shares > 0)
+        entropy = -(shares * logs).sum(axis=0) / np.log(max(len(shares), 2))
+        return 1 + LEAST_FOCUS - entropy  # type: ignore[no-any-return]
+
+
+class Bins(Categories):
+    """Draws from bins, of which even the empty ones are known to exist."""
+
+    def __init__(self, tally: Tally, class_rows: Amounts, events: Events, bins: int) -> None:
+        self.bins = bins
+        super().__init__(tally, class_rows, events)
+
+    def _keys(self) -> Ints:
+        return np.arange(self.bins)
+
+    def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, None]:
+        return _dirichlet(counts, totals, self.bins, alpha), None
+
+
+class OtherClasses(Categories):
+    """Minus the log likelihood of a word in all the other classes together."""
+
+    def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, None]:
+        others, rest = counts.sum(axis=0) - counts, totals.sum() - totals
+        return -_dirichlet(others, rest, self.tally.size, max(alpha, 1e-10)), None
+
+
+class WordsAndAbsences(Categories):
+    """A Bernoulli trial for each word of the vocabulary."""
+
+    def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, Floats]:
+        """Start from a text with no words; each word then swaps its absence for its presence."""
+        alpha = max(alpha, 1e-10)  # at 0, a swap could be ∞ − ∞
+        rows, classes = self.class_rows, self.tally.classes
+        never = np.log(rows + alpha)
+        seen = np.log(np.maximum(rows[classes, 0] - self.tally.counts, 0) + alpha)
+        absent = self.tally.size * (never - np.log(rows + 2 * alpha))
+        absent += np.bincount(classes, seen - never[classes, 0], len(rows))[:, None]
+        return np.log((counts + alpha) / (np.maximum(rows - counts, 0) + alpha)), absent
+
+
+class Normals(Likelihood):
+    """A normal density for each class."""
+
+    def __init__(self, tally: Tally, class_rows: Amounts, events: Events, *, plain: bool) -> None:
+        super().__init__(tally, class_rows, events)
+        self.plain, self.normals = plain, normals(tally, len(class_rows))
+
+    def terms(self, factor: Factor) -> Terms:
+        (each, whole), numbers, alpha = self.normals, self.events.numbers, factor.alpha
+        assert numbers is not None
+        if not whole.deviation:
+            return Terms(np.zeros((len(each), len(numbers))), np.zeros(len(numbers)))
+        n, means, deviations = np.array([c if c.n else whole for c in each]).T[:, :, None]
+        ratios = deviations / whole.deviation
+        if not self.plain:
+            # As if each class had alpha more rows, as spread out as the whole column.
+            ratios = np.sqrt((n * ratios**2 + alpha) / (n + alpha))
+        ratios = np.maximum(ratios, LEAST_DEVIATION)
+        with np.errstate(over="ignore"):
+            z = np.minimum(np.abs(numbers - means) / whole.deviation / ratios, FARTHEST)
+        logs = -0.5 * (z**2 + np.log(2 * np.pi)) - np.log(ratios) - np.log(whole.deviation)
+        if not self.plain:
+            logs = np.maximum(logs - logs.max(axis=0), -MOST_EVIDENCE)
+        return Terms(logs, np.ones(len(numbers)))
+
+
+def log_prior(class_rows: Amounts, alpha: float) -> Floats:
+    """log P(class), as a column."""
+    with np.errstate(divide="ignore"):
+        return np.log((class_rows + alpha) / (class_rows + alpha).sum())[:, None]  # type: ignore[no-any-return]
+
+
+def _dirichlet(counts: Floats, totals: Floats, size: int, alpha: float) -> Floats:
+    """The log of the posterior mean under a symmetric Dirichlet prior over `size` outcomes."""
+    alphas = np.where(totals > 0, alpha, 1.0)  # with no counts, every alpha gives 1 / size
+    logs: Floats = np.log((counts + alphas) / (totals + alphas * size))
+    return logs
+
+
+def _spread(counts: Floats, share: float) -> Floats:
+    """Let each bin share its counts with those near it in rank."""
+    sizes = counts.sum(axis=0)
+    sizes = np.where(sizes > 0, sizes, sizes[sizes > 0].min(initial=1))  # weights may be tiny
+    ranks = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    kernel = np.exp(-np.abs(ranks[:, None] - ranks) / share) * sizes
+    return np.einsum("ca,ab->cb", counts / kernel.sum(axis=1), kernel)  # type: ignore[no-any-return]
+
+
+def _sums(table: Floats, places: Ints, groups: Ints, n_groups: int) -> Floats:
+    """For each line of `table`, the sum of line[places] within each group."""
+    sums = np.empty((len(table), n_groups))
+    for total, line in zip(sums, table, strict=True):
+        total[:] = np.bincount(groups, line.take(places), n_groups)
+    return sums

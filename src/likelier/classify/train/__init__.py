@@ -1,0 +1,1 @@
+"""Training from scratch: sampling, column kinds, smoothing, parents and calibration."""

@@ -1,0 +1,117 @@
+"""Choosing each factor's smoothing: by what it gains on held-out rows, or else safely."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from likelier.classify.columns.column import Column, Search
+from likelier.classify.columns.numeric import Binned
+from likelier.classify.model.classifier import Classifier
+from likelier.classify.model.counts import EventCounts
+from likelier.classify.model.settings import ClassifierSettings
+from likelier.classify.model.unseen import Unseen
+from likelier.classify.stats.calibration import Truth, gain
+from likelier.classify.stats.factors import Factor
+from likelier.classify.stats.likelihoods import Likelihood
+from likelier.classify.train.held_out import HeldOut
+from likelier.runtime.arrays import Floats
+
+LEAST_ROWS = 20  # with fewer, held-out scores are noise and the safe settings stay
+COPIES = 3  # copies of a row are held out apart, so LEAST_ROWS of them need this many each
+SELECTION_ROWS = 200  # with fewer, a useful column may well show no gain
+SEARCHED_COLUMNS = 200  # among more, no one column's smoothing is worth a search
+MARGIN = 1.0  # nats that keeping a factor must gain, or a change of smoothing
+SMALL_MARGIN = 2.0  # what a change of smoothing must gain among fewer than SELECTION_ROWS
+KEPT_MARGIN = 5.0  # or in an update, since the weights were fitted to the smoothing as it is
+DECIMALS = 6
+
+
+def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
+    """The model with smoothing that suits its size, unless its rows clearly want other."""
+
+    def factors(column: Column) -> Iterator[Factor]:
+        for factor, likelihoods in held.by_fold(column):
+            # A small batch cannot tell one spread from the next, but a column's counts can.
+            drawn = isinstance(column, Binned) and factor.view == "value" and held.drawn(column)
+            folds, truth = drawn or (likelihoods, held.truth)
+            yield smoothed(column, factor, folds, truth, held, keep=True)[1]
+
+    columns = (replace(column, factors=tuple(factors(column))) for column in model.settings.used)
+    return (
+        replace(model, settings=model.settings.with_columns(columns)) if len(held.rows) else model
+    )
+
+
+def safe(model: Classifier, held: HeldOut) -> Classifier:
+    """The model with settings that need no held-out rows."""
+
+    def safest(column: Column, factor: Factor, weight: float) -> Factor:
+        search = _search(column, factor.view, model.settings, model.counts)
+        first = _with(factor, **{name: values[0] for name, values in search.items()})
+        return replace(first, weight=round(weight, DECIMALS) * (factor.view != "presence"))
+
+    def weighing(weight: float) -> Classifier:
+        columns = (
+            replace(column, factors=tuple(safest(column, each, weight) for each in column.factors))
+            for column in model.settings.used
+        )
+        return replace(model, settings=model.settings.with_columns(columns))
+
+    # Columns overlap, so each gets less than a full say.
+    weight = sum(len(column.views) for column in model.settings.used) ** -0.5
+    if (rows := model.counts.class_rows).all() and len(rows) > 1:
+        # Nor can n rows justify odds much over n to 1, even for those rows themselves.
+        trial = weighing(weight)
+        parts = trial.parts(held.sample.batches)
+        scores = np.hstack([trial.scores(part, Unseen()) for part in parts]) - trial.prior()
+        odds = np.average(np.ptp(np.sort(scores, axis=0)[-2:], axis=0), weights=held.weights)
+        most = np.log1p(np.clip(rows.sum(), 2, COPIES * LEAST_ROWS))
+        weight *= min(1, float(most / max(odds, 1e-9)))
+    return weighing(weight)
+
+
+def _search(column: Column, view: str, settings: ClassifierSettings, counts: EventCounts) -> Search:
+    search = column.search(view, max(float(counts.class_rows.sum()) / settings.unit, 1))
+    search["alpha"] = tuple(alpha * settings.unit for alpha in search["alpha"])
+    if settings.fixed_alpha:
+        del search["alpha"]
+    if len(settings.used) > SEARCHED_COLUMNS and column.group != "text":
+        return {name: values[:1] for name, values in search.items()}
+    return search
+
+
+def smoothed(
+    column: Column,
+    factor: Factor,
+    likelihoods: list[Likelihood],
+    truth: Truth,
+    held: HeldOut,
+    *,
+    keep: bool,
+) -> tuple[float, Factor, Floats]:
+    """The gain of the best smoothing found, the factor with it, and its held-out evidence."""
+    search, n_rows = _search(column, factor.view, held.settings, held.counts), len(truth.classes)
+    margin = KEPT_MARGIN if keep else MARGIN if n_rows >= SELECTION_ROWS else SMALL_MARGIN
+
+    def attempt(trial: Factor) -> tuple[float, Factor, Floats]:
+        evidence = np.hstack([likelihood.of_rows(trial) for likelihood in likelihoods])
+        evidence -= evidence.mean(axis=0)
+        return gain(evidence, truth), trial, evidence
+
+    # A setting that an earlier search chose stays until it is beaten. A safe one follows the rows.
+    kept = {name for name, values in search.items() if keep and vars(factor)[name] in values}
+    best = attempt(_with(factor, **{k: values[0] for k, values in search.items() if k not in kept}))
+    for name, values in search.items() if n_rows >= LEAST_ROWS and np.ptp(truth.classes) else ():
+        others = [value for value in values if value != vars(best[1])[name]]
+        trials = (attempt(_with(best[1], **{name: value})) for value in others)
+        rival = max(trials, key=lambda trial: trial[0], default=best)
+        if rival[0] > best[0] + margin:
+            best = rival
+    return best
+
+
+def _with(factor: Factor, **changes: float) -> Factor:
+    numbers: dict[str, Any] = {name: float(value) for name, value in changes.items()}
+    return replace(factor, **numbers)
