@@ -5,7 +5,7 @@ from edits import document, edited
 
 from likelier.prose import name_for_language, parts
 from likelier.prose.markup.markdown import read_markdown
-from likelier.prose.markup.markdown_parts import MarkdownParts
+from likelier.prose.markup.markdown_cache import MarkdownParts
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from likelier.prose.masks import Prose, Span
 from likelier.prose.plain import read_plain
-from likelier.prose.spans import switched
+from likelier.prose.spans import finish, switched
 
 # For each module, the endings of its files, or their whole names. Its function is read_MODULE.
 FORMATS = {
@@ -30,6 +30,7 @@ FORMATS = {
     "typst": ".typ",
 }
 _MODULES = {ending: module for module, endings in FORMATS.items() for ending in endings.split()}
+_HOLD_PROGRAMS = ("component", "notebook")  # these are in source/, and the rest in markup/
 TEXT = (".txt", ".text")
 # Where the Language Server Protocol or an editor has another name for a language.
 _EDITORS_NAMES = {
@@ -63,14 +64,16 @@ class ProseReader(NamedTuple):
     code: Callable[[str], Iterable[Span]] = lambda text: ()
 
     def read(self, text: str) -> Prose:
-        """The prose of a text, less what the text switches off."""
+        """The prose of a text, less what the text switches off. The mask is final."""
         mask, guards = self.parse(text)
-        return Prose(switched(text, mask)[0], guards)
+        if self.parse is not read_plain:
+            mask = finish(switched(text, mask)[0])
+        return Prose(mask, guards)
 
     def remembering(self) -> "ProseReader":
         """A reader for one text after another, each an edit of the last."""
         from likelier.prose.markup.markdown import read_markdown
-        from likelier.prose.markup.markdown_parts import MarkdownParts
+        from likelier.prose.markup.markdown_cache import MarkdownParts
 
         return self._replace(parse=MarkdownParts()) if self.parse is read_markdown else self
 
@@ -86,7 +89,8 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     lower = name.lower()
     for ending in _endings(lower):
         if module := _MODULES.get(ending):
-            read = getattr(import_module(f"{__name__}.markup.{module}"), f"read_{module}")
+            package = "source" if module in _HOLD_PROGRAMS else "markup"
+            read = getattr(import_module(f"{__name__}.{package}.{module}"), f"read_{module}")
             return ProseReader("markup", read)
     settings = _SETTINGS.fullmatch(lower)
     if lower.endswith(TEXT) and not settings and lower != "cmakelists.txt":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from likelier.prose.masks import WRAPPED, Prose, unwrap
+from likelier.prose.spans import finish
 from likelier.prose.streams import PIECE, pieces
 
 
@@ -36,7 +37,12 @@ def masks_as_they_come(
             start = joined.rfind("\n", 0, -1) + 1
             end = start if end - start <= PIECE else end
         if end:
-            yield end, held.count("\n", 0, end), joined[:end]
+            yield end, held.count("\n", 0, end), _rejoined(held[:end], joined[:end])
             held = held[end:]
     if held:
-        yield len(held), held.count("\n"), unwrap(held)
+        yield len(held), held.count("\n"), _rejoined(held, unwrap(held))
+
+
+def _rejoined(lines: str, joined: str) -> str:
+    """Joining wrapped lines may complete a code span or a tag."""
+    return joined if joined == lines else finish(joined)

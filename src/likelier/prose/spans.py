@@ -108,6 +108,11 @@ def inert(masked: str) -> str:
     return masked
 
 
+def finish(masked: str) -> str:
+    """A reader's mask without the markup of plain text, which people write in every format."""
+    return mask(inert(masked))[0]
+
+
 def mask_each(texts: Iterable[str]) -> tuple[str, ...]:
     """The masks of separate texts, none longer than a piece."""
     sign = _SIGN.search

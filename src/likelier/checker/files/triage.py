@@ -49,7 +49,7 @@ def _says_generated(text: str) -> bool:
 
 
 def _is_notebook(document: Document, *, whole: bool) -> bool:
-    from likelier.prose.markup.notebook import outline_of
+    from likelier.prose.source.notebook import outline_of
 
     full = document if whole else Document.read(document.path)
     return bool(full and outline_of(full.text.removeprefix(BOM)))

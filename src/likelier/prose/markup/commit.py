@@ -2,8 +2,8 @@
 
 import re
 
+from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import Prose, erase
-from likelier.prose.source.comments import read_comment
 
 _NOT_PROSE = re.compile(
     r"^(?:. -{20,} >8 -{20,}|diff --git )[\s\S]*+"  # what `git commit -v` shows

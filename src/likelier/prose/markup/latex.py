@@ -4,8 +4,8 @@ to set them as text. pylatexenc gives offsets, but recurses and takes far longer
 
 import re
 
+from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import OBJECT, SEAM, Prose, gap, settle, unwrap
-from likelier.prose.source.comments import read_comment
 
 # For each command, how many arguments in braces come before the one that is text.
 STYLES = dict.fromkeys(

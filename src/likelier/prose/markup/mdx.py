@@ -2,7 +2,7 @@
 
 import re
 
-from likelier.prose.markup.braces import end_of_braces
+from likelier.prose.brackets import end_of_braces
 from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.markup.html import without_tags
 from likelier.prose.markup.markdown import read_blocks

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import Prose, assemble, blank, heading, masker
-from likelier.prose.source.comments import read_comment
 
 _PARAGRAPH = re.compile(r"^.*\S.*(?:\n(?!=cut\b).*\S.*)*+", re.M)
 _COMMAND = re.compile(r"=([a-z]\w*)[ \t]*")

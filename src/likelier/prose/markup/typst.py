@@ -2,9 +2,9 @@
 
 import re
 
+from likelier.prose.brackets import end_of_nested
+from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import OBJECT, SEAM, Prose, gap, settle, unwrap
-from likelier.prose.source.comments import read_comment
-from likelier.prose.source.scanner import end_of_nested
 
 _RAW = r"``(?!`)|(?P<ticks>`++)(?:[\s\S]*?(?P=ticks)|[\s\S]*+)|\$(?:[^$\\]|\\[\s\S])*+\$?"
 _COMMENT = r"(?P<comment>//.*)|(?P<long>/\*)"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import OBJECT, Guard, Lexer, Prose, Span, assemble, quoted, settle
-from likelier.prose.source.comments import read_comment
 
 _MARKER = re.compile(
     r"^[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from likelier.prose.brackets import end_of_nested
 from likelier.prose.masks import Span
 
 REST = r"[\s\S]*+"
@@ -37,17 +38,6 @@ class Scanner:
                 closed = end_of_nested(token, self._closer)
                 end, kind = (closed, "comment") if closed else (len(text), "other")
             yield Span(start, end, kind)
-
-
-def end_of_nested(opener: re.Match[str], closer: str) -> int | None:
-    """The end of a comment that may hold others, if it is closed."""
-    depth = 1
-    marks = re.compile(f"({re.escape(opener[0])})|{re.escape(closer)}")
-    for mark in marks.finditer(opener.string, opener.end()):
-        depth += 1 if mark[1] else -1
-        if not depth:
-            return mark.end()
-    return None
 
 
 def between(kind: str, opener: str, closer: str) -> tuple[tuple[str, str], ...]:

@@ -2,7 +2,7 @@
 
 import re
 
-from likelier.prose.markup.braces import end_of_braces
+from likelier.prose.brackets import end_of_braces
 from likelier.prose.markup.html import without_tags
 from likelier.prose.masks import OBJECT, Prose, assemble, gap, settle
 from likelier.prose.source.languages import lexer_named

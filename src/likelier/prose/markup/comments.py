@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from likelier.prose.markup.codelike import is_code, start_of_pragma
 from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, RestReader
 from likelier.prose.masks import (
     FENCE,
@@ -15,7 +16,6 @@ from likelier.prose.masks import (
     settle,
     unwrap,
 )
-from likelier.prose.source.codelike import is_code, start_of_pragma
 
 # Google, NumPy, Javadoc, JSDoc, Doxygen and Go conventions.
 _SECTION = re.compile(r"\s*+(?:[A-Z][a-z]+ ?){1,2}:\s*$")
