@@ -13,7 +13,7 @@ import numpy as np
 from language_sets import clean_sentences, is_fitted, misspaced, planted, typo_sets
 
 from likelier import Corrector
-from likelier.spelling.engines.hunspell.speller import Speller
+from likelier.spelling.engines.hunspell.engine import HunspellEngine
 from likelier.spelling.model.weights import MeantWeights, SlipWeights, TypedWeights
 
 GROUPS = TypedWeights, MeantWeights, SlipWeights
@@ -33,7 +33,7 @@ class Example(NamedTuple):
     doubt: float  # the share of each other reading's probability that counts as right too
 
 
-def examples(speller: Speller, typed: str, meant: str, weight: float) -> Iterator[Example]:
+def examples(speller: HunspellEngine, typed: str, meant: str, weight: float) -> Iterator[Example]:
     """The place where two lines differ, or every place if they do not."""
     fold = speller.language.folded
     for place in speller.decoder.decode((typed,))[0].get(0, []):
@@ -55,7 +55,7 @@ def examples(speller: Speller, typed: str, meant: str, weight: float) -> Iterato
 def gather(data: Path, load=Corrector.load) -> Iterator[Example]:
     sets = typo_sets(data)
     for language in dict.fromkeys(name.partition("-")[0] for name in sets):
-        speller = load(language)._decoder
+        speller = load(language)._engine
         clean = list(filter(is_fitted, clean_sentences(data, language)))
         for sentence in clean:
             yield from examples(speller, sentence, sentence, 1)

@@ -47,7 +47,7 @@ Row = tuple[Kind, list[tuple[float, tuple[float, ...], bool]]]
 
 
 def sentences(en: Corrector, kind: str, pairs: Pairs) -> Iterator[Example]:
-    found, _ = en._decoder.decode(mask_each(typed for typed, _ in pairs))
+    found, _ = en._engine.decode(mask_each(typed for typed, _ in pairs))
     for number, places in found.items():
         yield from (Example(kind, p, Evidence(), intended(p, *pairs[number])) for p in places)
 
@@ -96,7 +96,7 @@ def english_row(example: Example) -> Row:
 
 
 def chinese_rows(pairs: Pairs, kind: Kind) -> Iterator[Row]:
-    prior = Corrector.load("zh")._prior
+    prior = Corrector.load("zh")._engine.prior
     lines = [prior.line(typed) for typed, _ in pairs]
     truths = {id(line): meant for line, (_, meant) in zip(lines, pairs, strict=True)}
     for line, at, glances, fits in prior.suspects([(line, list(line.positions)) for line in lines]):

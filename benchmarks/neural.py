@@ -14,7 +14,7 @@ from measures import read_sets
 
 from likelier import Corrector
 from likelier.spelling.engines.neural import hub
-from likelier.spelling.engines.neural.correctors import CHINESE, ENGLISH
+from likelier.spelling.engines.neural.hub import CHINESE, ENGLISH
 from likelier.spelling.engines.neural.rows import Question, slots
 
 SAMPLE = 150  # sentences

@@ -114,7 +114,7 @@ def test_batches_stay_small_when_rows_grow():
 
 @pytest.mark.parametrize("rows", [["Teh door. " * 100] * 50_000, ["Teh door. " * 5_000_000] * 2])
 def test_ctrl_c_stops_the_work(en, rows, monkeypatch):
-    started, decoder = [], en._decoder
+    started, decoder = [], en._engine.decoder
 
     def interrupted(masked):
         started.append(sum(map(len, masked)))
@@ -122,7 +122,7 @@ def test_ctrl_c_stops_the_work(en, rows, monkeypatch):
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         return decoder.decode(masked)
 
-    monkeypatch.setattr(en, "_decoder", SimpleNamespace(decode=interrupted))
+    monkeypatch.setattr(en._engine, "decoder", SimpleNamespace(decode=interrupted))
     threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         en.fix_many(rows, threads=2)

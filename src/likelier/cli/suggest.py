@@ -8,7 +8,7 @@ from likelier.checker.workspace import Workspace
 from likelier.cli.options import workspace_options
 from likelier.runtime.escapes import printable
 from likelier.spelling import Corrector
-from likelier.spelling.corrector import MAX_SUGGESTIONS
+from likelier.spelling.engines import MAX_SUGGESTIONS
 
 
 @click.command("suggest")

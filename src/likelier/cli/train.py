@@ -93,7 +93,7 @@ def command(
     )
     corrector.save(output)
     if not quiet:
-        known = corrector._model.lexicon.known - 1
+        known = corrector._tables().lexicon.known - 1
         tell(f"Wrote {output}, which knows {counted(known, 'word')}.")
 
 

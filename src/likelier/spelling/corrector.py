@@ -1,19 +1,18 @@
 """The public face of a spelling model."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial, reduce
-from typing import TYPE_CHECKING, Any, Self, cast, overload
+from functools import cached_property, reduce
+from typing import Any, Self, overload
 from unicodedata import normalize
 
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
-from likelier.io.model_names import resolve_model
 from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
 from likelier.spelling.batches import (
+    as_list,
     in_blocks,
     map_strings,
     masked_batches,
@@ -21,24 +20,18 @@ from likelier.spelling.batches import (
     split_mask,
 )
 from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidence, decide
+from likelier.spelling.engines import MAX_SUGGESTIONS, Engine, decode_pieces
+from likelier.spelling.engines.ngram import NgramEngine
 from likelier.spelling.evidence import Evidence, count_uses
-from likelier.spelling.kernel.decoder import Decoder
-from likelier.spelling.language import parts
-from likelier.spelling.lattice import Census, Decoding, Lattice, Place
+from likelier.spelling.language import CHINESE, parts
+from likelier.spelling.lattice import Census, Lattice, Place
 from likelier.spelling.model import Model
 from likelier.spelling.registry import open_model
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 from likelier.spelling.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from likelier.spelling.engines.hunspell.speller import Speller
-    from likelier.spelling.kernel.search import Search
-
 CHANNELS = ("learned", "nearest", "flat")
-MAX_SUGGESTIONS = 100  # the evidence is summed over this many, so no probability depends on n
-BEAM = 25.0  # nats behind the best reading: a probability of 1e-11
-CLASSIC_BEAM = 500.0  # reaches every word that a classic rule considers
 
 
 class Corrector:
@@ -49,29 +42,43 @@ class Corrector:
 
     def __init__(
         self,
-        model: Model,
+        model: Model | None,
         channel: str = "learned",
         words: Iterable[str] = (),
         confidence: float | None = None,
         evidence: Evidence = Evidence(),  # noqa: B008
         refused: int = 0,
+        network: str | None = None,
     ) -> None:
+        """Use `load` or `train`. Chinese has no `model`, and `network` names a neural one."""
         _check_channel(channel)
-        self._model, self._channel, self._words = model, channel, model.words.union(words)
+        self._model, self._channel = model, channel
+        self._words = frozenset(words).union(model.words if model else ())
         default = CONFIDENCE if channel == "learned" else BEST_GUESS
         self._confidence = default if confidence is None else checked_confidence(confidence)
-        self._evidence, self._refused = evidence, refused
-        own = self._words.union(evidence.vocabulary.terms)
-        self._search = model.search(channel, own)
-        decoder = Decoder(self._search, model.arrays, refused)
-        self._lookup: Search | Speller = self._search
-        self._decoder: Decoding = decoder
-        if model.dictionary:
-            from likelier.spelling.engines.hunspell import speller
+        self._evidence, self._refused, self._network = evidence, refused, network
+        self._language = model.language if model else CHINESE
+        self._accepted = self._words.union(evidence.vocabulary.terms)
+        self._engine = _engine(model, channel, self._accepted, refused, network)
 
-            self._lookup = self._decoder = speller.Speller(
-                model, model.dictionary, self._search, decoder, own, channel == "learned"
+    def _arguments(self, **changes: Any) -> tuple[Any, ...]:
+        """What `__init__` needs to make this corrector again, with some changes."""
+        names = "model", "channel", "words", "confidence", "evidence", "refused", "network"
+        return tuple(changes.get(name, getattr(self, f"_{name}")) for name in names)
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(*self._arguments(**changes))
+
+    def _tables(self) -> Model:
+        if self._model is None:
+            raise LikelierError(
+                "zh is a neural model alone: it cannot be saved, trained or segment."
             )
+        return self._model
+
+    def _without_network(self) -> Self:
+        """For work that has no use for a neural prior, unless that is all there is."""
+        return self._replace(network=None) if self._network and self._model else self
 
     @classmethod
     def load(
@@ -88,12 +95,6 @@ class Corrector:
         'later'
         """
         _check_channel(channel)
-        if resolve_model(model) == "zh":
-            from likelier.spelling.engines.neural.correctors import ChineseCorrector
-
-            if channel != "learned":
-                raise LikelierError(f"Chinese has only the learned channel, not {channel!r}.")
-            return cast(Self, ChineseCorrector(confidence=confidence))
         opened, refused = open_model(model)
         return cls(opened, channel, (), confidence, refused=refused)
 
@@ -127,7 +128,7 @@ class Corrector:
         checked_confidence(CONFIDENCE if confidence is None else confidence)
         if not (base is None or isinstance(base, Corrector)):
             base = cls.load(base)
-        old = base._model if base else None
+        old = base._tables() if base else None
         model = train(texts, pairs, frequencies, arpa, hunspell, old, progress)
         return cls(model, channel, base._words if base else (), confidence)
 
@@ -138,7 +139,7 @@ class Corrector:
         >>> "kubectl" in Corrector.load("mine.likelier")
         True
         """
-        self._model.save(path, self._words)
+        self._tables().save(path, self._words)
 
     def with_words(self, words: Iterable[str]) -> Self:
         """A new corrector that also accepts and suggests these words.
@@ -148,19 +149,12 @@ class Corrector:
         """
         if isinstance(words, str):
             raise TypeError("Expected several words, not one. Put it in a list.")
-        # Text is checked a word at a time, so "scikit-learn" has to bring its parts.
-        added = {self._model.language.folded(word.strip()) for word in words} - {""}
-        added |= {part for word in added if not word.isalpha() for part in parts(word)}
-        return type(self)(
-            self._model,
-            self._channel,
-            self._words | added,
-            self._confidence,
-            self._evidence,
-            self._refused,
-        )
+        added = {self._language.folded(word.strip()) for word in words} - {""}
+        if self._model:  # it checks a word at a time, so "scikit-learn" has to bring its parts
+            added |= {part for word in added if not word.isalpha() for part in parts(word)}
+        return self._replace(words=self._words | added)
 
-    def with_neural(self, model: StrPath | None = None) -> "Corrector":
+    def with_neural(self, model: StrPath | None = None) -> Self:
         """A new corrector that reads text with a masked language model. It needs the neural extra.
 
         `model` is a folder, or a name on the Hugging Face hub, which is downloaded once.
@@ -168,9 +162,10 @@ class Corrector:
         >>> Corrector.load().with_neural().fix("You could of had a peace of cake.")
         'You could have had a piece of cake.'
         """
-        from likelier.spelling.engines.neural.correctors import NeuralCorrector
+        from likelier.spelling.engines.neural import hub
 
-        return NeuralCorrector(self, None if model is None else os.fspath(model))
+        default = hub.ENGLISH if self._model else self._network or hub.CHINESE
+        return self._replace(network=hub.absolute_name(os.fspath(model or default)))
 
     def adapt(self, texts: Iterable[Any], *, searches: bool = True) -> Self:
         """A new corrector that also knows these texts' terms, dialect and rate of typos.
@@ -184,9 +179,12 @@ class Corrector:
         >>> Corrector.load().adapt(["Spigen Case", "Spigen Charger"]).fix("spigne chrager")
         'spigen charger'
         """
-        evidence, vocabulary = self._evidence, self._evidence.vocabulary
+        if not self._model:
+            return self  # Chinese infers no style, and counts no words
+        plain, evidence = self._without_network(), self._evidence
+        vocabulary = evidence.vocabulary
         for masks in in_blocks(masked_batches(texts)):
-            decoded = list(ordered_map(self._decoder.decode, masks))
+            decoded = list(ordered_map(plain._engine.decode, masks))
             places = [place for found, _ in decoded for row in found.values() for place in row]
             census = reduce(Census.plus, (census for _, census in decoded))
             evidence = evidence.plus(
@@ -196,14 +194,12 @@ class Corrector:
                 doubted = (finding.word for finding in self.judge(places, evidence))
                 typos = (word for word in doubted if word not in self)
                 vocabulary = vocabulary.plus(map("\n".join, masks), typos)
-        knowing = partial(self._knowing, evidence)
-        return knowing(vocabulary.with_terms(knowing) if searches else Vocabulary())
 
-    def _knowing(self, evidence: Evidence, vocabulary: Vocabulary) -> Self:
-        known = evidence._replace(vocabulary=vocabulary)
-        return type(self)(
-            self._model, self._channel, self._words, self._confidence, known, self._refused
-        )
+        def knowing(vocabulary: Vocabulary) -> Corrector:
+            return plain._replace(evidence=evidence._replace(vocabulary=vocabulary))
+
+        vocabulary = vocabulary.with_terms(knowing) if searches else Vocabulary()
+        return self._replace(evidence=evidence._replace(vocabulary=vocabulary))
 
     @property
     def language(self) -> str:
@@ -212,27 +208,21 @@ class Corrector:
         >>> Corrector.load().language
         'en'
         """
-        return self._model.language.code
+        return self._language.code
 
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str):
             return False
-        personal = self._model.language.folded(word) in self._words
-        return personal or self._lookup.knows(normalize("NFC", _string(word)))
+        personal = self._language.folded(word) in self._words
+        return personal or self._engine.knows(normalize("NFC", _string(word)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (
-            self._model,
-            self._channel,
-            sorted(self._words),
-            self._confidence,
-            self._evidence,
-            self._refused,
-        )
+        return type(self), self._arguments(words=sorted(self._words))  # the same bytes each time
 
     def __repr__(self) -> str:
-        known = self._model.lexicon.known - 1
-        return f"<Corrector: {known:,} words, {len(self._words):,} personal, {self._channel}>"
+        size = f"{self._model.lexicon.known - 1:,} words" if self._model else "Chinese"
+        network = f", {self._network}" if self._network else ""
+        return f"<Corrector: {size}, {len(self._words):,} personal, {self._channel}{network}>"
 
     def correct(self, word: str) -> str:
         """The likeliest reading of a word, without context. A known word stays.
@@ -240,7 +230,7 @@ class Corrector:
         >>> Corrector.load().correct("speling")
         'spelling'
         """
-        return self._lookup.best((_string(word),))[0]
+        return self._engine.best((_string(word),))[0]
 
     @overload
     def correct_many(self, words: Partitioned, *, threads: int | None = None) -> Any: ...
@@ -256,7 +246,8 @@ class Corrector:
         """
         if is_dask_collection(words):
             return map_collection(Corrector.correct_many, self, words, threads)
-        return map_strings(self._lookup.best, words, threads, self.correct)
+        plain = self._without_network()
+        return plain._map(plain._engine.best, words, threads, self.correct)
 
     def explain(self, word: str) -> list[Hypothesis]:
         """Bayes' rule for a word alone, likeliest reading first. The word itself may be one.
@@ -268,29 +259,7 @@ class Corrector:
         >>> a.word, round(a.posterior, 2), b.word, round(b.posterior, 2)  # 3 / 4 and 1 / 4
         ('cat', 0.75, 'hat', 0.25)
         """
-        weights, learned = self._model.weights, self._channel == "learned"
-        beam = BEAM if learned else CLASSIC_BEAM
-        scale = weights.lone.temperature if learned else weights.prior.prior
-        readings = [
-            (text, channel / scale, cost / scale)
-            for text, channel, cost in self._lookup.candidates(
-                _string(word), MAX_SUGGESTIONS + 1, beam
-            )
-        ]
-        wild = weights.lone.wild * (len(word) + 3) / scale if learned else math.inf
-        least = min([wild, *(cost for *_, cost in readings)])
-        joints = [math.exp(least - cost) for *_, cost in readings]
-        evidence = sum(joints) + math.exp(least - wild)
-        return [
-            Hypothesis(
-                text,
-                math.exp(min(channel - cost, 0)),
-                math.exp(min(-channel, 0)),
-                joint / evidence,
-                text != word or word in self,
-            )
-            for (text, channel, cost), joint in zip(readings, joints, strict=True)
-        ]
+        return self._engine.explain(_string(word))
 
     def suggest(self, word: str, n: int = 5) -> list[Suggestion]:
         """Up to `n` readings of a word with their posteriors. The first is what `correct` gives.
@@ -312,16 +281,10 @@ class Corrector:
         >>> [reading.word for reading in place.readings[:2]]
         ['watre', 'water']
         """
-        places, census, offset = [], Census(), 0
         text = _string(text)
-        for piece in split_mask(text) if masked else (mask for _, mask in streams.pieces([text])):
-            found, counted = self._decoder.decode((piece,))
-            for place in found.get(0, []):
-                place.start += offset
-                place.end += offset
-                places.append(place)
-            census, offset = census.plus(counted), offset + len(piece)
-        return Lattice(places, census)
+        masks = split_mask(text) if masked else (mask for _, mask in streams.pieces([text]))
+        with self._engine.progress([text]):
+            return decode_pieces(self._engine, masks)
 
     def judge(self, places: Iterable[Place], evidence: Evidence | None = None) -> list[Finding]:
         """Rescore places, which changes them, and decide on each.
@@ -334,7 +297,7 @@ class Corrector:
         """
         findings, model, known = [], self._model, evidence or self._evidence
         for place in places:
-            if self._channel == "learned":
+            if model and self._channel == "learned":
                 rescore(place, known, model.weights, model.language, self._refused)
             if finding := decide(place, self._confidence):
                 findings.append(finding)
@@ -363,7 +326,8 @@ class Corrector:
         >>> Corrector.load().fix("Teh door,  adn `teh` key.")
         'The door,  and `teh` key.'
         """
-        return "".join(self.fix_stream([_string(text)]))
+        with self._engine.progress([text]):
+            return "".join(self.fix_stream([_string(text)]))
 
     def fix_stream(self, chunks: Iterable[str]) -> Iterator[str]:
         """`fix` for a text that arrives in chunks, cut anywhere, in flat memory.
@@ -389,14 +353,18 @@ class Corrector:
             return map_collection(Corrector.fix_many, self, texts, threads)
 
         def fix_long(text: str) -> str:
-            return "".join(ordered_map(self._fix_piece, streams.pieces([text]), threads))
+            workers = 1 if self._engine.is_parallel else threads
+            return "".join(ordered_map(self._fix_piece, streams.pieces([text]), workers))
 
         return self._map(self._fix_batch, texts, threads, fix_long)
 
     def _map(
         self, batch: Callable[..., Any], texts: Any, threads: int | None, long: Callable[..., Any]
     ) -> list[Any]:
-        return map_strings(batch, texts, threads, long)
+        if self._engine.is_parallel:
+            threads = 1 if threads is None else min(threads, 1)
+        with self._engine.progress(texts := as_list(texts)):
+            return map_strings(batch, texts, threads, long)
 
     def segment(self, text: str) -> str:
         """The text with missing spaces added and stray ones removed, and nothing else changed.
@@ -418,12 +386,14 @@ class Corrector:
     def _segmenter(self) -> Callable[[Iterable[str]], Iterator[str]]:
         from likelier.spelling.segment import segmenter
 
-        is_word = self._lookup.knows if self._model.dictionary else None
-        return segmenter(self._search, self.language, is_word=is_word)
+        model = self._tables()
+        is_word = self._engine.knows if model.dictionary else None
+        search = model.search(self._channel, self._accepted)
+        return segmenter(search, self.language, is_word=is_word)
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece
-        return corrected(text, self.judge(self._decoder.decode((masked,))[0].get(0, [])))
+        return corrected(text, self.judge(self._engine.decode((masked,))[0].get(0, [])))
 
     def _fix_batch(self, texts: tuple[str, ...]) -> list[str]:
         fixed = list(texts)
@@ -438,8 +408,30 @@ class Corrector:
     def _findings(self, texts: tuple[str, ...]) -> dict[int, list[Finding]]:
         if max(map(len, texts)) > streams.PIECE:
             return dict(enumerate(map(self.check, texts)))
-        found, _ = self._decoder.decode(spans.mask_each(texts))
+        found, _ = self._engine.decode(spans.mask_each(texts))
         return {i: self.judge(places) for i, places in found.items()}
+
+
+def _engine(
+    model: Model | None, channel: str, words: frozenset[str], refused: int, network: str | None
+) -> Engine:
+    """The engine for a model. Those that are slow to import are imported only when chosen."""
+    if model and not network:
+        ngrams = NgramEngine(model, channel, words, refused)
+        if not model.dictionary:
+            return ngrams
+        from likelier.spelling.engines.hunspell.engine import HunspellEngine
+
+        return HunspellEngine(ngrams, model.dictionary)
+    if channel != "learned":
+        raise LikelierError(f"A neural model needs the learned channel, not {channel!r}.")
+    from likelier.spelling.engines.neural.engine import ChineseEngine, WordEngine
+    from likelier.spelling.engines.neural.words import widened
+
+    if not (model and network):
+        return ChineseEngine(network, words)
+    plain, wide = (_engine(m, channel, words, refused, None) for m in (model, widened(model)))
+    return WordEngine(network, model, plain, wide, words, refused)
 
 
 def _check_channel(channel: str) -> None:

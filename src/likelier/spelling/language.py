@@ -91,6 +91,7 @@ ENGLISH = Language(
     variants=("ise/ize", "isi/izi", "isa/iza"),
     possessive="'s",
 )
+CHINESE = Language(code="zh")
 
 
 def profile(commonest: Collection[str], letters: str) -> Language:

@@ -6,7 +6,7 @@ A rescorer is any function that adjusts the readings' scores in the light of wha
 from dataclasses import dataclass
 from math import exp, log1p
 from operator import add
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 
 class Trait:
@@ -111,10 +111,3 @@ class Lattice(NamedTuple):
 
 
 Decoded = tuple[dict[int, list[Place]], Census]
-
-
-class Decoding(Protocol):
-    """The kernel's decoder, or a dictionary or a network that is put over it."""
-
-    def decode(self, texts: tuple[str, ...]) -> Decoded:
-        """The doubtful places of each text that has any, by its index, and the census of all."""

@@ -15,7 +15,8 @@ from likelier.errors import LikelierError, ModelError
 from likelier.io.files import StrPath, require_replaceable
 from likelier.io.model_names import resolve_model
 from likelier.runtime.extras import needing
-from likelier.spelling.engines.hunspell.dictionary import EXTRA, Files
+from likelier.spelling.dictionary import EXTRA, Files
+from likelier.spelling.language import CHINESE
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model, bundled
 from likelier.spelling.model.weights import FROM_DICTIONARY
@@ -27,11 +28,13 @@ KEPT = 2  # models of one language; projects may have different dictionaries for
 OPEN = 8  # models that a process keeps mapped
 
 
-def open_model(model: StrPath) -> tuple[Model, int]:
-    """A model, and the trait of the dialect that its name refuses."""
+def open_model(model: StrPath) -> tuple[Model | None, int]:
+    """A model, and the trait of the dialect that its name refuses. Chinese has no tables."""
     name = resolve_model(model)
     if isinstance(name, Path):
         return Model.load(model), 0
+    if name == CHINESE.code:
+        return None, 0
     if name in BUNDLED:
         return bundled(), BUNDLED[name]
     from likelier.spelling.engines.hunspell.installed import choose, dictionaries, package_of

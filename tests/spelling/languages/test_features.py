@@ -49,7 +49,7 @@ def test_fix_keeps_the_space_between_accepted_words(install):
     path = install("xx", stems, "WORDCHARS .\nPFX A Y 1\nPFX A 0 ab .\n")
     eager = Corrector.train(hunspell=path, confidence=0.5)
     for text in "zusammen ablegen", "Ei gentl.":
-        (place,) = eager._decoder.decoder.decode((text,))[0][0]
+        (place,) = eager._engine.ngrams.decode((text,))[0][0]
         assert place.readings[0].word == text.strip(".")  # the kernel would join them
         assert eager.check(text) == []
 

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from likelier.errors import ModelError
 from likelier.io import storage
 from likelier.io.files import StrPath
-from likelier.spelling.engines.hunspell.dictionary import ARRAYS, Dictionary
+from likelier.spelling.dictionary import ARRAYS, Dictionary
 from likelier.spelling.kernel.channel import Channel
 from likelier.spelling.kernel.finder import Finder
 from likelier.spelling.kernel.index import Index, Keys, file_words

@@ -9,7 +9,7 @@ from unicodedata import category
 
 from likelier.prose.masks import OBJECT, opaque
 from likelier.prose.spans import LONGEST_SPAN
-from likelier.spelling.engines.hunspell.dictionary import LONGEST_WORD
+from likelier.spelling.dictionary import LONGEST_WORD
 from likelier.spelling.results import Edit, apply_edits
 
 FROZEN = "*"  # the gaps beside it stay as typed

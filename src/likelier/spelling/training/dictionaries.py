@@ -9,7 +9,7 @@ from random import Random
 
 from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
-from likelier.spelling.engines.hunspell.dictionary import Dictionary, Files, Hunspell
+from likelier.spelling.dictionary import Dictionary, Files, Hunspell
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Trait

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from likelier.errors import LikelierError
-from likelier.spelling.engines.hunspell.dictionary import Files
+from likelier.spelling.dictionary import Files
 
 DEFAULT_ENCODING = "ISO8859-1"
 _SET = re.compile(rb"^SET[ \t]+(\S+)", re.MULTILINE)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from unicodedata import category
 
-from likelier.spelling.engines.hunspell.dictionary import Hunspell
+from likelier.spelling.dictionary import Hunspell
 from likelier.spelling.language import Language, capitals_of, folded, unmarked
 from likelier.spelling.training.hunspell import Rules
 from likelier.spelling.training.letters import Letters, letter_uses

@@ -12,7 +12,7 @@ from likelier.errors import LikelierError, ModelError
 from likelier.io.files import StrPath
 from likelier.io.model_names import model_name
 from likelier.runtime.progress import Advance, progress
-from likelier.spelling.engines.hunspell.dictionary import Files
+from likelier.spelling.dictionary import Files
 from likelier.spelling.model import Model
 from likelier.spelling.training import dictionaries, language, sources
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from likelier.runtime.extras import needing
-from likelier.spelling.engines.hunspell.dictionary import EXTRA
+from likelier.spelling.dictionary import EXTRA
 
 # A dictionary must accept this share of a list's commonest words. Unless it is named after the
 # list's language it needs more, as neighbouring languages share many.

@@ -80,7 +80,7 @@ def _folders() -> Iterator[Path]:
 
 def _likeliest_region(language: str) -> str:
     from likelier.runtime.extras import needing
-    from likelier.spelling.engines.hunspell.dictionary import EXTRA
+    from likelier.spelling.dictionary import EXTRA
 
     with needing(EXTRA, "A model from a Hunspell dictionary"):
         from langcodes import Language

@@ -10,7 +10,7 @@ from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
-from likelier.spelling.engines.hunspell.dictionary import Dictionary
+from likelier.spelling.dictionary import Dictionary
 from likelier.spelling.kernel.nearby import Nearby
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.language import unmarked

@@ -13,6 +13,7 @@ from likelier.runtime.extras import needing
 if TYPE_CHECKING:
     from likelier.spelling.engines.neural.network import Network
 
+ENGLISH, CHINESE = "distilbert/distilroberta-base", "google-bert/bert-base-chinese"  # the defaults
 WEIGHTS = "model*.safetensors"  # any other form of weights can run code when it is loaded
 FILES = [WEIGHTS, "*.json", "*.txt", "*.model"]
 _loading = Lock()
@@ -22,6 +23,11 @@ def network(name: str) -> "Network":
     """The model in a folder, or else of this name on the hub. A process loads it once."""
     with _loading:
         return _network(name)
+
+
+def absolute_name(name: str) -> str:
+    """A model's name, with a folder's made absolute so that it holds in any working folder."""
+    return str(Path(name).resolve()) if Path(name).is_dir() else name
 
 
 def require_extra() -> None:

@@ -1,22 +1,22 @@
-"""Puts a model's dictionary over the kernel's search and decoder, and answers as they do.
+"""The n-gram engine, overruled by the model's Hunspell dictionary.
 
 What the dictionary accepts is never changed. What it refuses gets the readings of proposals.py.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from likelier.spelling.engines.hunspell.dictionary import Dictionary
+from likelier.spelling.dictionary import Dictionary
 from likelier.spelling.engines.hunspell.proposals import Proposal, Proposer, is_stripped
-from likelier.spelling.kernel.decoder import Decoder
-from likelier.spelling.kernel.search import Search
+from likelier.spelling.engines.ngram import Candidate, NgramEngine
 from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
-from likelier.spelling.model import Model
 from likelier.spelling.model.weights import MeantWeights, TypedWeights
+from likelier.spelling.results import Hypothesis
 
 VERDICTS, REMEMBERED = 1 << 15, 1 << 11  # words whose verdict, and whose proposals, are kept
 READINGS = 7  # of a place, besides the word as typed
@@ -38,22 +38,16 @@ class Case(NamedTuple):
     beside_name: bool = False  # and so is a word next to it
 
 
-class Speller:
-    """Stands in for both the search and the decoder of a model that has a dictionary."""
+class HunspellEngine:
+    """Under a classic rule, a word that the dictionary refuses keeps the n-grams' readings."""
 
-    def __init__(
-        self,
-        model: Model,
-        dictionary: Dictionary,
-        search: Search,
-        decoder: Decoder,
-        personal: frozenset[str],
-        is_learned: bool,
-    ) -> None:
-        """Under a classic rule, a word that the dictionary refuses keeps the kernel's readings."""
-        self.search, self.decoder, self.language = search, decoder, model.language
-        self.weights, self.is_learned = model.weights, is_learned
-        self.proposer = Proposer(model, dictionary, search, personal)
+    is_parallel = False
+
+    def __init__(self, ngrams: NgramEngine, dictionary: Dictionary) -> None:
+        model = ngrams.model
+        self.ngrams, self.search, self.language = ngrams, ngrams.search, model.language
+        self.weights, self.is_learned = model.weights, ngrams.is_learned
+        self.proposer = Proposer(model, dictionary, self.search, ngrams.words)
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
         self.accepts = lru_cache(VERDICTS)(dictionary.accepts)
         self.proposals = lru_cache(REMEMBERED)(self.proposer.proposals)
@@ -64,10 +58,15 @@ class Speller:
         return self.search.knows(stem) or self._is_accepted(word)
 
     def best(self, words: tuple[str, ...]) -> list[str]:
-        """Each word's likeliest reading."""
         return [self.candidates(word, 1, 0)[0][0] for word in words]
 
-    def candidates(self, word: str, room: int, beam: float) -> list[tuple[str, float, float]]:
+    def explain(self, word: str) -> list[Hypothesis]:
+        return self.ngrams.hypotheses(word, self.candidates, self.knows)
+
+    def progress(self, texts: Sequence[Any]) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def candidates(self, word: str, room: int, beam: float) -> list[Candidate]:
         """Up to `room` of (text, channel cost, whole cost), within `beam` of the best."""
         head, stem = self.language.elided(word)
         if self.knows(word) or not self.is_learned or not self._is_open(stem):
@@ -86,8 +85,7 @@ class Speller:
         ]
 
     def decode(self, texts: tuple[str, ...]) -> Decoded:
-        """The doubtful places of each text that has any, by its index, and the census of all."""
-        found, census = self.decoder.decode(texts)
+        found, census = self.ngrams.decode(texts)
         kept: dict[int, list[Place]] = {}
         for number, places in found.items():
             # The kernel took each word that it does not know for a typo or a novelty.
@@ -247,9 +245,7 @@ def _in_case(proposal: Proposal, case: Case) -> MeantWeights:
     )
 
 
-def _first(
-    word: str, rows: list[tuple[str, float, float]], lead: float
-) -> list[tuple[str, float, float]]:
+def _first(word: str, rows: list[Candidate], lead: float) -> list[Candidate]:
     """The rows, with the word itself in front."""
     if rows and rows[0][0] == word:
         return rows
