@@ -18,7 +18,7 @@ from terms import Term
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import ENGLISH
 from likelier.spelling.lattice import Trait
-from likelier.spelling.model.weights import Weights
+from likelier.spelling.model.weights import ENGLISH_WEIGHTS
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
 from likelier.spelling.training.counting import Counts
 from likelier.spelling.training.tables import Pair
@@ -118,7 +118,7 @@ def choose_vocabulary(
         twins={**{b: a for a, b in twins}, **dict(twins)},
         informality=_informality(manuals),
         language=ENGLISH,
-        weights=Weights(),
+        weights=ENGLISH_WEIGHTS,
     )
     return vocabulary, dict(meanings)
 

@@ -4,9 +4,9 @@ from functools import cache
 from itertools import product
 from math import exp, inf, log, prod
 
-from likelier.spelling.model.weights import Weights
+from likelier.spelling.model.weights import ENGLISH_WEIGHTS
 
-WEIGHTS = Weights().flat()
+WEIGHTS = ENGLISH_WEIGHTS.flat()
 NOVEL = -3
 
 

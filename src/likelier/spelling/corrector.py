@@ -389,7 +389,7 @@ class Corrector:
         model = self._tables()
         is_word = self._engine.knows if model.dictionary else None
         search = model.search(self._channel, self._accepted)
-        return segmenter(search, self.language, is_word=is_word)
+        return segmenter(search, self.language, model.weights, is_word)
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece

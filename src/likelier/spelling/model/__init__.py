@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +20,8 @@ from likelier.spelling.kernel.ngrams import CLASSES, Ngrams
 from likelier.spelling.kernel.novelty import Novelty
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.language import COMMONEST, ENGLISH, Language, capitals_of, taboo
-from likelier.spelling.model.weights import FROM_SCRATCH, Weights
+from likelier.spelling.model.weight_files import FROZEN, overlaid, read_sets
+from likelier.spelling.model.weights import ENGLISH_WEIGHTS, Weights
 
 KIND = "spelling"
 BUNDLED = Path(__file__).parent.with_name("en.likelier")
@@ -115,8 +117,9 @@ class Model:
 
 @cache
 def bundled() -> Model:
-    """The English model, mapped once in a process."""
-    model = Model.mapped(BUNDLED)
+    """The English model, mapped once in a process. Its weights are those of weights.txt."""
+    settings, arrays, _ = storage.mapped(BUNDLED, KIND)
+    model = Model(settings | {"weights": ENGLISH_WEIGHTS.as_json()}, arrays, str(BUNDLED))
     model.origin = bundled, ()
     return model
 
@@ -136,18 +139,21 @@ def _from_bytes(data: bytes) -> Model:
 def _migrated(stored: storage.Stored) -> tuple[dict[str, Any], dict[str, memoryview]]:
     """The settings and arrays of any format, as the newest has them."""
     settings, arrays, version = stored
+    weight_set = "dictionary" if ARRAYS[0] in arrays else "english"
     if version == 1:
         # It was read by English's rules. Only the bundled model and its heirs had sounds.
-        language, weights = ENGLISH, Weights()
+        language = ENGLISH
         if not arrays.get("unit_sounds"):
             dotted = capitals_of(str(settings.get("letters")))[:1]  # its I was stored as i
             language = ENGLISH._replace(code="", capitals=dotted)
-            weights = FROM_SCRATCH
-        settings |= {"language": language._asdict(), "weights": weights.as_json()}
+            weight_set = "scratch"
+        settings |= {"language": language._asdict(), "weights": {}}
         # It knew of no terms, dialects or styles.
         size, known = (len(arrays.get(name, b"")) for name in ("priors", "outlines"))
         blanks = {"traits": ("B", size), "informality": ("b", known), "twins": ("I", known)}
         arrays |= {name: memoryview(array(code, [0]) * n) for name, (code, n) in blanks.items()}
+    with suppress(AttributeError, KeyError, TypeError):  # Model reports such damage
+        settings["weights"] = overlaid(read_sets(FROZEN)[weight_set], settings["weights"])
     return settings, arrays
 
 

@@ -1,117 +1,119 @@
 """The scalars that join a model's parts, in groups. Costs are in nats: -log of a probability.
 
-Each model stores its own. The defaults are English's, which benchmarks/tune.py fits.
+weights.txt has their values. A saved model stores its own. A group that weighs features also
+serves as the type of those features.
 """
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
+from likelier.spelling.model.weight_files import CURRENT, read_sets
+
 LARGEST = 1000  # nats: exp(-LARGEST) is 0, so nothing larger can mean more
 SMALLEST_DIVISOR = 0.01
 DIVISORS = ("prior", "sound_scale", "blend", "temperature")
 KERNEL_GROUPS = 7
-DICTIONARY_GROUPS = ("typed", "meant", "slip")  # a model without a dictionary need not store these
 
 
 class PriorWeights(NamedTuple):
     """P(word), and what context adds."""
 
-    prior: float = 0.85  # power on P(word): rare words are misspelled more often than common ones
-    context: float = 0.95  # power on P(word | the two before) / P(word)
-    unigram: float = 0.01  # share of the probability that ignores context
-    lowered_name: float = 1.75  # cost of a name typed without its capital
-    stray_capital: float = 3.0  # cost of a capital on a common word in mid-sentence
+    prior: float  # power on P(word): rare words are misspelled more often than common ones
+    context: float  # power on P(word | the two before) / P(word)
+    unigram: float  # share of the probability that ignores context
+    lowered_name: float  # cost of a name typed without its capital
+    stray_capital: float  # cost of a capital on a common word in mid-sentence
 
 
 class ChannelWeights(NamedTuple):
     """P(typed | word), given that the word is misspelled."""
 
-    edit_scale: float = 0.825  # power on the likelihood by letters
-    edit_base: float = -0.4  # cost added to that by letters
-    sound_scale: float = 0.725  # power on the likelihood by sounds
-    sound_base: float = -1.2  # cost added to that by sounds
-    blend: float = 0.6  # how far a cheaper cost by sounds pulls down the cost by letters
-    further_edit: float = 0.6  # cost of a second edit, and again of a third
-    length: float = 0.6  # power on 1 / length: a short word has fewer ways to go wrong
-    floor_one: float = 1.0  # the least that one edit costs
-    floor_two: float = 4.0  # the least that two edits cost
-    floor_far: float = 6.0  # the least that three edits cost
-    floor_step: float = 2.4  # the least that each edit past the third adds
-    floor_distant: float = 2.0  # the least that differing consonants add
-    floor_letter: float = 1.2  # the least that a typed letter adds if the word lacks it
-    joined: float = 5.0  # cost of a missing space
-    misplaced: float = 6.0  # cost of a stray space, or of one that is a letter off
-    coinage: float = 3.0  # power on the rarity of the commoner of two joined words
-    listed: float = 0.45  # power on the likelihood of a typo that the training pairs list
+    edit_scale: float  # power on the likelihood by letters
+    edit_base: float  # cost added to that by letters
+    sound_scale: float  # power on the likelihood by sounds
+    sound_base: float  # cost added to that by sounds
+    blend: float  # how far a cheaper cost by sounds pulls down the cost by letters
+    further_edit: float  # cost of a second edit, and again of a third
+    length: float  # power on 1 / length: a short word has fewer ways to go wrong
+    floor_one: float  # the least that one edit costs
+    floor_two: float  # the least that two edits cost
+    floor_far: float  # the least that three edits cost
+    floor_step: float  # the least that each edit past the third adds
+    floor_distant: float  # the least that differing consonants add
+    floor_letter: float  # the least that a typed letter adds if the word lacks it
+    joined: float  # cost of a missing space
+    misplaced: float  # cost of a stray space, or of one that is a letter off
+    coinage: float  # power on the rarity of the commoner of two joined words
+    listed: float  # power on the likelihood of a typo that the training pairs list
 
 
 class NoveltyWeights(NamedTuple):
     """P(a word that the model does not know)."""
 
-    listed_doubt: float = 3.0  # cost of its being a listed typo
-    letter_cap: float = 4.25  # the most that one letter costs: jargon obeys no spelling rules
-    name_scale: float = 0.8  # power on the probability of a capitalised word's letters
-    letter_scale: float = 0.75  # power on the probability of a lower-case word's letters
-    novel: float = 3.2  # cost of a new word in lower case
-    novel_opening: float = 1.0  # cost of a new word whose capital opens a sentence
-    novel_name: float = -3.2  # cost of a new word with a capital in mid-sentence
-    novel_upper: float = -3.0  # cost of a new word in capitals
-    formed: float = 2.75  # cost of making a word from a known stem and an affix
-    stem: float = 0.45  # power on a stem's probability
-    attested: float = 0.7  # cost of a word that training saw, but too rarely to know it
+    listed_doubt: float  # cost of its being a listed typo
+    letter_cap: float  # the most that one letter costs: jargon obeys no spelling rules
+    name_scale: float  # power on the probability of a capitalised word's letters
+    letter_scale: float  # power on the probability of a lower-case word's letters
+    novel: float  # cost of a new word in lower case
+    novel_opening: float  # cost of a new word whose capital opens a sentence
+    novel_name: float  # cost of a new word with a capital in mid-sentence
+    novel_upper: float  # cost of a new word in capitals
+    formed: float  # cost of making a word from a known stem and an affix
+    stem: float  # power on a stem's probability
+    attested: float  # cost of a word that training saw, but too rarely to know it
 
 
 class LoneWeights(NamedTuple):
     """A word that is asked about on its own, which suggests that it is wrong."""
 
-    alone: float = 5.0  # cost of an unknown lower-case word being right
-    alone_name: float = 2.0  # cost of an unknown capitalised word being right
-    mistaken: float = 3.0  # cost of a known word being a typo
-    tolerance: float = 1.0  # what a typo's slips may cost, for each letter and three more
-    intolerance: float = 2.0  # how much each nat past the tolerance favours the word as typed
-    guess: float = 1.0  # what each edit past the second saves, if the word is a speller's guess
-    guess_rarity: float = 0.2  # how much of that a word loses, for the cost of its prior
-    wild: float = 1.8  # cost of a word too far off to be found, for each letter and three more
-    temperature: float = 1.35  # divides every cost behind a suggestion's probability
+    alone: float  # cost of an unknown lower-case word being right
+    alone_name: float  # cost of an unknown capitalised word being right
+    mistaken: float  # cost of a known word being a typo
+    tolerance: float  # what a typo's slips may cost, for each letter and three more
+    intolerance: float  # how much each nat past the tolerance favours the word as typed
+    guess: float  # what each edit past the second saves, if the word is a speller's guess
+    guess_rarity: float  # how much of that a word loses, for the cost of its prior
+    wild: float  # cost of a word too far off to be found, for each letter and three more
+    temperature: float  # divides every cost behind a suggestion's probability
 
 
 class TextWeights(NamedTuple):
     """An unknown word in running text being a typo."""
 
-    threshold: float = 0.02  # the probability of being wrong at which a word enters the lattice
-    typo: float = 3.3  # cost of a word being misspelled at all
-    far_fetched: float = 0.375  # power on the likelihood of the likeliest slip
-    renamed: float = 6.0  # cost of one name becoming another
-    brevity: float = 0.8  # cost of each letter under five
-    reach: float = 6.0  # how far behind the word as typed a reading may start
-    beam: float = 7.0  # how far behind the best reading another may start
+    threshold: float  # the probability of being wrong at which a word enters the lattice
+    typo: float  # cost of a word being misspelled at all
+    far_fetched: float  # power on the likelihood of the likeliest slip
+    renamed: float  # cost of one name becoming another
+    brevity: float  # cost of each letter under five
+    reach: float  # how far behind the word as typed a reading may start
+    beam: float  # how far behind the best reading another may start
 
 
 class RivalWeights(NamedTuple):
     """A known word in running text being typed for a rival."""
 
-    real_apostrophe: float = 4.7  # cost of a rival that has an apostrophe
-    real_mix_up: float = 4.45  # cost of a rival that writers are known to confuse with it
-    real_homophone: float = 6.95  # cost of a rival that sounds the same
-    real_slip: float = 3.25  # cost of a rival that is a slip away, before the slip's own
-    real_scale: float = 1.613  # power on the likelihood of a slip between known words
-    least_homophone: float = 7.5  # the least that a homophone starts behind the word
-    least_mix_up: float = 4.4  # the least that a known mix-up starts behind the word
-    least_slip: float = 5.0  # the least that a slip starts behind the word
-    real_reach: float = 5.0  # how far behind a rival may be before the last word of context
-    good_fit: float = 1000.0  # a word whose lifts multiply to more than this is not challenged
-    best_fit: float = 11.0  # the most that context is expected to give a rival
+    real_apostrophe: float  # cost of a rival that has an apostrophe
+    real_mix_up: float  # cost of a rival that writers are known to confuse with it
+    real_homophone: float  # cost of a rival that sounds the same
+    real_slip: float  # cost of a rival that is a slip away, before the slip's own
+    real_scale: float  # power on the likelihood of a slip between known words
+    least_homophone: float  # the least that a homophone starts behind the word
+    least_mix_up: float  # the least that a known mix-up starts behind the word
+    least_slip: float  # the least that a slip starts behind the word
+    real_reach: float  # how far behind a rival may be before the last word of context
+    good_fit: float  # a word whose lifts multiply to more than this is not challenged
+    best_fit: float  # the most that context is expected to give a rival
 
 
 class ForeignWeights(NamedTuple):
     """A stretch of text being in another language."""
 
-    foreign_start: float = 5.0  # cost of a line starting in another language
-    foreign_switch: float = 7.0  # cost of the language changing between two words
-    foreign_novel: float = 2.5  # the evidence for another language in an unknown word
-    foreign_slip: float = 0.3  # power on the probability that an unknown word is no typo
-    foreign_rare: float = 14.0  # cost, in other languages, of a word on none of their lists
-    foreign_most: float = 5.0  # the most evidence that one word gives either way
+    foreign_start: float  # cost of a line starting in another language
+    foreign_switch: float  # cost of the language changing between two words
+    foreign_novel: float  # the evidence for another language in an unknown word
+    foreign_slip: float  # power on the probability that an unknown word is no typo
+    foreign_rare: float  # cost, in other languages, of a word on none of their lists
+    foreign_most: float  # the most evidence that one word gives either way
 
 
 class RateWeights(NamedTuple):
@@ -129,122 +131,243 @@ class RateWeights(NamedTuple):
 class UnknownWeights(NamedTuple):
     """Rescoring an unknown word. Each adds to a log score, so 0 leaves the decoder's own."""
 
-    typed_prior: float = -0.34  # further power on its prior
-    typed_context: float = -0.58  # further power on its context
-    letters: float = -3.08  # power on its length
-    unseen: float = -1.21  # if no source has it
-    term: float = 2.56  # if it is a term
-    spoken_term: float = -1.32  # for the text's informality, if it is a term
-    length: float = -0.48  # power on the number of words in its passage
-    listed_short: float = -1.23  # on a correction, for each letter under six of a listed typo
-    bound: float = 1.84  # if it touches a hyphen or a slash
-    echo: float = 2.56  # if it comes again nearby
-    sentences: float = 3.13  # power on the number of sentences that have it
-    names: float = 1.73  # power on the number of names in code that hold it
-    listed_uses: float = 0.29  # power on both of those numbers instead, for a listed typo
-    context: float = -0.27  # further power on a correction's context
-    cache: float = 0.82  # power on how much commoner a correction is in the document
-    spoken_slip: float = -0.3  # further power on a correction's likelihood, for the informality
-    far: float = -2.27  # if a correction is more than one slip away
-    first_letter: float = -2.4  # if a correction changes the first letter
-    last_letter: float = -0.82  # if a correction changes the last letter
+    typed_prior: float  # further power on its prior
+    typed_context: float  # further power on its context
+    letters: float  # power on its length
+    unseen: float  # if no source has it
+    term: float  # if it is a term
+    spoken_term: float  # for the text's informality, if it is a term
+    length: float  # power on the number of words in its passage
+    listed_short: float  # on a correction, for each letter under six of a listed typo
+    bound: float  # if it touches a hyphen or a slash
+    echo: float  # if it comes again nearby
+    sentences: float  # power on the number of sentences that have it
+    names: float  # power on the number of names in code that hold it
+    listed_uses: float  # power on both of those numbers instead, for a listed typo
+    context: float  # further power on a correction's context
+    cache: float  # power on how much commoner a correction is in the document
+    spoken_slip: float  # further power on a correction's likelihood, for the informality
+    far: float  # if a correction is more than one slip away
+    first_letter: float  # if a correction changes the first letter
+    last_letter: float  # if a correction changes the last letter
 
 
 class KnownWeights(NamedTuple):
     """Rescoring a known word. Each adds to a log score, so 0 leaves the decoder's own."""
 
-    typed_context: float = -0.28  # further power on its context
-    name: float = 2.55  # for the share of its uses that have a capital
-    prior: float = -0.13  # further power on a rival's prior
-    cache: float = 0.83  # power on how much commoner any reading is in the document
-    mix_up: float = 1.34  # if a rival is a known mix-up
-    mix_up_context: float = 0.05  # further power on a known mix-up's context
-    likelihood: float = -0.44  # further power on any other rival's likelihood
-    context: float = -0.27  # further power on any other rival's context
-    content: float = -0.63  # if a rival is neither a known mix-up nor a small word
-    apostrophe: float = 1.51  # if a rival only adds an apostrophe
-    spoken_apostrophe: float = 1.52  # then, for the text's informality
+    typed_context: float  # further power on its context
+    name: float  # for the share of its uses that have a capital
+    prior: float  # further power on a rival's prior
+    cache: float  # power on how much commoner any reading is in the document
+    mix_up: float  # if a rival is a known mix-up
+    mix_up_context: float  # further power on a known mix-up's context
+    likelihood: float  # further power on any other rival's likelihood
+    context: float  # further power on any other rival's context
+    content: float  # if a rival is neither a known mix-up nor a small word
+    apostrophe: float  # if a rival only adds an apostrophe
+    spoken_apostrophe: float  # then, for the text's informality
 
 
 class TypedWeights(NamedTuple):
     """The log prior of a string that a dictionary refuses, if it is meant as it stands."""
 
-    base: float = -10.02
-    letters: float = -0.24  # for the cost of its letters
-    length: float = -0.07  # for each letter
-    short: float = 0.39  # for each letter under six
-    seen: float = 0.36  # if the frequency list has it
-    frequency: float = 0.8  # power on its frequency there
-    foreign: float = -1.04  # if another language's list has it
-    foreign_frequency: float = -0.07  # power on its frequency there
-    formed: float = 0.11  # power on the probability of forming it from known parts
-    compound: float = 1.76  # if it is two known words of five letters or more
-    prefixed: float = 0.81  # if it is a short known word and a long one
-    opening: float = 0.08  # if it has a capital that opens a sentence
-    capital: float = 0.84  # if it has a capital in mid-sentence
-    beside_name: float = 0.76  # if a word next to it has a capital too
-    name_letters: float = 0.12  # further, for the cost of its letters, if it has a capital
-    name_length: float = -0.24  # further, for each letter, if it has a capital
-    name_foreign: float = 1.54  # further, if it has a capital and another language's list has it
+    base: float
+    letters: float  # for the cost of its letters
+    length: float  # for each letter
+    short: float  # for each letter under six
+    seen: float  # if the frequency list has it
+    frequency: float  # power on its frequency there
+    foreign: float  # if another language's list has it
+    foreign_frequency: float  # power on its frequency there
+    formed: float  # power on the probability of forming it from known parts
+    compound: float  # if it is two known words of five letters or more
+    prefixed: float  # if it is a short known word and a long one
+    opening: float  # if it has a capital that opens a sentence
+    capital: float  # if it has a capital in mid-sentence
+    beside_name: float  # if a word next to it has a capital too
+    name_letters: float  # further, for the cost of its letters, if it has a capital
+    name_length: float  # further, for each letter, if it has a capital
+    name_foreign: float  # further, if it has a capital and another language's list has it
 
 
 class MeantWeights(NamedTuple):
     """The log prior of a word that a dictionary accepts."""
 
-    frequency: float = 0.72  # power on its frequency
-    refused: float = -3.32  # if the dictionary lacks it, but the frequency list has it
-    unlisted: float = -1.42  # if no list has it
-    oddness: float = -0.23  # then, for what its letters cost beyond those of the typo
-    formed: float = 0.16  # and a power on the probability of forming it from known parts
-    lowered: float = -0.95  # if it needs a capital that the typo lacks
-    raised: float = -0.92  # if the typo has a capital in mid-sentence that it does not need
-    renamed: float = -0.68  # if it is a name, and the typo has a capital
+    frequency: float  # power on its frequency
+    refused: float  # if the dictionary lacks it, but the frequency list has it
+    unlisted: float  # if no list has it
+    oddness: float  # then, for what its letters cost beyond those of the typo
+    formed: float  # and a power on the probability of forming it from known parts
+    lowered: float  # if it needs a capital that the typo lacks
+    raised: float  # if the typo has a capital in mid-sentence that it does not need
+    renamed: float  # if it is a name, and the typo has a capital
 
 
 class SlipWeights(NamedTuple):
     """The log likelihood of a typo, given a word that a dictionary accepts."""
 
-    letters: float = -0.38  # for the cost of the edits
-    second: float = -0.74  # if there are two or more
-    marks: float = 0.46  # if the two differ only in accents
-    same_letters: float = 0.47  # if they differ only in the order and doubling of letters
-    anagram: float = 0.26  # if they differ only in the order
-    strange: float = -0.7  # for each letter of the typo that the word lacks
-    consonants: float = 0.57  # if they have the same consonants
-    first: float = -1.29  # if the first letter differs
-    last: float = -0.79  # if the last letter differs
-    shorter: float = 0.3  # if the word is the shorter
-    space: float = -0.32  # if it is two words
-    density: float = -0.7  # for the cost of the edits over the word's length
-    rewrite: float = 1.06  # if the dictionary's REP or MAP makes the word of the typo
-    unmarking: float = -1.47  # for each accented letter of the typo that the word lacks
+    letters: float  # for the cost of the edits
+    second: float  # if there are two or more
+    marks: float  # if the two differ only in accents
+    same_letters: float  # if they differ only in the order and doubling of letters
+    anagram: float  # if they differ only in the order
+    strange: float  # for each letter of the typo that the word lacks
+    consonants: float  # if they have the same consonants
+    first: float  # if the first letter differs
+    last: float  # if the last letter differs
+    shorter: float  # if the word is the shorter
+    space: float  # if it is two words
+    density: float  # for the cost of the edits over the word's length
+    rewrite: float  # if the dictionary's REP or MAP makes the word of the typo
+    unmarking: float  # for each accented letter of the typo that the word lacks
+
+
+class SearchWeights(NamedTuple):
+    """The log odds of a correction against the word as typed, in a search of a collection."""
+
+    base: float
+    prior: float  # of the correction, by the collection
+    likelihood: float
+    context: float
+    size: float  # of the collection: the larger, the fewer new words are still to come
+    typed_prior: float
+    letters: float
+    attested: float  # the word as typed is a term or a name somewhere
+    far: float  # the correction is more than one slip away
+    first_letter: float  # the correction has another
+    ending: float  # one word is the start of the other
+
+
+class SegmenterWeights(NamedTuple):
+    """The segmenter's prior of a token. Each is a cost unless it says otherwise."""
+
+    prior: float  # power on P(word)
+    context: float  # power on its lift after the two words before
+    seen: float  # a word that the model has seen and does not know
+    fragment: float  # such a word, or a new one as typed, if it is short
+    letter: float  # a lone letter that is no common word; two cost half
+    cut_letter: float  # the same, if the spaces round it were not typed
+    whole: float  # a longer word, not of the commonest, that was typed whole
+    personal: float  # the whole cost of a personal word
+    clitic: float  # an ending that any word can take
+    suffix: float  # an ending of a number
+    contraction: float  # a known word that lacks its apostrophe
+    apostrophe: float  # one that belongs to no known word
+
+    lowered: float  # a name without its capital
+    stray_capital: float  # a capital on a common word in mid-sentence
+    acronym: float  # a name in capitals
+    shouted: float  # a common word in capitals
+    mixed: float  # a capital inside a word
+
+    novel: float  # a new word in lower case
+    novel_letters: float  # power on the probability of its letters
+    name: float  # a new word with a capital
+    name_letters: float  # power on the probability of its letters
+    upper: float  # a new word in capitals
+    upper_letter: float  # each of its letters
+    long_letter: float  # each letter of a new word beyond the sixth
+    joined: float  # each space that making a new word removes
+    tagged: float  # each letter beyond the seventh, of a word in a hashtag that is not known
+
+    typed: float  # a new word that was typed whole, on top of the corrector's cost
+    listed: float  # its being a listed typo
+    compound: float  # its being two words, on top of their costs
+    camel: float  # its having a capital inside, instead of the corrector's cost
+    camel_letter: float  # each letter of such a word
+
+    verbatim: float  # a run of letters in code or in another language
+    verbatim_letter: float  # each of its letters
+    verbatim_mark: float  # each mark there
+    random_letter: float  # each letter instead, in a line with no space: one of 36
+
+    usual_share: float  # of characters that are in any one state of damage
+    usual_cells: float  # the weight of that, as a number of such characters
+
+
+class StateWeights(NamedTuple):
+    """A kind of damage to spaces. A change costs one's `leaving` and the other's `entering`."""
+
+    lost: float  # the share of spaces that are missing
+    stray: float  # the share of other gaps that have one
+    opening: float  # the cost of a line starting in it
+    entering: float
+    leaving: float  # for a damaged state
+
+
+class NeuralScreenWeights(NamedTuple):
+    """The log odds of a known word's rival, before any word is masked."""
+
+    bias: float
+    prior: float  # from here to glance, less that of the word as typed
+    likelihood: float
+    context: float
+    glance: float  # the logit of its first token, with nothing masked
+    same_token: float  # if both start with one token, so that the logits cannot tell them apart
+    several_tokens: float  # if the word as typed has more than one
+    mix_up: float  # if writers are known to confuse the two
+
+
+class NeuralWeights(NamedTuple):
+    """What a masked language model adds to a correction's score.
+
+    A negative weight on a score of the n-grams hands their say over to the network.
+    """
+
+    bias: float
+    fit: float  # log P(its tokens | the sentence)
+    typed_fit: float
+    typed_pieces: float  # the number of tokens in the word as typed
+    glance: float  # from here to context, less that of the word as typed
+    prior: float
+    likelihood: float
+    context: float
+    mix_up: float  # if writers are known to confuse the two
+    apostrophe: float  # if it only adds one
+    typos: float  # log(1 + the plain typos in its passage), which mislead the network
 
 
 class Weights(NamedTuple):
     """All the groups. The kernel's come first, and no two of those share a name."""
 
-    prior: PriorWeights = PriorWeights()
-    channel: ChannelWeights = ChannelWeights()
-    novelty: NoveltyWeights = NoveltyWeights()
-    lone: LoneWeights = LoneWeights()
-    text: TextWeights = TextWeights()
-    rivals: RivalWeights = RivalWeights()
-    foreign: ForeignWeights = ForeignWeights()
-    unknown_rate: RateWeights = RateWeights(-0.72, 1.38, -0.5, 0, -0.71, 0.49, -0.47)
-    unknown: UnknownWeights = UnknownWeights()
-    known_rate: RateWeights = RateWeights(-1.62, 0.35, 0.38, 2.31, -1.54, 0.59, -1.35)
-    known: KnownWeights = KnownWeights()
-    typed: TypedWeights = TypedWeights()
-    meant: MeantWeights = MeantWeights()
-    slip: SlipWeights = SlipWeights()
+    prior: PriorWeights
+    channel: ChannelWeights
+    novelty: NoveltyWeights
+    lone: LoneWeights
+    text: TextWeights
+    rivals: RivalWeights
+    foreign: ForeignWeights
+    unknown_rate: RateWeights
+    unknown: UnknownWeights
+    known_rate: RateWeights
+    known: KnownWeights
+    typed: TypedWeights
+    meant: MeantWeights
+    slip: SlipWeights
+    search: SearchWeights
+    segmenter: SegmenterWeights
+    clean_state: StateWeights
+    lossy_state: StateWeights
+    cracked_state: StateWeights
+    jumbled_state: StateWeights
+    shattered_state: StateWeights
+    solid_state: StateWeights
+    verbatim_state: StateWeights
+    neural_screen: NeuralScreenWeights
+    neural_known: NeuralWeights
+    neural_unknown: NeuralWeights
 
     @classmethod
     def from_json(cls, groups: Mapping[str, Mapping[str, Any]]) -> Self:
         """The inverse of `as_json`. Raises KeyError, TypeError or ValueError for anything else."""
-        groups = {**{name: {} for name in DICTIONARY_GROUPS}, **groups}
-        weights = cls(*(type(kind)(**groups[name]) for name, kind in cls._field_defaults.items()))
-        in_range = all(abs(value) <= LARGEST for group in weights for value in group)
-        if not in_range or min(map(weights.flat().__getitem__, DIVISORS)) < SMALLEST_DIVISOR:
+        weights = cls(*(group(**groups[name]) for name, group in cls.__annotations__.items()))
+        shares = [share for state in weights.states() for share in (state.lost, state.stray)]
+        if not (
+            all(abs(value) <= LARGEST for group in weights for value in group)
+            and min(map(weights.flat().__getitem__, DIVISORS)) >= SMALLEST_DIVISOR
+            and all(0 < share < 1 for share in (*shares, weights.segmenter.usual_share))
+            and weights.segmenter.usual_cells >= SMALLEST_DIVISOR
+        ):
             raise ValueError("a weight is out of range")
         return weights
 
@@ -253,8 +376,12 @@ class Weights(NamedTuple):
 
     def flat(self) -> dict[str, float]:
         """The kernel's weights."""
-        groups = list(self.as_json().values())[:KERNEL_GROUPS]
-        return {name: value for group in groups for name, value in group.items()}
+        groups = self[:KERNEL_GROUPS]
+        return {name: value for group in groups for name, value in group._asdict().items()}
+
+    def states(self) -> list[StateWeights]:
+        """The segmenter's. The kernel counts on seven, and on the first and the last two."""
+        return [group for group in self if isinstance(group, StateWeights)]
 
     def changed(self, **changes: float) -> Self:
         """With other values for some of the kernel's weights."""
@@ -264,52 +391,7 @@ class Weights(NamedTuple):
         return self.from_json(groups)
 
 
-def _zeros(group: type[Any]) -> list[float]:
-    return [0.0] * len(group._fields)
-
-
-# A model trained from scratch lacks far more words than the bundled one, and knows no jargon.
-# These were fitted on German, Russian and English corpora of 100 to 16,000 paragraphs.
-# Their rescoring trusts the decoder, and a word's recurrence.
-FROM_SCRATCH = Weights(
-    unknown_rate=RateWeights(*_zeros(RateWeights)),
-    unknown=UnknownWeights(*_zeros(UnknownWeights))._replace(sentences=3.0, names=1.5),
-    known_rate=RateWeights(*_zeros(RateWeights)),
-    known=KnownWeights(*_zeros(KnownWeights)),
-).changed(
-    threshold=0.2,
-    letter_cap=12.0,
-    letter_scale=0.85,
-    name_scale=0.9,
-    novel=0.0,
-    novel_opening=-1.0,
-    novel_name=-2.0,
-    formed=2.5,
-    attested=0.0,
-    renamed=0.5,
-    brevity=0.0,
-    real_slip=7.0,
-    guess=0.0,
-    wild=LARGEST,
-    temperature=1.2,
-)
-
-# A model from a dictionary scores its own readings, so the kernel's weights only shortlist them,
-# and every unknown word enters the lattice. What a document shows counts as it does in English.
-FROM_DICTIONARY = FROM_SCRATCH._replace(
-    unknown_rate=FROM_SCRATCH.unknown_rate._replace(typo_rate=1.0, novelty_rate=-0.5),
-    unknown=FROM_SCRATCH.unknown._replace(bound=1.0, echo=2.5, cache=0.8),
-).changed(
-    threshold=0.0,
-    temperature=1.0,
-    prior=0.7,
-    edit_scale=0.65,
-    further_edit=0.3,
-    floor_two=3.0,
-    floor_far=4.5,
-    floor_step=1.3,
-    floor_distant=1.0,
-    floor_letter=0.5,
-    lowered_name=1.0,
-    misplaced=1.0,  # the dictionary must refuse one of the two words as well
-)
+SETS = read_sets(CURRENT)
+ENGLISH_WEIGHTS = Weights.from_json(SETS["english"])
+FROM_SCRATCH = Weights.from_json(SETS["scratch"])
+FROM_DICTIONARY = Weights.from_json(SETS["dictionary"])

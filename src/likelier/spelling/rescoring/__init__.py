@@ -26,7 +26,7 @@ def rescore(
     found = searches.matches(place, evidence.vocabulary)
     weigh(place, evidence, weights)
     if found:
-        searches.favour(place, found)
+        searches.favour(place, found, weights.search)
     style.follow_dialect(place, evidence, refused)
     if place.posteriors()[0] > BEST_GUESS:
         return  # the rest can only favour it more

@@ -11,12 +11,13 @@ from functools import cache
 from itertools import chain
 from math import exp, log, log1p
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from likelier.spelling.engines.neural.characters import Likeness, alike, characters, script_of
 from likelier.spelling.engines.neural.names import odds_of_names
 from likelier.spelling.engines.neural.rows import Question, slots
 from likelier.spelling.lattice import Census, Decoded, Place, Reading
+from likelier.spelling.model.weights import SETS
 from likelier.spelling.rescoring.sparing import TINY
 
 if TYPE_CHECKING:
@@ -42,6 +43,11 @@ class Channel(NamedTuple):
     typed_uses: float  # on the logarithm of how often each character is used
     uses: float
 
+    @classmethod
+    def from_json(cls, group: dict[str, float]) -> Self:
+        likeness = Likeness(*(group[name] for name in Likeness._fields))
+        return cls(group["bias"], likeness, group["typed_uses"], group["uses"])
+
     def of(self, typed: str, meant: str, likeness: Likeness) -> float:
         counts = self.typed_uses * log_uses(typed) + self.uses * log_uses(meant)
         return self.bias + counts + sum(map(mul, self.likeness, likeness))
@@ -55,14 +61,11 @@ class Context(NamedTuple):
     typed_fit: float
 
 
-# Learners who type by sound seldom mistake a shape, so this is set: a sixth of a homophone's odds.
-OUTLINE = 3.5
-# benchmarks/fit_neural.py fits the rest of these two.
-CHANNEL = Channel(-7.26, Likeness(0.42, 0.88, 0.66, 2.63, 0.85, 1.1, 0.47, OUTLINE), 0.09, -0.01)
-CONTEXT = Context(0.13, 0.7, -0.65)
-# A logistic regression on the same sentences, before any character is hidden.
-SCREENING = Channel(-5.82, Likeness(0.46, 0.92, 0.05, 2.39, 0.85, 1.07, 0.61, OUTLINE), -0.22, 0.42)
-SCREENING_GLANCE = 0.36
+CHANNEL = Channel.from_json(SETS["chinese"]["channel"])
+CONTEXT = Context(**SETS["chinese"]["context"])
+# The same log odds, before any character is masked.
+SCREENING = Channel.from_json(SETS["chinese"]["screen_channel"])
+SCREENING_GLANCE = SETS["chinese"]["screen_context"]["glance"]
 
 
 @cache

@@ -42,7 +42,8 @@ class WordEngine:
     ) -> None:
         lexicon = model.lexicon
         common = [" " + lexicon.text(number) for number in range(1, min(COMMONEST, lexicon.known))]
-        self.prior = WordPrior(wide.decode, _network_for(name, common), words, refused)
+        network = _network_for(name, common)
+        self.prior = WordPrior(wide.decode, network, words, refused, model.weights)
         self.plain = plain
 
     def decode(self, texts: tuple[str, ...]) -> Decoded:

@@ -1,7 +1,7 @@
 """Tells people's names in Chinese text. They may have any characters, so none can be corrected.
 
 There is no list. The network says which characters are surnames. One begins a name if other
-surnames could stand in its place, or a pronoun in the place of the whole name.
+surnames could replace it, or a pronoun could replace the whole name.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,25 +9,33 @@ from functools import cache
 from heapq import nlargest
 from itertools import islice
 from math import exp
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from likelier.spelling.engines.neural.characters import characters
 from likelier.spelling.engines.neural.rows import Question
 from likelier.spelling.lattice import Place, Reading
+from likelier.spelling.model.weights import SETS
 
 if TYPE_CHECKING:
     from likelier.spelling.engines.neural.network import Network
 
 PROMPTS = "这位先生姓_。", "记者_建华报道。", "這位小姐姓_。"  # a surname fills each blank
 PRONOUNS = "他她我你"
-SURNAMES, STAND_INS = 400, 30  # the commonest
-USUAL_SURNAME = 0.0025  # a share; a rarer surname is more often some other word
+SURNAMES, SUBSTITUTES = 400, 30  # the commonest
 LENGTHS = 2, 3
 REACH = 12  # characters
-# The odds of a name are the square of the probability of its stand-ins over this. A pronoun also
-# stands for much else, so it counts for less.
-EVEN_ODDS, PRONOUN = 0.03, 0.05
-LEAST_WEIGHT = EVEN_ODDS / 2  # a lighter probe could give odds of a quarter at the very most
+
+
+class NameWeights(NamedTuple):
+    """The odds of a name, from the probability that a substitute fits instead."""
+
+    usual_surname: float  # a share; a rarer surname is more often some other word
+    even_odds: float  # the odds are the square of that probability over this
+    pronoun: float  # a pronoun also stands for much else, so it counts for only this much
+
+
+WEIGHTS = NameWeights(**SETS["chinese"]["names"])
+LEAST_WEIGHT = WEIGHTS.even_odds / 2  # a lighter probe could give odds of a quarter at most
 
 
 def odds_of_names(network: "Network", doubts: Sequence[tuple[str, Place]]) -> list[float]:
@@ -38,7 +46,7 @@ def odds_of_names(network: "Network", doubts: Sequence[tuple[str, Place]]) -> li
     for row in probes:
         fits = (sum(map(exp, answer[0])) for answer in islice(answers, len(row)))
         shares = [weight * fit for (weight, _), fit in zip(row, fits, strict=True)]
-        odds.append((max(shares, default=0) / EVEN_ODDS) ** 2)
+        odds.append((max(shares, default=0) / WEIGHTS.even_odds) ** 2)
     return odds
 
 
@@ -48,12 +56,14 @@ def _probes(network: "Network", text: str, place: Place) -> Iterator[tuple[float
     for start in range(max(place.end - max(LENGTHS), 0), place.end):
         if text[start] not in surnames or not _are_chinese(text[start : place.end]):
             continue
-        weight = min(surnames[text[start]] / USUAL_SURNAME, 1)
-        others = [name for name in islice(surnames, STAND_INS) if name not in (text[start], meant)]
+        weight = min(surnames[text[start]] / WEIGHTS.usual_surname, 1)
+        others = [
+            name for name in islice(surnames, SUBSTITUTES) if name not in (text[start], meant)
+        ]
         yield weight, _blank(network, text, start, start + 1, others)
         for end in (start + length for length in LENGTHS):
             if place.end <= end <= len(text) and _are_chinese(text[start:end]):
-                yield weight * PRONOUN, _blank(network, text, start, end, PRONOUNS)
+                yield weight * WEIGHTS.pronoun, _blank(network, text, start, end, PRONOUNS)
 
 
 @cache

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import chain
 from math import exp, log, log1p
 from operator import mul
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from likelier.spelling.engines.neural.lines import Decode
@@ -19,6 +20,7 @@ from likelier.spelling.engines.neural.rows import Question, Slot, Tokens, slots
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Decoded, Place, Reading, Trait
 from likelier.spelling.model import Model
+from likelier.spelling.model.weights import NeuralScreenWeights, NeuralWeights, Weights
 from likelier.spelling.rescoring.forms import mark_apostrophes
 
 if TYPE_CHECKING:
@@ -31,38 +33,15 @@ DOUBT, BEAM = -4.0, 5.0  # how far an unknown word's reading may be behind it, a
 OBVIOUS, CLEAR = 4.0, 3.0  # a correction so far ahead of an unknown word, and of the rest, stands
 WORST_FIT = -25.0  # past it, a rarer spelling says nothing more about the sentence
 LOST, SURE = -10.0, -5.0  # a best fit, between which the network comes to be trusted
-# Said alike when unstressed, and more than a slip apart, so that no model has them as rivals.
-WEAK_FORMS = {"en": [("of", "have")]}
+MIX_UPS = Path(__file__).with_name("mix_ups.tsv")
 MIX_UP = 10  # as likelier.spelling.training.rivals marks one
-
-
-class Clues(NamedTuple):
-    """What speaks for a correction. From glance to context, less the typed word's own."""
-
-    bias: float
-    fit: float  # log P(its tokens | the sentence)
-    typed_fit: float
-    typed_pieces: float  # the number of tokens in the word as typed
-    glance: float
-    prior: float
-    likelihood: float
-    context: float
-    mix_up: float = 0  # if writers are known to confuse the two
-    apostrophe: float = 0  # if it only adds one
-    typos: float = 0  # log(1 + the plain typos in its passage), which mislead the network
-
-
-# These add to the scores of the n-grams, so a negative one hands their say over to the network.
-# benchmarks/fit_neural.py fits them.
-KNOWN = Clues(0.46, 0.62, -0.59, 0, 0.16, -0.54, -0.12, -0.45, 0.72, 2.25, -0.87)
-UNKNOWN = Clues(1.53, 0.32, -0.42, -1.86, 0, -0.26, -0.18, -0.24)
 
 
 @dataclass(slots=True)
 class NeuralReading(Reading):
     """A correction, with a fourth score: the network's."""
 
-    clues: tuple[float, ...] = ()
+    features: tuple[float, ...] = ()
     neural: float = 0
 
     def score(self) -> float:
@@ -85,11 +64,10 @@ def widened(model: Model) -> Model:
         rivals=weights.rivals._replace(good_fit=1e30, best_fit=100, real_reach=100),
     )
     starts, rivals = model.arrays["rival_starts"], array("I", model.arrays["rivals"].tobytes())
-    for typed, meant in (
-        (number(a), number(b)) for a, b in WEAK_FORMS.get(model.language.code, ())
-    ):
+    rows = (line.split("\t") for line in MIX_UPS.read_text("utf-8").splitlines())
+    for typed, meant in (map(number, pair) for code, *pair in rows if code == model.language.code):
         if min(typed, meant) > 0 and starts[typed] < starts[typed + 1] <= len(rivals):
-            rivals[starts[typed + 1] - 1] = meant << 8 | MIX_UP  # in place of its least rival
+            rivals[starts[typed + 1] - 1] = meant << 8 | MIX_UP  # replaces its weakest rival
     wide = Model(model.settings, model.arrays | {"rivals": rivals})
     wide.weights = weights
     return wide
@@ -102,14 +80,17 @@ class WordPrior:
     or on the space between two words.
     """
 
-    def __init__(self, decode: Decode, network: "Network", words: Set[str], refused: int) -> None:
+    def __init__(
+        self, decode: Decode, network: "Network", words: Set[str], refused: int, weights: Weights
+    ) -> None:
+        self._weights = weights
         self._decode, self._network, self._words, self._refused = decode, network, words, refused
 
     def __call__(self, lines: tuple[str, ...]) -> Decoded:
         found, census = self._decode(lines)
         doubts = self._screened([(lines[number], places) for number, places in found.items()])
         for doubt, fits in zip(doubts, self._fits(doubts), strict=True):
-            _rescore(doubt, fits)
+            _rescore(doubt, fits, self._weights)
         return {n: [p for p in places if p.readings[1:]] for n, places in found.items()}, census
 
     def _screened(self, lines: list[tuple[str, list[Place]]]) -> list[_Doubt]:
@@ -136,7 +117,7 @@ class WordPrior:
         glances = chain(*self._network.read(questions, REACH, normalised=False))
         for doubt, logits in zip(doubts, glances, strict=True):
             doubt.glances[:] = (logit - logits[0] for logit in logits)
-            kept = [0, *_plausible(doubt)]
+            kept = [0, *_plausible(doubt, self._weights.neural_screen)]
             columns: list[list[Any]] = [doubt.place.readings, doubt.spellings, doubt.glances]
             for column in columns:
                 column[:] = [column[number] for number in kept]
@@ -172,11 +153,12 @@ def _shown(place: Place) -> str:
     return (typed if typed.traits & Trait.KNOWN else max(place.readings, key=Reading.score)).word
 
 
-def _plausible(doubt: _Doubt) -> list[int]:
+def _plausible(doubt: _Doubt, screen: NeuralScreenWeights) -> list[int]:
     """The numbers of the corrections that pass the screen."""
     typed, *others = doubt.place.readings
     if typed.traits & Trait.KNOWN:
-        return [n for n in range(1, len(others) + 1) if _screen(doubt, n) > SCREEN]
+        rows = (_screen_features(doubt, n) for n in range(1, len(others) + 1))
+        return [n for n, row in enumerate(rows, 1) if sum(map(mul, screen, row)) > SCREEN]
     least = max(typed.score() + DOUBT, max(map(Reading.score, others)) - BEAM)
     return [n for n, reading in enumerate(others, 1) if reading.score() > least]
 
@@ -190,28 +172,27 @@ def _is_open(place: Place) -> bool:
     return best - typed.score() <= OBVIOUS or any(best - score <= CLEAR for score in rest)
 
 
-def _screen(doubt: _Doubt, number: int) -> float:
-    """The log odds of a known word's rival, by a logistic regression on what is known so far."""
+def _screen_features(doubt: _Doubt, number: int) -> NeuralScreenWeights:
     typed, rival = doubt.place.readings[0], doubt.place.readings[number]
     own, other = doubt.spellings[0], doubt.spellings[number]
-    return (
-        0.17
-        + 0.47 * (rival.prior - typed.prior)
-        + 0.28 * rival.likelihood
-        + 0.55 * (rival.context - typed.context)
-        + 0.3 * doubt.glances[number]
-        - 4.7 * (own[0] == other[0])  # then the glance says nothing, where it mostly says no
-        + 2.3 * (len(own) > 1)
-        + 0.8 * bool(rival.traits & Trait.MIX_UP)
+    return NeuralScreenWeights(
+        bias=1,
+        prior=rival.prior - typed.prior,
+        likelihood=rival.likelihood,
+        context=rival.context - typed.context,
+        glance=doubt.glances[number],
+        same_token=own[0] == other[0],
+        several_tokens=len(own) > 1,
+        mix_up=bool(rival.traits & Trait.MIX_UP),
     )
 
 
-def _rescore(doubt: _Doubt, fits: list[float]) -> None:
+def _rescore(doubt: _Doubt, fits: list[float], weights: Weights) -> None:
     typed, *others = readings = doubt.place.readings
-    weights = KNOWN if typed.traits & Trait.KNOWN else UNKNOWN
+    group = weights.neural_known if typed.traits & Trait.KNOWN else weights.neural_unknown
     mark_apostrophes(doubt.place)
     for number, reading in enumerate(others, 1):
-        clues = Clues(
+        features = NeuralWeights(
             1,
             max(fits[number], WORST_FIT),
             max(fits[0], WORST_FIT),
@@ -225,7 +206,8 @@ def _rescore(doubt: _Doubt, fits: list[float]) -> None:
             log1p(doubt.place.passage.typos),
         )
         plain = {field.name: getattr(reading, field.name) for field in fields(Reading)}
-        readings[number] = NeuralReading(**plain, clues=clues, neural=sum(map(mul, weights, clues)))
+        neural = sum(map(mul, group, features))
+        readings[number] = NeuralReading(**plain, features=features, neural=neural)
     if not typed.traits & Trait.KNOWN:
         _restrain([r for r in readings if isinstance(r, NeuralReading)], max(fits[1:]))
 
