@@ -23,7 +23,7 @@ from trees import CACHE, TREES, fetch
 from likelier import Corrector
 from likelier.checker.document import Document
 from likelier.checker.files.triage import triage
-from likelier.checker.review import Draft
+from likelier.checker.pipeline import Pipeline
 from likelier.io.walk import find_files
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.language import folded
@@ -102,18 +102,21 @@ def source_trees(cache: Path) -> Iterator[Example]:
         root = fetch(tree, cache)
         documents = list(filter(None, (Document.read(e.path) for e in find_files([root], print))))
         readers = [(document, triage(document, named=False)) for document in documents]
-        drafts = [Draft(d, reader, EN) for d, reader in readers if not isinstance(reader, str)]
-        uses = count_uses((p for d in drafts for p in d.places), (d.text for d in documents))
+        drafts = [Pipeline(EN).scan(d, r) for d, r in readers if not isinstance(r, str)]
+        uses = count_uses(
+            (p for d in drafts for p in d.lattice.places), (d.text for d in documents)
+        )
         for draft in drafts:
             file = draft.document.path.relative_to(root).as_posix()
             text = draft.document.text.replace("\r\n", "\n")
-            for place in draft.places if draft.census.foreign < 0.2 * draft.census.words else ():
+            places, census = draft.lattice
+            for place in places if census.foreign < 0.2 * census.words else ():
                 word = place.readings[0].word
                 meant = labels[tree.name].get((file, text.count("\n", 0, place.start) + 1, word))
                 if meant != {"?"}:
                     words = meant if meant and word.lower() not in meant else set()
                     kind = "tree, known" if place.readings[0].traits & Trait.KNOWN else "tree"
-                    for evidence in uses._replace(census=draft.census), Evidence():
+                    for evidence in uses._replace(census=census), Evidence():
                         yield Example(kind, place, evidence, words)
 
 

@@ -8,11 +8,12 @@ import pytest
 from edits import document, edited
 
 from likelier import Corrector
-from likelier.checker.audit import Audit
+from likelier.checker.pipeline import Pipeline
+from likelier.checker.rules import BY_SETTINGS
+from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
 from likelier.prose import parts
-from likelier.servers.lsp import finding_cache as rejudging
-from likelier.servers.lsp import live
+from likelier.servers.lsp import finding_cache, live
 from likelier.servers.lsp.concordance import Concordance
 from likelier.servers.lsp.live import LiveFile, Session
 from likelier.spelling import Finding
@@ -32,8 +33,7 @@ def tiny_parts(monkeypatch):
 
 def checked(workspace, path):
     """What `likelier check` finds in a file."""
-    survey = workspace.survey([path], pytest.fail)
-    Audit(workspace).extend(survey, pytest.fail)
+    survey = Surveyor(workspace, pytest.fail, switches=BY_SETTINGS).survey([path])
     return survey.reviews[0].typos
 
 
@@ -98,7 +98,7 @@ def test_a_keystroke_has_only_its_paragraph_decoded(scratch_folder, monkeypatch)
 
 
 def test_in_a_hurry_only_what_changed_is_judged(write, monkeypatch):
-    monkeypatch.setattr(rejudging, "QUICK", -1)
+    monkeypatch.setattr(finding_cache, "QUICK", -1)
     line = "We keep the frobnicator in the bukket here.\n\n"
     text = line + "".join(PARAGRAPHS)
     file = LiveFile(Session(Workspace()), Path("a.md"))
@@ -136,7 +136,7 @@ def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):
 
     workspace, text = Workspace(), "# 你好\n\n" + "我们明天在见。`在`\n\n" * 300
     other = Other.load()
-    workspace.corrector = lambda path: other
+    workspace.pipeline = lambda *_: Pipeline(other)
     typos = LiveFile(Session(workspace), Path("a.md")).review(text).typos
     assert [(t.line, t.column, t.correction) for t in typos] == [
         (line, 5, "再") for line in range(3, 603, 2)

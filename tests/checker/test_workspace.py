@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from edits import reviewed
 
+from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
 
 TEXT = "We left becuase it rained. Run `git comit` now.\n"
@@ -17,7 +18,7 @@ def test_an_unsaved_text_gets_the_review_of_its_file(write, capsys):
     unsaved = reviewed(workspace, path, TEXT)
     write(path, TEXT)
     assert words(unsaved) == ["becuase"]
-    assert unsaved.typos == workspace.survey([path], pytest.fail).reviews[0].typos
+    assert unsaved.typos == Surveyor(workspace, pytest.fail).survey([path]).reviews[0].typos
     assert reviewed(workspace, Path("a.csv"), TEXT).skipped == "table"
     assert capsys.readouterr() == ("", "")
 

@@ -10,6 +10,7 @@ from edits import reviewed
 from likelier import Corrector
 from likelier.checker.links import is_linked, linked_words
 from likelier.checker.stream import fix_bytes
+from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
 
 LINES = (Path(__file__).parent / "data" / "files.jsonl").read_text("utf-8").splitlines()
@@ -63,7 +64,7 @@ def test_a_malformed_notebook_is_not_called_clean(tmp_path):
     whole = json.dumps({"metadata": {"padding": " " * 100_000}, "cells": [cell]})
     (tmp_path / "whole.ipynb").write_text(whole)
     (tmp_path / "cut.ipynb").write_text(whole[:-1])
-    survey = WORKSPACE.survey([tmp_path], pytest.fail)
+    survey = Surveyor(WORKSPACE, pytest.fail).survey([tmp_path])
     assert survey.skipped == {"malformed notebook": 1}
     assert [typo.word for review in survey.reviews for typo in review.typos] == ["recieve"]
 

@@ -15,9 +15,9 @@ STRUCTURE = converters.get_converter().structure
 SLOW = """
 import os, sys, time
 from likelier import Corrector
-from likelier.servers.lsp import finding_cache as rejudging
+from likelier.servers.lsp import finding_cache
 from likelier.cli import main
-rejudging.QUICK = -1
+finding_cache.QUICK = -1
 lattice = Corrector.lattice
 def slow(self, text):
     print("noise", flush=True)

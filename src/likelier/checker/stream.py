@@ -7,8 +7,8 @@ from itertools import islice
 from typing import BinaryIO
 
 from likelier.checker.document import Document
-from likelier.checker.review import lattice_of
-from likelier.checker.typos import LINE_END, doubtful, edits_of, place_typos
+from likelier.checker.pipeline import Context, Pipeline
+from likelier.checker.typos import LINE_END, doubtful, edits_of
 from likelier.io.decoding import (
     BOM,
     CHUNK_BYTES,
@@ -20,6 +20,8 @@ from likelier.io.decoding import (
     stream_codec,
 )
 from likelier.io.files import STDIN, is_silent
+from likelier.prose import ProseReader
+from likelier.prose.masks import Prose
 from likelier.prose.plain import masks_as_they_come
 from likelier.spelling import Corrector
 
@@ -36,7 +38,7 @@ def fix_bytes(
     head = _head(source)
     codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    unwritten, left = "", 0
+    pipeline, unwritten, left = Pipeline(corrector), "", 0
 
     def normalised(chunks: Iterator[str]) -> Iterator[str]:
         nonlocal unwritten
@@ -54,8 +56,8 @@ def fix_bytes(
             text, unwritten = unwritten[:end], unwritten[end:]
             codec = codec.seeing(codec.encode(text))
             document = Document(STDIN, text, codec)
-            findings = corrector.judge(lattice_of(corrector, mask[text.startswith(BOM) :]).places)
-            typos = list(place_typos(document, findings, (), ()))
+            scan = pipeline.scan(document, _masked_as(mask[text.startswith(BOM) :]))
+            typos = pipeline.typos(scan, Context())
             sink.write(document.edited(edits_of(typos)))
             left += doubtful(typos)
     return left
@@ -72,6 +74,11 @@ def segment_bytes(
     with decoded(source, sink, codec, head) as chunks:
         for text in corrector.segment_stream(_past_mark(chunks, sink, codec)):
             sink.write(codec.encode(text))
+
+
+def _masked_as(mask: str) -> ProseReader:
+    """A stream is masked as a whole, since a fence may span its stretches."""
+    return ProseReader("text", lambda text: Prose(mask))
 
 
 def _head(source: io.BufferedReader) -> bytes:

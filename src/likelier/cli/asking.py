@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from likelier.checker.output import reports
-from likelier.checker.review import Review
+from likelier.checker.pipeline import Review
 from likelier.checker.typos import Typo
 from likelier.checker.workspace import Workspace
 from likelier.cli.terminal import Failures, tell
@@ -50,7 +50,7 @@ class Interview:
         assert review.document
         offers = reports.choices(typo, OFFERED)
         numbered = {str(number): word for number, word in enumerate(offers, 1)}
-        tell(f"{reports.place(review, typo)}: {typo.word}")
+        tell(f"{reports.location(review, typo)}: {typo.word}")
         click.echo(reports.excerpt(review, typo), err=True)
         tell("    " + "  ".join(f"{n}) {word}" for n, word in numbered.items()))
         if typo.obstacle:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
-from likelier.checker.audit import Audit, tables_survey
+from likelier.checker.changes import keep_changed
 from likelier.checker.files.selection import Selection
 from likelier.checker.files.triage import TABLE
 from likelier.checker.output import reports
-from likelier.checker.review import Review
+from likelier.checker.pipeline import Review
+from likelier.checker.rules import Switches
+from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
 from likelier.cli.options import (
     PATH,
@@ -78,22 +80,16 @@ def command(
 
     Exit status: 0 if clean, 1 with findings, 2 for a missing file or bad usage.
     """
-    failures = Failures()
-    if not columns:
-        survey = selection.survey(workspace, paths, failures, show_progress=sys.stderr.isatty())
-    elif folder := next(filter(Path.is_dir, paths), None):
+    if columns and (folder := next(filter(Path.is_dir, paths), None)):
         raise click.UsageError(f"{folder} is a folder. --column takes table files.")
-    elif identifiers or strict:
+    if columns and (identifiers or strict):
         raise click.UsageError(
             "--column reports what fix would see. Drop --identifiers and --strict."
         )
-    else:
-        survey = tables_survey(paths, selection.unwanted(paths))
-    audit = Audit(workspace, identifiers, strict, since, columns)
-    audit.extend(survey, failures)
-    audit.narrow(
-        survey, paths, (STDIN if columns else selection.stdin_path()) if STDIN in paths else None
-    )
+    failures = Failures()
+    surveyor = Surveyor(workspace, failures, selection, Switches(identifiers, strict), columns)
+    survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
+    keep_changed(survey, since, paths, surveyor.stdin_path() if STDIN in paths else None)
     for review in survey.reviews:
         if review.skipped:
             remedy = " Name what to check with --column NAME." * (review.skipped == TABLE)

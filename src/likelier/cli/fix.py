@@ -12,8 +12,9 @@ from likelier.checker.files.selection import Selection, columns_of
 from likelier.checker.files.triage import TABLE, UNKNOWN
 from likelier.checker.output import reports
 from likelier.checker.output.diff import is_patchable, patch_root, unified_diff
-from likelier.checker.review import Review
+from likelier.checker.pipeline import Review
 from likelier.checker.stream import fix_bytes
+from likelier.checker.survey import Surveyor
 from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
 from likelier.cli.asking import Interview
@@ -138,7 +139,8 @@ def command(
                 _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding))
             return
         interview = Interview(workspace, failures) if interactive else None
-        survey = selection.survey(workspace, paths, failures, show_progress=sys.stderr.isatty())
+        surveyor = Surveyor(workspace, failures, selection)
+        survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
         for review in survey.reviews:
             if not _usable(review, failures, printing=printing, asking=interactive):
                 continue
@@ -172,7 +174,7 @@ def _usable(review: Review, fail: Failures, *, printing: bool, asking: bool) -> 
         tell(f"Left {review.path} as it is: {one(review.skipped)}.{remedy}")
     for typo in review.typos:
         if typo.obstacle and not asking:
-            where = reports.place(review, typo)
+            where = reports.location(review, typo)
             tell(f"{where}: {reports.message(typo)} is left to you: {typo.obstacle}.")
     return review.document is not None
 
@@ -186,7 +188,7 @@ def _diff(review: Review, root: Path) -> None:
     elif typos := [typo for typo in review.typos if typo.correction]:
         tell(NO_PATCH.format(review.path))
         for typo in typos:
-            show_change(reports.place(review, typo), typo.word, str(typo.correction))
+            show_change(reports.location(review, typo), typo.word, str(typo.correction))
 
 
 def _diff_table(tables: Columns, path: Path, root: Path) -> int:

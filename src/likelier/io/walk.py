@@ -19,7 +19,7 @@ SKIPPED_FOLDERS = re.compile(
 )
 SKIPPED_FILES = re.compile(
     r".*(?:\.lock|[.-]lock\.(?:json|ya?ml|hcl)|[.-]min\.(?:js|css)|_pb2\.pyi?)|go\.sum|\.mailmap"
-    r"|.*\.(?:map|snap|patch|diff|log|pot?)"
+    r"|.*\.(?:map|snap|patch|diff|log)"
     r"|(?:licen[cs]e|copying|authors|contributors)(?:-\w+)?(?:\.(?:txt|md|rst))?",
     re.I,
 )
@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     path: Path
     settings: Settings
     named: bool  # asked for by name, and not just found
+    absolute: Path
 
 
 class Rules:
@@ -122,19 +123,18 @@ def find_files(
     on_skip: Callable[[str], None] = lambda reason: None,
     force_exclude: bool = False,
     unwanted: Callable[[Path, bool], bool] | None = None,
-    on_translation: Callable[[Entry], None] = lambda entry: None,
+    catalogues: bool = False,
 ) -> Iterator[Entry]:
     """Each file once, in order. A path that is named is read even if it is ignored.
 
     With `force_exclude`, a named file is read only if a walk of its project would find it.
     `unwanted` takes an absolute path and whether it is a folder, and rules out named ones too.
-    Translation files are skipped, and go to `on_translation`.
+    With `catalogues`, gettext's files are found too.
     """
 
-    def skip(reason: str, path: Path, scope: Scope) -> None:
-        on_skip(reason)
-        if reason == BOILERPLATE and is_translation(path):
-            on_translation(Entry(path, scope.settings, named=False))
+    def skips(scope: Scope, place: Path, is_folder: bool) -> str | None:
+        is_catalogue = not (catalogues or is_folder) and is_translation(place)
+        return scope.skips(place, is_folder) or (BOILERPLATE if is_catalogue else None)
 
     def walk(path: Path, place: Path, scope: Scope) -> Iterator[Entry]:
         try:
@@ -147,12 +147,12 @@ def find_files(
             is_folder = child.is_dir(follow_symlinks=False) and not _is_junction(child)
             if unwanted and unwanted(place / child.name, is_folder):
                 on_skip(IGNORED_FOLDER if is_folder else IGNORED)
-            elif reason := scope.skips(place / child.name, is_folder):
-                skip(reason, path / child.name, scope)
+            elif reason := skips(scope, place / child.name, is_folder):
+                on_skip(reason)
             elif is_folder:
                 yield from walk(path / child.name, place / child.name, scope)
             elif child.is_file(follow_symlinks=False):
-                yield Entry(path / child.name, scope.settings, named=False)
+                yield Entry(path / child.name, scope.settings, False, place / child.name)
             else:  # what a link points to is either found anyway, or not ours to rewrite
                 on_skip("symbolic link" if child.is_symlink() else "special file")
 
@@ -165,17 +165,17 @@ def find_files(
             lifted = ([r for r in rules if not r.match(place, True)] for rules in above)
             yield from walk(path, place, Scope(settings, *lifted))
         elif not force_exclude:
-            yield Entry(path, find_settings(place.parent), named=True)
+            yield Entry(path, find_settings(place.parent), True, place)
         else:
             scope = _scope(place, find_settings(place.parent))
             folders = place.parent.relative_to(project_root(place.parent) or place.parent).parts
             hidden = any(_hidden(r, place, False) for r in (scope.gitignores, scope.excludes))
             if hidden or any(map(SKIPPED_FOLDERS.fullmatch, folders)):
                 on_skip(IGNORED)
-            elif reason := scope.skips(place, is_folder=False):
-                skip(reason, path, scope)
+            elif reason := skips(scope, place, is_folder=False):
+                on_skip(reason)
             else:
-                yield Entry(path, scope.settings, named=False)
+                yield Entry(path, scope.settings, False, place)
 
     if len(paths) == 1:  # a walk follows no link, so it meets nothing twice
         yield from entries(paths[0])

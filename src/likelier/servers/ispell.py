@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from likelier.checker.document import Document
-from likelier.checker.rules import typos_alone
+from likelier.checker.pipeline import Pipeline
 from likelier.checker.typos import Typo, normalised
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
@@ -149,7 +149,7 @@ class Speller:
         return self._corrector
 
     def _typos(self, document: Document) -> list[Typo]:
-        typos = typos_alone(document, self.reader, self.corrector(), strict=self.strict)
+        typos = Pipeline(self.corrector(), strict=self.strict).typos_alone(document, self.reader)
         return [typo for typo in typos if len(typo.word) > self.always_right]
 
     def _replies(self, text: str, offset: int) -> Iterator[str]:

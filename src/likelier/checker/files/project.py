@@ -1,7 +1,7 @@
 """The texts of a project, which show how it uses words."""
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from likelier.checker.document import Document
 from likelier.errors import LikelierError
 from likelier.io.files import version
-from likelier.io.walk import find_files, is_table
+from likelier.io.walk import Entry, find_files, is_table, is_translation
 
 # Evidence is taken from this much of a project, so that one file of a huge one is still quick.
 EVIDENCE_FILES, EVIDENCE_BYTES, EVIDENCE_FILE_BYTES = 3000, 2**23, 2**20
@@ -18,10 +18,13 @@ Version = tuple[int, int]
 
 
 class Project:
-    """The files under an absolute `root`, if there is one. Each is read again once it changes."""
+    """The files under an absolute `root`, if there is one. Each is read again once it changes.
 
-    def __init__(self, root: Path | None) -> None:
-        self.root = root
+    A caller that has just walked the root gives the `entries` that it found.
+    """
+
+    def __init__(self, root: Path | None, entries: Sequence[Entry] | None = None) -> None:
+        self.root, self._entries = root, entries
         self._read: dict[tuple[str, Version], str | None] = {}
 
     def texts(self, documents: Iterable[Document]) -> list[str]:
@@ -44,9 +47,10 @@ class Project:
 
     def _files(self) -> Iterator[tuple[Path, Version]]:
         budget = EVIDENCE_BYTES
-        entries = find_files([self.root] if self.root else [], lambda _: None)
+        entries = self._entries or find_files([self.root] if self.root else [], lambda _: None)
+        paths = (entry.absolute for entry in entries if not is_translation(entry.path))
         with suppress(OSError, LikelierError):
-            for path in (entry.path for entry in islice(entries, EVIDENCE_FILES)):
+            for path in islice(paths, EVIDENCE_FILES):
                 if not is_table(path):
                     _, size = current = version(path)
                     budget -= min(size, EVIDENCE_FILE_BYTES)

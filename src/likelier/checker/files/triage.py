@@ -1,11 +1,14 @@
 """Whether a file is worth reading, and with which reader."""
 
 import re
+from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.io.decoding import BOM
 from likelier.io.files import STDIN
+from likelier.io.walk import BOILERPLATE, Entry, is_table, is_translation
 from likelier.prose import PLAIN_TEXT, ProseReader, choose_reader
+from likelier.prose.masks import Prose, Span
 
 BINARY, TABLE, UNKNOWN = "binary file", "table", "file of unknown type"
 
@@ -20,9 +23,52 @@ _GENERATED = (
     r"|^\W+(?:Code g|G)enerated (?:by|from|with) |<meta name=\"generator\""
 )
 
+MESSAGE_SUFFIXES = (".po", ".pot", ".arb", ".strings", ".xlf", ".xliff", ".resx", ".ftl")
+# A table or a file of messages has no prose, and each of its lines is a string.
+DATA = ProseReader(
+    "data",
+    lambda text: Prose(" " * len(text)),
+    lambda text: (Span(*line.span(), "string") for line in re.finditer(r".+", text)),
+)
 
-def triage(document: Document, *, named: bool) -> ProseReader | str:
-    """The reader for a document, of which the start is enough, or else why it is skipped."""
+
+def open_file(
+    entry: Entry, encoding: str | None, *, data: bool
+) -> tuple[Document | None, ProseReader | str]:
+    """A file's text and `triage`. One that was only found is read no further than need be."""
+    path = entry.path
+    if not data and (reason := _skipped_by_name(path, entry.named)):
+        return None, reason
+    document = (
+        Document.read(path, encoding) if entry.named else Document.read(path, size=HEAD_BYTES)
+    )
+    if not document:
+        return None, TABLE if is_table(path) else BINARY
+    reader = triage(document, named=entry.named, data=data)
+    if entry.named or isinstance(reader, str):
+        return document, reader
+    if encoding or path.stat().st_size > HEAD_BYTES:
+        document = Document.read(path, encoding)
+    return document, reader if document else BINARY
+
+
+def triage(document: Document, *, named: bool, data: bool = False) -> ProseReader | str:
+    """The reader for a document, of which the start is enough, or else why it is skipped.
+
+    With `data`, tables and files of messages have a reader too.
+    """
+    path = document.path
+    reader = _skipped_by_name(path, named) or _prose_reader(document, named)
+    is_messages = reader in (UNKNOWN, BOILERPLATE) and path.suffix.lower() in MESSAGE_SUFFIXES
+    is_data = data and (reader == TABLE or is_messages)
+    return DATA if is_data and (named or path.stat().st_size <= LARGEST_SOURCE) else reader
+
+
+def _skipped_by_name(path: Path, named: bool) -> str | None:
+    return TABLE if is_table(path) else BOILERPLATE if is_translation(path) and not named else None
+
+
+def _prose_reader(document: Document, named: bool) -> ProseReader | str:
     if document.path == STDIN:
         return PLAIN_TEXT
     text = document.text[:HEAD_BYTES].removeprefix(BOM)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from likelier.checker.review import Review
+from likelier.checker.pipeline import Review
+from likelier.checker.survey import Survey
 from likelier.checker.typos import (
     ARTICLE,
     DOUBLED,
@@ -18,7 +19,6 @@ from likelier.checker.typos import (
     UNKNOWN_WORD,
     Typo,
 )
-from likelier.checker.workspace import Survey
 from likelier.runtime.escapes import printable
 from likelier.runtime.plurals import counted
 
@@ -43,7 +43,7 @@ def choices(typo: Typo, limit: int = SHOWN) -> list[str]:
     return [*(s.word for s in typo.suggestions[:1]), *others]
 
 
-def place(review: Review, typo: Typo) -> str:
+def location(review: Review, typo: Typo) -> str:
     """`file:line:column`, which editors and terminals turn into a link. A table has a field."""
     if typo.field is not None:
         return f"{printable(str(review.path))}:{typo.line}: {printable(typo.field)}"
@@ -80,11 +80,11 @@ def as_text(reviews: Sequence[Review], colour: bool) -> Iterator[str]:
     """One line a typo. In colour, its line of the file follows."""
     for review, typo in _each(reviews):
         if colour:
-            yield f"{BOLD}{place(review, typo)}{PLAIN}: {message(typo)}"
+            yield f"{BOLD}{location(review, typo)}{PLAIN}: {message(typo)}"
             if typo.rule != FILE_NAME:
                 yield excerpt(review, typo)
         else:
-            yield f"{place(review, typo)}: {message(typo)}"
+            yield f"{location(review, typo)}: {message(typo)}"
 
 
 def as_json(reviews: Sequence[Review]) -> Iterator[str]:

@@ -33,10 +33,10 @@ class Buffer:
         return "".join(self.lines)
 
     def edited(self, version: int, text: str, span: types.Range | None = None) -> "Buffer":
-        """The next version, with `text` in the place of a span or of everything."""
+        """The next version, with `text` instead of a span or of everything."""
         if span is None:
             return replace(self, version=version, lines=tuple(_LINE_START.split(text)))
-        (first, start), (last, end) = sorted([self._place(span.start), self._place(span.end)])
+        (first, start), (last, end) = sorted([self._locate(span.start), self._locate(span.end)])
         # The line above is split again too, since its \r may meet a new \n.
         top, lines = max(first - 1, 0), self.lines
         changed = "".join([*lines[top:first], lines[first][:start], text, lines[last][end:]])
@@ -62,7 +62,7 @@ class Buffer:
         codec, width = UNITS[self.encoding]
         return len(line[:characters].encode(codec, "surrogatepass")) // width
 
-    def _place(self, position: types.Position) -> tuple[int, int]:
+    def _locate(self, position: types.Position) -> tuple[int, int]:
         """The line and the character. As the protocol asks, one past the end is at the end."""
         if position.line >= len(self.lines):
             return len(self.lines) - 1, len(self.lines[-1])

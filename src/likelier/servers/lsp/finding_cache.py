@@ -1,4 +1,4 @@
-"""Judges a text's places again after an edit.
+"""Caches findings by part of a text.
 
 Any edit moves the evidence a little, so exact findings need every place to be judged again. While
 someone types, and that would be slow, the parts that are as they were keep their findings.
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 
+from likelier.checker.pipeline import judge_places
 from likelier.checker.typos import moved
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence
@@ -24,39 +25,40 @@ class Part:
     places: list[Place]
     census: Census
     findings: list[Finding] | None = None
-    edition: int = 0  # of the evidence
+    generation: int = 0  # of the evidence that it was judged by
     seconds: float = 0
 
 
-class Rejudger:
+class FindingCache:
     """`is_exact` says whether the last findings all came from the evidence as it is."""
 
     def __init__(self) -> None:
         self.is_exact = True
-        self._evidence, self._edition = Evidence(), 0
+        self._evidence, self._generation = Evidence(), 0
 
-    def findings(
+    def judge(
         self,
         corrector: Corrector,
         parts: Sequence[tuple[int, Part]],
-        usage: Callable[[Iterable[Place]], Evidence],
+        census: Census,
+        count_uses: Callable[[Iterable[Place]], Evidence],
         hurried: Callable[[], bool],
     ) -> list[Finding]:
-        """Those of some parts, each given with its start. `hurried` is asked again and again."""
-        census = total(part.census for _, part in parts)
+        """The findings of some parts, each given with its start. `hurried` is polled."""
         doubtful = [part for _, part in parts if part.places]
         is_slow = sum(part.seconds for part in doubtful) > QUICK
         due = [p for p in doubtful if p.findings is None] if is_slow and hurried() else doubtful
-        evidence = usage(place for part in due for place in part.places)._replace(census=census)
+        evidence = count_uses(place for part in due for place in part.places)
+        evidence = evidence._replace(census=census)
         if evidence != self._evidence:
-            self._evidence, self._edition = evidence, self._edition + 1
+            self._evidence, self._generation = evidence, self._generation + 1
         for part in due:
-            is_stale = part.edition != self._edition
+            is_stale = part.generation != self._generation
             if part.findings is None or (is_stale and not (is_slow and hurried())):
                 began = time.thread_time()
-                part.findings = corrector.judge(copied(part.places), evidence)
-                part.edition, part.seconds = self._edition, time.thread_time() - began
-        self.is_exact = all(part.edition == self._edition for part in doubtful)
+                part.findings = judge_places(corrector, copied(part.places), evidence)
+                part.generation, part.seconds = self._generation, time.thread_time() - began
+        self.is_exact = all(part.generation == self._generation for part in doubtful)
         return [moved(found, start) for start, part in parts for found in part.findings or ()]
 
 

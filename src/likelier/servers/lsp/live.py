@@ -7,34 +7,34 @@ from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from likelier.checker import rules
 from likelier.checker.document import Document
 from likelier.checker.files.project import EVIDENCE_FILE_BYTES, Project
-from likelier.checker.files.triage import BINARY, TABLE, triage
+from likelier.checker.files.triage import BINARY, triage
 from likelier.checker.links import LinkedWords, linked_words
-from likelier.checker.review import Review, is_foreign
-from likelier.checker.typos import Typo, normalised, place_typos
+from likelier.checker.pipeline import Context, Pipeline, Review
+from likelier.checker.rules import BY_SETTINGS, RuleFinding, name_typos
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
-from likelier.io.files import version
 from likelier.io.settings import Settings, find_settings
-from likelier.io.walk import IGNORED, Rules, absolute, is_table, project_root
+from likelier.io.walk import IGNORED, Rules, absolute, project_root
 from likelier.prose import ProseReader
-from likelier.prose.masks import Guard
+from likelier.prose.masks import Prose
 from likelier.prose.parts import Memo
 from likelier.servers.lsp.concordance import Concordance
-from likelier.servers.lsp.finding_cache import QUICK, Rejudger
-from likelier.servers.lsp.paragraph_cache import Rereader
-from likelier.spelling import Corrector, Finding
+from likelier.servers.lsp.finding_cache import QUICK, FindingCache, total
+from likelier.servers.lsp.paragraph_cache import ParagraphCache
+from likelier.spelling import Finding
+from likelier.spelling.evidence import Evidence
+from likelier.spelling.lattice import Lattice
 
-REST = 20  # times as long as a walk took pass before the next, unless a file is known to be new
+RESCAN_BACKOFF = 20  # wait this many times the last walk's duration, unless a file was saved
 
 
-class Usage:
+class ProjectCache:
     """A project's evidence. Other programs change files too, so its folders are walked often."""
 
     def __init__(self, root: Path | None) -> None:
-        self.project, self.concordance, self.links = Project(root), Concordance(), Memo()
+        self.files, self.concordance, self.links = Project(root), Concordance(), Memo()
         self.saved: dict[str, str] | None = None
         self._seconds = self._due = 0.0
 
@@ -43,29 +43,27 @@ class Usage:
         is_due = self._seconds < QUICK or (time.monotonic() > self._due and not hurried())
         if self.saved is None or is_due:
             began = time.thread_time()
-            self.saved = self.project.saved()
+            self.saved = self.files.saved()
             self._seconds = time.thread_time() - began
-            self._due = time.monotonic() + REST * self._seconds
+            self._due = time.monotonic() + RESCAN_BACKOFF * self._seconds
         return self.saved | {os.path.realpath(document.path): document.text[:EVIDENCE_FILE_BYTES]}
 
 
 class Session:
-    """What the open files share. Options that are None are left to each file's settings."""
+    """What the open files share."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self.identifiers: bool | None = None
-        self.strict: bool | None = None
-        self._usages: WeakValueDictionary[Path, Usage] = WeakValueDictionary()
+        self.workspace, self.switches = workspace, BY_SETTINGS
+        self._projects: WeakValueDictionary[Path, ProjectCache] = WeakValueDictionary()
 
-    def usage(self, root: Path | None) -> Usage:
+    def project(self, root: Path | None) -> ProjectCache:
         """It is kept while a file of its project is open."""
-        return self._usages.setdefault(root, Usage(root)) if root else Usage(None)
+        return self._projects.setdefault(root, ProjectCache(root)) if root else ProjectCache(None)
 
     def rescan(self) -> None:
         """Files have changed on disk."""
-        for usage in self._usages.values():
-            usage.saved = None
+        for project in self._projects.values():
+            project.saved = None
 
 
 class LiveFile:
@@ -73,20 +71,18 @@ class LiveFile:
 
     def __init__(self, session: Session, path: Path) -> None:
         self.session, self.path = session, absolute(path)
-        self._rereader, self._rejudger = Rereader(), Rejudger()
-        self._usage: Usage | None = None
-        self._readers: tuple[ProseReader, ProseReader] | None = None  # as chosen, and remembering
+        self.paragraphs, self.findings = ParagraphCache(), FindingCache()
+        self.project = ProjectCache(None)
 
-    def rules(self) -> object:
+    def configuration(self) -> object:
         """A value that changes when settings or lists of words do. No model is loaded for it."""
         settings = find_settings(self.path.parent)
-        files = *settings.word_files_for(self.path.parent), *self.session.workspace.words
-        return settings, files, tuple(map(version, files))
+        return settings, self.session.workspace.word_files(self.path.parent, settings)
 
     @property
     def is_exact(self) -> bool:
         """False if the last review was hurried, and kept some findings of an earlier one."""
-        return self._rejudger.is_exact
+        return self.findings.is_exact
 
     def review(
         self, text: str, *, fixing: bool = False, hurried: Callable[[], bool] = lambda: False
@@ -101,53 +97,55 @@ class LiveFile:
         ['watre']
         """
         path, session, document = self.path, self.session, Document(self.path, text, UTF_8)
-        settings, corrector = find_settings(path.parent), session.workspace.corrector(path)
-        identifiers = settings.identifiers if session.identifiers is None else session.identifiers
-        strict = settings.strict if session.strict is None else session.strict
+        settings = find_settings(path.parent)
+        plain = session.workspace.pipeline(path.parent, settings, session.switches)
         if _is_excluded(path, settings):
             return Review(path, document, skipped=IGNORED)
-        reader = (
-            BINARY if "\0" in text else TABLE if is_table(path) else triage(document, named=True)
-        )
-        plain, typos, found = normalised(document), list[Typo](), list[tuple[str, Finding]]()
-        if identifiers and (not isinstance(reader, str) or rules.is_data(path, reader)):
-            found += rules.identifier_findings(corrector, path, plain, reader)
+        pipeline = _CachedPipeline(plain, self, hurried)
+        typos = list(name_typos(plain.corrector, path, set())) if plain.identifiers else []
+        reader = BINARY if "\0" in text else triage(document, named=True, data=plain.identifiers)
         if not isinstance(reader, str):
-            mask, guards = self._remembering(reader).read(plain)
-            if not is_foreign(guards, corrector):
-                self._rereader.take(plain, mask)
-                typos = self._misspellings(document, corrector, guards, fixing, hurried)
-                found += self._rereader.strict_findings(corrector) if strict else ()
-        named = rules.name_typos(corrector, path, set()) if identifiers else ()
-        return Review(path, document, [*named, *rules.with_findings(typos, document, found)])
+            scan = pipeline.scan(document, reader)
+            context = self._context(document, fixing, hurried) if scan.lattice.places else Context()
+            typos += pipeline.typos(scan, context)
+        return Review(path, document, typos)
 
-    def _remembering(self, reader: ProseReader) -> ProseReader:
-        if not self._readers or self._readers[0] != reader:
-            self._readers = reader, reader.remembering()
-        return self._readers[1]
-
-    def _misspellings(
-        self,
-        document: Document,
-        corrector: Corrector,
-        guards: tuple[Guard, ...],
-        fixing: bool,
-        hurried: Callable[[], bool],
-    ) -> list[Typo]:
-        parts = self._rereader.parts(corrector)
-        if not any(part.places for _, part in parts):
-            return []
-        root = project_root(self.path.parent)
-        if not self._usage or self._usage.project.root != root:
-            self._usage = self.session.usage(root)
-        usage = self._usage
-        usage.concordance.update(texts := usage.texts(document, hurried))
-        findings = self._rejudger.findings(corrector, parts, usage.concordance.evidence, hurried)
+    def _context(self, document: Document, fixing: bool, hurried: Callable[[], bool]) -> Context:
+        """Bring the project's concordance up to date. It stands in for the context's evidence."""
+        if self.project.files.root != (root := project_root(self.path.parent)):
+            self.project = self.session.project(root)
+        self.project.concordance.update(texts := self.project.texts(document, hurried))
         if not fixing:
-            return list(place_typos(document, findings, guards, _Everything()))
-        usage.links.age()
-        linked = LinkedWords(texts.values(), partial(usage.links, linked_words))
-        return list(place_typos(document, findings, guards, linked))
+            return Context(linked=_Everything())
+        links = self.project.links
+        links.age()
+        return Context(linked=LinkedWords(texts.values(), partial(links, linked_words)))
+
+
+class _CachedPipeline(Pipeline):
+    """Takes each stage's result from a file's caches, where the text has not changed."""
+
+    def __init__(self, plain: Pipeline, file: LiveFile, hurried: Callable[[], bool]) -> None:
+        super().__init__(plain.corrector, plain.identifiers, plain.strict)
+        self._file, self._hurried = file, hurried
+
+    def mask(self, text: str, reader: ProseReader) -> Prose:
+        return self._file.paragraphs.read(text, reader)
+
+    def decode(self, text: str, mask: str) -> Lattice:
+        """Each place keeps the offsets of its part, which `judge` knows."""
+        self._parts = parts = self._file.paragraphs.parts(self.corrector)
+        places = [place for _, part in parts for place in part.places]
+        return Lattice(places, total(part.census for _, part in parts))
+
+    def strict_findings(self, text: str, mask: str) -> list[RuleFinding]:
+        return self._file.paragraphs.strict_findings(self.corrector)
+
+    def judge(self, lattice: Lattice, evidence: Evidence | None) -> list[Finding]:
+        count = self._file.project.concordance.evidence
+        return self._file.findings.judge(
+            self.corrector, self._parts, lattice.census, count, self._hurried
+        )
 
 
 class _Everything:

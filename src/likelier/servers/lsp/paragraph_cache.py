@@ -1,13 +1,14 @@
-"""What a text's own words show, found again after an edit from the parts that changed."""
+"""Caches masks, lattices and the findings of `strict` by paragraph."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from likelier.checker.review import lattice_of
+from likelier.checker.pipeline import lattice_of
 from likelier.checker.rules.strict import LOOKS_BACK, RULES, strict_findings
 from likelier.checker.typos import moved
-from likelier.prose import spans
+from likelier.prose import ProseReader, spans
+from likelier.prose.masks import Prose
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter, runs
 from likelier.servers.lsp.finding_cache import Part, copied, total
 from likelier.spelling import Corrector, Finding
@@ -16,8 +17,8 @@ from likelier.spelling.lattice import Lattice
 T = TypeVar("T")
 
 
-class Rereader:
-    """Takes each version of a text with its mask, and remembers the work on their parts.
+class ParagraphCache:
+    """Reads each version of a text, and remembers the work on its parts.
 
     The mask is cut at the ends of its lines: between the text's paragraphs, unless one is long.
     """
@@ -26,12 +27,17 @@ class Rereader:
         self._memo, self._splitter = Memo(), Splitter(PARAGRAPH_END, LINE_END)
         self._text = self._mask = ""
         self._ends = [0]
+        self._readers: tuple[ProseReader, ProseReader] | None = None  # as chosen, and caching
 
-    def take(self, text: str, mask: str) -> None:
-        """Go on to a new version."""
+    def read(self, text: str, reader: ProseReader) -> Prose:
+        """Go on to a new version, and give its prose."""
+        if not self._readers or self._readers[0] != reader:
+            self._readers = reader, reader.remembering()
+        prose = self._readers[1].read(text)
         self._memo.age()
-        self._text, self._mask = text, mask
-        self._ends = _line_ends(mask, accumulate(map(len, self._splitter(text))))
+        self._text, self._mask = text, prose.mask
+        self._ends = _line_ends(prose.mask, accumulate(map(len, self._splitter(text))))
+        return prose
 
     def parts(self, corrector: Corrector) -> list[tuple[int, Part]]:
         """What `lattice_of` gives, in parts with their starts. A corrector reads line by line."""
@@ -60,13 +66,13 @@ class Rereader:
         self, mask: str, text: str, is_last: bool, corrector: Corrector
     ) -> Part | None:
         """A slow corrector is given no more than the paragraph that changed."""
-        if not is_last and _runs_on(mask):
+        if not is_last and _leaves_block_open(mask):
             return None
 
         def work(start: int, end: int) -> Lattice | None:
             return self._memo(_paragraph, mask[start:end], end == len(mask), corrector)
 
-        ends = _line_ends(mask, (place.end() for place in PARAGRAPH_END.finditer(text)))
+        ends = _line_ends(mask, (match.end() for match in PARAGRAPH_END.finditer(text)))
         lattices = list(_each(ends, work))
         places = [place for start, (some, _) in lattices for place in copied(some, start)]
         return Part(places, total(lattice.census for _, lattice in lattices))
@@ -88,20 +94,20 @@ def _line_ends(mask: str, offsets: Iterable[int]) -> list[int]:
     return [0, *(end for end in ends if end > 0 and mask[end - 1] != "-"), len(mask)]
 
 
-def _runs_on(mask: str) -> bool:
+def _leaves_block_open(mask: str) -> bool:
     """Whether the corrector would take what follows for code."""
     return spans.mask(spans.inert(mask))[1] is not None
 
 
 def _paragraph(mask: str, is_last: bool, corrector: Corrector) -> Lattice | None:
-    return None if not is_last and _runs_on(mask) else lattice_of(corrector, mask)
+    return None if not is_last and _leaves_block_open(mask) else lattice_of(corrector, mask)
 
 
 def _strict(
     mask: str, text: str, end: int | None, corrector: Corrector
 ) -> list[tuple[str, Finding]] | None:
     """The `text` starts before the mask, and both go on past the part's `end`, if it has one."""
-    if end and _runs_on(mask[:end]):
+    if end and _leaves_block_open(mask[:end]):
         return None
     lead = len(text) - len(mask)
     found = strict_findings(corrector, text, " " * lead + mask)

@@ -19,6 +19,7 @@ from pygls import exceptions, uris
 from pygls.io_ import StdoutWriter, run
 from pygls.lsp.server import LanguageServer
 
+from likelier.checker.rules import Switches
 from likelier.checker.typos import Typo
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
@@ -50,7 +51,7 @@ class OpenFile:
     live: LiveFile
     buffer: Buffer
     queued: bool = False
-    rules: object = None  # that it was last checked by, or why there were none
+    configuration: object = None  # at its last check, or the error in it
     checked: Buffer | None = None
     typos: list[Typo] = field(default_factory=list)
     published: tuple[Buffer, list[Json]] | None = None
@@ -116,7 +117,7 @@ class Server(LanguageServer):
             self.preferences = self.initial.updated(sent)
         except LikelierError as error:
             self._show(str(error))
-        _, self.session.identifiers, self.session.strict = self.preferences
+        self.session.switches = Switches(self.preferences.identifiers, self.preferences.strict)
         self._check_all()
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
@@ -157,13 +158,13 @@ class Server(LanguageServer):
         while True:
             time.sleep(POLL)
             with suppress(RuntimeError):  # the process is ending
-                self.thread_pool.submit(self._look_around).result()
+                self.thread_pool.submit(self._recheck_stale).result()
 
-    def _look_around(self) -> None:
+    def _recheck_stale(self) -> None:
         if self._edited_at and time.monotonic() - self._edited_at > PAUSE:
             self._check_all()  # in no hurry
         for file in list(self.files.values()):
-            if _rules(file) != file.rules:
+            if _configuration(file) != file.configuration:
                 self._queue(file)
 
     def _rescan(self) -> None:
@@ -186,7 +187,7 @@ class Server(LanguageServer):
         if self.files.get(file.uri) is not file:
             self._faults.pop(file.uri, None)
             return
-        buffer, file.rules = file.buffer, _rules(file)
+        buffer, file.configuration = file.buffer, _configuration(file)
         try:
             typos = file.live.review(buffer.text(), hurried=lambda: bool(self._edited_at)).typos
             self._faults.pop(file.uri, None)
@@ -210,7 +211,7 @@ class Server(LanguageServer):
     def _actions(self, params: types.CodeActionParams) -> list[Json]:
         if not (file := self.files.get(params.text_document.uri)):
             return []
-        if file.checked is not file.buffer or _rules(file) != file.rules:
+        if file.checked is not file.buffer or _configuration(file) != file.configuration:
             self._check(file)
         if not (buffer := file.checked) or file.uri in self._faults:
             return []
@@ -255,9 +256,9 @@ class Server(LanguageServer):
         )
 
 
-def _rules(file: OpenFile) -> object:
+def _configuration(file: OpenFile) -> object:
     try:
-        return file.live.rules()
+        return file.live.configuration()
     except Exception as error:  # the review meets it too, and tells of it
         return _describe(error)
 

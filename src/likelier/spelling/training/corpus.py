@@ -88,7 +88,7 @@ def find_corpus(paths: Sequence[Path], encoding: str | None = None) -> list[File
 
     return [
         File(path, named, 0 if path == STDIN else path.stat().st_size, encoding)
-        for path, _, named in find_files(paths, fail)
+        for path, _, named, *_ in find_files(paths, fail)
     ]
 
 
