@@ -91,7 +91,9 @@ def test_a_keystroke_has_only_its_paragraph_decoded(scratch_folder, monkeypatch)
     file, text = LiveFile(Session(Workspace()), Path("a.md")), "".join(PARAGRAPHS)
     assert file.review(text).typos == []
     decoded, lattice = [], Corrector.lattice
-    monkeypatch.setattr(Corrector, "lattice", lambda c, t: decoded.append(t) or lattice(c, t))
+    monkeypatch.setattr(
+        Corrector, "lattice", lambda c, t, **k: decoded.append(t) or lattice(c, t, **k)
+    )
     (typo,) = file.review(text.replace("300 we all left the", "300 we all left teh")).typos
     assert typo.line == 601
     assert [text.strip() for text in decoded] == [PARAGRAPHS[300].strip().replace("the", "teh")]
@@ -126,7 +128,7 @@ def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):
         verdict: str = ""
 
     class Other(Corrector):
-        def lattice(self, text):
+        def lattice(self, text, masked):
             typed = [Reading("在", 0, 0, 0)]
             spans = (found.span() for found in re.finditer("在", text))
             return Lattice([Doubted(*span, typed, verdict="再") for span in spans], Census())

@@ -96,7 +96,7 @@ def test_options_for_words():
 
 def test_a_reply_never_names_a_span_with_a_space(monkeypatch):
     typo = Typo(0, 9, 1, 1, "the waetr", [Suggestion("theatre", 1)], 1, None, None)
-    monkeypatch.setattr(ispell, "typos_alone", lambda *_, **__: [typo])
+    monkeypatch.setattr(ispell.Pipeline, "typos_alone", lambda *_, **__: [typo])
     assert talk("^the waetr") == ["*", "# waetr 5", ""]
 
 

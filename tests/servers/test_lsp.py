@@ -19,12 +19,12 @@ from likelier.servers.lsp import finding_cache
 from likelier.cli import main
 finding_cache.QUICK = -1
 lattice = Corrector.lattice
-def slow(self, text):
+def slow(self, text, **options):
     print("noise", flush=True)
     os.write(1, b"more noise")
     while "slowly" in text and not os.path.exists("go"):
         time.sleep(0.01)
-    return lattice(self, text)
+    return lattice(self, text, **options)
 Corrector.lattice = slow
 main(["lsp", "--stdio"])
 """

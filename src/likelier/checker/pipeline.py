@@ -14,7 +14,7 @@ from likelier.checker.document import Document
 from likelier.checker.links import LinkedWords
 from likelier.checker.rules import RuleFinding
 from likelier.checker.typos import Typo, edits_of, normalised, place_typos
-from likelier.prose import ProseReader, spans
+from likelier.prose import ProseReader
 from likelier.prose.masks import Guard, Prose
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence, count_uses
@@ -95,7 +95,7 @@ class Pipeline:
         return reader.read(text)
 
     def decode(self, text: str, mask: str) -> Lattice:
-        return lattice_of(self.corrector, mask)
+        return self.corrector.lattice(mask, masked=True)
 
     def strict_findings(self, text: str, mask: str) -> Iterable[RuleFinding]:
         from likelier.checker.rules.strict import strict_findings
@@ -109,11 +109,6 @@ class Pipeline:
         return judge_places(
             self.corrector, lattice.places, evidence._replace(census=lattice.census)
         )
-
-
-def lattice_of(corrector: Corrector, mask: str) -> Lattice:
-    """The doubtful places of a mask. The corrector also skips any markup of plain text in it."""
-    return corrector.lattice(spans.inert(mask))
 
 
 def is_mostly_foreign(census: Census) -> bool:

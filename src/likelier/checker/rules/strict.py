@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from likelier.checker.rules.articles import wrong_articles
 from likelier.checker.typos import ARTICLE, DOUBLED, UNKNOWN_WORD
-from likelier.prose import spans, streams
 from likelier.spelling import Corrector, Finding, Suggestion
 from likelier.spelling.kernel.tokens import split
 
@@ -24,7 +23,6 @@ _ONLY_A_GAP = re.compile(r"[ \t]*+(?:\n[ \t]*+(?:(?:#+|//[/!]?|--|;+|%+|>)[ \t]*
 
 def strict_findings(corrector: Corrector, text: str, mask: str) -> Iterator[tuple[str, Finding]]:
     """Each rule with a finding of it. They follow rules, so their probability is 1."""
-    mask = "".join(masked for _, masked in streams.pieces([spans.inert(mask)]))
     yield from ((UNKNOWN_WORD, finding) for finding in _unknown(corrector, mask))
     if corrector.language == "en":
         yield from ((DOUBLED, finding) for finding in _doubled(corrector, text, mask))
