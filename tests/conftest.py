@@ -1,5 +1,6 @@
 import os
 import random
+import signal
 import sys
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from likelier.cli import main
 
 # Each core has a worker already, and threads of torch or NumPy that spin would only slow them.
 os.environ["OMP_NUM_THREADS"] = "1"
+
+# A background job starts with SIGINT ignored, and so would each program that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

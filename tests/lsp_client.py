@@ -9,6 +9,11 @@ from threading import Thread
 
 PATIENCE = 60  # seconds
 DIAGNOSTICS = "textDocument/publishDiagnostics"
+LITERALS = {
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}
+    }
+}
 
 
 def span(line, start, end):
@@ -60,8 +65,8 @@ class Client:
         self.notify(method, params, id=(number := next(self._numbers)))
         return self.wait(lambda message: message.get("id") == number)
 
-    def start(self, root=None, capabilities=None, **more):
-        params = {"processId": None, "rootUri": root, "capabilities": capabilities or {}}
+    def start(self, root=None, capabilities=LITERALS, **more):
+        params = {"processId": None, "rootUri": root, "capabilities": capabilities}
         result = self.request("initialize", params | more)["result"]
         self.notify("initialized", {})
         return result["capabilities"]

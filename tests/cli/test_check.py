@@ -181,3 +181,25 @@ def test_the_last_line_counts_what_was_read_and_skipped(likelier, write):
         *("1 boilerplate file", "2 files of unknown type", "1 binary file", "1 symbolic link"),
     }
     assert likelier("check", ".gitignore").stderr == "Read 1 file: no typos. Skipped none.\n"
+
+
+def test_a_file_that_is_not_read_does_not_pass_as_clean(likelier, write):
+    write("report.bin", b"\x89PNG\r\n\x1a\n\0\0"), write("a.csv", TYPO), write("a.md", "Fine.\n")
+    for arguments, status in [
+        (["report.bin"], 2),
+        (["report.bin", "a.csv"], 2),
+        (["-"], 2),
+        (["report.bin", "a.md"], 0),
+        (["--force-exclude", "report.bin"], 0),
+        (["--exclude=*.bin", "report.bin"], 0),
+    ]:
+        result = likelier("check", *arguments, stdin=Path("report.bin").read_bytes())
+        assert result.exit_code == status, arguments
+
+
+def test_files_in_another_language_are_counted(likelier, write):
+    write("a.md", "Voici la liste des options qui ne sont plus prises en charge.\n")
+    write("b.html", '<html lang="de"><p>Hallo</p></html>'), write("c.md", "All is well.\n")
+    assert likelier("check", ".").stderr.endswith(
+        " 2 files are mostly in another language: name it with --model.\n"
+    )

@@ -83,9 +83,9 @@ def test_languages_have_the_names_that_editors_give_them():
         "csharp": ".cs",
         "erlang": ".erl",
         "text": ".txt",
-        "settings": ".txt",
         "": ".txt",
-        "../a": ".txt",
+        "vb": ".vb",
     }
     assert {name: name_for_language(name).removeprefix("untitled") for name in endings} == endings
+    assert name_for_language("../a") is None
     assert name_for_language("git-commit") == "commit_editmsg"

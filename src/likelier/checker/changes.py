@@ -1,7 +1,7 @@
 """`--since`: keeps only the typos on lines that have changed."""
 
 from collections.abc import Container, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from likelier.checker.pipeline import Review
@@ -23,7 +23,7 @@ def keep_changed(
         return
     from likelier.checker.files.git import Changes, repository_of
 
-    changes_in = cache(Changes)
+    changes_in = cache(partial(Changes, may_fetch=bool(since)))
     for path in (path for path in paths if since and path != STDIN):
         changes_in(repository_of(path.resolve()), since)  # a wrong one is never silent
     for review in survey.reviews:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from likelier.checker import rules
 from likelier.checker.document import Document
+from likelier.checker.languages import is_mostly_foreign, untranslated
 from likelier.checker.links import LinkedWords
 from likelier.checker.rules import RuleFinding
 from likelier.checker.typos import Typo, edits_of, normalised, place_typos
@@ -78,11 +79,12 @@ class Pipeline:
         lattice = self.decode(text, mask)
         if self.strict:
             found += self.strict_findings(text, mask)
-        return Scan(document, guards, lattice, found, is_mostly_foreign(lattice.census))
+        is_foreign = is_mostly_foreign(lattice.census, mask, self.corrector.language)
+        return Scan(document, guards, lattice, found, is_foreign)
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. The context matters only if the lattice has places."""
-        findings = self.judge(scan.lattice, context.evidence) if scan.lattice.places else []
+        findings = self.judge(scan, context.evidence) if scan.lattice.places else []
         typos = list(place_typos(scan.document, findings, scan.guards, context.linked))
         return _with_rule_findings(typos, scan)
 
@@ -90,6 +92,11 @@ class Pipeline:
         """Every stage, for a text that has no project."""
         scan = self.scan(document, reader)
         return self.typos(scan, gather_context([scan], [document.text]))
+
+    def judge_places(self, path: Path, places: list[Place], evidence: Evidence) -> list[Finding]:
+        """The findings at some places of the document whose census the evidence holds."""
+        places = untranslated(places, evidence.census, path, self.corrector.language)
+        return self.corrector.judge(places, evidence)
 
     def mask(self, text: str, reader: ProseReader) -> Prose:
         return reader.read(text)
@@ -102,22 +109,12 @@ class Pipeline:
 
         return strict_findings(self.corrector, text, mask)
 
-    def judge(self, lattice: Lattice, evidence: Evidence | None) -> list[Finding]:
+    def judge(self, scan: Scan, evidence: Evidence | None) -> list[Finding]:
+        places, census = scan.lattice
         if evidence is None:
-            return self.corrector.judge(lattice.places)
+            return self.corrector.judge(places)
         # A project shares its terms, but each file has its own writer.
-        return judge_places(
-            self.corrector, lattice.places, evidence._replace(census=lattice.census)
-        )
-
-
-def is_mostly_foreign(census: Census) -> bool:
-    return census.foreign > census.words / 2
-
-
-def judge_places(corrector: Corrector, places: list[Place], evidence: Evidence) -> list[Finding]:
-    """The findings at some places of the document whose census the evidence holds."""
-    return corrector.judge(places, evidence)
+        return self.judge_places(scan.document.path, places, evidence._replace(census=census))
 
 
 def _with_rule_findings(typos: list[Typo], scan: Scan) -> list[Typo]:

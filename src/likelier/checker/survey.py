@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.files.ownership import not_ours
 from likelier.checker.files.project import Project
 from likelier.checker.files.selection import Selection, columns_of
 from likelier.checker.files.triage import BINARY, open_file, triage
@@ -15,7 +16,8 @@ from likelier.checker.rules import SPELLING_ONLY, Switches, name_typos
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN
-from likelier.io.walk import IGNORED, Entry, absolute, find_files, project_root
+from likelier.io.projects import project_root
+from likelier.io.walk import IGNORED, Entry, absolute, find_files
 from likelier.prose import ProseReader
 from likelier.runtime.progress import progress
 
@@ -125,6 +127,8 @@ class Surveyor:
         if piped:
             document = self._read_stdin(path)
             reader = triage(document, named=True, data=pipeline.identifiers) if document else BINARY
+            if document and not entry.named and not isinstance(reader, str):
+                reader = not_ours(entry, reader, document.text) or reader
         elif self.columns is not None and (
             columns := self.columns or columns_of(path, entry.settings)
         ):

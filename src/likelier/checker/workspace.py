@@ -1,6 +1,7 @@
 """What a front end holds: its options, and through them each file's corrector and pipeline."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,9 +10,11 @@ from likelier.checker.files.project import Project
 from likelier.checker.files.triage import triage
 from likelier.checker.pipeline import Pipeline, Review, gather_context
 from likelier.checker.rules import SPELLING_ONLY, Switches
+from likelier.errors import LikelierError
 from likelier.io.files import STDIN, version
+from likelier.io.projects import confined, project_root
 from likelier.io.settings import WORD_FILE, Settings, add_word, find_settings, read_words
-from likelier.io.walk import absolute, project_root
+from likelier.io.walk import absolute
 from likelier.spelling import Corrector
 
 CORRECTORS_KEPT = 64
@@ -73,7 +76,7 @@ class Workspace:
         folder = absolute(path).parent
         settings = find_settings(folder)
         new = (settings.folder or project_root(folder) or folder) / WORD_FILE
-        return next(iter(settings.word_files_for(folder)), new)
+        return next(iter(settings.word_files_for(folder)), None) or confined(new, new.parent)
 
     def accept(self, word: str, path: Path) -> Path | None:
         """Add a word for the project that holds `path`. Returns its word file, if that changed."""
@@ -88,5 +91,24 @@ class Workspace:
         personal = [*settings.words, *(word for file, _ in files for word in read_words(file))]
         corrector = corrector.with_words(personal) if personal else corrector
         if settings.neural if self.neural is None else self.neural:
-            return corrector.with_neural(self.neural_model or settings.neural_model)
+            return corrector.with_neural(self.neural_model or _network_of(settings))
         return corrector
+
+
+def _network_of(settings: Settings) -> str | None:
+    """The neural model that settings name. They may start the download of a default alone."""
+    from likelier.spelling.engines.neural import hub
+
+    name = settings.neural_model
+    if not name or Path(name).is_absolute() or name in (hub.ENGLISH, hub.CHINESE):
+        return name
+    hub.require_extra()
+    from huggingface_hub import errors, try_to_load_from_cache
+
+    with suppress(errors.HFValidationError):
+        if isinstance(config := try_to_load_from_cache(name, "config.json"), str):
+            return str(Path(config).parent)
+    raise LikelierError(
+        f"The settings in {settings.folder} name the neural model {name}, which is not on this "
+        f"machine. To download it, run once: likelier check --neural-model {name} FILE"
+    )

@@ -25,6 +25,7 @@ from likelier.cli.options import (
 )
 from likelier.cli.terminal import Failures, in_colour, show, tell
 from likelier.io.files import STDIN
+from likelier.io.walk import IGNORED
 from likelier.runtime.plurals import one
 
 FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
@@ -74,11 +75,13 @@ def command(
 ) -> None:
     """Report the typos in files and folders.
 
-    Reads text, Markdown, reStructuredText and HTML, and the comments and docstrings of source
-    code. Honours .gitignore and the settings in likelier.toml or pyproject.toml. A line that
-    holds likelier:ignore is skipped. The PATH - is standard input.
+    Reads plain text, Markdown, MDX, reStructuredText, AsciiDoc, HTML, LaTeX, Typst, Org, POD,
+    notebooks, commit messages, Vue, Svelte and Astro components, and the comments and docstrings
+    of source code. Honours .gitignore and the settings in likelier.toml or pyproject.toml. A line
+    that holds likelier:ignore is skipped. The PATH - is standard input.
 
-    Exit status: 0 if clean, 1 with findings, 2 for a missing file or bad usage.
+    Exit status: 0 if clean, 1 with findings, and 2 for bad usage, a missing file, or if no file
+    that was named could be read.
     """
     if columns and (folder := next(filter(Path.is_dir, paths), None)):
         raise click.UsageError(f"{folder} is a folder. --column takes table files.")
@@ -98,4 +101,7 @@ def command(
         show(line)
     sys.stdout.flush()
     tell(reports.summary(survey))
-    sys.exit(2 if failures.any else 1 if any(review.typos for review in survey.reviews) else 0)
+    unread = any(review.skipped not in (None, IGNORED) for review in survey.reviews)
+    if failures.any or (unread and not survey.read and not selection.force_exclude):
+        sys.exit(2)
+    sys.exit(1 if any(review.typos for review in survey.reviews) else 0)

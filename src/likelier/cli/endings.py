@@ -27,6 +27,7 @@ def prepare_process() -> None:
 
         windows.prepare_streams()
         windows.allow_colour()
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # a project could supply git.exe
     if sys.stdout is None:
         # Read-only, so that only a command that prints fails.
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")

@@ -1,16 +1,17 @@
 """Which files to read: those named, and those that folders hold and nothing ignores."""
 
-import io
 import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from likelier.io.settings import OWN_FILE, Settings, find_settings, settings_in
+from likelier.io.files import STDIN
+from likelier.io.patterns import Patterns, is_hidden, is_ignored
+from likelier.io.projects import project_root, project_top
+from likelier.io.settings import Settings, find_settings, settings_in
 
 # Other people's work, a tool's output, or lists of names.
 SKIPPED_FOLDERS = re.compile(
@@ -29,67 +30,43 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet
 
 
 class Entry(NamedTuple):
-    """A file to read, as the user would spell its path."""
+    """A file to read. Its `path` is as the user would spell it, and the others are absolute."""
 
     path: Path
     settings: Settings
     named: bool  # asked for by name, and not just found
     absolute: Path
-
-
-class Rules:
-    """Patterns in the syntax of .gitignore, and the absolute folder that they start from."""
-
-    def __init__(self, folder: Path, lines: bytes) -> None:
-        # Unlike ripgrep's matcher and pathspec, this one agrees with Git on `!` and on braces.
-        from dulwich.ignore import Pattern, read_ignore_patterns
-        from dulwich.wildmatch import MalformedPattern
-
-        self.folder = folder
-        self._patterns: list[Pattern] = []
-        for line in read_ignore_patterns(io.BytesIO(lines)):
-            with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
-                self._patterns.insert(0, Pattern(line))
-
-    @classmethod
-    def of(cls, folder: Path, patterns: Iterable[str]) -> Self:
-        """From the settings or the command line, and not from a file."""
-        return cls(folder, os.fsencode("\n".join(patterns)))
-
-    def match(self, place: Path, is_folder: bool = False) -> bool:
-        """Whether they ignore an absolute path, or a folder that holds it."""
-        return _hidden([self], place, is_folder)
-
-    def verdict(self, place: Path, is_folder: bool) -> bool | None:
-        """Whether the last pattern that matches ignores the path, or None if none does."""
-        name = os.fsencode("/".join(place.parts[len(self.folder.parts) :]))
-        return next((p.is_exclude for p in self._patterns if p.matches(name, is_folder)), None)
+    start: Path  # of the walk that found it, or would have
+    top: Path | None  # of the project around `start`
 
 
 class Scope(NamedTuple):
-    """What holds in a folder. Rules go from the top down."""
+    """What holds in a folder. Patterns go from the top down."""
 
     settings: Settings
-    gitignores: list[Rules]
-    excludes: list[Rules]
+    gitignores: list[Patterns]
+    excludes: list[Patterns]
 
-    def inside(self, place: Path) -> "Scope":
+    def inside(self, folder: Path) -> "Scope":
         """The scope of a subfolder."""
-        scope = self._replace(gitignores=self.gitignores + _gitignore(place))
-        if self.settings.folder != place and (own := settings_in(place)):
+        scope = self._replace(gitignores=self.gitignores + _gitignore(folder))
+        if self.settings.folder != folder and (own := settings_in(folder)):
             return Scope(own, scope.gitignores, self.excludes + _excluded(own))
         return scope
 
-    def skips(self, place: Path, is_folder: bool) -> str | None:
-        """What a path is, if that is a reason to leave it."""
-        if _ignored(self.gitignores, place, is_folder) or _ignored(self.excludes, place, is_folder):
+    def skips(self, path: Path, is_folder: bool, catalogues: bool) -> str | None:
+        """What an absolute path is, if that is a reason to leave it."""
+        if is_ignored(self.gitignores, path, is_folder) or is_ignored(
+            self.excludes, path, is_folder
+        ):
             return IGNORED_FOLDER if is_folder else IGNORED
         if not is_folder:
-            return BOILERPLATE if SKIPPED_FILES.fullmatch(place.name) else None
+            unwanted = SKIPPED_FILES.fullmatch(path.name) or (not catalogues and is_catalogue(path))
+            return BOILERPLATE if unwanted else None
         foreign = (
-            SKIPPED_FOLDERS.fullmatch(place.name)
-            or any(os.path.lexists(place / mark) for mark in FOLDER_MARKS)
-            or os.path.isfile(place / ".git")  # noqa: PTH113 (a submodule; this never raises)
+            SKIPPED_FOLDERS.fullmatch(path.name)
+            or any(os.path.lexists(path / mark) for mark in FOLDER_MARKS)
+            or os.path.isfile(path / ".git")  # noqa: PTH113 (a submodule; this never raises)
         )
         return "hidden or third-party folder" if foreign else None
 
@@ -104,16 +81,9 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
-def is_translation(path: Path) -> bool:
-    """Whether it is a catalogue of gettext."""
+def is_catalogue(path: Path) -> bool:
+    """Whether it holds gettext's messages."""
     return path.suffix.lower() in (".po", ".pot")
-
-
-def project_root(
-    place: Path, marks: Sequence[str] = (".git", ".hg", "pyproject.toml", OWN_FILE)
-) -> Path | None:
-    """The nearest folder, from the absolute `place` up, that is a repository or a package."""
-    return next((p for p in (place, *place.parents) if any((p / m).exists() for m in marks)), None)
 
 
 def find_files(
@@ -132,50 +102,57 @@ def find_files(
     With `catalogues`, gettext's files are found too.
     """
 
-    def skips(scope: Scope, place: Path, is_folder: bool) -> str | None:
-        is_catalogue = not (catalogues or is_folder) and is_translation(place)
-        return scope.skips(place, is_folder) or (BOILERPLATE if is_catalogue else None)
-
-    def walk(path: Path, place: Path, scope: Scope) -> Iterator[Entry]:
+    def children(
+        path: Path, folder: Path, scope: Scope
+    ) -> list[tuple[os.DirEntry[str], Path, Scope]]:
+        """Last first, for a stack."""
         try:
-            children = sorted(os.scandir(path), key=lambda child: child.name)
-            scope = scope.inside(place)
+            found = sorted(os.scandir(path), key=lambda child: child.name, reverse=True)
+            scope = scope.inside(folder)
         except OSError as error:
             on_error(error)
-            return
-        for child in (child for child in children if child.name != ".git"):
+            return []
+        return [(child, folder / child.name, scope) for child in found if child.name != ".git"]
+
+    def walk(path: Path, start: Path, scope: Scope) -> Iterator[Entry]:
+        top, pending = project_top(start), children(path, start, scope)
+        while pending:  # folders may nest deeper than Python's calls
+            child, real, scope = pending.pop()
             is_folder = child.is_dir(follow_symlinks=False) and not _is_junction(child)
-            if unwanted and unwanted(place / child.name, is_folder):
+            if unwanted and unwanted(real, is_folder):
                 on_skip(IGNORED_FOLDER if is_folder else IGNORED)
-            elif reason := skips(scope, place / child.name, is_folder):
+            elif reason := scope.skips(real, is_folder, catalogues):
                 on_skip(reason)
             elif is_folder:
-                yield from walk(path / child.name, place / child.name, scope)
+                pending += children(Path(child), real, scope)
             elif child.is_file(follow_symlinks=False):
-                yield Entry(path / child.name, scope.settings, False, place / child.name)
+                yield Entry(Path(child), scope.settings, False, real, start, top)
             else:  # what a link points to is either found anyway, or not ours to rewrite
-                on_skip("symbolic link" if child.is_symlink() else "special file")
+                on_skip(_irregular(child))
 
     def entries(path: Path) -> Iterator[Entry]:
-        place = absolute(path)
-        if unwanted and unwanted(place, path.is_dir()):
+        real = absolute(path)
+        if unwanted and unwanted(real, path.is_dir()):
             on_skip(IGNORED_FOLDER if path.is_dir() else IGNORED)
         elif path.is_dir():
-            settings, *above = _scope(place, find_settings(place))
-            lifted = ([r for r in rules if not r.match(place, True)] for rules in above)
-            yield from walk(path, place, Scope(settings, *lifted))
-        elif not force_exclude:
-            yield Entry(path, find_settings(place.parent), True, place)
+            settings, *above = _scope(real, find_settings(real))
+            lifted = ([p for p in patterns if not p.match(real, True)] for patterns in above)
+            yield from walk(path, real, Scope(settings, *lifted))
+        elif not force_exclude or path == STDIN:
+            yield Entry(path, find_settings(real.parent), True, real, real.parent, None)
         else:
-            scope = _scope(place, find_settings(place.parent))
-            folders = place.parent.relative_to(project_root(place.parent) or place.parent).parts
-            hidden = any(_hidden(r, place, False) for r in (scope.gitignores, scope.excludes))
-            if hidden or any(map(SKIPPED_FOLDERS.fullmatch, folders)):
+            scope, top = _scope(real, find_settings(real.parent)), project_top(real.parent)
+            here = Path.cwd().resolve()
+            start = top or (here if real.is_relative_to(here) else real.parent)
+            hidden = any(is_hidden(p, real, False) for p in (scope.gitignores, scope.excludes))
+            if hidden or any(map(SKIPPED_FOLDERS.fullmatch, real.parent.relative_to(start).parts)):
                 on_skip(IGNORED)
-            elif reason := skips(scope, place, is_folder=False):
+            elif reason := scope.skips(real, False, catalogues):
                 on_skip(reason)
+            elif path.is_symlink() or (path.exists() and not path.is_file()):
+                on_skip(_irregular(path))
             else:
-                yield Entry(path, scope.settings, False, place)
+                yield Entry(path, scope.settings, False, real, start, top)
 
     if len(paths) == 1:  # a walk follows no link, so it meets nothing twice
         yield from entries(paths[0])
@@ -187,6 +164,10 @@ def find_files(
             yield entry
 
 
+def _irregular(file: Path | os.DirEntry[str]) -> str:
+    return "symbolic link" if file.is_symlink() else "special file"
+
+
 def _is_junction(child: os.DirEntry[str]) -> bool:
     """A link to a folder, which Windows lists as the folder itself."""
     if sys.platform == "win32":
@@ -194,32 +175,20 @@ def _is_junction(child: os.DirEntry[str]) -> bool:
     return False
 
 
-def _ignored(rules: list[Rules], place: Path, is_folder: bool) -> bool:
-    """The deepest rules that say anything about a path decide."""
-    for each in reversed(rules):
-        if (verdict := each.verdict(place, is_folder)) is not None:
-            return verdict
-    return False
+def _scope(path: Path, settings: Settings) -> Scope:
+    """The patterns of the folders above `path`, from the top of its repository or project down."""
+    top = project_root(path, [".git"]) or project_root(path)
+    above = [folder for folder in reversed(path.parents) if top and folder.is_relative_to(top)]
+    return Scope(settings, [p for folder in above for p in _gitignore(folder)], _excluded(settings))
 
 
-def _hidden(rules: list[Rules], place: Path, is_folder: bool) -> bool:
-    """Whether a path is ignored, or a folder above it is."""
-    rules = [each for each in rules if each.folder in place.parents]
-    return bool(rules) and (_ignored(rules, place, is_folder) or _hidden(rules, place.parent, True))
-
-
-def _scope(place: Path, settings: Settings) -> Scope:
-    """The rules of the folders above `place`, from the top of its repository or project down."""
-    top = project_root(place, [".git"]) or project_root(place)
-    above = [folder for folder in reversed(place.parents) if top and folder.is_relative_to(top)]
-    return Scope(settings, [r for folder in above for r in _gitignore(folder)], _excluded(settings))
-
-
-def _gitignore(folder: Path) -> list[Rules]:
+def _gitignore(folder: Path) -> list[Patterns]:
+    """Like Git, it follows no link to a .gitignore."""
     files = filter(Path.is_file, (folder / ".git/info/exclude", folder / ".gitignore"))
-    return [Rules(folder, file.read_bytes().removeprefix(b"\xef\xbb\xbf")) for file in files]
+    texts = (file.read_bytes() for file in files if not file.is_symlink())
+    return [Patterns(folder, text.removeprefix(b"\xef\xbb\xbf")) for text in texts]
 
 
-def _excluded(settings: Settings) -> list[Rules]:
+def _excluded(settings: Settings) -> list[Patterns]:
     folder, patterns = settings.folder, settings.exclude
-    return [Rules.of(folder, patterns)] if folder and patterns else []
+    return [Patterns.of(folder, patterns)] if folder and patterns else []

@@ -42,6 +42,7 @@ _EDITORS_NAMES = {
     "restructuredtext": "rest",
     "shellscript": "bash",
     "typescriptreact": "tsx",
+    "vb": "vbnet",
 }
 
 # Settings with # comments, which their names would pass off as plain text.
@@ -110,21 +111,25 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     return None
 
 
-def name_for_language(language: str) -> str:
-    """A file's name for a language as editors call it. One that is unknown is plain text.
+def name_for_language(language: str) -> str | None:
+    """A file's name for a language as editors call it, or None if it is unknown.
 
-    >>> [name_for_language(language) for language in ("markdown", "rust", "plaintext")]
-    ['untitled.md', 'untitled.rs', 'untitled.txt']
+    >>> [name_for_language(language) for language in ("markdown", "rust", "plaintext", "zig2")]
+    ['untitled.md', 'untitled.rs', 'untitled.txt', None]
     """
     from likelier.prose.source.languages import LANGUAGES
     from likelier.prose.source.lexers import pygments_ending
 
     name = _EDITORS_NAMES.get(language.lower(), language.lower())
+    if name in ("", "plaintext", "plain", "text", "txt", "fundamental", "mail"):
+        return "untitled.txt"
     files = [*FORMATS.items(), *(keys.split(":") for keys in LANGUAGES)]
     endings = (ends.split()[0] for names, ends in files if ends and name in names.split())
     own = (f".{name}" for _, ends in files if f".{name}" in ends.split())
-    ending = next(endings, None) or next(own, None) or pygments_ending(name) or ".txt"
-    return f"untitled{ending}" if ending.startswith(".") else ending
+    ending = next(endings, None) or next(own, None) or pygments_ending(name)
+    if ending in TEXT:  # Pygments gives it to some languages of code
+        return None
+    return f"untitled{ending}" if ending and ending.startswith(".") else ending
 
 
 def _endings(name: str) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from likelier.checker.document import Document
 from likelier.errors import LikelierError
 from likelier.io.files import version
-from likelier.io.walk import Entry, find_files, is_table, is_translation
+from likelier.io.walk import Entry, find_files, is_catalogue, is_table
 
 # Evidence is taken from this much of a project, so that one file of a huge one is still quick.
 EVIDENCE_FILES, EVIDENCE_BYTES, EVIDENCE_FILE_BYTES = 3000, 2**23, 2**20
@@ -48,7 +48,7 @@ class Project:
     def _files(self) -> Iterator[tuple[Path, Version]]:
         budget = EVIDENCE_BYTES
         entries = self._entries or find_files([self.root] if self.root else [], lambda _: None)
-        paths = (entry.absolute for entry in entries if not is_translation(entry.path))
+        paths = (entry.absolute for entry in entries if not is_catalogue(entry.path))
         with suppress(OSError, LikelierError):
             for path in islice(paths, EVIDENCE_FILES):
                 if not is_table(path):

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from likelier.io.files import STDIN
+from likelier.io.patterns import Patterns
 from likelier.io.settings import Settings, find_settings
-from likelier.io.walk import Rules, absolute
+from likelier.io.walk import absolute
 
 
 def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
@@ -17,7 +18,7 @@ def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
         for glob, names in settings.columns
         if settings.folder
         and path != STDIN
-        and Rules.of(settings.folder, [glob]).match(absolute(path))
+        and Patterns.of(settings.folder, [glob]).match(absolute(path))
         for name in names
     )
 
@@ -46,8 +47,10 @@ class Selection:
         here = Path.cwd().resolve()
         folders = (absolute(path) if path.is_dir() else absolute(path).parent for path in paths)
         tops = {here, *(folder for folder in folders if not folder.is_relative_to(here))}
-        rules = [Rules.of(top, (_anchored(glob, top) for glob in self.exclude)) for top in tops]
-        return lambda path, is_folder: any(each.match(path, is_folder) for each in rules)
+        patterns = [
+            Patterns.of(top, (_anchored(glob, top) for glob in self.exclude)) for top in tops
+        ]
+        return lambda path, is_folder: any(each.match(path, is_folder) for each in patterns)
 
 
 def _anchored(glob: str, top: Path) -> str:

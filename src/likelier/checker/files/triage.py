@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.files.ownership import not_ours
 from likelier.io.decoding import BOM
 from likelier.io.files import STDIN
-from likelier.io.walk import BOILERPLATE, Entry, is_table, is_translation
+from likelier.io.walk import BOILERPLATE, Entry, is_catalogue, is_table
 from likelier.prose import PLAIN_TEXT, ProseReader, choose_reader
 from likelier.prose.masks import Prose, Span
 
@@ -47,6 +48,8 @@ def open_file(
     reader = triage(document, named=entry.named, data=data)
     if entry.named or isinstance(reader, str):
         return document, reader
+    if reason := not_ours(entry, reader, document.text):
+        return document, reason
     if encoding or path.stat().st_size > HEAD_BYTES:
         document = Document.read(path, encoding)
     return document, reader if document else BINARY
@@ -65,7 +68,7 @@ def triage(document: Document, *, named: bool, data: bool = False) -> ProseReade
 
 
 def _skipped_by_name(path: Path, named: bool) -> str | None:
-    return TABLE if is_table(path) else BOILERPLATE if is_translation(path) and not named else None
+    return TABLE if is_table(path) else BOILERPLATE if is_catalogue(path) and not named else None
 
 
 def _prose_reader(document: Document, named: bool) -> ProseReader | str:

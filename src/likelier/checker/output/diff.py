@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from likelier.errors import LikelierError
-from likelier.io.walk import project_root
+from likelier.io.projects import project_root
 
 CONTEXT = 3
 GIT_SAMPLE = 8000  # bytes in which a NUL makes a file binary to Git
@@ -16,12 +16,12 @@ GIT_SAMPLE = 8000  # bytes in which a NUL makes a file binary to Git
 
 def patch_root(paths: Sequence[Path]) -> Path:
     """Where a patch of `paths` applies. Git takes no absolute path, no `..` and no link."""
-    here, places = Path.cwd().resolve(), [path.resolve() for path in paths]
-    if all(place.is_relative_to(here) for place in places):
+    here, files = Path.cwd().resolve(), [path.resolve() for path in paths]
+    if all(file.is_relative_to(here) for file in files):
         return here
-    if len({place.drive.lower() for place in places}) > 1:
+    if len({file.drive.lower() for file in files}) > 1:
         raise LikelierError("One patch cannot span drives. Give the files of one drive at a time.")
-    shared = Path(os.path.commonpath(places))
+    shared = Path(os.path.commonpath(files))
     above = (folder for folder in (here, *here.parents) if shared.is_relative_to(folder))
     return project_root(shared, [".git"]) or next(above, Path(shared.anchor))
 

@@ -73,7 +73,11 @@ def summary(survey: Survey) -> str:
         f"{counted(sum(found), 'typo')} in {counted(len(found), 'file')}" if found else "no typos"
     )
     skipped = ", ".join(counted(number, noun) for noun, number in survey.skipped.most_common())
-    return f"Read {counted(survey.read, 'file')}: {typos}. Skipped {skipped or 'none'}."
+    line = f"Read {counted(survey.read, 'file')}: {typos}. Skipped {skipped or 'none'}."
+    if not survey.foreign:
+        return line
+    foreign = f"{counted(survey.foreign, 'file')} {'is' if survey.foreign == 1 else 'are'}"
+    return f"{line} {foreign} mostly in another language: name it with --model."
 
 
 def as_text(reviews: Sequence[Review], colour: bool) -> Iterator[str]:

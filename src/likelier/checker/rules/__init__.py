@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from likelier.checker.typos import FILE_NAME, IDENTIFIER, Typo
-from likelier.io.walk import absolute, is_translation
+from likelier.io.walk import absolute, is_catalogue
 from likelier.prose import ProseReader, spans
 from likelier.prose.masks import Span
 from likelier.spelling import Corrector, Finding
@@ -31,12 +31,12 @@ def identifier_findings(
     from likelier.checker.rules.translations import catalogue_spans, is_other_locale
 
     parts: Iterable[Span]
-    if is_translation(path):
+    if is_catalogue(path):
         parts = catalogue_spans(text, corrector.language)
     else:
         parts = () if is_other_locale(path, corrector.language) else reader.code(text)
     shown = spans.switched(text, text)[0]
-    sure = code_findings(corrector, shown, parts, bilingual=is_translation(path))
+    sure = code_findings(corrector, shown, parts, bilingual=is_catalogue(path))
     return [(IDENTIFIER, finding) for finding in sure]
 
 

@@ -14,7 +14,7 @@ from likelier.servers.lsp.buffer import Buffer, Json
 
 NAME = "likelier"
 QUICK_FIX, FIX_ALL = "quickfix", "source.fixAll.likelier"
-ADD_WORD = "likelier.addWord"
+ADD_WORD, APPLY_EDIT = "likelier.addWord", "likelier.applyEdit"
 MOST_TYPOS = 20  # of a selection, that get quick fixes; nobody reads a longer menu
 
 
@@ -88,6 +88,14 @@ class Marks:
             return {"changes": {self.uri: changes}}
         document = {"uri": self.uri, "version": self.buffer.version}
         return {"documentChanges": [{"textDocument": document, "edits": changes}]}
+
+
+def as_commands(actions: Sequence[Json], uri: str, version: int) -> Iterator[Json]:
+    """For a client that takes no code action literals. An edit comes back to the server."""
+    for action in actions:
+        arguments = [uri, version, action.get("edit")]
+        applying = {"title": action["title"], "command": APPLY_EDIT, "arguments": arguments}
+        yield action.get("command", applying)
 
 
 def is_wanted(kind: str, only: Sequence[str] | None) -> bool:

@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 
-from likelier.checker.pipeline import judge_places
 from likelier.checker.typos import moved
-from likelier.spelling import Corrector, Finding
+from likelier.spelling import Finding
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Census, Place
 
@@ -36,9 +35,9 @@ class FindingCache:
         self.is_exact = True
         self._evidence, self._generation = Evidence(), 0
 
-    def judge(
+    def findings(
         self,
-        corrector: Corrector,
+        judge: Callable[[list[Place], Evidence], list[Finding]],
         parts: Sequence[tuple[int, Part]],
         census: Census,
         count_uses: Callable[[Iterable[Place]], Evidence],
@@ -56,7 +55,7 @@ class FindingCache:
             is_stale = part.generation != self._generation
             if part.findings is None or (is_stale and not (is_slow and hurried())):
                 began = time.thread_time()
-                part.findings = judge_places(corrector, copied(part.places), evidence)
+                part.findings = judge(copied(part.places), evidence)
                 part.generation, part.seconds = self._generation, time.thread_time() - began
         self.is_exact = all(part.generation == self._generation for part in doubtful)
         return [moved(found, start) for start, part in parts for found in part.findings or ()]

@@ -9,15 +9,17 @@ from weakref import WeakValueDictionary
 
 from likelier.checker.document import Document
 from likelier.checker.files.project import EVIDENCE_FILE_BYTES, Project
-from likelier.checker.files.triage import BINARY, triage
+from likelier.checker.files.triage import BINARY, UNKNOWN, triage
 from likelier.checker.links import LinkedWords, linked_words
-from likelier.checker.pipeline import Context, Pipeline, Review
+from likelier.checker.pipeline import Context, Pipeline, Review, Scan
 from likelier.checker.rules import BY_SETTINGS, RuleFinding, name_typos
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
+from likelier.io.patterns import Patterns
+from likelier.io.projects import project_root
 from likelier.io.settings import Settings, find_settings
-from likelier.io.walk import IGNORED, Rules, absolute, project_root
-from likelier.prose import ProseReader
+from likelier.io.walk import IGNORED, absolute
+from likelier.prose import PLAIN_TEXT, TEXT, ProseReader, choose_reader, name_for_language
 from likelier.prose.masks import Prose
 from likelier.prose.parts import Memo
 from likelier.servers.lsp.concordance import Concordance
@@ -69,9 +71,9 @@ class Session:
 class LiveFile:
     """An open file, which need not exist. One thread at a time may use a session's files."""
 
-    def __init__(self, session: Session, path: Path) -> None:
-        self.session, self.path = session, absolute(path)
-        self.paragraphs, self.findings = ParagraphCache(), FindingCache()
+    def __init__(self, session: Session, path: Path, language: str = "") -> None:
+        self.session, self.path, self.language = session, absolute(path), language
+        self.paragraphs, self.judged = ParagraphCache(), FindingCache()
         self.project = ProjectCache(None)
 
     def configuration(self) -> object:
@@ -82,7 +84,7 @@ class LiveFile:
     @property
     def is_exact(self) -> bool:
         """False if the last review was hurried, and kept some findings of an earlier one."""
-        return self.findings.is_exact
+        return self.judged.is_exact
 
     def review(
         self, text: str, *, fixing: bool = False, hurried: Callable[[], bool] = lambda: False
@@ -103,12 +105,20 @@ class LiveFile:
             return Review(path, document, skipped=IGNORED)
         pipeline = _CachedPipeline(plain, self, hurried)
         typos = list(name_typos(plain.corrector, path, set())) if plain.identifiers else []
-        reader = BINARY if "\0" in text else triage(document, named=True, data=plain.identifiers)
+        reader = self._reader(document, data=plain.identifiers)
         if not isinstance(reader, str):
             scan = pipeline.scan(document, reader)
             context = self._context(document, fixing, hurried) if scan.lattice.places else Context()
             typos += pipeline.typos(scan, context)
         return Review(path, document, typos)
+
+    def _reader(self, document: Document, *, data: bool) -> ProseReader | str:
+        """Code can read like sentences, so the editor's language overrules a guess."""
+        reader = BINARY if "\0" in document.text else triage(document, named=True, data=data)
+        if reader != PLAIN_TEXT or self.path.suffix.lower() in TEXT:
+            return reader
+        name = name_for_language(self.language)
+        return (name and choose_reader(name, document.text, guess=False)) or UNKNOWN
 
     def _context(self, document: Document, fixing: bool, hurried: Callable[[], bool]) -> Context:
         """Bring the project's concordance up to date. It stands in for the context's evidence."""
@@ -141,11 +151,10 @@ class _CachedPipeline(Pipeline):
     def strict_findings(self, text: str, mask: str) -> list[RuleFinding]:
         return self._file.paragraphs.strict_findings(self.corrector)
 
-    def judge(self, lattice: Lattice, evidence: Evidence | None) -> list[Finding]:
-        count = self._file.project.concordance.evidence
-        return self._file.findings.judge(
-            self.corrector, self._parts, lattice.census, count, self._hurried
-        )
+    def judge(self, scan: Scan, evidence: Evidence | None) -> list[Finding]:
+        file, census = self._file, scan.lattice.census
+        judge, count = partial(self.judge_places, file.path), file.project.concordance.evidence
+        return file.judged.findings(judge, self._parts, census, count, self._hurried)
 
 
 class _Everything:
@@ -157,4 +166,4 @@ def _is_excluded(path: Path, settings: Settings) -> bool:
     """By the setting alone. What a walk skips, such as a commit message, is typed too."""
     if not (settings.folder and settings.exclude):
         return False
-    return Rules.of(settings.folder, settings.exclude).match(path)
+    return Patterns.of(settings.folder, settings.exclude).match(path)

@@ -1,19 +1,47 @@
 """pygls's protocol, with a reply to every request that is malformed or out of turn."""
 
-from threading import RLock
-from typing import Any
+import json
+from enum import Enum, EnumType
+from threading import Lock
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls import exceptions
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.io_ import StdoutWriter
+from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
+
+
+def tolerant_converter() -> Any:
+    """The protocol says to accept, and keep, values of an enumeration that one does not know."""
+
+    def member(value: object, kind: type[Enum]) -> object:
+        return next((known for known in kind if known.value == value), value)
+
+    converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in vars(types).values():
+        if isinstance(kind, EnumType):
+            converter.register_structure_hook(kind, member)
+    return converter
+
+
+class SharedWriter(StdoutWriter):
+    """Any thread may write a whole message."""
+
+    def __init__(self, sink: BinaryIO) -> None:
+        super().__init__(sink)
+        self._lock = Lock()
+
+    def write(self, data: bytes) -> None:
+        with self._lock:
+            super().write(data)
 
 
 class Protocol(LanguageServerProtocol):
-    """Any thread may send. The server keeps the documents, and not pygls."""
+    """The server keeps the documents, and not pygls."""
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self._sending = RLock()  # pygls reports a failure to send by sending
+        self.is_initialized = self.is_shut_down = False
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         return data  # pygls calls this while it parses, and loses the id if it fails
@@ -23,7 +51,7 @@ class Protocol(LanguageServerProtocol):
         id, method = fields.get("id"), fields.get("method")
         is_id = type(id) in (int, str)
         if "method" not in fields and fields.keys() & {"result", "error"}:
-            return  # the server asks nothing, so it awaits no reply
+            return  # the server awaits no reply
         is_valid = fields.get("jsonrpc") == self.VERSION and is_id == ("id" in fields)
         if not is_valid or not isinstance(method, str):
             refusal = exceptions.JsonRpcInvalidRequest("Expected a message of JSON-RPC 2.0.")
@@ -42,18 +70,16 @@ class Protocol(LanguageServerProtocol):
 
     def send(self, message: dict[str, Any]) -> None:
         """Send plain JSON, which is several times as quick as the protocol's classes."""
-        self._send_data({"jsonrpc": self.VERSION} | message)
-
-    def _send_data(self, data: Any) -> None:
-        with self._sending:
-            super()._send_data(data)
+        body = json.dumps({"jsonrpc": self.VERSION} | message).encode()
+        assert self.writer
+        self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
     def _check_turn(self, method: str) -> None:
         if method == types.EXIT:
             return
-        if self._workspace is None and method != types.INITIALIZE:
+        if not self.is_initialized and method != types.INITIALIZE:
             raise exceptions.JsonRpcServerNotInitialized("The first request must be initialize.")
-        if self._shutdown:
+        if self.is_shut_down:
             raise exceptions.JsonRpcInvalidRequest("The server is shutting down.")
 
     def _structured(self, fields: dict[str, Any], is_request: bool) -> Any:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Any, BinaryIO
@@ -16,7 +17,7 @@ from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 from pygls import exceptions, uris
-from pygls.io_ import StdoutWriter, run
+from pygls.io_ import run
 from pygls.lsp.server import LanguageServer
 
 from likelier.checker.rules import Switches
@@ -26,17 +27,19 @@ from likelier.errors import LikelierError
 from likelier.prose import name_for_language
 from likelier.servers.lsp.actions import (
     ADD_WORD,
+    APPLY_EDIT,
     FIX_ALL,
     NAME,
     QUICK_FIX,
     Marks,
+    as_commands,
     is_wanted,
     is_word,
 )
 from likelier.servers.lsp.buffer import Buffer, Json
 from likelier.servers.lsp.live import LiveFile, Session
 from likelier.servers.lsp.preferences import SEVERITIES, Preferences
-from likelier.servers.lsp.rpc import Protocol
+from likelier.servers.lsp.rpc import Protocol, SharedWriter, tolerant_converter
 
 POLL = 0.5  # seconds between looks at the settings, which not every client can watch
 PAUSE = 0.3  # seconds with no edit, after which there is no hurry
@@ -63,16 +66,23 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(NAME, version("likelier"), protocol_cls=Protocol, max_workers=1)
+        super().__init__(
+            NAME,
+            version("likelier"),
+            protocol_cls=Protocol,
+            converter_factory=tolerant_converter,
+            max_workers=1,
+        )
         self.session = Session(workspace)
         self.files: dict[str, OpenFile] = {}
         self.initial = self.preferences = Preferences()
         self._publishing = Lock()  # nothing is published for a file once it is closed
         self._faults: dict[str, str] = {}  # that have been shown, by the file that has each
         self._edited_at: float | None = None  # None once there has been a pause
+        self._requests = count()
         handlers: dict[str, Callable[[Any], Any]] = {
             types.INITIALIZE: self._initialize,
-            types.SHUTDOWN: lambda _: self._finish(),
+            types.SHUTDOWN: lambda _: self._shut_down(),
             types.TEXT_DOCUMENT_DID_OPEN: self._open,
             types.TEXT_DOCUMENT_DID_CHANGE: self._change,
             types.TEXT_DOCUMENT_DID_CLOSE: self._close,
@@ -88,11 +98,12 @@ class Server(LanguageServer):
             self.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(lambda p: self._actions(p))
         )
         self.thread()(self.command(ADD_WORD)(lambda *arguments: self._add_word(*arguments)))
+        self.thread()(self.command(APPLY_EDIT)(lambda *arguments: self._apply_edit(*arguments)))
 
     def serve(self, source: BinaryIO, sink: BinaryIO) -> int:
         """Run until the client leaves, and give the exit status that the protocol asks for."""
         logging.getLogger("pygls").setLevel(logging.CRITICAL)  # the client is told of each fault
-        self.protocol.set_writer(StdoutWriter(sink))
+        self.protocol.set_writer(SharedWriter(sink))
         self.thread_pool.submit(int)  # so that two threads do not each make a pool
         Thread(target=self._poll, daemon=True).start()
         try:
@@ -108,7 +119,12 @@ class Server(LanguageServer):
     def _finish(self) -> None:
         wait([self.thread_pool.submit(int)], LAST_WORK)
 
+    def _shut_down(self) -> None:
+        self.protocol.is_shut_down = True
+        self._finish()
+
     def _initialize(self, params: types.InitializeParams) -> None:
+        self.protocol.is_initialized = True
         self._prefer(params.initialization_options)
         self.initial = self.preferences
 
@@ -122,7 +138,7 @@ class Server(LanguageServer):
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        live = LiveFile(self.session, self._path(item))
+        live = LiveFile(self.session, self._path(item), item.language_id)
         buffer = Buffer(self.workspace.position_encoding or "utf-16").edited(
             item.version, item.text
         )
@@ -138,7 +154,7 @@ class Server(LanguageServer):
             return Path(name)
         folders = (uris.to_fs_path(uri) for uri in self.workspace.folders)
         root = self.workspace.root_path or next(filter(None, folders), ".")
-        return Path(root, name_for_language(item.language_id))
+        return Path(root, name_for_language(item.language_id) or "untitled")
 
     def _change(self, params: types.DidChangeTextDocumentParams) -> None:
         if file := self.files.get(params.text_document.uri):
@@ -228,7 +244,23 @@ class Server(LanguageServer):
             if not file.live.is_exact or any(typo.obstacle for typo in typos):
                 typos = file.live.review(buffer.text(), fixing=True).typos
             actions += marks.fix_all(typos)
-        return actions
+        documents = self.client_capabilities.text_document
+        support = documents and documents.code_action
+        if support and support.code_action_literal_support:
+            return actions
+        return list(as_commands(actions, file.uri, buffer.version))
+
+    def _apply_edit(self, *arguments: object) -> None:
+        match arguments:
+            case str(uri), int(version), dict(edit) if file := self.files.get(uri):
+                if file.buffer.version != version:
+                    raise exceptions.JsonRpcContentModified("The text has changed since.")
+                request = {"id": f"edit-{next(self._requests)}", "params": {"edit": edit}}
+                self.protocol.send(request | {"method": types.WORKSPACE_APPLY_EDIT})
+            case _:
+                raise exceptions.JsonRpcInvalidParams(
+                    "Expected an open file, a version and an edit."
+                )
 
     def _add_word(self, *arguments: object) -> None:
         match arguments:

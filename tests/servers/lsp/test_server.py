@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from lsp_client import Client, span
+from lsp_client import LITERALS, Client, span
 from lsprotocol import converters, types
 
 from likelier.servers.lsp.buffer import Buffer
@@ -239,7 +239,7 @@ def test_only_one_word_is_ever_added(client):
 def test_a_whole_session_with_a_slow_and_noisy_corrector(write):
     with Client([sys.executable, "-c", SLOW], stderr=subprocess.DEVNULL) as client:
         assert client.request("shutdown")["error"]["code"] == -32002
-        capabilities = {
+        capabilities = LITERALS | {
             "general": {"positionEncodings": ["utf-8", "utf-16"]},
             "workspace": {"workspaceEdit": {"documentChanges": True}},
         }
@@ -284,3 +284,50 @@ def test_other_commands_do_not_import_pygls(write):
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout.endswith(
         b"set()\n"
     )
+
+
+def test_values_of_a_later_protocol_are_accepted(scratch_folder):
+    formats = {"contentFormat": ["asciidoc"]}
+    capabilities = {
+        "general": {"positionEncodings": ["utf-7"]},
+        "workspace": {"workspaceEdit": {"failureHandling": "x", "resourceOperations": ["copy"]}},
+        "textDocument": LITERALS["textDocument"]
+        | {"hover": formats, "documentSymbol": {"symbolKind": {"valueSet": [1, 99]}}},
+    }
+    with Client() as client:
+        assert client.start(None, capabilities, trace="compact")["positionEncoding"] == "utf-16"
+        (found,) = client.open(uri := uri_of("a.md"), WATER)
+        others = [found | {"severity": 9, "tags": [7]}]
+        assert client.actions(uri, found["range"], diagnostics=others, triggerKind=5)
+
+
+@pytest.mark.parametrize("language", ["vb", "gherkin2", "applescript"])
+@pytest.mark.parametrize("name", [None, "script", "script.q1"])
+def test_code_in_any_language_is_not_taken_for_plain_text(client, language, name):
+    uri = uri_of(name) if name else "untitled:code"
+    assert client.open(uri, "Dim adress As String\nCall Send with the adress\n", language) == []
+    assert client.actions(uri, span(0, 0, 0), only=["source.fixAll"]) == []
+    assert words(client.open(uri, WATER, "text")) == ["watre"]
+
+
+def test_a_client_with_no_literals_gets_commands(scratch_folder):
+    with Client() as client:
+        client.start(None, {})
+        (found,) = client.open(uri := uri_of("a.md"), WATER)
+        commands = client.actions(uri, found["range"])
+        assert all(command.keys() == {"title", "command", "arguments"} for command in commands)
+        assert "error" not in client.request("workspace/executeCommand", commands[0])
+        (request,) = (m for m in client.passed if m.get("method") == "workspace/applyEdit")
+        assert applied(WATER, {"title": ""} | request["params"]) == WATER.replace("tre", "ter")
+        client.change(uri, {"text": "Other words."})
+        assert client.request("workspace/executeCommand", commands[0])["error"]["code"] == -32801
+
+
+def test_no_word_is_added_outside_the_project(client, write):
+    write("project/.git/HEAD", "")
+    Path("project/.likelier-words.txt").symlink_to("../new.txt")
+    client.open(uri := uri_of("project/a.md"), WATER)
+    command = {"command": "likelier.addWord", "arguments": ["watre", uri]}
+    client.notify("workspace/executeCommand", command, id="add")
+    assert "leads outside" in shown(client)
+    assert not Path("new.txt").exists()
