@@ -4,9 +4,10 @@ import pickle
 import pytest
 
 from likelier import Corrector
-from likelier.checker.columns import fix_table
+from likelier.checker.columns.fixer import ColumnFixer
 from likelier.spelling import vocabulary
 from likelier.spelling.vocabulary import Vocabulary
+from likelier.tables.rewrite.formats import rewrite_table
 
 TITLES = [
     "Apple iPhone 15 Pro Max 256GB",
@@ -65,7 +66,8 @@ def test_typos_in_the_titles_are_no_terms(en):
 def test_a_column_is_not_read_as_searches(en):
     assert en.adapt(TITLES, searches=False).fix("spigne case") == "spigne case"
     table = "\n".join(["title", *["Spigen Case"] * 3, "spigne case", ""]).encode()
-    fix_table(en, io.BufferedReader(io.BytesIO(table)), sink := io.BytesIO(), ["title"])
+    source, sink = io.BufferedReader(io.BytesIO(table)), io.BytesIO()
+    rewrite_table(source, sink, ["title"], ColumnFixer(en))
     assert sink.getvalue() == table
 
 

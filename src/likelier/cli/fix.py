@@ -116,7 +116,7 @@ def command(
         tell(f"Apply this patch in {root}.")
     if columns:
         on_screen = sys.stdout.isatty() and not write and not target
-        tables = Columns(workspace, columns, show_progress=not on_screen)
+        tables = Columns(workspace, columns, tell, show_progress=not on_screen)
         if target:
             targets = into_folder(paths, target) if to_folder else {paths[0]: target}
         else:

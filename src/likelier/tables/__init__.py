@@ -1,6 +1,4 @@
-"""Reading tables: as `cells` in place to rewrite them, or as Polars `batches` to learn from them.
+"""Tables. `detect` says how a file is laid out, `read` gives its rows, and `rewrite` edits cells.
 
-Both ways go through `names`, `dialect` and `json_lines`, which import neither NumPy nor Polars.
+Only `read` imports NumPy and Polars.
 """
-
-PARQUET, ZIP = b"PAR1", b"PK\3\4"  # how such files start

@@ -1,17 +1,11 @@
-"""How a CSV file was saved: its delimiter, its quoting and where its header is."""
+"""Splitting CSV into rows and fields, given its delimiter and its quoting."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from likelier.errors import LikelierError
 from likelier.runtime.plurals import counted
-from likelier.tables.names import column_key
 
-DELIMITERS = ",;\t|"
-HEAD = 2**20  # characters in which to look for the header
-HEAD_ROWS = 60  # rows in which to look for it
 _OPEN = r' *+"((?:[^"]++|"")*+)'
 _ENCLOSED, _UNCLOSED = re.compile(rf'{_OPEN}" *+'), re.compile(rf"{_OPEN}\Z")
 
@@ -55,7 +49,7 @@ class Dialect:
 
     def value(self, field: str) -> str:
         """What a raw field stands for."""
-        return _unquoted(field) if self.quoted and '"' in field else field
+        return unquoted(field) if self.quoted and '"' in field else field
 
     def respell(self, field: str, value: str) -> str:
         """A raw field like `field` that stands for `value`."""
@@ -66,7 +60,7 @@ class Dialect:
     def bad_quote(self, text: str) -> tuple[int, bool]:
         """Where the first quoted field that is not closed starts, and if more text could close it.
 
-        If there is none, the place is the end of the text.
+        If there is none, the offset is the end of the text.
         """
         good = self.quoted and self._well_quoted.match(text)
         at = good.end() if good else len(text)
@@ -91,47 +85,6 @@ class Header(NamedTuple):
     end: int
 
 
-def sniff(text: str, wanted: Collection[str], holder: str) -> Header:
-    """The row most like a header, under any delimiter. `wanted` names tell it from a title."""
-    found, start = [], int(text.startswith("\ufeff"))
-    for delimiter in DELIMITERS:
-        # Tab-separated files often leave quotes bare, and so do plain lines under one heading.
-        dialect = (
-            _as_quoted(delimiter, text[start:HEAD]) if delimiter == "\t" else Dialect(delimiter)
-        )
-        rows = list(islice(dialect.rows(text, start), HEAD_ROWS))
-        values = [list(map(_unquoted, fields)) for *_, fields in rows]
-        if best := find_header(values, wanted):
-            merit, at = best
-            found.append((merit, dialect, tuple(values[at]), at + 1, rows[at][1]))
-    if not found:
-        raise LikelierError(f"{holder} is empty.")
-    _, dialect, names, row, end = max(found, key=lambda option: option[0])
-    if len(names) == 1:
-        dialect = _as_quoted(dialect.delimiter, text[start:HEAD])
-    return Header(dialect, names, row, len(text[:end].encode(errors="replace").splitlines()), end)
-
-
-def find_header(
-    rows: list[list[str]], wanted: Collection[str]
-) -> tuple[tuple[int, ...], int] | None:
-    """The merit and index of the row most like a header, or None if every row is empty.
-
-    It holds the most wanted names, and is the first that is as wide as the rows below it.
-    """
-    keys = {column_key(name) for name in wanted}
-    filled = [(at, row, width) for at, row in enumerate(rows) if (width := filled_width(row))]
-    merits = []
-    for place, (at, row, width) in enumerate(filled):
-        fits = [used <= width <= len(below) for _, below, used in filled[place + 1 :]]
-        named = sum(bool(cell.strip()) for cell in row)
-        # A last row is as wide as all those below it, which shows nothing.
-        tabular = named > 1 and 2 * sum(fits) >= len(fits) and bool(fits or not place)
-        matches = len(keys & {column_key(cell) for cell in row})
-        merits.append(((matches, tabular, -at, named), at))
-    return max(merits, default=None)
-
-
 def lines_in(row: str) -> int:
     """How many lines a row ends. Beside a line feed, a lone carriage return ends none."""
     return row.count("\n") or row.count("\r")
@@ -142,11 +95,7 @@ def filled_width(row: Sequence[str]) -> int:
     return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
-def _as_quoted(delimiter: str, head: str) -> Dialect:
-    at, unfinished = Dialect(delimiter).bad_quote(head)
-    return Dialect(delimiter, quoted=at == len(head) or (unfinished and len(head) >= HEAD - 1))
-
-
-def _unquoted(field: str) -> str:
+def unquoted(field: str) -> str:
+    """A field without the quotes that enclose it, if any do."""
     enclosed = _ENCLOSED.fullmatch(field)
     return enclosed[1].replace('""', '"') if enclosed else field

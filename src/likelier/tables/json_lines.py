@@ -22,15 +22,15 @@ def is_json_lines(head: str, holder: str) -> bool:
     return bool(opening)
 
 
-def load_object(line: str, place: str, *, exact: bool = True) -> dict[str, Any]:
-    """The object on a line, which messages call `place`."""
+def load_object(line: str, location: str, *, exact: bool = True) -> dict[str, Any]:
+    """The object on a line, which messages call `location`."""
     try:
         record = (_EXACT if exact else _ROUGH).decode(line.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", error)
-        raise LikelierError(f"{place}: invalid JSON ({cause}). {_RULE}") from error
+        raise LikelierError(f"{location}: invalid JSON ({cause}). {_RULE}") from error
     if not isinstance(record, dict):
-        raise LikelierError(f"{place}: {_RULE}")
+        raise LikelierError(f"{location}: {_RULE}")
     return record
 
 

@@ -44,11 +44,16 @@ class ColumnNames:
         return LikelierError(f"{self.holder} has no column {wanted!r}. It has {shown}{more}.")
 
 
+def header_names(header: Iterable[str]) -> list[str]:
+    """The cells of a header, with a name for each blank one."""
+    return [cell if cell.strip() else f"unnamed {at}" for at, cell in enumerate(header, 1)]
+
+
 def tidy_names(header: Sequence[str], holder: str) -> tuple[str, ...]:
     """A distinct, tidy name for each cell of a header."""
     if len(header) > MOST_COLUMNS:
         raise LikelierError(f"{holder} has more than {MOST_COLUMNS:,} columns, which is the limit.")
-    names = tuple(" ".join(cell.split()) or f"unnamed {at}" for at, cell in enumerate(header, 1))
+    names = tuple(" ".join(name.split()) for name in header_names(header))
     for name, uses in Counter(names).most_common(1):
         if uses > 1:
             raise LikelierError(f"{holder} has two columns called {name!r}. Rename one.")

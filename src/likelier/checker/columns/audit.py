@@ -1,25 +1,13 @@
-"""A table's findings by row. They come from fixing it into the void, so they are the same."""
+"""A table's findings by row. They are those of fixing it, with nothing written."""
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from likelier.checker.columns import fix_table
+from likelier.checker.columns.fixer import CheckedCell, ColumnFixer, naming
 from likelier.checker.typos import Typo
-from likelier.errors import LikelierError
 from likelier.io.files import opened
-from likelier.spelling import Corrector, Finding
-
-
-class _Void(io.RawIOBase):
-    """Windows takes its null device for a terminal, to which no binary table is written."""
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any, /) -> int:
-        return len(data)
+from likelier.spelling import Corrector
+from likelier.tables.rewrite.formats import rewrite_table
 
 
 def table_typos(
@@ -28,27 +16,25 @@ def table_typos(
     """A typo's line is its row, and its offsets are in its cell."""
     typos: list[Typo] = []
 
-    def note(row: int, column: str, value: str, findings: list[Finding]) -> None:
+    def note(cell: CheckedCell) -> None:
         typos.extend(
             Typo(
                 f.start,
                 f.end,
-                row,
+                cell.row,
                 f.start + 1,
                 f.word,
                 f.suggestions,
                 f.probability,
-                f.correction,
-                None,
-                field=column,
-                cell=value,
+                None if cell.obstacle else f.correction,
+                cell.obstacle if f.correction else None,
+                field=cell.column,
+                cell=cell.value,
             )
-            for f in findings
+            for f in cell.findings
         )
 
-    with opened(path) as source, io.BufferedWriter(_Void()) as void:
-        try:
-            fix_table(corrector, source, void, columns, encoding=encoding, on_findings=note)
-        except LikelierError as error:
-            raise LikelierError(f"{path}: {error}") from error
+    fixer = ColumnFixer(corrector, on_cell=note)
+    with opened(path) as source, naming(path):
+        rewrite_table(source, None, columns, fixer, suffix=path.suffix, encoding=encoding)
     return sorted(typos, key=lambda typo: typo.line)

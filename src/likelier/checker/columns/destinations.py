@@ -1,20 +1,23 @@
 """Fixing the columns of tables: into a stream, into other files or in place."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
-from likelier.checker.columns import Change, Outcome, fix_table
+from likelier.checker.columns.fixer import Change, ColumnFixer, Outcome, naming
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import Abandon, opened, replacing, version
+from likelier.runtime.plurals import counted
 from likelier.runtime.progress import progress
+from likelier.tables.rewrite.formats import require_sound_copy, rewrite_table
 
-IGNORING_CASE = "win32", "darwin"  # in the names of files, by default
+CASE_INSENSITIVE = "win32", "darwin"  # in the names of files, by default
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Columns:
 
     workspace: Workspace
     names: Sequence[str]
+    tell: Callable[[str], None]  # is told of each sure correction that is not safe to write
     show_progress: bool = False
 
     def copy(
@@ -43,13 +47,11 @@ class Columns:
         with (
             nullcontext(source) if source else opened(path) as file,
             progress("Fixing", unit="rows", show=self.show_progress) as advance,
+            naming(path),
         ):
-            try:
-                return fix_table(
-                    corrector, file, sink, self.names, encoding=encoding, on_rows=on_rows
-                )
-            except LikelierError as error:
-                raise LikelierError(f"{path}: {error}") from error
+            fixer = ColumnFixer(corrector, on_rows=on_rows)
+            rewrite_table(file, sink, self.names, fixer, suffix=path.suffix, encoding=encoding)
+        return self._report_left(path, fixer.outcome)
 
     def write(
         self,
@@ -68,27 +70,46 @@ class Columns:
                     with replacing(target, versions.get(path)) as sink:
                         if not (outcome := copy(path, sink)).changed and path == target:
                             raise Abandon
+                        sink.flush()
+                        with naming(path):
+                            require_sound_copy(path, Path(sink.name), self.names)
                 except (OSError, LikelierError) as error:
                     on_error(error)
                 else:
                     yield path, outcome
 
+    def _report_left(self, path: Path, outcome: Outcome) -> Outcome:
+        """One line for each typo and reason, at its first row."""
+        rows = defaultdict(list)
+        for cell in sorted(outcome.left, key=lambda cell: cell.row):
+            for finding in cell.findings:
+                if finding.correction:
+                    typo = f"{cell.column}: {finding.word} -> {finding.correction}"
+                    rows[typo, cell.obstacle].append(cell.row)
+        for (typo, obstacle), (first, *rest) in rows.items():
+            more = f", here and {counted(len(rest), 'more time')}" if rest else ""
+            self.tell(f"{path}:{first}: {typo} is left to you{more}: {obstacle}.")
+        return outcome
+
+    @contextmanager
     def _copier(
         self, targets: Mapping[Path, Path], scheduler: str | None
-    ) -> AbstractContextManager[Callable[[Path, BinaryIO], Outcome]]:
+    ) -> Iterator[Callable[[Path, BinaryIO], Outcome]]:
         if scheduler is None:
-            return nullcontext(self.copy)
-        from likelier.checker.columns.drafts import fixing_on_cluster
+            yield self.copy
+            return
+        from likelier.checker.columns.cluster import fixing_on_cluster
 
         corrector, encoding = self.workspace.corrector, self.workspace.encoding
-        return fixing_on_cluster(scheduler, targets, corrector, self.names, encoding)
+        with fixing_on_cluster(scheduler, targets, corrector, self.names, encoding) as copy:
+            yield lambda path, sink: self._report_left(path, copy(path, sink))
 
 
 def into_folder(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
     """For each table, a file of its name in `folder`, which is made if need be."""
     named: dict[str, Path] = {}
     for path in paths:
-        name = path.name.lower() if sys.platform in IGNORING_CASE else path.name
+        name = path.name.lower() if sys.platform in CASE_INSENSITIVE else path.name
         if (other := named.setdefault(name, path)) != path:
             raise LikelierError(f"{other} and {path} would both become {folder / path.name}.")
     if folder.is_file():

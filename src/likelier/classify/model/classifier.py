@@ -98,7 +98,7 @@ class Classifier:
         impossible = np.flatnonzero(~np.isfinite(scores.max(axis=0)))
         if len(impossible):
             raise LikelierError(
-                f"{batch.place(impossible[0])}: with alpha 0 this row is impossible in every "
+                f"{batch.location(impossible[0])}: with alpha 0 this row is impossible in every "
                 "class. Train with an alpha above 0."
             )
         return scores

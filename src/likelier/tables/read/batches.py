@@ -1,4 +1,4 @@
-"""Rows as they were written, and the one place where cells are cleaned."""
+"""Rows as they were written, and the cleaning of their cells."""
 
 import json
 import math
@@ -103,7 +103,7 @@ class RowBatch:
                 sizes += cells.str.len_bytes().fill_null(0).to_numpy()
         return sizes
 
-    def place(self, at: int) -> str:
+    def location(self, at: int) -> str:
         """The file and row, for a message."""
         return f"{self.origin.name}, row {self.rows[at]}"
 
@@ -125,11 +125,11 @@ class RowBatch:
         return "int" if dtype.is_integer() else "float" if dtype.is_float() else "str"
 
     def categories(self, name: str, missing: Collection[str]) -> tuple[Ints, pl.Series]:
-        """Each cell's place, or -1, among strings that stay the same however a table is saved."""
-        places, distinct = factorise(as_strings(self._cells(name)))
+        """Each cell's index, or -1, among strings that stay the same however a table is saved."""
+        indices, distinct = factorise(as_strings(self._cells(name)))
         comma = self._notation(name).point == ","
         tidy = [_category(cell.strip(), missing, comma) for cell in distinct]
-        return places, pl.Series(tidy, dtype=pl.String)
+        return indices, pl.Series(tidy, dtype=pl.String)
 
     def has_numeric_type(self, name: str) -> bool:
         return self._cells(name).dtype.is_numeric()
@@ -155,9 +155,9 @@ class RowBatch:
         values, at = parsed.to_numpy(writable=True), np.flatnonzero(hard.to_numpy())
         values[np.isnan(values)] = np.inf  # from here on, NaN is a cell that is no number
         if len(at):
-            places, distinct = factorise(cells.gather(at))
+            indices, distinct = factorise(cells.gather(at))
             read = [self._number(cell, cells, notation, unit, strict) for cell in distinct]
-            values[at] = np.array(read)[places]
+            values[at] = np.array(read)[indices]
         absent = np.isinf(values) | np.isin(values, _numeric_marks(tuple(missing)))
         return pl.Series(values).scatter(np.flatnonzero(absent), None)
 
@@ -166,7 +166,7 @@ class RowBatch:
         weights = self.numbers(name, ()).to_numpy()
         if len(wrong := np.flatnonzero(~((weights >= 0) & (weights <= MAX_WEIGHT)))):
             raise LikelierError(
-                f"{self.place(wrong[0])}: the weight in {name!r} must be a number from 0 to "
+                f"{self.location(wrong[0])}: the weight in {name!r} must be a number from 0 to "
                 f"{MAX_WEIGHT:g}."
             )
         return weights
@@ -190,8 +190,8 @@ class RowBatch:
             if not strict:
                 return 0.0  # it is a number, which is all that is asked
             fault = "could have a decimal or a thousands mark. Name the decimal one with --decimal"
-        place = self.place(int((cells == cell).arg_true()[0]))
-        raise LikelierError(f"{place}: {cell[:60]!r} in column {cells.name!r} {fault}.")
+        location = self.location(int((cells == cell).arg_true()[0]))
+        raise LikelierError(f"{location}: {cell[:60]!r} in column {cells.name!r} {fault}.")
 
     def _cells(self, name: str) -> pl.Series:
         return self.frame.get_column(self.origin.names.find(name))

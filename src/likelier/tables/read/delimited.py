@@ -15,8 +15,9 @@ import numpy as np
 import polars as pl
 
 from likelier.errors import LikelierError
-from likelier.io.blocks import WHOLE, Block, exact_name
-from likelier.tables.dialect import HEAD, Dialect, Header, filled_width
+from likelier.io.blocks import WHOLE, Block
+from likelier.tables.detect import HEAD, wrong_encoding
+from likelier.tables.dialect import Dialect, Header, filled_width
 from likelier.tables.names import column_key
 from likelier.tables.read.batches import Origin, RowBatch, batch_bytes
 from likelier.tables.read.notation import Notation, decimal_marks
@@ -36,21 +37,15 @@ def utf8_reader(path: Path, encoding: str, block: Block = WHOLE) -> Iterator[Rea
 
     Bytes that the encoding lacks stay invalid, so that the parser can name their row.
     """
-    if encoding in ("utf-8", "utf-8-sig"):
+    if encoding == "utf-8":
         with block.open(path) as file:
             yield lambda size: file.read(size) + file.readline()
         return
-    exact = exact_name(path, encoding) if block.start else encoding
-    with io.TextIOWrapper(block.open(path), exact, "surrogateescape", newline="") as text:
+    with io.TextIOWrapper(block.open(path), encoding, "surrogateescape", newline="") as text:
         try:
             yield lambda size: (text.read(size) + text.readline()).encode(errors="surrogatepass")
         except UnicodeError as error:
             raise LikelierError(f"{path} {wrong_encoding(encoding)}") from error
-
-
-def wrong_encoding(encoding: str) -> str:
-    """The end of a message about bytes that cannot be decoded."""
-    return f"is not {encoding} text. Name its encoding with --encoding, or save it as UTF-8."
 
 
 @dataclass(frozen=True)
@@ -61,26 +56,26 @@ class Delimited:
     name: str
     columns: tuple[str, ...]
     encoding: str
-    top: Header
+    header_row: Header
     decimal: str | None = None
     block: Block = WHOLE
     origin: Origin | None = None  # the file's first rows decide it
 
     @property
     def header(self) -> tuple[str, ...]:
-        return self.top.names
+        return self.header_row.names
 
     def parts(self) -> list["Delimited"]:
         """Tables that have these rows between them."""
         origin = next((batch.origin for batch in self.batches()), None)
-        blocks = row_blocks(self.path, self.encoding, self.top)
+        blocks = row_blocks(self.path, self.encoding, self.header_row)
         return [replace(self, block=block, origin=origin) for block in blocks]
 
     def batches(self) -> Iterator[RowBatch]:
-        row, origin = (self.block.rows or self.top.row) + 1, self.origin
+        row, origin = (self.block.rows or self.header_row.row) + 1, self.origin
         size, whole = batch_bytes(len(self.columns)), max(self.path.stat().st_size, 1)
         with utf8_reader(self.path, self.encoding, self.block) as read:
-            above = 0 if self.block.start else self.top.lines
+            above = 0 if self.block.start else self.header_row.lines
             rest = b"".join(LINE_END.split(read(HEAD), above)[above:]) if above else b""
             # A batch may end inside a quoted cell. That row then starts the next one.
             while raw := rest + (more := read(max(size - len(rest), len(rest), 1))):
@@ -94,7 +89,7 @@ class Delimited:
                     row += len(frame)
 
     def _parse_regular(self, raw: bytes) -> tuple[pl.DataFrame, bytes] | None:
-        dialect, width = self.top.dialect, len(self.columns)
+        dialect, width = self.header_row.dialect, len(self.columns)
         if width == 1 or not (length := _regular_length(raw, dialect, width)):
             return None
         # A header of our own keeps Polars from taking the first bytes for a compression mark.
@@ -113,10 +108,10 @@ class Delimited:
     def _parse_any(self, raw: bytes, first: int, last: bool) -> tuple[pl.DataFrame, bytes]:
         text, rest = raw.decode(errors="surrogateescape"), ""
         invalid = next(INVALID.finditer(text)).start()
-        unclosed, unfinished = self.top.dialect.bad_quote(text)
+        unclosed, unfinished = self.header_row.dialect.bad_quote(text)
         rows: list[list[str | None]] = []
         try:
-            for start, end, fields in self.top.dialect.rows(text):
+            for start, end, fields in self.header_row.dialect.rows(text):
                 if end > unclosed and unfinished and not last:
                     rest = text[start:]
                     break
@@ -132,7 +127,7 @@ class Delimited:
 
     def _fitted(self, fields: list[str]) -> list[str | None]:
         """A row's cells, one for each column."""
-        dialect, width = self.top.dialect, len(self.columns)
+        dialect, width = self.header_row.dialect, len(self.columns)
         cells = list(map(dialect.value, fields))
         if width == 1:  # no delimiter can have been meant, and only a blank line is an empty row
             return [dialect.delimiter.join(cells) if fields != [""] else None]
@@ -150,7 +145,7 @@ class Delimited:
             for cells in frame
         }
         shared = set().union(*marks.values())
-        delimiter = self.top.dialect.delimiter
+        delimiter = self.header_row.dialect.delimiter
         usual = Notation("," if delimiter == ";" else ".", sure=delimiter == "," and not shared)
         return {
             name: Notation(min(seen), sure=True) if len(seen := own or shared) == 1 else usual
@@ -173,7 +168,7 @@ def without_empty_rows(batch: RowBatch) -> RowBatch:
         for at in (frame.to_series(1) == frame.columns[1]).arg_true().head(100):
             pairs = zip(frame.row(at), frame.columns, strict=True)
             if all(column_key(cell or "") == column_key(name) for cell, name in pairs):
-                raise LikelierError(f"{batch.place(at)}: the header is repeated. Remove it.")
+                raise LikelierError(f"{batch.location(at)}: the header is repeated. Remove it.")
     return replace(batch.where(~empty), empty=int(empty.sum()))
 
 

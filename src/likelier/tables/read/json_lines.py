@@ -1,6 +1,7 @@
 """JSON Lines files, a batch at a time."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,10 +13,11 @@ import polars as pl
 
 from likelier.errors import LikelierError
 from likelier.io.blocks import WHOLE, Block
+from likelier.tables.detect import wrong_encoding
 from likelier.tables.json_lines import load_object
 from likelier.tables.names import MOST_COLUMNS, column_key, tidy_names
 from likelier.tables.read.batches import BATCH_BYTES, Origin, RowBatch, as_string, batch_bytes
-from likelier.tables.read.delimited import utf8_reader, wrong_encoding
+from likelier.tables.read.delimited import utf8_reader
 from likelier.tables.row_blocks import row_blocks
 
 Shapes = list[dict[str, None]]  # the keys of each line that had a new one
@@ -43,26 +45,26 @@ class JsonLines:
                 if not record.keys() <= seen.keys():
                     shapes.append(dict.fromkeys(record))
                     seen |= shapes[-1]
-                    if len(seen) > MOST_COLUMNS:  # enough for `spelt` to refuse
+                    if len(seen) > MOST_COLUMNS:  # enough for `spellings` to refuse
                         return shapes
         return shapes
 
     @cached_property
-    def spelt(self) -> dict[str, str]:
+    def spellings(self) -> dict[str, str]:
         """Each key, as it was first written."""
-        spelt: dict[str, str] = {}
+        spellings: dict[str, str] = {}
         for keys in self.own_shapes() if self.shapes is None else self.shapes:
-            if new := [key for key in keys if key not in spelt]:
-                known = {column_key(k): v for k, v in spelt.items() if k not in keys}
-                spelt |= {key: known.get(column_key(key), key) for key in new}
-                tidy_names(list(spelt), self.name)  # stops at the limit
-        if not spelt:
+            if new := [key for key in keys if key not in spellings]:
+                known = {column_key(k): v for k, v in spellings.items() if k not in keys}
+                spellings |= {key: known.get(column_key(key), key) for key in new}
+                tidy_names(list(spellings), self.name)  # stops at the limit
+        if not spellings:
             raise LikelierError(f"{self.name} is empty.")
-        return spelt
+        return spellings
 
     @cached_property
     def header(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.spelt.values()))
+        return tuple(dict.fromkeys(self.spellings.values()))
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -74,7 +76,7 @@ class JsonLines:
             cells: dict[str, list[str | None]] = {key: [None] * len(records) for key in self.header}
             for at, (row, record) in enumerate(records.items()):
                 for key, value in record.items():
-                    column = cells[self.spelt[key]]
+                    column = cells[self.spellings[key]]
                     if column[at] is not None:
                         raise LikelierError(f"{self.name}, row {row}: {key!r} is given twice.")
                     column[at] = value if isinstance(value, str) else as_string(value)
@@ -92,19 +94,19 @@ class JsonLines:
                 records = {
                     row: self._record(line, row)
                     for row, line in enumerate(lines, first)
-                    if line.strip()
+                    if line.removeprefix(BOM_UTF8).strip()
                 }
                 yield records, len(lines) - len(records), len(raw) / whole
                 first += len(lines)
 
     def _record(self, line: bytes, row: int) -> dict[str, Any]:
-        place = f"{self.name}, row {row}"
+        location = f"{self.name}, row {row}"
         try:
-            record = load_object(line.decode(), place)
+            record = load_object(line.decode(), location)
             if b"\\ud" in line or b"\\uD" in line:
                 json.dumps(record, ensure_ascii=False).encode()
         except UnicodeDecodeError as error:
-            raise LikelierError(f"{place}: this {wrong_encoding(self.encoding)}") from error
+            raise LikelierError(f"{location}: this {wrong_encoding(self.encoding)}") from error
         except UnicodeEncodeError as error:
-            raise LikelierError(f"{place}: a string holds half of a surrogate pair.") from error
+            raise LikelierError(f"{location}: a string holds half of a surrogate pair.") from error
         return record

@@ -18,12 +18,12 @@ _CURRENCY = (
     r"|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW|MXN|MYR|NGN"
     r"|NOK|NZD|PEN|PHP|PKR|PLN|RON|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR)"
 )
-_DRESSING = re.compile(
+_AFFIXES = re.compile(
     rf"(?P<bound>[<>]=?|[≤≥~≈])?\s*(?P<sign>[-+(]?)\s*{_CURRENCY}?\s*(?P<open>\(?)(?P<bare>.*?)"
     rf"(?P<close>[-+)]?)\s*(?:{_CURRENCY}|(?P<percent>%))?(?P<end>\)?)",
     re.DOTALL,
 )
-_BEYOND = {"<": -1e-9, ">": 1e-9}  # of the bound: enough to put <100 in a bin below 100
+_BOUND_OFFSETS = {"<": -1e-9, ">": 1e-9}  # of the bound: enough to put <100 in a bin below 100
 _FORMS = {
     point: re.compile(
         rf"[-+]?(?=\{point}?\d)(\d*|[1-9]\d{{0,2}}([{group}'’\s]\d{{2,3}})*[{group}'’\s]\d{{3}})"
@@ -47,7 +47,7 @@ class Ambiguous(Exception):
 
 def parse_number(cell: str, notation: Notation) -> float | None:
     """The number in a stripped cell, or None if it holds something else."""
-    bare, dressing = _undressed(cell)
+    bare, affixes = _split_affixes(cell)
     points = [point for point, form in _FORMS.items() if form.fullmatch(bare)]
     if not points:
         return None
@@ -55,9 +55,9 @@ def parse_number(cell: str, notation: Notation) -> float | None:
         raise Ambiguous
     point = notation.point if notation.point in points else points[0]
     digits = re.sub(rf"[^-+\deE{point}]", "", bare).replace(",", ".")
-    number = float(Decimal(digits) / 100 if dressing["percent"] else digits)
-    beyond = _BEYOND.get(dressing["bound"], 0)
-    return number + beyond * (abs(number) or 1) if beyond else number
+    number = float(Decimal(digits) / 100 if affixes["percent"] else digits)
+    offset = _BOUND_OFFSETS.get(affixes["bound"], 0)
+    return number + offset * (abs(number) or 1) if offset else number
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
@@ -65,16 +65,16 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     found = set()
     for cell in cells:
         if "," in cell or "." in cell:
-            bare, _ = _undressed(cell.strip())
+            bare, _ = _split_affixes(cell.strip())
             points = [point for point, form in _FORMS.items() if form.fullmatch(bare)]
             if len(points) == 1:
                 found.add(points[0])
     return found
 
 
-def _undressed(cell: str) -> tuple[str, dict[str, str]]:
+def _split_affixes(cell: str) -> tuple[str, dict[str, str]]:
     """The signed digits, and what stood around them."""
-    match = len(cell) <= _LONGEST and _DRESSING.fullmatch(normalize("NFKC", cell).replace("−", "-"))
+    match = len(cell) <= _LONGEST and _AFFIXES.fullmatch(normalize("NFKC", cell).replace("−", "-"))
     if not match:
         return "", {}
     parts = match.groupdict("")

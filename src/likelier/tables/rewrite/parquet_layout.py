@@ -5,14 +5,15 @@ The numbers of the fields are from parquet.thrift, in Apache's parquet-format.
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import takewhile
 from typing import Any, BinaryIO, NamedTuple
+from zlib import crc32
 
 from thrift.Thrift import TType as T
 
 from likelier.errors import LikelierError
-from likelier.tables import PARQUET
+from likelier.tables.detect import PARQUET
 from likelier.tables.rewrite import thrift
 from likelier.tables.rewrite.thrift import Struct
 
@@ -81,11 +82,11 @@ def replace_chunks(
     """
     groups = footer[GROUPS][1]
     ends, shifts, new = [0], [0], []  # what lay from ends[i] on moves by shifts[i]
-    for doomed in chunks_of(footer, names):
-        start, group, column = doomed.start, groups[doomed.group], doomed.column
+    for replaced in chunks_of(footer, names):
+        start, group, column = replaced.start, groups[replaced.group], replaced.column
         old = group[CHUNKS][1][column][META]
         _copy(source, sink, ends[-1], start)
-        meta = _join(pieces(doomed), sink, start + shifts[-1])
+        meta = _join(pieces(replaced), sink, start + shifts[-1])
         new.append((group, column, meta | {key: old[key] for key in (NOTES,) if key in old}))
         ends.append(start + old[STORED])
         shifts.append(shifts[-1] + meta[STORED] - old[STORED])
@@ -106,6 +107,19 @@ def replace_chunks(
         _install(group, column, meta)
     packed = thrift.dumps(footer)
     sink.write(packed + len(packed).to_bytes(4, "little") + PARQUET)
+
+
+def same_other_chunks(old: BinaryIO, new: BinaryIO, names: Collection[str]) -> bool:
+    """Whether both footers lead to the same bytes, for all but the top-level columns `names`."""
+    paths = [[name.encode()] for name in names]
+
+    def digests(file: BinaryIO) -> Iterator[int]:
+        for group in read_footer(file)[0][GROUPS][1]:
+            for meta in (chunk[META] for chunk in group[CHUNKS][1]):
+                if meta[PATH][1] not in paths and meta[VALUES]:
+                    yield from map(crc32, _blocks(file, _start(meta), _start(meta) + meta[STORED]))
+
+    return list(digests(old)) == list(digests(new))
 
 
 def _join(pieces: Iterable[BinaryIO], sink: BinaryIO, offset: int) -> Struct:
@@ -149,8 +163,12 @@ def _start(meta: Struct) -> int:
 
 
 def _copy(source: BinaryIO, sink: BinaryIO, start: int, end: int) -> None:
+    sink.writelines(_blocks(source, start, end))
+
+
+def _blocks(source: BinaryIO, start: int, end: int) -> Iterator[bytes]:
     if not 0 <= start <= end <= source.seek(0, os.SEEK_END):
         raise LikelierError("The Parquet file is damaged: its columns overlap or run past its end.")
     source.seek(start)
     for at in range(start, end, COPY_BYTES):
-        sink.write(source.read(min(COPY_BYTES, end - at)))
+        yield source.read(min(COPY_BYTES, end - at))

@@ -66,7 +66,7 @@ def test_yes_and_no_are_counted_together_however_they_are_spelt():
     assert model._trained().counts.tallies["c", "value"].counts.tolist() == [3, 2]
 
 
-def test_a_count_past_those_seen_is_read_as_the_nearest(folder):
+def test_a_count_past_those_seen_is_read_as_the_nearest(scratch_folder):
     calls = np.arange(120) % 6
     pl.DataFrame({"calls": calls, "y": calls > 3}).write_csv("t.csv")
     classify("train", "t.csv", "--label", "y", "-o", "m")
@@ -132,7 +132,7 @@ def test_measurements_are_not_taken_for_identifiers():
 
 
 @pytest.mark.parametrize("days", [4, 60])
-def test_dates_and_times_are_the_same_in_csv_and_xlsx(days, folder):
+def test_dates_and_times_are_the_same_in_csv_and_xlsx(days, scratch_folder):
     dates = [dt.date(2024, 1, 1) + dt.timedelta(n % days) for n in range(60)]
     spans = [dt.timedelta(minutes=7 * int(n)) for n in AMOUNTS]
     clocks = [f"{7 * n // 60:02}:{7 * n % 60:02}:00" for n in AMOUNTS]
@@ -162,7 +162,7 @@ def test_dates_and_times_are_the_same_in_csv_and_xlsx(days, folder):
         (RANDOM.integers(1, 11, 900) / 2, False),
     ],
 )
-def test_a_continuous_label_is_refused(labels, refused, folder):
+def test_a_continuous_label_is_refused(labels, refused, scratch_folder):
     pl.DataFrame({"x": np.arange(len(labels)) % 3, "y": labels}).write_csv("t.csv")
     arguments = ["train", "t.csv", "--label", "y", "--plain", "-o", "m"]
     if refused:

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from likelier.tables.rewrite import cells
+from likelier.tables.rewrite.text import LONGEST_ROW
 
 # @ is the typo in the column to fix. The same typo stands in other columns, and stays.
 TEXTS = [
@@ -35,7 +35,7 @@ def test_every_other_byte_stays(likelier, write, text, encoding):
 
 def test_rows_cross_the_borders_of_batches(likelier, write):
     row = '1,"Late @\r\nit rained","' + "becuase,\n" * 300 + '"\r\n'
-    text = "id,review,note\r\n" + row * (2 * cells.LONGEST_ROW // len(row))
+    text = "id,review,note\r\n" + row * (2 * LONGEST_ROW // len(row))
     write("a.csv", text.replace("@", "becuase"))
     result = likelier("fix", "a.csv", "--column", "review")
     assert result.stdout_bytes == text.replace("@", "because").encode()
@@ -58,11 +58,11 @@ def test_a_preview_of_two_columns(likelier, write):
         ("id,review\n1,becuase\n2,late, again\n", "Line 3: it has 3 cells"),
         ('{"review": "becuase"}\n{"review": \n', "Line 2: invalid JSON"),
         ('[{"review": "becuase"}]', "one JSON array"),
-        ("review\n" + "a" * (cells.LONGEST_ROW + 1), "Line 2 starts a row of over"),
+        ("review\n" + "a" * (LONGEST_ROW + 1), "Line 2 starts a row of over"),
         ('{"Review": "a", "REVIEW": "b"}', "Line 1 has 2 columns that 'review' could mean"),
         ("", "empty"),
         (b"PAR1 cut short", "Parquet file cannot be read"),
-        (b"PK\x03\x04\0\0", "not CSV"),
+        (b"\x1f\x8b\x08" + bytes(range(256)), "not CSV"),
     ],
     ids=range(11),
 )

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from likelier.io import blocks
 from likelier.tables import row_blocks as scanning
-from likelier.tables.dialect import lines_in, sniff
+from likelier.tables.detect import sniff
+from likelier.tables.dialect import lines_in
 from likelier.tables.row_blocks import row_blocks
 
 # In UTF-16 the last three hold the byte of a line feed.

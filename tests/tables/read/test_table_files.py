@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -20,9 +21,14 @@ from likelier.tables.read import delimited as delimited_batches
 from likelier.tables.read.notation import Notation, parse_number
 from likelier.tables.read.opening import ReadOptions, open_table
 
-pytestmark = pytest.mark.usefixtures("folder")
 CLEAN = (EXAMPLES / "tickets.csv").read_text(encoding="utf-8")
 ROWS = list(csv.reader(io.StringIO(CLEAN)))
+
+
+@pytest.fixture(autouse=True)
+def samples(scratch_folder):
+    for name in ("tickets.csv", "marry.csv"):
+        shutil.copy(EXAMPLES / name, name)
 
 
 def written(rows, **options):
@@ -188,11 +194,11 @@ def test_an_ambiguous_number_needs_the_decimal_mark():
         ("t.csv", b"team,x\na,1\nTotal\n", "row 3: it has 1 cell but"),
         ("t.csv", b'x,team\n1,a\n"2,b\n3,a\n', "row 3: a quoted cell is not closed"),
         ("t.csv", b"x,team\n1,a\nx,team\n2,b\n", "row 3: the header is repeated"),
-        ("t.csv", b"\x1f\x8b\x08" + bytes(range(256)), "not text"),
+        ("t.csv", b"\x1f\x8b\x08" + bytes(range(256)), "is not CSV"),
         ("t.jsonl", b'{"x": 1, "team": "a"}\n{"x": \n', "row 2: invalid JSON"),
         ("t.json", b'[{"x": 1, "team": "a"}]', "t.json is one JSON array"),
-        ("t.parquet", b"x,team\n", "cannot be read as Parquet"),
-        ("t.xlsx", b"x,team\n", "cannot be read as an Excel workbook"),
+        ("t.parquet", b"PAR1\x15", "cannot be read as Parquet"),
+        ("t.xlsx", b"PK\3\4", "cannot be read as an Excel workbook"),
     ],
 )
 def test_a_bad_file_is_named_with_its_row_and_cause(name, content, message):
@@ -202,6 +208,7 @@ def test_a_bad_file_is_named_with_its_row_and_cause(name, content, message):
 
 
 def test_columns_may_come_in_another_order_or_case():
+    classify("train", "tickets.csv", "--label", "team", "-o", "model")
     expected = rows_of(classify("predict", "model", "tickets.csv"))
     Path("t.csv").write_text(
         written([map(str.upper, ROWS[0][:0:-1]), *(r[:0:-1] for r in ROWS[1:])])

@@ -7,19 +7,29 @@ worker dies, and no table is fixed twice.
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple
 
-from likelier.checker.columns import Outcome, fix_table
-from likelier.checker.columns.division import Division, Indivisible, Join, concatenate, divide
+from likelier.checker.columns.fixer import ColumnFixer, Outcome, naming
 from likelier.errors import LikelierError
 from likelier.io.files import replacing
 from likelier.runtime.cluster import connected
 from likelier.runtime.partitions import shipped
 from likelier.runtime.progress import progress
 from likelier.spelling import Corrector
+from likelier.tables.rewrite.formats import divide_table, rewrite_table
+from likelier.tables.rewrite.interface import Division, Indivisible, Join, concatenate
+
+
+@dataclass(frozen=True)
+class _Divided:
+    """A table's parts, and the fixer that has learned from its start."""
+
+    division: Division
+    fixer: ColumnFixer
 
 
 class _Work(NamedTuple):
@@ -88,29 +98,28 @@ def fixing_on_cluster(
         refusals: dict[Path, Exception] = {}
         for path in targets:
             with refusing(path):
-                division = submit(divide_table, path)
+                division = submit(_divide, path)
                 divisions[path] = division, client.submit(_outline, division, priority=1)
         for path in list(divisions):
-            with refusing(path), _named(path):
+            with refusing(path), naming(path):
                 jobs[path] = in_parts(path, *divisions.pop(path))
 
         def finished(work: _Work) -> Outcome:
             total = Outcome()
             for task in work.drafts.values():
-                outcome: Outcome = task.result()
-                total = Outcome(total.changed + outcome.changed, total.doubtful + outcome.doubtful)
+                total += task.result()
                 advance(1 / len(work.drafts))
             return total
 
         def deliver(path: Path, sink: BinaryIO) -> Outcome:
             if path in refusals:
                 raise refusals[path]
-            with _named(path):
+            with naming(path):
                 try:
                     outcome = finished(work := jobs.pop(path))
                 except Indivisible:
                     outcome = finished(work := whole(path))
-                work.join(_used_up(work.drafts), sink)
+                work.join(_open_and_delete(work.drafts), sink)
             return outcome
 
         yield deliver
@@ -121,27 +130,33 @@ def draft_table(
 ) -> Outcome:
     """Write the fixed table to `draft`."""
     _require_shared(path, draft)
+    fixer = ColumnFixer(corrector)
     with path.open("rb") as source, replacing(draft) as sink:
-        return fix_table(corrector, source, sink, columns, encoding=encoding)
+        rewrite_table(source, sink, columns, fixer, suffix=path.suffix, encoding=encoding)
+    return fixer.outcome
 
 
-def divide_table(
+def _divide(
     corrector: Corrector, path: Path, draft: Path, columns: Sequence[str], encoding: str | None
-) -> Division | None:
+) -> _Divided | None:
     """The table's parts. They stay on the workers, with the correctors that they share."""
     _require_shared(path, draft)
-    return divide(corrector, path, columns, encoding)
+    fixer = ColumnFixer(corrector, threads=1)  # Dask already runs a task on each core
+    division = divide_table(path, columns, fixer, encoding)
+    return _Divided(division, fixer) if division else None
 
 
-def draft_part(division: Division, part: int, draft: Path) -> Outcome:
+def draft_part(divided: _Divided, part: int, draft: Path) -> Outcome:
     """Write one fixed part to `draft`."""
+    division, fixer = divided.division, replace(divided.fixer)  # with an outcome of its own
     _require_shared(division.path, draft)
     with replacing(draft) as sink:
-        return division.fix(division.parts[part], sink)
+        division.rewrite(division.parts[part], fixer, sink)
+    return fixer.outcome
 
 
-def _outline(division: Division | None) -> tuple[int, Join]:
-    return (len(division.parts), division.join) if division else (0, concatenate)
+def _outline(divided: _Divided | None) -> tuple[int, Join]:
+    return (len(divided.division.parts), divided.division.join) if divided else (0, concatenate)
 
 
 def _require_shared(path: Path, draft: Path) -> None:
@@ -150,16 +165,8 @@ def _require_shared(path: Path, draft: Path) -> None:
             raise LikelierError(f"A worker cannot see {needed}. Use a folder that all share.")
 
 
-def _used_up(drafts: Iterable[Path]) -> Iterator[BinaryIO]:
+def _open_and_delete(drafts: Iterable[Path]) -> Iterator[BinaryIO]:
     for draft in drafts:
         with draft.open("rb") as file:
             yield file
         draft.unlink()
-
-
-@contextmanager
-def _named(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except LikelierError as error:
-        raise LikelierError(f"{path}: {error}") from error

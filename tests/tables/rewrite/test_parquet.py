@@ -128,6 +128,22 @@ def test_the_result_reads_as_if_it_had_been_written_right(likelier, monkeypatch,
     assert len(found.fetchall()) == 2 * ROWS // 5
 
 
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_copy_that_does_not_read_back_replaces_nothing(likelier, monkeypatch, column):
+    def install_badly(group, *rest):
+        install(group, *rest)
+        meta = group[parquet_layout.CHUNKS][1][column][parquet_layout.META]
+        meta[parquet_layout.DICTIONARY] += 1
+
+    install = parquet_layout._install
+    monkeypatch.setattr(parquet_layout, "_install", install_badly)
+    pq.write_table(pa.table({"id": [1], "review": ["becuase"]}), "data")
+    before = Path("data").read_bytes()
+    result = likelier("fix", "data", "--column", "review", "-w")
+    assert result.exit_code == 2 and "did not read back" in result.stderr
+    assert Path("data").read_bytes() == before
+
+
 def test_other_columns_keep_their_bloom_filters(likelier):
     by_duckdb("data", "becuase")
     probe = "select bloom_filter_excludes from parquet_bloom_probe('data', 'shop', {})"

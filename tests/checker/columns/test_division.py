@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 from cluster_fixtures import small_blocks, task_counter, threads  # noqa: F401
 
-from likelier.checker import columns as tables
-from likelier.tables.rewrite import cells
+from likelier.tables.rewrite import interface
+from likelier.tables.rewrite import text as text_tables
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 # Only the start shows that the column is British, and only the end has the typo that this decides.
@@ -23,8 +23,8 @@ ROWS = [*BRITISH, *REVIEWS, "It is my favrite."]
 @pytest.fixture
 def both(likelier, monkeypatch, request):
     """Fixes a table here and on a cluster. Gives the result, the messages and the parts fixed."""
-    monkeypatch.setattr(tables, "SAMPLE_ROWS", len(BRITISH))
-    monkeypatch.setattr(cells, "BATCH", 300)
+    monkeypatch.setattr(interface, "SAMPLE_ROWS", len(BRITISH))
+    monkeypatch.setattr(text_tables, "BATCH", 300)
     running = request.getfixturevalue("threads")
     address, parts = running.scheduler_address, task_counter(running, "draft_part")
 

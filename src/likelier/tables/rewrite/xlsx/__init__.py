@@ -1,0 +1,1 @@
+"""Rewriting text columns of an Excel workbook."""
