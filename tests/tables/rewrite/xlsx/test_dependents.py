@@ -153,7 +153,7 @@ def test_a_matched_value_is_left_and_reported(likelier, case):
     assert "a.xlsx:2: Data!review: resturant -> restaurant is left to you: " in said
     assert column() == ("resturant", "Late because it is cold")
     checked = likelier("check", "--column=review", "--format=json", "a.xlsx")
-    [finding] = map(json.loads, checked.stdout.splitlines())
+    [finding] = json.loads(checked.stdout)
     assert (checked.exit_code, finding["word"], finding["correction"]) == (1, "resturant", None)
 
 
