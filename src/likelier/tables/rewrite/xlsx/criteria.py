@@ -89,7 +89,7 @@ class Criteria:
                 reasons[value] = reason
             elif self._containers:
                 parts.add("*" + re.sub(r"[*?~]", r"~\g<0>", old) + "*", old)
-        # A key may be joined from several cells, and a regular expression may list several values.
+        # A key may be joined from several cells, and one text may list several values.
         held = {
             old: why for text, why in self._containers.items() for _, old in parts.matching(text)
         }

@@ -62,9 +62,10 @@ class Dependents:
             self._add_part(root, home)
         for text, reason in self._strings.items():
             self._criteria.add(text, reason, in_part=self._formulas.split)
-            # The alternatives of a drop-down list, or of a regular expression.
-            for item in re.split(r"[,;|()^$]", text) if reason == VALIDATION or "|" in text else ():
-                self._criteria.add(item, reason, in_part=self._formulas.split)
+            for item in text.split(",") if reason == VALIDATION else ():
+                self._criteria.add(item, reason)
+            for word in re.findall(r"(?<!\\)\w+", text) if self._formulas.use_regex else ():
+                self._criteria.add(word, reason, in_part=True)
 
     def is_read(self, title: str, column: int) -> bool:
         """Whether any formula may refer to a column."""
@@ -94,7 +95,8 @@ class Dependents:
     def _other_cells(self, title: str, column: int, own: Sequence[str]) -> Criteria:
         """The text of the cells that a formula could compare with those of a column."""
         criteria = Criteria()
-        texts = {text for text in own if text.startswith("*") or text.endswith("*")}
+        # Of its own cells, these look like criteria, as in a summary below the table.
+        texts = {text for text in own if text.startswith(("*", "=", "<>")) or text.endswith("*")}
         for other, sheet in self._sheets.items():
             for number, cells in sheet.columns.items():
                 if self.is_read(other, number) and (other, number) != (title, column):

@@ -45,6 +45,7 @@ class Formulas:
         self.compare = False  # text may be compared with other text
         self.split = False  # text may be searched, cut or joined first
         self.look_up = False  # the first of several equal cells may be chosen
+        self.use_regex = False
 
     def add(self, formula: str, home: str | None, spread: int = 0) -> list[str]:
         """Take in a formula of the sheet `home`, or of a name. Returns its string literals."""
@@ -77,6 +78,7 @@ class Formulas:
         self.compare |= function not in NEVER_COMPARE
         self.split |= function not in NEVER_SPLIT
         self.look_up |= function in LOOKUPS
+        self.use_regex |= function.startswith("REGEX")
         if function in COMPUTED_REFERENCES:
             self.read_everything()
 
