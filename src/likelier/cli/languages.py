@@ -23,6 +23,7 @@ def command() -> None:
     A model is built from a Hunspell dictionary on its first use. DICPATH adds folders of them.
     """
     found, lacking = dictionaries(), _lacking("languages")
+    found |= {name: path for name, path in dictionaries(["."]).items() if not choose(name, found)}
     rows = [(name, "ready", "bundled") for name in BUNDLED]
     for name, path in short_names(found).items():
         if name not in BUNDLED:

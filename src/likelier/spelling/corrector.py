@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, Self, overload
 from unicodedata import normalize
 
@@ -385,11 +385,13 @@ class Corrector:
     @cached_property
     def _segmenter(self) -> Callable[[Iterable[str]], Iterator[str]]:
         from likelier.spelling.segment import segmenter
+        from likelier.spelling.segment.typography import kept_whole
 
         model = self._tables()
-        is_word = self._engine.knows if model.dictionary else None
         search = model.search(self._channel, self._accepted)
-        return segmenter(search, self.language, model.weights, is_word)
+        dictionary, knows = model.dictionary, self._engine.knows
+        hold = partial(kept_whole, dictionary, knows, model.language) if dictionary else None
+        return segmenter(search, self.language, model.weights, hold)
 
     def _fix_piece(self, piece: tuple[str, str]) -> str:
         text, masked = piece

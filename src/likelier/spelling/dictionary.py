@@ -1,11 +1,16 @@
 """A Hunspell dictionary, which a model carries whole. Hunspell itself says what it accepts."""
 
+import codecs
+import re
 import sys
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby, islice, product
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, Self
+from unicodedata import category
 
 from likelier.errors import LikelierError, ModelError
 from likelier.runtime.extras import needing
@@ -13,6 +18,13 @@ from likelier.runtime.extras import needing
 EXTRA = "languages"
 LARGEST_FILE = 1 << 27  # bytes; the largest of Debian's has under a fifth of this
 LONGEST_WORD = 100  # characters; Hunspell accepts no more
+DEFAULT_ENCODING = "ISO8859-1"
+USUAL_MARKS = "-'’.·"  # dictionaries have words with these, whether they declare them or not
+# Armenian writes its intonation inside a word, and Hebrew its signs of abbreviation.
+INNER_MARKS = "՛՜՞׳״"
+MOST_PARTS = 9  # marks and runs of letters, on each side of a word, that are tried with it
+_SET = re.compile(rb"^SET[ \t]+(\S+)", re.MULTILINE)
+_MARKS = re.compile(rb"^(?:WORDCHARS|IGNORE)[ \t]+(\S+)", re.MULTILINE)
 
 
 class Files(NamedTuple):
@@ -46,6 +58,19 @@ class Files(NamedTuple):
                 raise ModelError("The model's dictionary is damaged. Copy or train it again.")
         return cls(*files)
 
+    def encoding(self) -> str:
+        """The encoding that the affix file declares for both."""
+        declared = _SET.search(self.aff.removeprefix(codecs.BOM_UTF8))
+        return declared[1].decode("latin-1") if declared else DEFAULT_ENCODING
+
+    def marks(self) -> frozenset[str]:
+        """The characters other than letters that a word may hold, by WORDCHARS and IGNORE."""
+        declared = ""
+        with suppress(LookupError, ValueError):  # only a damaged model has an unknown encoding
+            listed = b"".join(_MARKS.findall(self.aff.removeprefix(codecs.BOM_UTF8)))
+            declared = listed.decode(self.encoding(), "ignore")
+        return frozenset(c for c in USUAL_MARKS + declared if not is_letter(c) and not c.isspace())
+
     def tidied(self) -> Self:
         """Hunspell takes a space at a line's end for a letter, and a lone CR for no line end."""
         lines = (part.splitlines() for part in self)
@@ -69,6 +94,7 @@ class Hunspell:
     def __init__(self, files: Files) -> None:
         from tempfile import TemporaryDirectory
 
+        self.marks = files.marks()
         with TemporaryDirectory(prefix="likelier-") as folder:  # it reads only from disk
             for suffix, data in files._asdict().items():
                 Path(folder, f"words.{suffix}").write_bytes(data)
@@ -96,12 +122,49 @@ class Dictionary:
         self._hunspell: Hunspell | None = None
         self._loading = Lock()
 
+    @property
+    def marks(self) -> frozenset[str]:
+        """The characters other than letters that its words may hold."""
+        return (self._hunspell or self._loaded()).marks
+
     def accepts(self, word: str) -> bool:
         """Whether the word is right, in exactly this case."""
-        if self._hunspell is None:
-            with self._loading:
-                self._hunspell = self._hunspell or Hunspell(Files.unpacked(self.arrays))
-        return self._hunspell.accepts(word)
+        return (self._hunspell or self._loaded()).accepts(word)
+
+    def extensions(self, before: str, after: str) -> Iterator[tuple[str, str]]:
+        """The ends of `before` and starts of `after` that may make one word with what is between.
+
+        So `end` is tried as `week-end`, and `usw` as `usw.`. The empty pair is left out.
+        """
+        ends = [part[::-1] for part in self._attached(before[::-1])]
+        return islice(product(ends, self._attached(after)), 1, None)
+
+    def continues(self, beside: str) -> bool:
+        """Whether a word goes on into the text beside it, so that it is only part of one."""
+        if (first := beside[:1]) and is_letter(first):
+            return True
+        is_inner = first in self.marks and first not in "'’./" and category(first) != "Pd"
+        return is_inner and beside[1:2].isalpha()
+
+    def _attached(self, text: str) -> list[str]:
+        """The starts of a text, shortest first, that hold only letters and marks."""
+        starts, marks = [""], self.marks
+        for kind, run in groupby(text, lambda c: "a" if is_letter(c) else "0" * c.isdigit()):
+            for part in ["".join(run)] if kind else run:  # a word or a number is one part
+                if len(starts) > MOST_PARTS or not (kind == "a" or part[0] in marks):
+                    return starts
+                starts.append(starts[-1] + part)
+        return starts
+
+    def _loaded(self) -> Hunspell:
+        with self._loading:
+            self._hunspell = self._hunspell or Hunspell(Files.unpacked(self.arrays))
+            return self._hunspell
+
+
+def is_letter(character: str) -> bool:
+    """Whether a character is a letter, or a sign that is only ever written as part of a word."""
+    return category(character)[0] in "LM" or character in INNER_MARKS
 
 
 def binding() -> Any:

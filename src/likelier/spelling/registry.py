@@ -1,6 +1,6 @@
 """Opens a model by its name or path. A language's is built on first use, and kept in a cache.
 
-A kept model is named after all that it was built from, and is never written again. So an updated
+A cached model is named after all that it was built from, and is never written again. So an updated
 dictionary gets a new file, and a program that has mapped the old one runs on.
 """
 
@@ -12,19 +12,21 @@ from functools import lru_cache
 from pathlib import Path
 
 from likelier.errors import LikelierError, ModelError
+from likelier.io import storage
 from likelier.io.files import StrPath, require_replaceable
 from likelier.io.model_names import resolve_model
 from likelier.runtime.extras import needing
 from likelier.spelling.dictionary import EXTRA, Files
 from likelier.spelling.language import CHINESE
 from likelier.spelling.lattice import Trait
-from likelier.spelling.model import Model, bundled
+from likelier.spelling.model import KIND, Model, bundled
 from likelier.spelling.model.weights import FROM_DICTIONARY
 
 # The names of the bundled model, and the dialect that each refuses.
 BUNDLED = {"en": 0, "en-GB": Trait.AMERICAN, "en-US": Trait.BRITISH}
 RECIPE = 1  # goes up whenever the same dictionary would give a better model
 KEPT = 2  # models of one language; projects may have different dictionaries for it
+VERIFIED = ".verified"  # the suffix of the record that a model's checksum was right
 OPEN = 8  # models that a process keeps mapped
 
 
@@ -37,9 +39,9 @@ def open_model(model: StrPath) -> tuple[Model | None, int]:
         return None, 0
     if name in BUNDLED:
         return bundled(), BUNDLED[name]
-    from likelier.spelling.engines.hunspell.installed import choose, dictionaries, package_of
+    from likelier.spelling.engines.hunspell.installed import find, package_of
 
-    if path := choose(name, dictionaries()):
+    if path := find(name):
         return _built(*_identity(path), Files.read(path)), 0
     if package := package_of(name):
         raise LikelierError(
@@ -67,7 +69,7 @@ def _identity(dictionary: Path) -> tuple[str, str]:
 
 
 def _cache_path(code: str, name: str, files: Files) -> Path:
-    """Where the model of a dictionary is kept."""
+    """Where the model of a dictionary is cached."""
     with needing(EXTRA, "A model from a Hunspell dictionary"):
         from platformdirs import user_cache_path
     recipe = repr((RECIPE, FROM_DICTIONARY, code, *map(len, files))).encode()
@@ -114,10 +116,24 @@ def _build(code: str, name: str, files: Files, path: Path) -> None:
     for stale in (*models[KEPT:], *path.parent.glob(".likelier-*.tmp")):  # a killed build's draft
         with suppress(OSError):  # Windows keeps a file that is mapped
             stale.unlink()
+            stale.with_suffix(VERIFIED).unlink()
+
+
+def _verify(path: Path) -> None:
+    """Check a model's checksum, unless the file is untouched since that was last done."""
+    status, record = path.stat(), path.with_suffix(VERIFIED)
+    state = repr((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)).encode()
+    with suppress(OSError):
+        if record.read_bytes() == state:
+            return
+    storage.load(path, KIND)
+    with suppress(OSError):  # a cache that is read-only is checked at each start
+        record.write_bytes(state)
 
 
 @lru_cache(OPEN)
 def _mapped(code: str, name: str, path: Path) -> Model:
+    _verify(path)
     model = Model.mapped(path)
     if not model.dictionary:
         raise ModelError(f"{path} has lost its dictionary.")

@@ -10,6 +10,7 @@ from likelier.errors import LikelierError
 from likelier.io.model_names import ModelName
 from likelier.io.settings import find_settings
 from likelier.spelling.engines.hunspell.installed import choose, dictionaries
+from likelier.spelling.registry import VERIFIED, _mapped
 
 # Gets as far as writing its draft, and stays there.
 STALLED = """
@@ -24,7 +25,7 @@ named_models.open_model("xx")
 
 
 def kept():
-    return sorted(path.suffix for path in Path("cache").rglob("*.*"))
+    return sorted(path.suffix for path in Path("cache").rglob("*.*") if path.suffix != VERIFIED)
 
 
 def test_two_first_uses_build_once(install, builds, likelier):
@@ -56,15 +57,40 @@ def test_an_updated_dictionary_gets_a_new_model_and_the_old_runs_on(install):
     assert kept() == [".likelier"] * 2
 
 
-def test_a_truncated_model_is_built_again(install, builds):
-    from likelier.spelling.registry import _mapped
-
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:5000],
+        lambda data: b"",
+        lambda data: data[: len(data) // 2].ljust(len(data), b"\0"),
+        lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:],
+    ],
+    ids=["truncated", "empty", "half zeroed", "one bit"],
+)
+def test_a_damaged_model_is_built_again(install, builds, damage):
     install("xx")
     Corrector.load("xx")
     _mapped.cache_clear()
     (path,) = Path("cache").rglob("*.likelier")
-    path.write_bytes(path.read_bytes()[:5000])
+    path.write_bytes(damage(path.read_bytes()))
     assert (Corrector.load("xx").correct("kalla"), len(builds)) == ("kala", 2)
+
+
+def test_an_untouched_model_is_not_read_whole_again(install, monkeypatch):
+    install("xx")
+    Corrector.load("xx")
+    _mapped.cache_clear()
+    monkeypatch.delattr("likelier.io.storage.load")
+    assert Corrector.load("xx").correct("kalla") == "kala"
+
+
+@pytest.mark.parametrize(("name", "local"), [("xx", "xx"), ("xx", "xx_XX"), ("xx-YY", "xx_YY")])
+def test_the_working_folder_serves_only_what_is_not_installed(install, write, name, local):
+    write(f"{local}.aff", "SET UTF-8\n")
+    write(f"{local}.dic", "1\nzorblat\n")
+    assert "zorblat" in Corrector.load(name)
+    install("xx")
+    assert "zorblat" not in Corrector.load(name)
 
 
 def test_a_cache_that_cannot_be_written_is_named(install, write):

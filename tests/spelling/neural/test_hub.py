@@ -1,8 +1,10 @@
 """Models that cannot be had, or must not be loaded. Only a server of the test's own is asked."""
 
 import json
+import shutil
 import sys
 import threading
+from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -11,6 +13,7 @@ import transformers
 from huggingface_hub import constants
 
 from likelier import Corrector, LikelierError, ModelError
+from likelier.spelling.engines.neural import hub
 
 SIZES = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
 
@@ -76,6 +79,56 @@ def test_a_wrong_name_and_no_network_name_their_causes(en, monkeypatch):
         server.shutdown()
     with pytest.raises(LikelierError, match="Cannot download nobody/nothing"):
         en.with_neural("nobody/nothing")
+
+
+def hub_of(folder, asked):
+    """A handler that serves one folder as every model of the hub."""
+    commit, files = "1" * 40, {path.name: path.read_bytes() for path in folder.iterdir()}
+    hashes = {name: sha1(data).hexdigest() for name, data in files.items()}
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(name := self.path.partition("?")[0].rpartition("/")[2])
+            tree = [
+                {"type": "file", "path": n, "size": len(files[n]), "oid": hashes[n]} for n in files
+            ]
+            about = tree if "/tree/" in self.path else {"id": "some/model", "sha": commit}
+            body = files.get(name) or json.dumps(about).encode()
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", commit)
+            self.send_header("ETag", hashes.get(name, commit))
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body * (self.command == "GET"))
+
+        do_HEAD = do_GET
+
+    return Hub
+
+
+@pytest.mark.parametrize("has_list", [True, False], ids=["interrupted", "by another program"])
+@pytest.mark.parametrize("lost", ["model.safetensors", "tokenizer_config.json"])
+def test_a_partial_download_is_completed(tmp_path, monkeypatch, has_list, lost):
+    asked, cache = [], tmp_path / "cache"
+    handler = hub_of(saved(tmp_path / "model", transformers.BertForMaskedLM), asked)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(cache))
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        address = f"http://127.0.0.1:{server.server_port}"
+        files = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        shutil.copytree(hub._downloaded("some/model").parents[1], copy := cache / "models--a--b")
+        (file,) = copy.rglob(lost)
+        file.unlink()
+        if not has_list:
+            shutil.rmtree(copy / "trees")
+        hub.load("a/b")
+        assert file.exists()
+        asked.clear()
+        hub.load("a/b")
+        server.shutdown()
+    assert asked == []
 
 
 @pytest.mark.parametrize("options", [("--neural-model", "other"), ("--model", "zh")])

@@ -8,20 +8,22 @@ from likelier.prose import streams
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.kernel.segmenter import Segmenter, Trail
 from likelier.spelling.model.weights import StateWeights, Weights
-from likelier.spelling.segment.typography import SUFFIXES, gap_odds, kept_whole, kinds_of
+from likelier.spelling.segment.typography import SUFFIXES, gap_odds, kinds_of
+
+Hold = Callable[[str, str], str]  # from a text's kinds and the text, to kinds that keep words whole
 
 
 def segmenter(
-    search: Search, language: str, weights: Weights, is_word: Callable[[str], bool] | None = None
+    search: Search, language: str, weights: Weights, hold: Hold | None = None
 ) -> Callable[[Iterable[str]], Iterator[str]]:
     """`Corrector.segment_stream` for a search's model and personal words.
 
-    What a dictionary says `is_word` is never split.
+    With a dictionary, `hold` is its `kept_whole`.
     """
     costs, states = weights.segmenter._asdict(), weights.states()
     damage = [_state_costs(state, states) for state in states]
     gaps, suffixes = gap_odds(language), SUFFIXES.get(language, ())
-    return partial(_segmented, Segmenter(search, costs, damage, gaps, suffixes), is_word)
+    return partial(_segmented, Segmenter(search, costs, damage, gaps, suffixes), hold)
 
 
 def _state_costs(state: StateWeights, states: list[StateWeights]) -> dict[str, float | list[float]]:
@@ -39,13 +41,11 @@ def _state_costs(state: StateWeights, states: list[StateWeights]) -> dict[str, f
     }
 
 
-def _segmented(
-    segmenter: Segmenter, is_word: Callable[[str], bool] | None, chunks: Iterable[str]
-) -> Iterator[str]:
+def _segmented(segmenter: Segmenter, hold: Hold | None, chunks: Iterable[str]) -> Iterator[str]:
     trail, text, kinds = Trail(), "", ""
     for piece, mask in streams.pieces(chunks, sever=False):
         more = kinds_of(piece, mask)
-        text, kinds = text + piece, kinds + (kept_whole(more, piece, is_word) if is_word else more)
+        text, kinds = text + piece, kinds + (hold(more, piece) if hold else more)
         mended, done = segmenter.segment(text, kinds, trail, False)
         text, kinds = text[done:], kinds[done:]
         yield mended

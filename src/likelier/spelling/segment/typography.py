@@ -9,7 +9,8 @@ from unicodedata import category
 
 from likelier.prose.masks import OBJECT, opaque
 from likelier.prose.spans import LONGEST_SPAN
-from likelier.spelling.dictionary import LONGEST_WORD
+from likelier.spelling.dictionary import INNER_MARKS, LONGEST_WORD, Dictionary
+from likelier.spelling.language import Language
 from likelier.spelling.results import Edit, apply_edits
 
 FROZEN = "*"  # the gaps beside it stay as typed
@@ -34,6 +35,7 @@ _KINDS = {
     "$": "$£",
     "%": "%²³",
     "&": "&=×|",
+    CLINGING: INNER_MARKS,
 }
 _KIND_OF = {mark: kind for kind, marks in _KINDS.items() for mark in marks}
 # By Unicode's category. An undecodable byte is most often an accented letter.
@@ -97,7 +99,10 @@ _LOW_QUOTATION = re.compile(r"(„[^„“”\n]*+)“")
 # A colour and a directive of C are none.
 _HASHTAG = re.compile(r"#(?<![\w&/#]#)(?!(?:[\da-fA-F]{3,8}|ifn?def|endif|elif|undef)\b)")
 _TAG = re.compile(r"[aA][aA0^]*+")
-_WORD = re.compile(rf"(?<![aA^])[aA][aA^]{{1,{LONGEST_WORD}}}+(?![aA^])")
+_WORD = re.compile(rf"(?<![aA^])[aA][aA^]{{0,{LONGEST_WORD}}}+(?![aA^])")
+_ELIDED = re.compile(r"[^\W\d_]++['’][^\W\d_]++(?!['’·-])")
+_EDGES = frozenset(".-'’\"")  # at the edge of a word, these are punctuation
+_SUSPENDED = re.compile("- a")  # as in "Ein- sowie Ausgang"
 _ANGLED = str.maketrans("<>", "{}")
 _QUOTE = re.compile(r'["\n]')
 
@@ -142,14 +147,50 @@ def kinds_of(text: str, mask: str) -> str:
     return _with_hashtags(kinds, mask) if "#" in mask else kinds
 
 
-def kept_whole(kinds: str, text: str, is_word: Callable[[str], bool]) -> str:
-    """The kinds, changed so that no space can enter a run of letters that is a word."""
+def kept_whole(
+    dictionary: Dictionary,
+    is_word: Callable[[str], bool],
+    language: Language,
+    kinds: str,
+    text: str,
+) -> str:
+    """The kinds, changed so that no space can enter a word.
 
-    def held(run: re.Match[str]) -> str:
-        is_held = is_word(text[run.start() : run.end()])
-        return run[0][0].ljust(len(run[0]), CLINGING) if is_held else run[0]
-
-    return _WORD.sub(held, kinds)
+    `is_word` judges a run of letters. The dictionary judges it with the marks attached to it.
+    """
+    held, done = list(kinds), 0
+    # Hunspell takes any two words with a stop or a hyphen between them for one.
+    joiners = dictionary.marks - {".", "-"}
+    for run in _WORD.finditer(kinds):
+        start, end = run.span()
+        if start < done:
+            continue
+        if is_held := is_word(word := text[start:end]):
+            held[start + 1 : end] = CLINGING * (end - start - 1)
+        if (beside := text[start - 1 : start] + text[end : end + 1]).isspace():
+            continue
+        # The segmenter knows elisions, which are too common to be closed to joins.
+        if (
+            (elided := _ELIDED.match(text, start))
+            and language.elided(elided[0])[0]
+            and is_word(elided[0])
+        ):
+            done = elided.end()
+            held[end + 2 : done] = CLINGING * (done - end - 2)
+            continue
+        if _SUSPENDED.match(kinds, end) and dictionary.accepts(text[start : end + 1]):
+            held[end] = FROZEN
+        if joiners.isdisjoint(beside) and (is_held or "-" not in beside):
+            continue
+        before, after = text[max(start - LONGEST_WORD, 0) : start], text[end : end + LONGEST_WORD]
+        for head, tail in reversed([*dictionary.extensions(before, after)]):
+            if head[:1] in _EDGES or tail[-1:] in _EDGES:
+                continue
+            if dictionary.accepts(whole := head + word + tail):
+                done = end + len(tail)
+                held[start - len(head) : done] = FROZEN * len(whole)
+                break
+    return "".join(held)
 
 
 def _without_code(found: re.Match[str]) -> str:

@@ -172,8 +172,8 @@ def _forms(
 
     def inflected(stems: Iterable[tuple[str, str]], most: int) -> Iterator[str]:
         for stem, flags in stems:
-            forms = list(rules.forms(stem, flags))
-            yield from chance.sample(forms, min(len(forms), most))
+            taken = rules.suffixes(stem, flags)
+            yield from (rule.on(stem) for rule in chance.sample(taken, min(len(taken), most)))
 
     stems = sorted(rules.stems, key=lambda row: (-strings.get(row[0].lower(), 0), len(row[0])))
     most = max(min(2 * MOST_CHECKED // len(stems), MOST_FORMS), 1)

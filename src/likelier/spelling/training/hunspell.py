@@ -6,15 +6,14 @@ Nothing here decides what is a word. It only proposes strings, and Hunspell judg
 import codecs
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from likelier.errors import LikelierError
 from likelier.spelling.dictionary import Files
 
-DEFAULT_ENCODING = "ISO8859-1"
-_SET = re.compile(rb"^SET[ \t]+(\S+)", re.MULTILINE)
 _COMPOUNDING = re.compile(rb"^COMPOUND.*", re.MULTILINE)
 _STEM = re.compile(r"^([^/\s]+)(?:/(\S*))?", re.MULTILINE)
 
@@ -24,6 +23,9 @@ class Suffix(NamedTuple):
     add: str
     condition: str  # a pattern for the end of the stem
 
+    def on(self, stem: str) -> str:
+        return stem[: len(stem) - len(self.strip)] + self.add
+
 
 class Rules:
     """The directives of an affix file, and the stems that they apply to."""
@@ -31,8 +33,7 @@ class Rules:
     def __init__(self, files: Files, name: str) -> None:
         self.files = files
         aff = files.aff.removeprefix(codecs.BOM_UTF8)
-        declared = _SET.search(aff)
-        self.encoding = declared[1].decode("latin-1") if declared else DEFAULT_ENCODING
+        self.encoding = files.encoding()
         try:
             text = aff.decode(self.encoding, "replace")
         except LookupError as error:
@@ -55,9 +56,7 @@ class Rules:
 
     def written(self, text: str) -> str:
         """Text as people write it, which OCONV may tell apart from the dictionary's own."""
-        for inner, outer in self._conversions:
-            text = text.replace(inner, outer)
-        return text
+        return self._convert(text)
 
     def affixes(self, directive: str) -> list[str]:
         """What each rule of PFX or SFX adds."""
@@ -83,19 +82,22 @@ class Rules:
         stems = [(stem, flags) for stem, flags in self.stems if flags in marked]
         lines = self.files.dic.decode(encoding, "replace").split("\n")
         kept = (line for line in lines if not ((row := _STEM.match(line)) and row[2] in marked))
+        forms = (rule.on(stem) for stem, flags in stems for rule in self.suffixes(stem, flags))
         return (
-            [form for stem, flags in stems for form in (stem, *self.forms(stem, flags))],
+            [*(stem for stem, _ in stems), *forms],
             self.files._replace(dic="\n".join(kept).encode(encoding, "replace")),
         )
 
-    def forms(self, stem: str, flags: str) -> Iterator[str]:
-        """A stem with each suffix that it takes."""
+    def suffixes(self, stem: str, flags: str) -> list[Suffix]:
+        """The suffixes that a stem takes. A Korean verb takes thousands."""
+        taken: list[Suffix] = []
         for flag in self._flags(flags):
-            for condition, rules in self._suffixes.get(flag, ()):
+            for condition, groups in self._suffixes.get(flag, ()):
                 if condition.search(stem):
-                    for strip, add, _ in rules:
-                        if stem.endswith(strip):
-                            yield stem[: len(stem) - len(strip)] + add
+                    for rules in groups:
+                        if stem.endswith(rules[0].strip):
+                            taken += rules
+        return taken
 
     def _flags(self, flags: str) -> list[str]:
         if flags.isdecimal() and 0 < int(flags[:9]) <= len(self._aliases):
@@ -121,20 +123,45 @@ class Rules:
         return self.table("AF")
 
     @cached_property
-    def _conversions(self) -> list[list[str]]:
-        return [row for row in self.table("OCONV", 2) if "".join(row).isalpha()]
+    def _convert(self) -> Callable[[str], str]:
+        return _converter({a: b for a, b in self.table("OCONV", 2) if (a + b).isalpha()})
 
     @cached_property
-    def _suffixes(self) -> dict[str, list[tuple[re.Pattern[str], list[Suffix]]]]:
+    def _suffixes(self) -> dict[str, list[tuple[re.Pattern[str], list[list[Suffix]]]]]:
+        """Each flag's rules by their condition, in runs that strip the same letters."""
         groups: defaultdict[str, defaultdict[str, list[Suffix]]]
         groups = defaultdict(lambda: defaultdict(list))
         for flag, rule in self._rules("SFX"):
             rule = Suffix(*map(self.written, rule))
             groups[flag][rule.condition].append(rule)
         return {
-            flag: [(_ending(condition), rules) for condition, rules in group.items()]
+            flag: [
+                (_ending(condition), [[*run] for _, run in groupby(rules, lambda rule: rule.strip)])
+                for condition, rules in group.items()
+            ]
             for flag, group in groups.items()
         }
+
+
+def _converter(table: dict[str, str]) -> Callable[[str], str]:
+    """Replaces the longest key at each position, as Hunspell does. Korean has 11,172 keys."""
+    if not table:
+        return str
+    longest = max(map(len, table))
+    runs = re.compile(f"[{re.escape(''.join(sorted({*''.join(table)})))}]+")
+
+    @cache
+    def converted(run: str) -> str:
+        parts, at = [], 0
+        while at < len(run):
+            key = run[at : at + longest]
+            while len(key) > 1 and key not in table:
+                key = key[:-1]
+            parts.append(table.get(key, key))
+            at += len(key)
+        return "".join(parts)
+
+    return lambda text: runs.sub(lambda run: converted(run[0]), text)
 
 
 def _ending(condition: str) -> re.Pattern[str]:

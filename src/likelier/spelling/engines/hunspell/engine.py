@@ -5,7 +5,7 @@ What the dictionary accepts is never changed. What it refuses gets the readings 
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from operator import mul
@@ -24,9 +24,6 @@ HOPELESS = 6.0  # nats behind the word as typed; no rescoring makes up for more
 BEYOND_DOUBT = 4.0  # nats ahead of it, at which a typo counts in the census
 MISFIT = 4.0  # the cost of a word that cannot follow the elision before it
 ALONE = 5.0  # the cost of a word that is asked about on its own being right
-# Hunspell may take a word together with what is tied to it: l'on, week-end, usw.
-_TIED = re.compile(r"(?:[-'’.·][^\W\d_]+){0,4}[-'’.]?")
-_TIE = re.compile(r"[-'’.·]|[^-'’.·]+")
 _NAME_BEFORE = re.compile(r"[^\s.!?:]\s+([^\W\d_])[^\W\d_]*\.?[ -]$")
 
 
@@ -47,6 +44,7 @@ class HunspellEngine:
         model = ngrams.model
         self.ngrams, self.search, self.language = ngrams, ngrams.search, model.language
         self.weights, self.is_learned = model.weights, ngrams.is_learned
+        self.dictionary = dictionary
         self.proposer = Proposer(model, dictionary, self.search, ngrams.words)
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
         self.accepts = lru_cache(VERDICTS)(dictionary.accepts)
@@ -208,25 +206,19 @@ class HunspellEngine:
         )
 
     def is_accepted_in(self, before: str, word: str, after: str) -> bool:
-        """Whether a word is accepted alone, or with what is tied to it."""
-        return self._is_accepted(word) or any(
-            self.accepts(left[::-1] + word + right)
-            for left in _ties(before[::-1])
-            for right in _ties(after)
-        )
+        """Whether a word is accepted alone or with what is attached to it, or is part of one.
+
+        A part cannot be corrected by itself, whatever Hunspell says of the whole.
+        """
+        dictionary = self.dictionary
+        if self._is_accepted(word) or any(map(dictionary.continues, (before[::-1], after))):
+            return True
+        return any(self.accepts(a + word + b) for a, b in dictionary.extensions(before, after))
 
     def _head_at(self, place: Place) -> str:
         if not place.before.endswith(("'", "’")):
             return ""
         return self.language.elided("".join(re.findall(r"\w+.$", place.before)) + " ")[0]
-
-
-def _ties(text: str) -> Iterator[str]:
-    """Each stretch at the start of a text that may be tied to the word before it."""
-    tied = ""
-    yield tied
-    for part in _TIE.findall(match[0] if (match := _TIED.match(text)) else ""):
-        yield (tied := tied + part)
 
 
 def _counted(place: Place) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Finds the machine's Hunspell dictionaries, and knows which package brings a missing one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from likelier.io.model_names import ModelName, model_name
@@ -33,10 +33,17 @@ PACKAGES = {
 }
 
 
-def dictionaries() -> dict[ModelName, Path]:
-    """Each name's .dic file, from the first folder that has one."""
+def find(name: ModelName) -> Path | None:
+    """A name's dictionary. The working folder may be a stranger's, so it is the last resort."""
+    return choose(name, dictionaries()) or choose(name, dictionaries(["."]))
+
+
+def dictionaries(folders: Iterable[str] | None = None) -> dict[ModelName, Path]:
+    """Each name's .dic file, from the first folder that has one: by default, of those installed."""
+    if folders is None:
+        folders = *os.environ.get("DICPATH", "").split(os.pathsep), *SYSTEM_FOLDERS
     found: dict[ModelName, Path] = {}
-    for folder in _folders():
+    for folder in _readable(folders):
         for path in sorted(folder.glob("*.dic")):
             name = model_name(path.stem)
             if name and path.is_file() and path.with_suffix(".aff").is_file():
@@ -45,7 +52,7 @@ def dictionaries() -> dict[ModelName, Path]:
 
 
 def choose(name: ModelName, found: dict[ModelName, Path]) -> Path | None:
-    """The dictionary that serves a name. One region's never stands in for another's."""
+    """The dictionary that serves a name. One region's never serves another region."""
     narrower = [other for other in found if f"{other}-".startswith(f"{name}-")]
     if not narrower:
         return found.get(ModelName(name.language))
@@ -71,8 +78,8 @@ def package_of(name: ModelName) -> str | None:
     return PACKAGES.get(name) or PACKAGES.get(ModelName(name.language))
 
 
-def _folders() -> Iterator[Path]:
-    for folder in (".", *os.environ.get("DICPATH", "").split(os.pathsep), *SYSTEM_FOLDERS):
+def _readable(folders: Iterable[str]) -> Iterator[Path]:
+    for folder in folders:
         path = os.path.expanduser(folder)  # noqa: PTH111 (Path's raises if there is no home)
         if os.access(path, os.R_OK | os.X_OK):
             yield Path(path)

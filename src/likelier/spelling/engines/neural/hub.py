@@ -66,11 +66,12 @@ def load(name: str) -> tuple[Any, Any]:
 
 
 def _downloaded(name: str) -> Path:
-    """The hub is asked only if the cache lacks the model."""
-    from huggingface_hub import errors, snapshot_download
+    """The hub is asked unless the cache is known to have every file, and only for those missing."""
+    from huggingface_hub import errors, get_cached_repo_tree, snapshot_download
 
     try:
-        with suppress(errors.LocalEntryNotFoundError):
+        with suppress(errors.LocalEntryNotFoundError, errors.CachedRepoTreeNotFoundError):
+            get_cached_repo_tree(name)  # without this list of files, any part passes for the whole
             return Path(snapshot_download(name, allow_patterns=FILES, local_files_only=True))
         return Path(snapshot_download(name, allow_patterns=FILES))
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
