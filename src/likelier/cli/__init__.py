@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from likelier.choices.click_group import DidYouMeanGroup
-from likelier.cli.endings import ending_cleanly, prepare_process
+from likelier.cli.console.endings import ending_cleanly, prepare_process
 
 COMMANDS = (
     *("fix", "check", "segment", "suggest", "train", "languages", "lsp"),
@@ -32,7 +32,7 @@ class Commands(DidYouMeanGroup):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, args = super().resolve_command(ctx, args)
         if sys.platform == "win32" and command:
-            from likelier.cli.windows import with_wildcards
+            from likelier.cli.console.windows import with_wildcards
 
             args = list(with_wildcards(command, args))
         return name, command, args

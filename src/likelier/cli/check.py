@@ -14,6 +14,7 @@ from likelier.checker.pipeline import Review
 from likelier.checker.rules import Switches
 from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
+from likelier.cli.console.terminal import Failures, in_colour, show, tell
 from likelier.cli.options import (
     PATH,
     column_option,
@@ -23,7 +24,6 @@ from likelier.cli.options import (
     selection_options,
     workspace_options,
 )
-from likelier.cli.terminal import Failures, in_colour, show, tell
 from likelier.io.files import STDIN
 from likelier.io.walk import IGNORED
 from likelier.runtime.plurals import one

@@ -13,7 +13,7 @@ import click
 from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli import classify_options as shared
 from likelier.cli.classify_options import FILE, INPUT
-from likelier.cli.terminal import tell
+from likelier.cli.console.terminal import tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, written
 from likelier.io.plots import plot_format

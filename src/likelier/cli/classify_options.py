@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from likelier.cli.terminal import tell
+from likelier.cli.console.terminal import tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, is_among, opened
 from likelier.runtime.plurals import counted

@@ -17,7 +17,8 @@ from likelier.checker.stream import fix_bytes
 from likelier.checker.survey import Surveyor
 from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
-from likelier.cli.asking import Interview
+from likelier.cli.console.interview import Interview
+from likelier.cli.console.terminal import Failures, show_change, show_patch, tell
 from likelier.cli.options import (
     NAME,
     PATH,
@@ -28,7 +29,6 @@ from likelier.cli.options import (
     selection_options,
     workspace_options,
 )
-from likelier.cli.terminal import Failures, show_change, show_patch, tell
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened, rereadable, written
 from likelier.io.settings import find_settings

@@ -10,10 +10,10 @@ import click
 
 from likelier.checker.document import Document
 from likelier.checker.workspace import Workspace
-from likelier.cli.endings import ending_cleanly, prepare_process
+from likelier.cli.console.endings import ending_cleanly, prepare_process
+from likelier.cli.console.terminal import tell_error
 from likelier.cli.lsp import claim_output
 from likelier.cli.options import encoding_option
-from likelier.cli.terminal import tell_error
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN
 from likelier.servers.ispell import Speller, model_for

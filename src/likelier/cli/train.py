@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from likelier.cli.console.terminal import tell
 from likelier.cli.options import FILE, NAME, PATH, encoding_option
-from likelier.cli.terminal import tell
 from likelier.errors import LikelierError, ModelError
 from likelier.io import storage
 from likelier.io.files import STDIN, is_among, require_replaceable

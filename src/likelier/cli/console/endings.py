@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from likelier.cli.terminal import tell_error
+from likelier.cli.console.terminal import tell_error
 from likelier.errors import LikelierError
 
 FAILED = 2
@@ -23,7 +23,7 @@ def prepare_process() -> None:
     """Make lost output an error, and make a signal unwind the stack, which removes drafts."""
     gc.set_threshold(COLLECT_EVERY)
     if sys.platform == "win32":
-        from likelier.cli import windows
+        from likelier.cli.console import windows
 
         windows.prepare_streams()
         windows.allow_colour()

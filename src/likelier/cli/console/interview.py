@@ -9,7 +9,7 @@ from likelier.checker.output import reports
 from likelier.checker.pipeline import Review
 from likelier.checker.typos import Typo
 from likelier.checker.workspace import Workspace
-from likelier.cli.terminal import Failures, tell
+from likelier.cli.console.terminal import Failures, tell
 from likelier.errors import LikelierError
 from likelier.spelling.results import Edit
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from likelier.cli import main
-from likelier.cli.windows import Pipe, prepare_streams, with_wildcards
+from likelier.cli.console.windows import Pipe, prepare_streams, with_wildcards
 
 
 @pytest.mark.parametrize(

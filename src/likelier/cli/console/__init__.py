@@ -1,0 +1,1 @@
+"""The process and the person at it: streams, colour, questions, signals and exit statuses."""
