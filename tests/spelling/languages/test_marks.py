@@ -3,7 +3,9 @@
 import pytest
 
 from likelier import Corrector
-from likelier.spelling.dictionary import Files
+from likelier.spelling.dictionary import Dictionary, Files
+from likelier.spelling.language import Language
+from likelier.spelling.segment.typography import kept_whole, kinds_of
 from likelier.spelling.training.hunspell import Rules
 
 # The affix file, the stems, and a text. Other stems tempt a change to each word's parts.
@@ -30,9 +32,12 @@ def test_part_of_a_refused_word_is_not_corrected_alone(install):
     assert nearest.fix("որտե՞ղղ որտեղղ") == "որտե՞ղղ որտեղ"
 
 
-def test_a_stop_between_two_words_still_gets_its_space(de):
-    text = "Wir gehen heute nach Hause. Morgen regnet es."
-    assert de.segment(text.replace(". ", ".")) == text
+def test_a_stop_between_two_words_stays_open_to_a_space():
+    dictionary = Dictionary(Files(b"WORDCHARS .\nBREAK 1\nBREAK .\n", b"2\nend\nnow\n").packed())
+    text = "end.Now"
+    assert dictionary.accepts(text)
+    kinds = kept_whole(dictionary, dictionary.accepts, Language(), kinds_of(text, text), text)
+    assert kinds == "a^^.A^^"
 
 
 def test_output_conversion_takes_the_longest_key_and_converts_once():
