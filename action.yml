@@ -12,7 +12,7 @@ inputs:
     description: Patterns of .gitignore to skip, one a line.
     default: ""
   since:
-    description: Report only lines that have changed since this revision, which must be fetched.
+    description: Report only lines that have changed since this revision. Check out with fetch-depth 0.
     default: ""
   strict:
     description: Also report unknown words, doubled words, and a or an. true or false.

@@ -1,4 +1,9 @@
+import io
+
 import pytest
+
+from likelier.checker import stream
+from likelier.io import decoding
 
 FRENCH = "Voici la liste des options qui ne sont plus prises en charge dans cette version.\n\n"
 SPANISH = "Este paquete permite enviar mensajes a todos los usuarios de una lista.\n\n"
@@ -34,3 +39,13 @@ def test_english_is_still_fixed(likelier, write):
 def test_another_script_is_another_language(likelier, write, text):
     write("a.md", text), write("b.md", ENGLISH * 2 + text)
     assert "1 file is mostly in another language" in likelier("check", ".").stderr
+
+
+@pytest.mark.parametrize("chunk", [7, 100, 2**16])
+def test_a_stream_takes_the_language_of_its_lines_so_far(en, monkeypatch, chunk):
+    monkeypatch.setattr(stream, "CHUNK_BYTES", chunk)
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", chunk)
+    french = f"{FRENCH}Remplacement\n\nAdresse\n\n{ENGLISH * 6}"
+    source, sink = io.BufferedReader(io.BytesIO(f"{french}Recieve\n".encode())), io.BytesIO()
+    stream.fix_bytes(en, source, sink)
+    assert sink.getvalue().decode() == f"{french}Receive\n"

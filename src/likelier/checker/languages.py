@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from likelier.io.walk import absolute
-from likelier.spelling.lattice import Census, Place
+from likelier.spelling import Corrector
+from likelier.spelling.lattice import Census, Lattice, Place
 
 # The share of foreign words that makes a page a translation, if only a partial one.
 TRANSLATED, TRANSLATED_BY_PATH = 0.25, 0.1
@@ -36,13 +37,41 @@ def untranslated(places: list[Place], census: Census, path: Path, language: str)
 
     A heading or a cell is too short to show its language, so it takes that of its page.
     """
-    share = census.foreign / max(census.words, 1)
-    is_translation = (share >= TRANSLATED and census.foreign >= FEWEST_FOREIGN) or (
-        share >= TRANSLATED_BY_PATH and _names_other_language(path, language)
-    )
-    if not is_translation:
+    is_hinted = census.foreign > TRANSLATED_BY_PATH * census.words
+    if not (_is_translation(census) or (is_hinted and _names_other_language(path, language))):
         return places
-    return [p for p in places if p.passage.known - p.passage.foreign >= FEWEST_KNOWN]
+    return [place for place in places if _shows_its_language(place)]
+
+
+def untranslated_so_far(
+    lattice: Lattice, mask: str, seen: Census, corrector: Corrector
+) -> list[Place]:
+    """`untranslated` for a stretch of a stream, of which `seen` counts what came before.
+
+    Only the lines above a place count, so where the stream was cut makes no difference.
+    """
+    if seen.foreign + lattice.census.foreign < max(FEWEST_FOREIGN, TRANSLATED * seen.words):
+        return lattice.places  # no line of it can be in a translation
+    kept, done = [], 0
+    for place in lattice.places:
+        if not _shows_its_language(place):
+            if (start := mask.rfind("\n", done, place.start) + 1) > done:
+                seen, done = (
+                    seen.plus(corrector.lattice(mask[done:start], masked=True).census),
+                    start,
+                )
+            if _is_translation(seen):
+                continue
+        kept.append(place)
+    return kept
+
+
+def _shows_its_language(place: Place) -> bool:
+    return place.passage.known - place.passage.foreign >= FEWEST_KNOWN
+
+
+def _is_translation(census: Census) -> bool:
+    return census.foreign >= max(FEWEST_FOREIGN, TRANSLATED * census.words)
 
 
 def _names_other_language(path: Path, language: str) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from likelier.checker.document import Document
+from likelier.checker.languages import untranslated_so_far
 from likelier.checker.pipeline import Context, Pipeline
 from likelier.checker.typos import LINE_END, doubtful, edits_of
 from likelier.io.decoding import (
@@ -24,6 +25,7 @@ from likelier.prose import ProseReader
 from likelier.prose.masks import Prose
 from likelier.prose.plain import masks_as_they_come
 from likelier.spelling import Corrector
+from likelier.spelling.lattice import Census, Lattice
 
 PAUSE = 0.1  # seconds of silence in a pipe, after which its writer may be waiting for an answer
 
@@ -38,7 +40,7 @@ def fix_bytes(
     head = _head(source)
     codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    pipeline, unwritten, left = Pipeline(corrector), "", 0
+    pipeline, seen, unwritten, left = Pipeline(corrector), Census(), "", 0
 
     def normalised(chunks: Iterator[str]) -> Iterator[str]:
         nonlocal unwritten
@@ -56,8 +58,11 @@ def fix_bytes(
             text, unwritten = unwritten[:end], unwritten[end:]
             codec = codec.seeing(codec.encode(text))
             document = Document(STDIN, text, codec)
-            scan = pipeline.scan(document, _masked_as(mask[text.startswith(BOM) :]))
-            typos = pipeline.typos(scan, Context())
+            mask = mask[text.startswith(BOM) :]
+            scan = pipeline.scan(document, _masked_as(mask))
+            places = untranslated_so_far(scan.lattice, mask, seen, corrector)
+            seen = seen.plus(scan.lattice.census)
+            typos = pipeline.typos(scan._replace(lattice=Lattice(places, seen)), Context())
             sink.write(document.edited(edits_of(typos)))
             left += doubtful(typos)
     return left

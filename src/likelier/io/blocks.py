@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from likelier.io.decoding import Codec
 
 BLOCK_BYTES = 2**24  # some seconds of work, beside which a task's overhead is nothing
-RUN_BYTES = 2**16  # between the places that are tried
+RUN_BYTES = 2**16  # between the offsets that are tried
 LONGEST_RUN = 2**20
 STATEFUL = ("iso2022", "hz", "utf-7")  # their bytes depend on a shift that may lie far back
 

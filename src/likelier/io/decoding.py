@@ -144,12 +144,12 @@ def sample(head: bytes, rest: BinaryIO) -> bytes:
     """
     if not rest.seekable() or b"\0" in head:  # UTF-16 is not to be cut at b"\n"
         return head
-    place = rest.tell()
+    position = rest.tell()
     telling = bytearray(head + rest.readline(SAMPLE_BYTES))
     while len(telling) < len(head) + SAMPLE_BYTES and (block := rest.read(CHUNK_BYTES)):
         if not (block := block + rest.readline(SAMPLE_BYTES)).isascii():
             telling += b"".join(line for line in block.splitlines(True) if not line.isascii())
-    rest.seek(place)
+    rest.seek(position)
     return bytes(telling)
 
 

@@ -24,11 +24,11 @@ LEFT = {
         ),
         "docs/THIRD_PARTY_NOTICES.md",
     ],
-    "list of people": ["MAINTAINERS", "docs/CREDITS.md", "thanks.txt", "AUTHORS.old.txt"],
+    "list of people": ["MAINTAINERS", "docs/CREDITS.md", "THANKS.txt", "AUTHORS.old.txt"],
 }
 BY_CONTENT = {
     "docs/spelling_wordlist.txt": "becuase\nrecieve\n",
-    "tools/en.txt": WORDS,
+    "tools/en.txt": WORDS.replace("\n", "\r"),
     "tools/dictionary.txt": "becuase because\nrecieve receive\n",
     "team.md": PEOPLE,
     "fonts/OFL.txt": f"Copyright 2020\n\nPermission is hereby granted, free of charge.\n{TYPO}",
@@ -37,6 +37,7 @@ READ = [
     *("tests/test_a.py", "tests/helpers.py", "tests/README.md", "tests/data/test_loader.py"),
     *("src/test/java/data/LoaderTest.java", "docs/tests/writing.md", "docs/fixtures/index.md"),
     *("spec/grammar.md", "data/notes.md", "snapshots/store.go", "src/license.py", "contest/a.md"),
+    *("thesis/acknowledgements.tex", "MAINTAINERS_GUIDE.md"),
     *("docs/maintainers.md", "docs/words.txt", "latest/a.txt", "docs/licenses/choosing.md"),
 ]
 
@@ -61,7 +62,9 @@ def test_only_the_projects_own_text_is_fixed(likelier, write, files, in_reposito
     if in_repository:
         write(".git/HEAD", ""), write("tests/pkg/pyproject.toml", "")
     likelier("fix", "-w", *(["--force-exclude", *files] if as_hook else ["."]))
-    assert {name for name, text in files.items() if Path(name).read_text() != text} == set(READ)
+    assert {
+        name for name, text in files.items() if Path(name).read_bytes() != text.encode()
+    } == set(READ)
 
 
 def test_each_kind_is_counted(likelier, files):

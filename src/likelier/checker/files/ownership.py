@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
+from likelier.io.decoding import BOM
 from likelier.io.walk import Entry
 from likelier.prose import PLAIN_TEXT, ProseReader
 
@@ -43,15 +45,15 @@ _LICENCE_TEXT = re.compile(
     r"|Permission is hereby granted, free|Redistribution and use in source and binary)",
     re.M,
 )
-_PEOPLE = re.compile(
-    r"(?i)(?:maintainers|authors|contributors|committers|credits|thanks|owners|reviewers|backers"
-    r"|sponsors|translators|acknowledge?ments|emeritus|humans)(?:[-_.].*)?"
+_PEOPLE = re.compile(  # in lower case, most of these name prose
+    r"(?:(?i:maintainers|authors|contributors|committers|humans)|CREDITS|THANKS|OWNERS|REVIEWERS"
+    r"|BACKERS|SPONSORS|TRANSLATORS|ACKNOWLEDGE?MENTS|EMERITUS)(?:\..*)?"
 )
 _ADDRESS = re.compile(r"(?<![\w.])@[\w-]|\w@\w")
 _WORD_LIST_NAME = re.compile(r"(?i)word|dict|spell|vocab|typo|lexicon|allow|accept|ignore|terms")
 
 OPENING = 400  # characters in which a licence shows what it is
-SAMPLE_LINES, FEWEST_LINES = 100, 5  # that show a list
+SAMPLE, FEWEST_LINES = 4000, 5  # characters and lines that show a list
 LIST_SHARE = 0.8  # of the lines of a list are its items
 
 
@@ -76,7 +78,7 @@ def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
         return LICENCE
     if _PEOPLE.fullmatch(name) and (not in_docs or name[:2].isupper()):
         return PEOPLE
-    if entry.absolute in entry.settings.word_files:
+    if entry.absolute in map(Path.resolve, entry.settings.word_files):
         return WORD_LIST
     return _by_content(name, text, is_plain=reader == PLAIN_TEXT) if reader.kind != "data" else None
 
@@ -111,9 +113,9 @@ def _data_folder(folders: Sequence[str]) -> str | None:
 
 
 def _by_content(name: str, text: str, *, is_plain: bool) -> str | None:
-    if is_plain and _LICENCE_TEXT.search(text[:OPENING].replace("\r", "")):
+    lines = [line.strip() for line in text[:SAMPLE].removeprefix(BOM).splitlines()]
+    if is_plain and _LICENCE_TEXT.search("\n".join(lines)[:OPENING]):
         return LICENCE
-    lines = map(str.strip, text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
     items = [line for line in lines if line and not line.startswith("#")]
     enough = LIST_SHARE * max(len(items), FEWEST_LINES)
     if "@" in text and sum(bool(_ADDRESS.search(item)) for item in items) >= enough:

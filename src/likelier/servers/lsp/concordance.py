@@ -1,4 +1,4 @@
-"""How some texts use every word, kept up to date as they change."""
+"""An incremental index of how some texts use every word."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -10,7 +10,7 @@ from likelier.spelling.lattice import Place
 
 ENDS = 2  # tokens that a counter adds for the start and the end of a text
 
-Company = tuple[set[tuple[str, str]], set[str]]  # a word's pairs of neighbours, and its names
+Contexts = tuple[set[tuple[str, str]], set[str]]  # a word's pairs of neighbours, and its names
 
 
 class Concordance:
@@ -21,9 +21,9 @@ class Concordance:
         self._splitters: dict[str, Splitter] = {}
         self._tokens = 0
         self._times: dict[str, int] = {}
-        self._holders: dict[str, list[str]] = {}  # the parts that have a word, newest first
-        self._company: dict[str, dict[str, Company]] = {}  # in each part, of the words asked for
-        self._strange: dict[str, Use] = {}
+        self._parts_with: dict[str, list[str]] = {}  # each word, newest first
+        self._contexts: dict[str, dict[str, Contexts]] = {}  # in each part, of the words asked for
+        self._unknown_uses: dict[str, Use] = {}
 
     def update(self, texts: Mapping[str, str]) -> None:
         """Hold these texts, by their names, and no others."""
@@ -42,12 +42,12 @@ class Concordance:
 
     def evidence(self, places: Iterable[Place]) -> Evidence:
         """How the texts use the readings of some places."""
-        wanted, strange = words_of(places)
+        wanted, unknown = words_of(places)
         uses = {word: Use(times) for word in wanted if (times := self._times.get(word))}
-        for word in strange.intersection(uses):
-            if word not in self._strange:
-                self._strange[word] = self._use(word)
-            uses[word] = self._strange[word]
+        for word in unknown.intersection(uses):
+            if word not in self._unknown_uses:
+                self._unknown_uses[word] = self._use(word)
+            uses[word] = self._unknown_uses[word]
         tokens = self._tokens + ENDS * len(self._texts)
         return Evidence(tokens=tokens, uses=dict.fromkeys(wanted, Use()) | uses)
 
@@ -55,22 +55,22 @@ class Concordance:
         counter = UseCounter(set(), set(), every=True)
         counter.count(part, set())
         self._tokens += sign * (counter.tokens - ENDS)
-        self._company.pop(part, None)
+        self._contexts.pop(part, None)
         for word, times in counter.times.items():
             self._times[word] = self._times.get(word, 0) + sign * times
-            self._strange.pop(word, None)
+            self._unknown_uses.pop(word, None)
             if sign > 0:
-                self._holders.setdefault(word, []).insert(0, part)
+                self._parts_with.setdefault(word, []).insert(0, part)
             elif self._times[word]:
-                self._holders[word].remove(part)
+                self._parts_with[word].remove(part)
             else:
-                del self._times[word], self._holders[word]
+                del self._times[word], self._parts_with[word]
 
     def _use(self, word: str) -> Use:
         neighbours: set[tuple[str, str]] = set()
         names: set[str] = set()
-        for part in self._holders[word]:
-            known = self._company.setdefault(part, {})
+        for part in self._parts_with[word]:
+            known = self._contexts.setdefault(part, {})
             if word not in known:
                 pairs, holding = company(UseCounter({word}, {word}), {word}, [part])
                 known[word] = pairs.get(word, set()), holding.get(word, set())
