@@ -23,15 +23,16 @@ from prose.documents import ADMONITIONS, FORMATS, MARKDOWN, PYTHON
 from pylatexenc import latexwalker
 
 from likelier.checker.document import Document
-from likelier.checker.typos import edits_of, place_typos
+from likelier.checker.typos import edits_of, locate_typos
 from likelier.io.decoding import UTF_8
-from likelier.prose import choose_reader, spans
+from likelier.prose import choose_reader
 from likelier.prose.source import lexers
 from likelier.spelling import Finding
 
 # Each correction changes the length, which is what breaks a table or a title.
 IN_PROSE, IN_CODE = "untill", "occurrred"
 CORRECTIONS = {IN_PROSE: "until", IN_CODE: "occurred's so"}
+DISPUTED = ("a.cs", ".env")  # their second readers lose their way, and so would withhold fixes
 SEEDS = range(12)
 
 
@@ -45,7 +46,7 @@ def fixed(name, text, corrections=CORRECTIONS):
     """What a corrector with no doubts would write. Like the real one, it takes only whole words."""
     mask, guards = choose_reader(name, text, guess=False).read(text)
     assert len(mask) == len(text)
-    mask = spans.mask(spans.inert(mask))[0]
+    guards = [guard for guard in guards if not (guard.veto and name in DISPUTED)]
     findings = [
         Finding(*m.span(1), m[1], [], 1.0, corrections[m[1]])
         for m in re.finditer(
@@ -53,7 +54,7 @@ def fixed(name, text, corrections=CORRECTIONS):
         )
     ]
     document = Document(Path(name), text, UTF_8)
-    return document.edited(edits_of(place_typos(document, findings, guards, ()))).decode()
+    return document.edited(edits_of(locate_typos(document, findings, guards, ()))).decode()
 
 
 def markdown_structure(text):

@@ -13,8 +13,9 @@ from likelier.checker import rules
 from likelier.checker.document import Document
 from likelier.checker.languages import is_mostly_foreign, untranslated
 from likelier.checker.links import LinkedWords
+from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding
-from likelier.checker.typos import Typo, edits_of, normalised, place_typos
+from likelier.checker.typos import Typo, edits_of, locate_typos, normalised
 from likelier.prose import ProseReader
 from likelier.prose.masks import Guard, Prose
 from likelier.spelling import Corrector, Finding
@@ -52,12 +53,13 @@ class Context(NamedTuple):
 
     evidence: Evidence | None = None
     linked: Container[str] = ()  # the words that links to headings spell out
+    names: ProjectNames | None = None
 
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
     """Count once, in all of a project's texts, the words that these scans have in doubt."""
     places = (place for scan in scans for place in scan.lattice.places)
-    return Context(count_uses(places, texts), LinkedWords(texts))
+    return Context(count_uses(places, texts), LinkedWords(texts), ProjectNames(texts))
 
 
 @dataclass
@@ -85,7 +87,7 @@ class Pipeline:
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. The context matters only if the lattice has places."""
         findings = self.judge(scan, context.evidence) if scan.lattice.places else []
-        typos = list(place_typos(scan.document, findings, scan.guards, context.linked))
+        typos = locate_typos(scan.document, findings, scan.guards, context.linked, context.names)
         return _with_rule_findings(typos, scan)
 
     def typos_alone(self, document: Document, reader: ProseReader) -> list[Typo]:
@@ -124,7 +126,7 @@ def _with_rule_findings(typos: list[Typo], scan: Scan) -> list[Typo]:
     taken = {at for typo in typos for at in range(typo.start, typo.end)}
     for rule in dict.fromkeys(rule for rule, _ in scan.rule_findings):
         findings = [finding for its_rule, finding in scan.rule_findings if its_rule == rule]
-        for typo in place_typos(scan.document, findings, (), ()):
+        for typo in locate_typos(scan.document, findings, (), ()):
             if typo.start not in taken:
                 taken.add(typo.start)
                 typos.append(typo._replace(rule=rule))

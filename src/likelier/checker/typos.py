@@ -1,15 +1,15 @@
-"""Findings in a document's mask, placed in the document, with the corrections that are safe."""
+"""Findings in a document's mask, located in the document, with the corrections that are safe."""
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from likelier.checker.document import Document
 from likelier.checker.links import is_linked
+from likelier.checker.names import ProjectNames
 from likelier.io.decoding import BOM
-from likelier.prose.masks import HAN, Guard
+from likelier.prose.masks import HAN, Change, Guard, inside, vetoed
 from likelier.prose.spans import IGNORE
 from likelier.spelling import Finding, Suggestion
 from likelier.spelling.results import Edit
@@ -57,12 +57,41 @@ def normalised(document: Document) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def place_typos(
-    document: Document, findings: Sequence[Finding], guards: Sequence[Guard], linked: Container[str]
-) -> Iterator[Typo]:
+def locate_typos(
+    document: Document,
+    findings: Sequence[Finding],
+    guards: Sequence[Guard],
+    linked: Container[str],
+    names: ProjectNames | None = None,
+) -> list[Typo]:
     """Findings and guards have offsets in the normalised text. `linked` words are in anchors."""
-    if not findings:
-        return
+    located = list(_located(document, findings)) if findings else []
+    writes = {
+        Change(finding.start, finding.end, finding.correction): finding.word
+        for finding, *_ in located
+        if finding.correction
+    }
+    obstacles = _obstacles(document, writes, guards, linked, names) if writes else {}
+    return [
+        Typo(
+            start=start,
+            end=start + len(finding.word),
+            line=line,
+            column=column + 1,
+            word=finding.word,
+            suggestions=finding.suggestions,
+            probability=finding.probability,
+            correction=None if finding.start in obstacles else finding.correction,
+            obstacle=obstacles.get(finding.start),
+        )
+        for finding, start, line, column in located
+    ]
+
+
+def _located(
+    document: Document, findings: Sequence[Finding]
+) -> Iterator[tuple[Finding, int, int, int]]:
+    """Each finding that counts, with its offset, line and column in the document."""
     text = normalised(document)
     marks = [match.start() for match in re.finditer(IGNORE, text)]
     lines = _lines_and_columns(text, [*marks, *(finding.start for finding in findings)])
@@ -71,27 +100,11 @@ def place_typos(
     if len(text) != len(document.text):
         originals = [first, *(match.end() for match in re.finditer(LINE_END, document.text))]
     ignored = {lines[mark][0] for mark in marks}
-    guarding = _guards_by_finding(findings, guards)
-    growth: Counter[Guard] = Counter()
-    for index, finding in enumerate(findings):
-        word, correction = finding.word, finding.correction
+    for finding in findings:
         line, column = lines[finding.start]
         start = originals[line - 1] + column if originals else finding.start
-        if line in ignored or not _is_whole(document, start, word):
-            continue
-        active = [g for g in guarding.get(index, ()) if correction and _holds(g, word, linked)]
-        obstacle = _obstacle(document, active, growth, word, correction) if correction else None
-        yield Typo(
-            start=start,
-            end=start + len(word),
-            line=line,
-            column=column + 1,
-            word=word,
-            suggestions=finding.suggestions,
-            probability=finding.probability,
-            correction=None if obstacle else correction,
-            obstacle=obstacle,
-        )
+        if line not in ignored and _is_whole(document, start, finding.word):
+            yield finding, start, line, column
 
 
 def _lines_and_columns(text: str, offsets: Iterable[int]) -> dict[int, tuple[int, int]]:
@@ -104,15 +117,59 @@ def _lines_and_columns(text: str, offsets: Iterable[int]) -> dict[int, tuple[int
     return found
 
 
-def _guards_by_finding(
-    findings: Sequence[Finding], guards: Sequence[Guard]
-) -> dict[int, list[Guard]]:
-    starts = [finding.start for finding in findings]
+def _obstacles(
+    document: Document,
+    words: Mapping[Change, str],
+    guards: Sequence[Guard],
+    linked: Container[str],
+    names: ProjectNames | None,
+) -> dict[int, str]:
+    """Why each unsafe change is so, by its start. The slow tests get only what the quick leave."""
+    found: dict[int, str] = {}
+
+    def left() -> list[Change]:
+        return [change for change in words if change.start not in found]
+
+    for change in words:
+        if not document.codec.can_encode(change.text):
+            found[change.start] = document.codec.refusal
+    found |= _guarded(left(), words, guards, linked)
+    changes = left()
+    for guard in guards:
+        if guard.veto:
+            unsafe = vetoed(guard.veto, changes, guard.start, guard.end)
+            found |= {change.start: guard.reason for change in unsafe}
+    for change in left():
+        if names and names.has(words[change], document):
+            found[change.start] = "the project has this name"
+    # A change that is now left out may have made the room for another.
+    return found | _guarded(left(), words, guards, linked)
+
+
+def _guarded(
+    changes: Sequence[Change],
+    words: Mapping[Change, str],
+    guards: Sequence[Guard],
+    linked: Container[str],
+) -> dict[int, str]:
+    """The reason for each change that adds a banned character or outgrows its span."""
     guarding = defaultdict(list)
     for guard in guards:
-        for index in range(bisect_left(starts, guard.start), bisect_left(starts, guard.end)):
-            guarding[index].append(guard)
-    return guarding
+        for change in inside(changes, guard.start, guard.end):
+            if _holds(guard, words[change], linked):
+                guarding[change].append(guard)
+    found, growth = {}, Counter[Guard]()
+    for change in changes:
+        word, active = words[change], guarding[change]
+        longer = len(change.text) - len(word)
+        for guard in active:
+            adds_banned = any(change.text.count(mark) > word.count(mark) for mark in guard.banned)
+            if adds_banned or growth[guard] + longer not in guard.growth:
+                found[change.start] = guard.reason
+                break
+        else:
+            growth.update(dict.fromkeys(active, longer))
+    return found
 
 
 def _holds(guard: Guard, word: str, linked: Container[str]) -> bool:
@@ -131,20 +188,6 @@ def _is_whole(document: Document, start: int, word: str) -> bool:
         or re.match(f"[{HAN}]", word)  # it is found only in a sentence that reads well
     )
     return bool(trusted) and document.text.startswith(word, start)
-
-
-def _obstacle(
-    document: Document, guards: list[Guard], growth: Counter[Guard], word: str, correction: str
-) -> str | None:
-    if not document.codec.can_encode(correction):
-        return document.codec.refusal
-    change = len(correction) - len(word)
-    for guard in guards:
-        adds_banned = any(correction.count(mark) > word.count(mark) for mark in guard.banned)
-        if adds_banned or growth[guard] + change not in guard.growth:
-            return guard.reason
-    growth.update(dict.fromkeys(guards, change))
-    return None
 
 
 def moved(finding: Finding, by: int) -> Finding:

@@ -5,12 +5,12 @@ A programming language is one entry in `languages`. Nothing is imported before a
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from likelier.prose.masks import Prose, Span
+from likelier.prose.masks import Change, Prose, Span, second_opinion
 from likelier.prose.plain import read_plain
 from likelier.prose.spans import finish, switched
 
@@ -47,8 +47,9 @@ _EDITORS_NAMES = {
 
 # Settings with # comments, which their names would pass off as plain text.
 _SETTINGS = re.compile(
-    r".*(?:requirements|constraints).*\.(?:txt|in)|(?:robots|entry_points|top_level|sources)\.txt"
-    r"|codeowners|procfile|justfile|\.[\w.-]*(?:ignore|attributes|rc|env)|\.env\..*"
+    r"(?P<patterns>\.[\w.-]*(?:ignore|attributes))"
+    r"|(?P<settings>.*(?:requirements|constraints).*\.(?:txt|in)|codeowners|procfile|justfile"
+    r"|(?:robots|entry_points|top_level|sources)\.txt|\.[\w.-]*(?:rc|env)|\.env\..*)"
 )
 _SHEBANG = re.compile(r"#! *\S*/(?:env +(?:-\S+ +)*)?([a-z]+)")
 _PLAIN_WORD = r"""[("'“‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)"'”’]*"""
@@ -63,13 +64,25 @@ class ProseReader(NamedTuple):
     parse: Callable[[str], Prose]
     # The strings and names of source code, in order. A string's span holds its quotation marks.
     code: Callable[[str], Iterable[Span]] = lambda text: ()
+    markup: str = ""  # its key in FORMATS
 
     def read(self, text: str) -> Prose:
         """The prose of a text, less what the text switches off. The mask is final."""
         mask, guards = self.parse(text)
         if self.parse is not read_plain:
             mask = finish(switched(text, mask)[0])
+        if self.markup:
+            guards += (second_opinion(len(text), partial(self._unsafe, text, mask)),)
         return Prose(mask, guards)
+
+    def _unsafe(self, text: str, mask: str, changes: Sequence[Change]) -> set[Change]:
+        from likelier.prose.safety.markup import unsafe_in_markup
+        from likelier.prose.safety.rereading import changing_markup
+
+        by_cell = self.markup == "notebook"  # each has a guard of its own
+        unsafe = set() if by_cell else unsafe_in_markup(self.markup, text, mask, changes)
+        rest = [change for change in changes if change not in unsafe]
+        return unsafe | changing_markup(lambda text: self.read(text).mask, text, mask, rest)
 
     def remembering(self) -> "ProseReader":
         """A reader for one text after another, each an edit of the last."""
@@ -92,7 +105,7 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
         if module := _MODULES.get(ending):
             package = "source" if module in _HOLD_PROGRAMS else "markup"
             read = getattr(import_module(f"{__name__}.{package}.{module}"), f"read_{module}")
-            return ProseReader("markup", read)
+            return ProseReader("markup", read, markup=module)
     settings = _SETTINGS.fullmatch(lower)
     if lower.endswith(TEXT) and not settings and lower != "cmakelists.txt":
         return PLAIN_TEXT
@@ -101,7 +114,7 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     from likelier.prose.source.reader import read_source, strings_and_names
 
     shebang = _SHEBANG.match(text)
-    language = shebang[1] if shebang else "settings" if settings else ""
+    language = shebang[1] if shebang else (settings and settings.lastgroup) or ""
     if lexer := lexer_named(language) or lexer_for_file(name, _endings(lower), text[:SAMPLE]):
         return ProseReader(
             "source", partial(read_source, lexer=lexer), partial(strings_and_names, lexer=lexer)

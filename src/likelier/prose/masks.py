@@ -4,8 +4,8 @@ Offsets in the mask are offsets in the document, so one call of the corrector ch
 """
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Container, Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -40,6 +40,21 @@ _WRAP = re.compile(
 )
 
 
+class Change(NamedTuple):
+    """A correction that is about to be written."""
+
+    start: int
+    end: int
+    text: str
+
+    def moved(self, by: int) -> "Change":
+        return Change(self.start + by, self.end + by, self.text)
+
+
+# Takes the changes in a guard's span, in order and counted from its start, and gives the unsafe.
+Veto = Callable[[Sequence[Change]], Iterable[Change]]
+
+
 class Guard(NamedTuple):
     """A span of prose in which some corrections would break the document."""
 
@@ -51,6 +66,7 @@ class Guard(NamedTuple):
     if_linked: bool = False  # it holds only for the words that some link spells out
     only: Container[str] | None = None  # or only for these words
     foreign: bool = False  # the document declares a language other than English
+    veto: Veto | None = None  # a second opinion, which is slow and is asked only before writing
 
     def moved(self, by: int) -> "Guard":
         return Guard(self.start + by, self.end + by, *self[2:])
@@ -79,9 +95,25 @@ def heading(start: int, end: int) -> Guard:
     return Guard(start, end, "a link points to this heading", growth=range(0), if_linked=True)
 
 
+def second_opinion(length: int, veto: Veto) -> Guard:
+    """A guard on all of a text."""
+    return Guard(0, length, "this may be code or data", veto=veto)
+
+
 def quoted(start: int, end: int) -> Guard:
     """The span stands between single quotation marks."""
     return Guard(start, end, "an apostrophe would end the string", banned="'")
+
+
+def inside(changes: Sequence[Change], start: int, end: int) -> Sequence[Change]:
+    """Of some changes in order, those that start in a span."""
+    return changes[bisect_left(changes, (start,)) : bisect_left(changes, (end,))]
+
+
+def vetoed(veto: Veto, changes: Sequence[Change], start: int, end: int) -> list[Change]:
+    """Of some changes in order, those that a veto on a span finds unsafe."""
+    own = [change.moved(-start) for change in inside(changes, start, end)]
+    return [change.moved(start) for change in veto(own)] if own else []
 
 
 def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:

@@ -12,14 +12,16 @@ from likelier.prose.masks import OBJECT, opaque
 IGNORE = "likelier:ignore"  # silences the line that holds it
 OFF = "likelier:off"  # silences everything up to likelier:on
 LONGEST_SPAN = 2000  # bounds the work that an opening mark with no closing one can cause
+HYPHENS = r"\-\u2010\u2011\xad\xac"  # scanners put the last for a hyphen
 
+_LINE_BREAK = r"[ \t]{0,2}\r?\n"
 _PROMPT = r"(?:>>>(?= )|\$(?= [a-z./]))"
 _RULES = {
     # These open a block, which runs until its closer.
     "fence": r"^[ \t>]{0,40}(?P<marks>`{3,40}(?=[^`\n]*$)|~{3,40}(?=[ \t]*[\w{].*$|\r?$))",
     "session": rf"^[ \t]{{0,40}}{_PROMPT}",
     "element": r"<(?P<name>(?i:script|style|pre|code|kbd|samp|tt))(?=[\s>])",
-    "broken_word": r"(?<=[^\W\d])-\r?\n",
+    "broken_word": rf"(?<=[^\W\d])[{HYPHENS}]{_LINE_BREAK}",
     # These end on their line.
     "code": rf"(?<!`)(?P<ticks>`{{1,4}})(?!`)[^\n]{{1,{LONGEST_SPAN}}}?(?<!`)(?P=ticks)(?!`)",
     "tags": rf"""</?[A-Za-z!?](?:[^<>"\n]|"[^"<\n]{{0,{LONGEST_SPAN}}}+"){{0,{LONGEST_SPAN}}}+>""",
@@ -30,12 +32,13 @@ _RULES = {
 _SPAN = re.compile("|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()), re.MULTILINE)
 # One set of first characters is scanned for several times as fast as alternatives are.
 _SIGN = re.compile(
-    r"[`<{=~\]$>:-](?:(?<=[`<{=~])|(?<=\])\(|(?<=-)\r?\n|(?<=\$) |(?<=>)>> |(?<=:)(?:ignore|off))"
+    rf"[`<{{=~\]$>:{HYPHENS}](?:(?<=[`<{{=~])|(?<=\])\(|(?<=[{HYPHENS}]){_LINE_BREAK}|(?<=\$) "
+    r"|(?<=>)>> |(?<=:)(?:ignore|off))"
 )
 # A rule matches only at one of these, or at the start of its line.
 _MARK = re.compile(
-    r"""[-`<({"'~>$](?:(?<=[`<])|(?<=-)\r?\n|(?<=\]\()|(?<=\{)[{%]|(?<==["'])"""
-    r"|(?<=~)~~|(?<=>)>> |(?<=\$) )"
+    rf"""[`<({{"'~>${HYPHENS}](?:(?<=[`<])|(?<=[{HYPHENS}]){_LINE_BREAK}|(?<=\]\()|(?<==["'])"""
+    r"|(?<=\{)[{%]|(?<=~)~~|(?<=>)>> |(?<=\$) )"
 )
 INDENT = 40  # the most that a rule allows
 # In quotation marks, a switch is only being spoken of.

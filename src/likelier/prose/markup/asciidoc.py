@@ -2,15 +2,16 @@
 
 import re
 
+from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.masks import Guard, Prose, gap, heading, line_starts, masker, settle, unwrap
 
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|[,:]={3,}|```(?=[^`]*$)")
 _COMPOUND = re.compile(r"={4,}|\*{4,}|_{4,}|--|[|!]={3,}|\+")
 _CODE_STYLE = re.compile(
     r"\[(?:,|source|listing|literal|pass|stem|latexmath|asciimath|comment|plantuml|mermaid|ditaa"
-    r"|graphviz|cols=.*\d[lm]\b)"
+    r"|graphviz|.*?\bcols=.*[\d\"',;=<>^*][lm]\b|.*?\bformat=[cdt]sv)"
 )
-_SETTING = re.compile(r"\[.*\]$|//|:!?[\w-]+!?:(?: |$)|[\w-]+::\S*\[.*\]$")
+_SETTING = re.compile(r"\[.*\]$|//|:!?[\w-]+!?:(?: |$)|[\w-]+::(?!\s)[^\[]*+\[.*\]$")
 _ITEM = re.compile(r"\s*+(?:[-*.]++|\d++\.|<\d++>) ++(?:\[[ x*]\] )?")
 _START = re.compile(
     r"(?P<title>(?:=++|#++) )|\.(?=[^\s.])|(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): "
@@ -18,9 +19,10 @@ _START = re.compile(
 _UNDERLINE = re.compile(r"([-=~^+])\1++")
 _inline = masker(
     opaque=r"\+\+\+[\s\S]{1,1000}?\+\+\+|\+\+.{1,500}?\+\+|\$\$.{1,1000}?\$\$"
-    r"|(?<![\"'])`(?![\"'])[^`]{1,1000}`++|(?<![\w+])\+(?=\S)[^+]{1,500}(?<=\S)\+(?!\w)"
+    r"|(?<![\"'])`(?:(?![\"'])|(?<![^\s(]`))[^`]{1,1000}`++|(?<![\w+])\+(?=\S)[^+]{1,500}(?<=\S)\+(?!\w)"
     r"|\{[\w:-]{1,80}\}|<<[^<>,]{1,200}>>|&#?\w{1,32};"
-    r"|\b(?!https?:|link:|xref:|mailto:|footnote:)[a-z]{2,20}:[^\s\[]{0,500}+\[[^\]]{0,1000}\]",
+    r"|\b(?!https?:|link:|xref:|mailto:|footnote:)[a-z]{2,20}:[^\s\[]{0,500}+\[[^\]]{0,1000}\]"
+    r"|\b(?:image|menu):(?!\s)[^\n\[]{1,500}+\[[^\]]{0,1000}\]",
     seam=r"\[\[\[?[^\[\]]{1,200}\]\]\]?|\[[#.\w%-]{1,80}\](?=[#*_])|<<[^<>,]{1,200},|>>"
     r"|\b(?:https?|link|xref|mailto):[^\s\[]{0,2000}+\[|,\s?\w++=[^\]\n]{0,200}\]|\^?\]"
     r"|\*++|__|##|(?<!\w)[_#](?=\w)|(?<=\S)[_#](?!\w)|(?<=[\"'])`|`(?=[\"'])",
@@ -31,6 +33,10 @@ _inline = masker(
 
 def read_asciidoc(text: str) -> Prose:
     """The mask of an AsciiDoc document."""
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(text: str) -> Prose:
     lines, starts = text.split("\n"), line_starts(text)
     masks: list[str] = []
     guards: list[Guard] = []

@@ -1,4 +1,4 @@
-"""The YAML or TOML at the top of a page. Only what readers are shown is prose."""
+"""The YAML, TOML or JSON at the top of a page. Only what readers are shown is prose."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,8 +7,9 @@ from likelier.prose.masks import CODE_SPAN, TEMPLATE, Prose, assemble, opaque, q
 
 # After a blank line, only a key tells front matter from a rule and a paragraph.
 _BLOCK = (
-    r"(---|\+\+\+)[ \t]*+\n(?=\S|\s*+(?:#.*\n\s*+)*+[\w.\"'-]++ *[:=])"
+    r"(---|\+\+\+|;;;)[a-z]*+[ \t]*+\n(?=\S|\s*+(?:#.*\n\s*+)*+[\w.\"'-]++ *[:=])"
     r"(?:.*\n)*?(?:\1|\.\.\.)[ \t]*+(?!.)"
+    r'|\{\s*+"[^"\n]*+"\s*+:(?:.*\}|(?:.*\n)*?\})[ \t]*+(?!.)'
 )
 _SHOWN = (
     r"(?m)^(?i:title|subtitle|description|summary)(?::[ \t]|:$|[ \t]*+=)[ \t]*+(?:"
@@ -28,7 +29,7 @@ def with_front_matter(text: str, read_body: Callable[[str], Prose]) -> Prose:
 
 def split_front_matter(text: str) -> tuple[Prose, str]:
     """The prose of a text's front matter, which may be empty, and the rest of the text."""
-    block = text.startswith(("---", "+++")) and re.match(_BLOCK, text)
+    block = text.startswith(("---", "+++", ";;;", "{")) and re.match(_BLOCK, text)
     if not block:
         return Prose(""), text
     return assemble(block.end(), _values(block[0])), text[block.end() :]

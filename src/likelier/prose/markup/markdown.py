@@ -51,12 +51,14 @@ _EXTENSION = re.compile(
     r"(?=^|[$\\{])(?:\$\$(?P<math>)|\\begin\{(?P<environment>[\w*]{1,40})\}"
     r"|\{%-? *(?P<liquid>highlight|raw|comment|codeblock)\b"
     r"|\{\{[<%] *(?P<hugo>highlight|code\w{0,9}|mermaid|math|katex|raw\w{0,9}|terminal)\b"
+    r"|^[ \t]*+(?P<colons>:{3,}+) *+\{?(?:code(?!-group)|literal|math|mermaid|toctree|eval|raw|csv)"
     rf"|^[ \t]*+(?::{{3,}}+ *+\{{?(?:{ASIDES})\b\}}?\[?|(?:!!!|\?\?\?\+?)[^\"\n]*+\"?"
-    r"|:::.*|--8<--.*)"
+    r"|/{3,}+[^|\n]*+\|?|:::.*|--8<--.*)"
     r"|^(?:import .*['\"];?$|export (?:const|default|function) (?:[^`\n].*\n?)+|\([\w-]+\)=$))",
     re.M,
 )
 _CLOSERS = {
+    "colons": r"(?m)^[ \t]*+NAME[ \t]*+$",
     "math": r"\$\$",
     "environment": r"\\end\{NAME\}",
     "liquid": r"\{%-? *endNAME *-?%\}",

@@ -2,6 +2,7 @@
 
 import re
 
+from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.masks import Prose, heading, masker, settle, unwrap
 
 _HEADLINE = re.compile(r"^\*++ .*", re.M)
@@ -32,6 +33,10 @@ _EMPHASIS = re.compile(rf"{_BEFORE}([*/_+])(?=\w)({_LINES})(?<=\S)\1{_AFTER}")
 
 def read_org(text: str) -> Prose:
     """The mask of an Org document."""
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(text: str) -> Prose:
     mask = _EMPHASIS.sub(lambda match: f" {match[2]} ", _inline(_blocks(text)))
     guards = tuple(heading(*headline.span()) for headline in _HEADLINE.finditer(text))
     return Prose(settle(unwrap(mask)), guards)

@@ -7,6 +7,7 @@ import re
 from functools import cached_property
 from unicodedata import combining, east_asian_width
 
+from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.masks import (
     CODE_SPAN,
     FENCE,
@@ -56,7 +57,7 @@ _CELL_BORDER = re.compile(r"\|| {2,}")
 
 def read_rest(text: str) -> Prose:
     """The mask of a reStructuredText document."""
-    return RestReader(text).read()
+    return with_front_matter(text, lambda body: RestReader(body).read())
 
 
 class RestReader:

@@ -6,7 +6,10 @@ from likelier.prose.brackets import end_of_nested
 from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import OBJECT, SEAM, Prose, gap, settle, unwrap
 
-_RAW = r"``(?!`)|(?P<ticks>`++)(?:[\s\S]*?(?P=ticks)|[\s\S]*+)|\$(?:[^$\\]|\\[\s\S])*+\$?"
+_RAW = (
+    r"``(?!`)|(?P<ticks>`++)(?:[\s\S]*?(?P=ticks)|[\s\S]*+)"
+    r'|\$(?:[^$\\"]|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*+"?)*+\$?'
+)
 _COMMENT = r"(?P<comment>//.*)|(?P<long>/\*)"
 _MARKUP = re.compile(
     rf"(?P<object>https?://[^\s\[\]]*+|\\u\{{\w*+\}}|\\\S|@\w(?:[\w-]|[.:]\w)*+|{_RAW})|{_COMMENT}"

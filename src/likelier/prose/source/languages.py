@@ -5,22 +5,33 @@ it. Elsewhere the lexical rules are exact, and far quicker. Pygments serves the 
 """
 
 from collections.abc import Iterable
+from itertools import product
 
 from likelier.prose.masks import Lexer
 from likelier.prose.source.grammars import Grammar
 from likelier.prose.source.lexers import pygments_for_file, pygments_named
 from likelier.prose.source.perl import lex_perl
 from likelier.prose.source.python import lex_python
-from likelier.prose.source.scanner import REST, Scanner, between, string
+from likelier.prose.source.scanner import (
+    ESCAPE,
+    REST,
+    Scanner,
+    between,
+    heredoc,
+    interpolated,
+    nested,
+    string,
+)
 
 LINE = ("comment", "//.*")
 BLOCK = between("comment", r"/\*", r"\*/")
-NESTED = ("nested", r"/\*")
+NESTED = nested("/*", "*/")
 HASH = ("comment", r"#(?<!\S#).*")  # not in the middle of a word, as in a URL
 CHARACTER = ("other", r"'(?:[^'\\\n]|\\.[^'\n]{0,9})'")  # any other ' is a lifetime or a prime
 STRINGS = (*string('"'), *string("'"))
 RAW_TRIPLE = between("string", '"""', '"{3,}')
-HOLE = r"\$\{"
+DOLLAR_BRACE = r"\$\{"
+QUOTED_NAME = ("other", r"`[^`\n]*+`")
 SAME_LINE = ("string", r'"[^"\n]*+"'), ("string", r"'(?<!\w')[^'\n]*+'")
 
 C = Scanner(
@@ -28,7 +39,7 @@ C = Scanner(
     *BLOCK,
     ("string", r'"(?<=R")(?P<tag>[^\s()\\"]{0,16})\((?:[\s\S]*?\)(?P=tag)"|[\s\S]*+)'),
     *string('"'),
-    ("other", r"'(?<!\d')(?:[^'\\\n]|\\.){1,10}'"),
+    ("other", r"'(?:(?<!\d')|(?<=\bu8'))(?:[^'\\\n]|\\.){1,10}'"),
     ("other", r"#[ \t]*+(?:include|import)[ \t]*+<[^<>\n]*+>"),
     # Code that is switched off, with one level of conditions inside it.
     ("other", r"#[ \t]*+if[ \t]++0\b.*(?:\n[ \t]*+#[ \t]*+if.*(?:\n(?![ \t]*+#[ \t]*+endif).*)*+"
@@ -37,9 +48,10 @@ C = Scanner(
 C_SHARP = Scanner(
     LINE,
     *BLOCK,
-    ("string", r'@\$?"(?:[^"]++|"")*+"?'),
     ("string", r'"(?P<marks>"{2,9}+)(?:[\s\S]*?"(?P=marks)|[\s\S]*+)'),
-    ("string", r'\$"(?:[^"\\{\n]++|\\.|\{\{|\{(?:[^{}"\n]++|"[^"\n]*+")*+\})*+(?:"|.*)'),
+    *(interpolated(opener, '"', r"\{(?!\{)", r'""|\{\{') for opener in (r'\$@"', r'@\$"')),
+    ("string", r'@"(?:[^"]++|"")*+"?'),
+    interpolated(r'\$"(?!"")', '"', r"\{(?!\{)", r"\\.|\{\{"),
     *string('"'),
     CHARACTER,
 )
@@ -52,21 +64,23 @@ CMAKE = Scanner(
 URL = ("other", r"""url\((?!["'])[^()\s]*+""")
 DOCKERFILE = Scanner(
     ("comment", r"(?m:^)[ \t]*+#.*"),
-    ("string", r"""<<(?<!<<<)-?["']?(?P<tag>[A-Za-z_]\w*+)"""
-               r"(?:[\s\S]*?\n\t*+(?P=tag)(?!.)|[\s\S]*+)"),
-)  # fmt: skip
+    heredoc(r"""<<(?<!<<<)(?P<indented>-)?["']?(?P<tag>[A-Za-z_]\w*+)"""),
+)
+_QUOTES = [(quote, quote) for quote in ('"' * 3, "'" * 3, '"', "'")]
+_SIGIL_MARKS = [*_QUOTES, *((f"\\{a}", f"\\{b}") for a, b in zip("/|([{<", "/|)]}>", strict=True))]
 ELIXIR = Scanner(
     ("comment", "#.*"),
     ("docstring", r'"""(?:(?<=doc """)|(?<=doc ~[sS]"""))\n[\s\S]*?"""'),
     ("other", r"\?(?<!\w\?)\\?\S"),  # a character
+    *(interpolated(opener, closer, r"#\{") for opener, closer in _QUOTES),
     *(
-        ("string", rf"~[a-zA-Z]\{opener}(?:[^\{closer}\\]|\\[\s\S])*+.?")
-        for opener, closer in ("//", "||", "()", "[]", "{}", "<>")
+        rule
+        for opener, closer in _SIGIL_MARKS
+        for rule in (
+            interpolated(f"~[a-z](?<!doc ~s){opener}", closer, r"#\{"),
+            ("string", rf"~[A-Z]++(?<!doc ~S){opener}(?:(?:{ESCAPE}|[^\\])*?{closer}|{REST})"),
+        )
     ),
-    *string('"""', lines=True),
-    *string("'''", lines=True),
-    *string('"', lines=True, hole=r"\#\{"),
-    *string("'"),
 )
 GO = Scanner(
     # `go test` compares an example's output with this comment.
@@ -81,43 +95,42 @@ GO = Scanner(
 )  # fmt: skip
 HASKELL = Scanner(
     *between("other", r"\{-[#@]", r"[#@]-\}"),
-    ("nested", r"\{-"),
+    nested("{-", "-}"),
     ("comment", r"--(?<![-!#$%&*+./<=>?@\\^|~:]--)-*+(?![!#$%&*+./<=>?@\\^|~:]).*"),
-    ("string", r"\[(?![edtp]\|)[a-z][\w.]*+\|(?=\s)(?:[\s\S]*?\|\]|[\s\S]*+)"),  # quasi-quotes
+    # A quasi-quote, unless it starts like a list comprehension.
+    ("string", r"\[(?![edtp]\|)[A-Za-z][\w.]*+\|(?![\w(), ]{1,40}<-)(?:[\s\S]*?\|\]|[\s\S]*+)"),
     *string('"'),
     CHARACTER,
-    closer="-}",
 )
 HCL = Scanner(
     ("comment", "#.*"),
     LINE,
     *BLOCK,
-    ("string", r"<<-?(?P<tag>\w++)(?:[\s\S]*?\n[ \t]*+(?P=tag)(?!.)|[\s\S]*+)"),
-    *string('"', hole=HOLE),
+    heredoc(r"<<(?P<indented>-?)(?P<tag>\w[\w-]*+)"),
+    interpolated('"', '"', r"[$%]\{", r"\\.|\$\$|%%"),
 )
 # Programs differ on whether a comment may follow a value, so only whole lines count.
 INI = Scanner(("comment", r"(?m:^)[ \t]*+[#;].*"), ("string", r"=.*(?:(?<=\\)\n.*)*+"))
 JULIA = Scanner(
-    ("nested", "#="),
+    nested("#=", "=#"),
     ("comment", "#.*"),
     ("docstring", r'"""(?:(?<=\A""")|(?<=\n\n"""))\n[\s\S]*?"""'),
-    *string('"""', lines=True),
-    *string('"', lines=True),
-    *string("`", lines=True),
+    # A prefix, as in r"...", turns interpolation off.
+    *(interpolated(q[0] + r"(?<!\w.)" + q[1:], q, r"\$\(") for q in ('"""', '"', "```", "`")),
+    *(rule for quote in ('"""', '"', "`") for rule in string(quote, lines=True)),
     CHARACTER,
-    closer="=#",
 )
 LUA = Scanner(
     ("comment", r"--\[(?P<depth>=*+)\[(?:[\s\S]*?\](?P=depth)\]|[\s\S]*+)"),
     ("comment", "--.*"),
     ("string", r"\[(?P<level>=*+)\[(?:[\s\S]*?\](?P=level)\]|[\s\S]*+)"),
-    *STRINGS,
+    *(("string", rf"{q}(?:[^{q}\\\n]++|\\z\s*+|{ESCAPE})*+{q}?") for q in "\"'"),
 )
 MAKE = Scanner(
-    ("other", r"(?m:^)(?:override |export )?define (?:[\s\S]*?\nendef|[\s\S]*+)"),
+    ("other", r"(?m:^) *+(?:override |export )*+define\s(?:[\s\S]*?\n *+endef|[\s\S]*+)"),
     ("other", r"\\."),
     HASH,
-    *SAME_LINE,
+    *(("string", rf"{q}(?<!\w')(?:[^{q}\\\n]++|{ESCAPE})*+{q}?") for q in "\"'"),
 )
 PHP = Scanner(
     ("other", r"(?:\A(?!<\?)[\s\S]|\?>)(?:[\s\S]*?<\?|[\s\S]*+)"),
@@ -129,7 +142,11 @@ PHP = Scanner(
     *string("`", lines=True),
 )
 R_STRINGS = (
-    ("string", r'"(?<=\b[rR]")(?P<dashes>-*+)[(\[{](?:[\s\S]*?[)\]}](?P=dashes)"|[\s\S]*+)'),
+    *(
+        ("string", rf"{q}(?<=\b[rR].)(?P<d{n}>-*+)\{a}(?:[\s\S]*?\{b}(?P=d{n}){q}|{REST})")
+        for n, (q, (a, b)) in enumerate(product("\"'", zip("([{", ")]}", strict=True)))
+    ),
+    ("other", r"%[^%\s]*+%"),  # an operator
     *(rule for quote in "\"'`" for rule in string(quote, lines=True)),
 )
 RUST = Scanner(
@@ -143,20 +160,46 @@ SQL = Scanner(
     *between("other", r"/\*M?[!+]", r"\*/"),  # the database runs these
     ("other", r"--(?:\+|[ \t]*+(?:name|changeset|rollback|migrate|precondition)\b(?=:|.*[:;])).*"),
     ("comment", "--.*"),
-    *BLOCK,
+    NESTED,
+    *(
+        ("other", rf"{stdin}\b.{{0,500}};[ \t]*+\n(?:[\s\S]*?(?m:^)\\\.|{REST})")  # a dump's rows
+        for stdin in ("stdin", "STDIN")
+    ),
+    ("other", r"\[[\w ]++['-][^\[\]\n]{0,128}+\]"),  # a name
+    # Between dollars stands a string, unless it is the body of a function.
+    ("other", r"\$(?:(?<=\b(?i:as|do)\s\$)|(?<=[;\n]\$)|(?<=; \$)|(?<=(?i:end|ter) \$))\w*+\$"),
+    ("string", r"\$(?<!\w\$)(?P<tag>(?!\d)\w*+)\$(?:[\s\S]*?\$(?P=tag)\$|[\s\S]*+)"),
+    ("string", r"'(?<=\b[qQ]')(?:[\[({<][\s\S]*?[\])}>]'|(?P<mark>.)[\s\S]*?(?P=mark)'|[\s\S]*+)"),
     # Dialects differ on \', so after it nobody knows what is a string.
     ("string", r"'(?:[^'\\]++|\\[^']|'')*+'"),
     ("other", "'" + REST),
     *between("other", '"', '"'),
-    ("other", r"`[^`\n]*+`"),
+    QUOTED_NAME,
 )
 SWIFT = Scanner(
     LINE,
     NESTED,
-    ("string", r'#(?<!##)(?P<marks>#*+)["/](?:[\s\S]*?["/]#(?P=marks)|[\s\S]*+)'),
-    *string('"""', lines=True),
-    ("string", r'"(?:[^"\\\n]++|\\\((?:[^()"\n]++|"[^"\n]*+"|\([^()\n]*+\))*+\)|\\[^(\n])*+"'),
-    ("other", '".*'),
+    ("string", r'#(?<!##)(?P<marks>#*+)(?P<quote>"""|["/])'
+               r"(?:[\s\S]*?(?P=quote)#(?P=marks)|[\s\S]*+)"),
+    *(interpolated(quote, quote, r"\\\(") for quote in ('"""', '"')),
+)  # fmt: skip
+KOTLIN = Scanner(
+    LINE,
+    NESTED,
+    interpolated('"""', '"{3,}', DOLLAR_BRACE, "(?!)"),
+    interpolated('"', '"', DOLLAR_BRACE),
+    QUOTED_NAME,
+    CHARACTER,
+)
+SCALA = Scanner(
+    LINE,
+    NESTED,
+    interpolated(r'"(?<=\w")""', '"{3,}', DOLLAR_BRACE, r"\$\$"),
+    interpolated(r'"(?<=\w")', '"', DOLLAR_BRACE, r'\$[$"]|\\.'),
+    *RAW_TRIPLE,
+    *string('"'),
+    QUOTED_NAME,
+    CHARACTER,
 )
 TOML = Scanner(
     ("comment", "#.*"),
@@ -168,7 +211,8 @@ TOML = Scanner(
 _AFTER_INDICATOR = r"(?:(?<![^\n\[{,].)|(?<=[-:,\[{? ] .))"
 YAML = Scanner(
     HASH,
-    # A block scalar is as deep as its first line.
+    # A block scalar is as deep as its first line, unless it gives a number.
+    ("string", r"[|>](?<!\S.)[-+]?\d[-+]?(?:[ \t]++#.*|[ \t]*+)(?=\n)(?:\n .*|\n(?=\n))*+"),
     ("string", r"[|>](?<!\S.)[-+\d]{0,2}(?:[ \t]++#.*|[ \t]*+)(?:\n *+(?=\n))*+"
                r"\n(?P<indent> ++).*(?:\n(?P=indent).*|\n *+(?=\n))*+"),
     ("string", rf'"{_AFTER_INDICATOR}(?:[^"\\]++|\\[\s\S])*+"?'),
@@ -189,7 +233,7 @@ _SHELL = "(comment) @comment [(string) (raw_string) (ansi_c_string) (heredoc_bod
 # A language's names, as in a shebang or a notebook, and then the endings or names of its files.
 LANGUAGES: dict[str, Lexer] = {
     "bash sh dash ksh ash zsh: .sh .bash .ksh .zsh .bats pkgbuild": Grammar("bash", _SHELL),
-    "c c++ cpp: .c .h .cc .hh .cpp .hpp .cxx .hxx .c++ .h++ .cu .cuh .ino .mm .tpp": C,
+    "cpp c c++: .c .h .cc .hh .cpp .hpp .cxx .hxx .c++ .h++ .cu .cuh .ino .mm .tpp": C,
     "c# csharp: .cs": C_SHARP,
     "cmake: .cmake cmakelists.txt": CMAKE,
     "css: .css": Scanner(*BLOCK, URL, *STRINGS),
@@ -203,16 +247,17 @@ LANGUAGES: dict[str, Lexer] = {
     "javascript node: .js .jsx .mjs .cjs": Grammar("javascript", _JSX),
     "json: .json .jsonc .json5 .proto": Scanner(LINE, *BLOCK, *STRINGS),
     "julia: .jl": JULIA,
-    "kotlin: .kt .kts": Scanner(LINE, NESTED, *RAW_TRIPLE, *string('"', hole=HOLE), CHARACTER),
+    "kotlin: .kt .kts": KOTLIN,
     "lua: .lua": LUA,
     "make: .mk .mak makefile gnumakefile makefile.am makefile.in": MAKE,
+    "patterns:": Scanner(("comment", r"(?m:^)#.*")),  # of files, as in .gitignore
     "perl: .pm": lex_perl,
     "php: .php": PHP,
     "python uv cython: .py .pyi .pyw .pyx .pxd .pxi .bzl": lex_python,
     "r rscript: .r": Scanner(("comment", "#.*"), *R_STRINGS),
     "ruby: .rb .rake .gemspec gemfile rakefile": Grammar("ruby", _RUBY),
     "rust: .rs": RUST,
-    "scala: .scala .sbt": Scanner(LINE, NESTED, *RAW_TRIPLE, *string('"'), CHARACTER),
+    "scala: .scala .sbt": SCALA,
     "scss less: .scss .less": Scanner(LINE, *BLOCK, URL, *STRINGS),
     "settings:": Scanner(HASH, ("string", r'="(?:[^"\\]|\\[\s\S])*+"?'), *SAME_LINE),
     "sql: .sql": SQL,
@@ -222,6 +267,15 @@ LANGUAGES: dict[str, Lexer] = {
     "typescript deno bun: .ts .mts .cts": Grammar("typescript", _JS, "language_typescript"),
     "xml: .xml .svg .xsd .xsl .xslt .plist .csproj": XML,
     "yaml: .yaml .yml": YAML,
+}
+_PYGMENTS_NAMES: dict[str | None, str | None] = {
+    "hcl": "terraform",
+    "json": "javascript",
+    "patterns": None,
+    "scss": "java",  # its own lexer loses comments
+    "settings": None,
+    "sql": "postgresql",
+    "tsx": "typescript",
 }
 _BY_NAME, _BY_ENDING = (
     {key: lexer for keys, lexer in LANGUAGES.items() for key in keys.split(":")[side].split()}
@@ -242,3 +296,10 @@ def lexer_for_file(name: str, endings: Iterable[str], sample: str) -> Lexer | No
         return DOCKERFILE
     language = pygments_for_file(name, sample)
     return lexer_named(language) if language else None
+
+
+def second_language(lexer: Lexer) -> str | None:
+    """Pygments' name for the language of a lexer that is not its own, if it has one."""
+    names = (keys.split(":")[0].split()[0] for keys, its in LANGUAGES.items() if its is lexer)
+    name = next(names, None)
+    return _PYGMENTS_NAMES.get(name, name)

@@ -74,22 +74,34 @@ def pygments_named(language: str) -> Lexer | None:
     return None
 
 
+def pygments_spans(language: str, text: str, stop: int) -> Iterator[Span]:
+    """The comments and strings as Pygments gives them, at least as far as `stop`."""
+    from pygments.lexers import get_lexer_by_name
+
+    return _merged(get_lexer_by_name(language), text, stop)
+
+
 def _spans(lexer: Any, text: str) -> Iterator[Span]:
-    void = re.search(_VOID, text)
-    end = 0
-    for kind, tokens in groupby(_tokens(lexer, text[: void and void.start()]), lambda t: t[0]):
-        start, end = end, min(end + sum(length for _, length in tokens), len(text))
+    for start, end, kind in _merged(lexer, text, len(text)):
         if kind == "comment":
             # In the middle of a word, as in a URL or in ${#list}, a comment may be a mistake.
             inside_word = start and text[start : start + 1] in "#;" and text[start - 1].strip()
             kind = "other" if inside_word or text.startswith(('"""', "'''"), start) else kind
+        yield Span(start, end - (kind == "comment" and text[end - 1] == "\n"), kind)
+
+
+def _merged(lexer: Any, text: str, stop: int) -> Iterator[Span]:
+    void = re.search(_VOID, text)
+    end = 0
+    for kind, run in groupby(_tokens(lexer, text[: void and void.start()], stop), lambda t: t[0]):
+        start, end = end, min(end + sum(length for _, length in run), len(text))
         if kind and end > start:
-            yield Span(start, end - (kind == "comment" and text[end - 1] == "\n"), kind)
+            yield Span(start, end, kind)
     if end < len(text):
         yield Span(end, len(text), "other")
 
 
-def _tokens(lexer: Any, text: str) -> list[tuple[Any, int]]:
+def _tokens(lexer: Any, text: str, stop: int) -> list[tuple[Any, int]]:
     """The kind of span that each token belongs to, if any, and the token's length."""
     from pygments.token import Comment, String
 
@@ -103,7 +115,7 @@ def _tokens(lexer: Any, text: str) -> list[tuple[Any, int]]:
     for count, (_, kind, value) in enumerate(lexer.get_tokens_unprocessed(text + "\n")):
         if count % 64 == 0 and time.thread_time() > deadline:
             return []
-        if not text.startswith(value.rstrip("\n"), done):
+        if done > stop or not text.startswith(value.rstrip("\n"), done):
             break
         span = "comment" if kind in comments else "string" if kind in String else None
         tokens.append((span, len(value)))

@@ -5,17 +5,34 @@ The mask lies over the JSON itself, so a correction leaves every other byte as i
 
 import json
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from likelier.prose.markup.markdown import read_blocks
-from likelier.prose.masks import OBJECT, SEAM, Lexer, Prose, assemble, erase, settle
+from likelier.prose.markup.markdown import read_markdown
+from likelier.prose.masks import (
+    OBJECT,
+    SEAM,
+    Change,
+    Guard,
+    Lexer,
+    Prose,
+    Veto,
+    assemble,
+    erase,
+    second_opinion,
+    settle,
+)
+from likelier.prose.safety.markup import unsafe_in_markup
 from likelier.prose.source.languages import lexer_named
 from likelier.prose.source.reader import Names, read_source
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[{}]')
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.S)
 # What IPython runs itself. After most cell magics, the cell is in another language.
-_MAGIC = re.compile(r"\A\s*+%%(?!time|capture|prun)[\s\S]*+|^[ \t]*+[%!].*", re.M)
+_MAGIC = re.compile(
+    r"\A\s*+%%(?!time|capture|prun)[\s\S]*+|^[ \t]*+(?:[\w, ]++= *+)?[%!](?:.*\\\n)*+.*", re.M
+)
 
 
 def read_notebook(text: str) -> Prose:
@@ -30,7 +47,7 @@ def read_notebook(text: str) -> Prose:
         source = "".join(c[0] if len(c[0]) == 1 else json.loads(f'"{c[0]}"') for c in characters)
         source = source.replace("\r\n", " \n").replace("\r", "\n")
         if source and kind == "markdown":
-            parts.append(_encoded(read_blocks(source), characters))
+            parts.append(_encoded(_markdown(source), characters))
         elif source and kind == "code" and lexer:
             programs.append(_MAGIC.sub(erase, source))
             parts.append(_encoded(_comments(programs[-1], lexer), characters))
@@ -52,6 +69,12 @@ def outline_of(text: str) -> tuple[list[str], str] | None:
         return kinds, language.lower()
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
+
+
+def _markdown(cell: str) -> Prose:
+    mask, guards = read_markdown(cell)
+    opinion = second_opinion(len(cell), partial(unsafe_in_markup, "markdown", cell, mask))
+    return Prose(mask, (*guards, opinion))
 
 
 def _comments(program: str, lexer: Lexer) -> Prose:
@@ -80,7 +103,7 @@ def _sources(text: str) -> dict[int, list[tuple[int, int]]]:
 def _encoded(prose: Prose, characters: list[re.Match[str]]) -> tuple[int, Prose]:
     """A cell's prose, moved to where its characters are spelled in the JSON."""
     first = characters[0].start()
-    places = [*(c.start() - first for c in characters), characters[-1].end() - first]
+    offsets = [*(c.start() - first for c in characters), characters[-1].end() - first]
 
     def pieces() -> Iterator[str]:
         done = first
@@ -93,9 +116,15 @@ def _encoded(prose: Prose, characters: list[re.Match[str]]) -> tuple[int, Prose]
             )
             yield OBJECT * width if in_word else kept.ljust(width)
 
-    last = len(characters)
-    guards = (
-        g._replace(start=places[min(g.start, last)], end=places[min(g.end, last)])
-        for g in prose.guards
-    )
-    return first, Prose(settle("".join(pieces())), tuple(guards))
+    def moved(guard: Guard) -> Guard:
+        start, end = (offsets[min(at, len(characters))] for at in guard[:2])
+        veto = guard.veto and partial(_in_json, guard.veto, offsets)
+        return guard._replace(start=start, end=end, veto=veto)
+
+    return first, Prose(settle("".join(pieces())), tuple(map(moved, prose.guards)))
+
+
+def _in_json(veto: Veto, offsets: list[int], changes: Sequence[Change]) -> list[Change]:
+    """The veto on a whole cell, for changes whose offsets are in its JSON."""
+    in_cell = {c.moved(bisect_left(offsets, c.start) - c.start): c for c in changes}
+    return [in_cell[change] for change in veto(list(in_cell))]

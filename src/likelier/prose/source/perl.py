@@ -3,7 +3,7 @@
 Tree-sitter's grammar never returns from some heredocs that are not closed, and Pygments loses POD.
 """
 
-from likelier.prose.source.scanner import REST, Scanner, string
+from likelier.prose.source.scanner import REST, Scanner, heredoc, string
 
 DEEPEST = 6  # brackets inside brackets in a string or a pattern; past that, all is in doubt
 
@@ -36,8 +36,8 @@ lex_perl = Scanner(
     ("pod", r"__(?<!.__)(?:END|DATA)__\b" + REST),  # data, between which POD may stand
     ("other", r"""\$[#'"`/]"""),
     ("other", r"//(?<=\s//)=?\s"),  # defined-or
-    ("string", r"""<<~?(?:\s*+["'`] *+(?P<quoted>[^"'`\n]*+)["'`]|\\?(?P<bare>[A-Za-z_]\w*+)).*"""
-               r"(?:[\s\S]*?\n[ \t]*+(?:(?P=quoted)|(?P=bare))(?!.)|[\s\S]*+)"),
+    heredoc(r"""<<(?P<indented>~)?(?:\s*+(?P<quote>["'`])|\\?(?=[A-Za-z_]))"""
+            r"""(?P<tag>(?(quote)[^"'`\n]*+|\w++))"""),
     ("string", rf"[qm]{_OPERATOR}(?:(?<=q)[qwrx])?\s*+(?:{_BRACKETED}"
                rf"|(?P<one>{_MARK}){_up_to('one')}|(?:[{{(\[<]|{_MARK}){REST})"),
     ("other", rf"[sty]{_OPERATOR}(?:(?<=t)r|(?<!t))\s*+(?:(?:(?:{_BRACKETED})\s*+){{2}}"

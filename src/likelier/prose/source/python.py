@@ -7,18 +7,19 @@ import re
 from collections.abc import Iterator
 
 from likelier.prose.masks import Span
-from likelier.prose.source.scanner import REST, Scanner, string
+from likelier.prose.source.scanner import REST, Scanner, interpolated, string
 
 # Since Python 3.12 the code in an f-string may hold the string's own quotation mark.
-_FIELD = r"""\{\{|\{(?:[^{}"'\n]++|"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\})*+\}"""
+_PREFIX = r"(?:(?<=\b[fFtT].)|(?<=\b[rR][fFtT].)|(?<=\b[fFtT][rR].))"
 _F_STRINGS = (
-    ("string", rf"{q}(?<=\b[fFtT]{q})(?:[^{q}\\{{\n]++|\\[^{{]|\\|{_FIELD})*+{q}") for q in "\"'"
+    interpolated(quote[0] + _PREFIX + quote[1:], quote, r"\{(?!\{)", r"\{\{|\\[^{]")
+    for quote in ('"' * 3, "'" * 3, '"', "'")
 )
 _TOKENS = Scanner(
     ("comment", "#.*"),
+    *_F_STRINGS,
     *string('"""', lines=True),
     *string("'''", lines=True),
-    *_F_STRINGS,
     string('"')[0],
     string("'")[0],
     # Past a string that is never closed, nobody knows what is a string.

@@ -2,10 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from likelier.prose.markup.comments import read_comment
-from likelier.prose.masks import OBJECT, Guard, Lexer, Prose, Span, assemble, quoted, settle
+from likelier.prose.masks import (
+    OBJECT,
+    Change,
+    Guard,
+    Lexer,
+    Prose,
+    Span,
+    assemble,
+    inside,
+    quoted,
+    second_opinion,
+    settle,
+    vetoed,
+)
 
 _MARKER = re.compile(
     r"^[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
@@ -50,7 +63,31 @@ def read_source(text: str, lexer: Lexer) -> Prose:
     """The mask of a program: its comments, docstrings and documentation."""
     spans = list(lexer(text))
     mask, guards = assemble(len(text), (_part(text, span) for span in _blocks(text, spans)))
-    return Prose(mask, (*guards, Names(text, spans).guard(len(text))))
+    opinion = second_opinion(len(text), partial(_unsafe, text, mask, lexer))
+    return Prose(mask, (*guards, Names(text, spans).guard(len(text)), opinion))
+
+
+def _unsafe(text: str, mask: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
+    """The changes that may not be in prose, or that would change the code around it."""
+    from likelier.prose.safety.comments import unsafe_in_comment
+    from likelier.prose.safety.markup import unsafe_in_markup
+    from likelier.prose.source.second_opinion import changing_code, disputed
+
+    spans = list(lexer(text))
+    unsafe = disputed(text, lexer, spans, changes)
+    shown: list[Change] = []
+    for start, end, kind in _blocks(text, spans):
+        if kind == "text":
+            shown += inside(changes, start, end)
+        elif kind != "pod" and inside(changes, start, end):
+            source = text[start:end]
+            body = _QUOTES.sub(_blank_marker, source, 1) if kind == "docstring" else _bare(source)
+            veto = partial(unsafe_in_comment, source, body, mask[start:end])
+            unsafe.update(vetoed(veto, changes, start, end))
+    if shown:
+        unsafe |= unsafe_in_markup("jsx", text, mask, shown)
+    rest = [change for change in changes if change not in unsafe]
+    return unsafe | changing_code(text, lexer, spans, rest)
 
 
 def strings_and_names(text: str, lexer: Lexer) -> list[Span]:
@@ -105,7 +142,7 @@ def _part(text: str, span: Span) -> tuple[int, Prose]:
         if quotes[1] == "'":
             guards.append(quoted(0, len(body)))
     else:
-        body = _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, body))
+        body = _bare(body)
     prose = read_comment(indent + body)
     shift = len(indent)
     for guard in prose.guards:
@@ -121,6 +158,10 @@ def _shown(text: str, start: int, end: int) -> str:
     body = text[start:end].replace("\n", " ")
     mask = settle((OBJECT if left else " ") + body + (OBJECT if right else " "))
     return mask[1:-1]
+
+
+def _bare(comment: str) -> str:
+    return _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, comment))
 
 
 def _blank_marker(match: re.Match[str]) -> str:

@@ -6,38 +6,100 @@ Rules start with a literal character where they can: `re` then skips ahead ten t
 """
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import Any
 
 from likelier.prose.brackets import end_of_nested
 from likelier.prose.masks import Span
 
 REST = r"[\s\S]*+"
+ESCAPE = r"\\[\s\S]"
+DEEPEST = 20  # strings inside the code of other strings; past that, all is in doubt
+_CLOSERS = {"{": "}", "(": ")"}
+
+# Given the scanner, a token's opener and the depth of strings: its end, or None if it has none.
+Finish = Callable[["Scanner", re.Match[str], int], int | None]
+Rule = tuple[str, str] | tuple[str, str, Finish]
 
 
 class Scanner:
-    """A lexer made of (kind, pattern) rules. A `nested` rule matches only a comment's opener."""
+    """A lexer made of (kind, pattern) rules. With a third item, the pattern is only an opener."""
 
-    def __init__(self, *rules: tuple[str, str], closer: str = "*/") -> None:
-        self.rules, self._closer = rules, closer
+    def __init__(self, *rules: Rule) -> None:
+        self._rules: dict[str | None, Any] = {f"r{n}": rule for n, rule in enumerate(rules)}
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(f"{rule}(?P<r{n}>)" for n, (_, rule) in enumerate(self.rules)))
+        return re.compile("|".join(f"{rule[1]}(?P<{n}>)" for n, rule in self._rules.items()))
 
     @cached_property
-    def _kinds(self) -> dict[str | None, Any]:
-        return {f"r{n}": kind for n, (kind, _) in enumerate(self.rules)}
+    def _in_string(self) -> re.Pattern[str]:
+        """A comment's marker there is more likely part of a format, as in Python's {n:#x}."""
+        rules = (f"{r[1]}(?P<{n}>)" for n, r in self._rules.items() if r[0] != "comment")
+        return re.compile("|".join([*rules, r"\(|\)|\{|\}"]))
 
     def __call__(self, text: str) -> Iterator[Span]:
-        search, kinds, end = self._pattern.search, self._kinds, 0
+        search, rules, end = self._pattern.search, self._rules, 0
         while token := search(text, end):
-            (start, end), kind = token.span(), kinds[token.lastgroup]
-            if kind == "nested":
-                closed = end_of_nested(token, self._closer)
-                end, kind = (closed, "comment") if closed else (len(text), "other")
+            (start, end), rule = token.span(), rules[token.lastgroup]
+            kind = rule[0]
+            if len(rule) > 2:
+                closed = rule[2](self, token, 0)
+                end, kind = (closed, kind) if closed else (len(text), "other")
             yield Span(start, end, kind)
+
+    def end_of_code(self, opener: re.Match[str], depth: int) -> int | None:
+        """The end of the code that is interpolated in a string. Its `opener` ends in a bracket."""
+        bracket, open_brackets = opener[0][-1], 1
+        at: int | None = opener.end()
+        while at and depth < DEEPEST and (token := self._in_string.search(opener.string, at)):
+            rule = self._rules.get(token.lastgroup, ())
+            at = rule[2](self, token, depth + 1) if len(rule) > 2 else token.end()
+            open_brackets += (token[0] == bracket) - (token[0] == _CLOSERS[bracket])
+            if not open_brackets:
+                return at
+        return None
+
+
+def nested(opener: str, closer: str) -> Rule:
+    """A comment that may hold others."""
+    return "comment", re.escape(opener), lambda _, token, __: end_of_nested(token, closer)
+
+
+def interpolated(opener: str, closer: str, code: str, escape: str = ESCAPE) -> Rule:
+    """A string in which the pattern `code` opens an expression, which may hold other strings."""
+
+    @cache
+    def marks() -> re.Pattern[str]:
+        return re.compile(f"{code}(?P<code>)|{escape}|{closer}(?P<closer>)")
+
+    def finish(scanner: Scanner, token: re.Match[str], depth: int) -> int | None:
+        at: int | None = token.end()
+        while at and (mark := marks().search(token.string, at)):
+            if mark.lastgroup == "closer":
+                return mark.end()
+            at = scanner.end_of_code(mark, depth) if mark.lastgroup else mark.end()
+        return None
+
+    return "string", opener, finish
+
+
+def heredoc(opener: str) -> Rule:
+    """Those that one line opens. The pattern has a `tag`, and an `indented` if its end may be."""
+
+    def finish(_: Scanner, token: re.Match[str], __: int) -> int | None:
+        text = token.string
+        at = line_end = text.find("\n", token.end())
+        for each in re.compile(opener).finditer(text, token.start(), max(line_end, 0)):
+            indent = "" if each["indented"] is None else r"[ \t]*+"
+            closer = re.compile(rf"\n{indent}{re.escape(each['tag'])}(?!.)").search(text, at)
+            if not closer:
+                return None
+            at = closer.end()
+        return at if at > line_end else None
+
+    return "string", opener, finish
 
 
 def between(kind: str, opener: str, closer: str) -> tuple[tuple[str, str], ...]:
@@ -45,20 +107,11 @@ def between(kind: str, opener: str, closer: str) -> tuple[tuple[str, str], ...]:
     return (kind, rf"{opener}[\s\S]*?{closer}"), ("other", opener + REST)
 
 
-def string(quote: str, *, lines: bool = False, hole: str = "") -> tuple[tuple[str, str], ...]:
-    """A string with backslash escapes. It may span `lines`, and hold code after a `hole`.
-
-    A hole is an escaped character and an escaped brace, as in `\\$\\{`.
-    """
+def string(quote: str, *, lines: bool = False) -> tuple[tuple[str, str], ...]:
+    """A string with backslash escapes, which may span `lines`."""
     stop = "" if lines else r"\n"
-    steps = [rf"[^{quote[0]}\\{stop}{hole[:2]}]++", r"\\[\s\S]"]
-    if hole:
-        code = r"""[^{}"']++|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-        steps += (
-            rf"{hole}(?:{code}|\{{(?:{code}|\{{[^{{}}]*+\}})*+\}})*+\}}",
-            rf"(?!{hole}){hole[:2]}",
-        )
+    steps = [rf"[^{quote[0]}\\{stop}]++", ESCAPE]
     if len(quote) > 1:
         steps.append(f"{quote[0]}(?!{quote[1:]})")
-    doubt = REST if lines or hole else r"(?:[^\\\n]++|\\[\s\S]?)*+"
+    doubt = REST if lines else r"(?:[^\\\n]++|\\[\s\S]?)*+"
     return ("string", f"{quote}(?:{'|'.join(steps)})*+{quote}"), ("other", quote + doubt)

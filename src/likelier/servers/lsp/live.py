@@ -11,6 +11,7 @@ from likelier.checker.document import Document
 from likelier.checker.files.project import EVIDENCE_FILE_BYTES, Project
 from likelier.checker.files.triage import BINARY, UNKNOWN, triage
 from likelier.checker.links import LinkedWords, linked_words
+from likelier.checker.names import ProjectNames, defined_names
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan
 from likelier.checker.rules import BY_SETTINGS, RuleFinding, name_typos
 from likelier.checker.workspace import Workspace
@@ -108,6 +109,8 @@ class LiveFile:
         reader = self._reader(document, data=plain.identifiers)
         if not isinstance(reader, str):
             scan = pipeline.scan(document, reader)
+            if not fixing:  # second opinions are slow
+                scan = scan._replace(guards=tuple(g for g in scan.guards if not g.veto))
             context = self._context(document, fixing, hurried) if scan.lattice.places else Context()
             typos += pipeline.typos(scan, context)
         return Review(path, document, typos)
@@ -129,7 +132,10 @@ class LiveFile:
             return Context(linked=_Everything())
         links = self.project.links
         links.age()
-        return Context(linked=LinkedWords(texts.values(), partial(links, linked_words)))
+        return Context(
+            linked=LinkedWords(texts.values(), partial(links, linked_words)),
+            names=ProjectNames(texts.values(), partial(links, defined_names)),
+        )
 
 
 class _CachedPipeline(Pipeline):

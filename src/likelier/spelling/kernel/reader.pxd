@@ -1,9 +1,9 @@
 cimport cython
 
 from likelier.spelling.kernel.affixes cimport Affixes
-from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.common cimport Letters, Text
 from likelier.spelling.kernel.paths cimport Token
-from likelier.spelling.kernel.lexicon cimport Lexicon
+from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.tokens cimport Scanner
 
@@ -20,6 +20,10 @@ cdef class Reader:
 
     cdef void look_up_all(self, const Text* text, Token* tokens, int first, int end) noexcept nogil
     cdef void look_up(self, Token* token) noexcept nogil
+    cdef bint is_half(self, const Text* text, const Token* token) noexcept nogil
+    cdef bint are_halves(self, const Typed* left, const Typed* right) noexcept nogil
+    cdef bint is_fragment(self, const Typed* typed) noexcept nogil
+    cdef int traits(self, Letters letters, int length) noexcept nogil
     cdef bint is_clipped(self, const Text* text, const Token* token) noexcept nogil
     cdef bint drop_elision(self, const Text* text, Token* token) noexcept nogil
     cdef bint is_title(self, const Token* token) noexcept nogil

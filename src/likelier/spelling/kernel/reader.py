@@ -2,22 +2,31 @@
 
 import cython
 from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.string import memcpy
 from cython.cimports.likelier.spelling.kernel.affixes import Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
+    BLANK,
     BOUNDARY,
     CAPITAL,
     HYPHEN,
+    LISTED,
     LOWER,
+    MAX_LENGTH,
     MIXED,
     NOVEL,
     OPENING,
+    SEEN,
     SLASH,
     UNKNOWN,
     UPPER,
+    Letters,
+    Py_UNICODE_ISALPHA,
+    Symbol,
     Text,
     character,
     is_apostrophe,
 )
+from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.paths import WINDOW, Token
 from cython.cimports.likelier.spelling.kernel.reader import MAX_TITLES
 from cython.cimports.likelier.spelling.kernel.search import Search
@@ -49,6 +58,15 @@ def clear(token: cython.pointer[Token], word: cython.int) -> cython.void:
     token.typed.length, token.typed.case, token.typed.foreign = 0, LOWER, False
     token.readings[0] = Candidate(AS_TYPED, 0, 0, 0)
     token.posteriors[0] = 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_hyphen(c: uint32_t) -> cython.bint:
+    """Plain, true, non-breaking or soft, or the sign that scanners put for one."""
+    return c in (HYPHEN, 0x2010, 0x2011, 0xAD, 0xAC)
 
 
 class Reader:
@@ -97,6 +115,56 @@ class Reader:
                 token.bound = before if before in (HYPHEN, SLASH) else 0
                 if token.bound or after in (HYPHEN, SLASH):
                     token.open &= token.word == NOVEL and token.typed.length > PARTICLE
+                if token.open and self.is_half(text, token):
+                    token.open = False
+
+    def is_half(
+        self, text: cython.pointer[cython.const[Text]], token: cython.pointer[cython.const[Token]]
+    ) -> cython.bint:
+        """Whether it is either half of a word that was hyphenated at the end of a line."""
+        other = cython.declare(Typed)
+        start: cython.Py_ssize_t = token.end + 1
+        end: cython.Py_ssize_t = start
+        if is_hyphen(character(text, token.end)):
+            while character(text, start) == BLANK:
+                start = end = start + 1
+            while Py_UNICODE_ISALPHA(character(text, end)):
+                end += 1
+            found: cython.bint = self.lexicon.alphabet.read(text, start, end, cython.address(other))
+            if found and self.are_halves(cython.address(token.typed), cython.address(other)):
+                return True
+        end = token.start - 1
+        while character(text, end) == BLANK:
+            end -= 1
+        if not is_hyphen(character(text, end)):
+            return False
+        start = end
+        while Py_UNICODE_ISALPHA(character(text, start - 1)):
+            start -= 1
+        found = self.lexicon.alphabet.read(text, start, end, cython.address(other))
+        return found and self.are_halves(cython.address(other), cython.address(token.typed))
+
+    def are_halves(
+        self, left: cython.pointer[cython.const[Typed]], right: cython.pointer[cython.const[Typed]]
+    ) -> cython.bint:
+        """They join into a word, or else neither is a word or a listed misspelling of one."""
+        length: cython.int = left.length + right.length
+        if length > MAX_LENGTH:
+            return False
+        joined = cython.declare(Symbol[MAX_LENGTH])
+        memcpy(joined, left.letters, left.length * cython.sizeof(Symbol))
+        memcpy(joined + left.length, right.letters, right.length * cython.sizeof(Symbol))
+        seen: cython.bint = self.traits(joined, length) & (SEEN | LISTED) == SEEN
+        if seen or self.search.lists(joined, length):
+            return True
+        return right.case == LOWER and self.is_fragment(left) and self.is_fragment(right)
+
+    def is_fragment(self, typed: cython.pointer[cython.const[Typed]]) -> cython.bint:
+        listed: cython.bint = self.traits(typed.letters, typed.length) & LISTED
+        return not listed and not self.search.lists(typed.letters, typed.length)
+
+    def traits(self, letters: Letters, length: cython.int) -> cython.int:
+        return self.lexicon.traits_of(self.lexicon.find(letters, length))
 
     def is_clipped(
         self, text: cython.pointer[cython.const[Text]], token: cython.pointer[cython.const[Token]]
