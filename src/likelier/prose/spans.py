@@ -104,16 +104,12 @@ def switched(text: str, masked: str, off: bool = False) -> tuple[str, bool]:
     return "".join(parts), off
 
 
-def inert(masked: str) -> str:
-    """A finished mask, without the marks that silence lines. Its lines are no longer the text's."""
-    if "$ " in masked or ">>> " in masked or "likelier:" in masked:
-        return _WHOLE_LINES.sub(opaque, masked)
-    return masked
-
-
 def finish(masked: str) -> str:
     """A reader's mask without the markup of plain text, which people write in every format."""
-    return mask(inert(masked))[0]
+    # Its lines are no longer the text's, so the marks that silence whole lines must not act.
+    if "$ " in masked or ">>> " in masked or "likelier:" in masked:
+        masked = _WHOLE_LINES.sub(opaque, masked)
+    return mask(masked)[0]
 
 
 def mask_each(texts: Iterable[str]) -> tuple[str, ...]:
