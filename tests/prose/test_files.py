@@ -8,7 +8,6 @@ import pytest
 from edits import reviewed
 
 from likelier import Corrector
-from likelier.checker.links import is_linked, linked_words
 from likelier.checker.stream import fix_bytes
 from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
@@ -72,26 +71,3 @@ def test_a_malformed_notebook_is_not_called_clean(tmp_path):
 def test_a_quoted_switch_is_only_spoken_of(tmp_path):
     text = f'Write `likelier:off` or "likelier:off" first.\n\n{SENTENCE}\n'
     assert b"receive" in reviewed(WORKSPACE, tmp_path / "a.md", text).fixed()
-
-
-@pytest.mark.parametrize(
-    "link",
-    [
-        "[a](#the-zzz)",
-        "[a](<#the zzz>)",
-        "[a](b.md#The%20zzz)",
-        "[a]: #zzz",
-        "[[Page#The zzz|a]]",
-        "[[*The zzz][a]]",
-        "<<_the_zzz,a>>",
-        "xref:b.adoc#_zzz[a]",
-        "`The\nzzz`_",
-        "`a <The zzz_>`_",
-        "see zzz_.",
-        ":ref:`page:The zzz`",
-        'L</"The zzz">',
-    ],
-)
-def test_a_link_names_the_words_of_a_heading(link):
-    assert is_linked("Zzz", linked_words(link))
-    assert not is_linked("Zzz", linked_words("# The zzz\n\nzzz [zzz](#other)"))

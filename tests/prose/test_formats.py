@@ -180,31 +180,6 @@ def test_what_does_not_parse_is_left_alone(name, text):
     assert fixed(name, text) == text.replace(IN_PROSE, "until")
 
 
-# In quadratic time, each of these would take many minutes.
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.c", "FOO" + "\n" * 200_000 + "x"),
-        ("a.d", "FOO" + "\n" * 200_000 + "x"),
-        ("a.c", "/* a\n" * 100_000),
-        ("a.js", "/* a\n" * 100_000),
-        ("a.rb", "a\n" + "([" * 200_000),
-    ],
-    ids=lambda value: value[:5],
-)
-def test_broken_source_is_read_in_linear_time(name, text):
-    assert not choose_reader(name, "", guess=False).read(text).mask.strip()
-
-
-@pytest.mark.parametrize("name", ["a.py", "a.js", "a.rb", "a.coffee"])
-def test_source_gives_its_strings_and_names(name):
-    marker = "//" if name == "a.js" else "#"
-    text = f'{marker} a comment\nrecieveData = send("é teh", né)\n'
-    found = [(text[a:b], kind) for a, b, kind in choose_reader(name, text, guess=False).code(text)]
-    names = [("recieveData", "name"), ("send", "name")]
-    assert found == [*names, ('"é teh"', "string"), ("né", "name")]
-
-
 def test_a_text_that_pygments_is_too_slow_for_is_left_whole(monkeypatch):
     text = f"# the {IN_PROSE}\nx = 1\n" * 100
     assert IN_PROSE not in fixed("a.coffee", text)

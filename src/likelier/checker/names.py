@@ -35,9 +35,9 @@ class ProjectNames:
         return Counter(name for text in self._texts for name in self._find(text))
 
     def has(self, word: str, document: Document) -> bool:
-        """Whether another file defines the word, or has it for its name in the same folder."""
+        """Whether it is a term, another file defines it, or a file in its folder is called so."""
         defining, path = self._defining[word], document.path
-        is_defined = defining > 1 or (defining and word not in self._find(document.text))
+        is_defined = defining > 1 or (defining and word not in _definitions(document.text))
         is_file = word != path.stem and word in self._stems(path.parent)
         return bool(is_defined or is_file) and not self._is_common(word)
 
@@ -48,7 +48,11 @@ class ProjectNames:
 def defined_names(text: str) -> set[str]:
     """The functions and classes that a file defines, and the glossary's terms that it cites."""
     terms = re.findall(r"\w+", " ".join(re.findall(_TERM, text)))
-    return {*terms, *(name for pattern in _DEFINITIONS for name in re.findall(pattern, text))}
+    return {*terms, *_definitions(text)}
+
+
+def _definitions(text: str) -> set[str]:
+    return {name for pattern in _DEFINITIONS for name in re.findall(pattern, text)}
 
 
 def _stems(folder: Path) -> set[str]:

@@ -1,7 +1,8 @@
 """Which spans of a file are prose. Each reader takes text whose lines end in a line feed.
 
 A format is a module with a function from a text to its `Prose`, and one line in FORMATS.
-A programming language is one entry in `languages`. Nothing is imported before a file needs it.
+A programming language is one entry in `source.languages`.
+`safety` has the second opinion on a change. Nothing is imported before a file needs it.
 """
 
 import re

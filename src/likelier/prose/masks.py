@@ -154,7 +154,7 @@ def seam(match: re.Match[str]) -> str:
 
 
 def erase(match: re.Match[str]) -> str:
-    """For `re.sub`: blank lines take the place of the match."""
+    """For `re.sub`: blank lines replace the match."""
     return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
@@ -169,7 +169,7 @@ def masker(first: str = "", /, **rules: str) -> Callable[[str], str]:
     return lambda text: pattern.sub(lambda match: actions[str(match.lastgroup)](match), text)
 
 
-def settle(mask: str) -> str:
+def merge_objects(mask: str) -> str:
     """Make one object of each run of them, with the letters that touch it, as in `join`ed.
 
     A word that a seam splits is an object too. Any other seam is a space.

@@ -14,13 +14,13 @@ SPARE = 2**16  # characters that any memo may hold
 
 
 class Splitter:
-    """Cuts each version of a text into parts, at ends of the first of the `places` that is near.
+    """Cuts each version of a text into parts, at the first of the `boundaries` that is near.
 
     The parts that an edit leaves alone are the very same strings, so they are quick to look up.
     """
 
-    def __init__(self, *places: re.Pattern[str]) -> None:
-        self.places = places
+    def __init__(self, *boundaries: re.Pattern[str]) -> None:
+        self.boundaries = boundaries
         self.parts: list[str] = []
 
     def __call__(self, text: str) -> list[str]:
@@ -29,7 +29,7 @@ class Splitter:
             first, start = first + 1, start + len(old[first])
         while first < last and text.endswith(old[last - 1], start, stop):
             last, stop = last - 1, stop - len(old[last - 1])
-        # A cut beside the edit may have become no place for one.
+        # A cut beside the edit may no longer be at a boundary.
         if first:
             first, start = first - 1, start - len(old[first - 1])
         if last < len(old):
@@ -39,13 +39,13 @@ class Splitter:
 
     def _split(self, text: str, start: int, stop: int) -> Iterator[str]:
         while start < stop:
-            # The bound keeps a text that lacks a kind of place from being searched many times.
-            bounds = [*[min(start + LONGEST, stop)] * (len(self.places) - 1), stop]
+            # The bound keeps a text that lacks a kind of boundary from being searched many times.
+            bounds = [*[min(start + LONGEST, stop)] * (len(self.boundaries) - 1), stop]
             ends = (
-                place.end()
-                for pattern, bound in zip(self.places, bounds, strict=True)
-                if (place := pattern.search(text, start + SHORTEST, bound))
-                and place.end() + MARGIN <= bound
+                found.end()
+                for pattern, bound in zip(self.boundaries, bounds, strict=True)
+                if (found := pattern.search(text, start + SHORTEST, bound))
+                and found.end() + MARGIN <= bound
             )
             end = next(ends, stop)
             yield text[start:end]

@@ -3,7 +3,16 @@
 import re
 
 from likelier.prose.markup.front_matter import with_front_matter
-from likelier.prose.masks import Guard, Prose, gap, heading, line_starts, masker, settle, unwrap
+from likelier.prose.masks import (
+    Guard,
+    Prose,
+    gap,
+    heading,
+    line_starts,
+    masker,
+    merge_objects,
+    unwrap,
+)
 
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|[,:]={3,}|```(?=[^`]*$)")
 _COMPOUND = re.compile(r"={4,}|\*{4,}|_{4,}|--|[|!]={3,}|\+")
@@ -72,7 +81,7 @@ def _read_body(text: str) -> Prose:
         continued = kept == len(whole) and line.endswith(" \\") and closer is None
         fresh = not whole[kept:].strip() or line.startswith(("=", "."))
         masks.append(gap(kept) + whole[kept:])
-    return Prose(settle(unwrap(_inline("\n".join(masks)))), tuple(guards))
+    return Prose(merge_objects(unwrap(_inline("\n".join(masks)))), tuple(guards))
 
 
 def _underlines(line: str, above: str) -> bool:

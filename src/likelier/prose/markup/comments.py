@@ -12,8 +12,8 @@ from likelier.prose.masks import (
     Prose,
     blank,
     gap,
+    merge_objects,
     opaque,
-    settle,
     unwrap,
 )
 
@@ -30,7 +30,7 @@ _NAMING = re.compile(
 _NAMES_ALONE = re.compile(r"\s*+\*{0,2}[a-z_][\w.]*(?:, *\*{0,2}\w+)*\s*$")
 
 _OPAQUE = (
-    r"(?!\s|(?<=\w)\w|[^\W_]++(?![\w.(\[=-]))"  # none starts here, and most places are such
+    r"(?!\s|(?<=\w)\w|[^\W_]++(?![\w.(\[=-]))"  # none starts here, and most offsets are such
     rf"(?:\{{@[^{{}}]{{1,500}}\}}|<c>.{{1,200}}?</c>|<[\w-]{{1,40}}>(?![^<]{{0,500}}</)|{MARKUP}"
     r"|\\\w+|%\(?\w+|\$\w+"  # escapes and placeholders
     r"""|(?<!\w)(?:"[^"\s]{1,80}"|'[^'\s]{1,80}'|\[[\w./ -]{1,40}\](?!\())(?!\w)"""  # values
@@ -65,7 +65,7 @@ class _CommentReader(RestReader):
             from likelier.prose.markup.html import without_tags
 
             mask = without_tags(mask)
-        return settle(mask)
+        return merge_objects(mask)
 
     def _enter_item(self, row: int, length: int) -> None:
         if _BLOCK.match(self.source[row], length):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from likelier.prose.masks import CODE_SPAN, TEMPLATE, Prose, assemble, opaque, quoted, settle
+from likelier.prose.masks import CODE_SPAN, TEMPLATE, Prose, assemble, merge_objects, opaque, quoted
 
 # After a blank line, only a key tells front matter from a rule and a paragraph.
 _BLOCK = (
@@ -38,5 +38,5 @@ def split_front_matter(text: str) -> tuple[Prose, str]:
 def _values(block: str) -> Iterator[tuple[int, Prose]]:
     for field in re.finditer(_SHOWN, block):
         if kind := field.lastgroup:
-            mask = settle(re.sub(_OPAQUE, opaque, field[kind]).replace("\n", " "))
+            mask = merge_objects(re.sub(_OPAQUE, opaque, field[kind]).replace("\n", " "))
             yield field.start(kind), Prose(mask, (quoted(0, len(mask)),) * (kind == "single"))

@@ -6,7 +6,17 @@ The standard library's parser and tree-sitter's both trip over template syntax.
 import re
 
 from likelier.prose.markup.front_matter import with_front_matter
-from likelier.prose.masks import OBJECT, SEAM, TEMPLATE, Guard, Prose, cut, gap, opaque, settle
+from likelier.prose.masks import (
+    OBJECT,
+    SEAM,
+    TEMPLATE,
+    Guard,
+    Prose,
+    cut,
+    gap,
+    merge_objects,
+    opaque,
+)
 
 RAW = {"script", "style"}  # in these, < starts no tag
 INLINE_CODE = {"code", "kbd", "math", "samp", "tt", "var"}
@@ -41,7 +51,7 @@ def read_html(text: str) -> Prose:
 
 
 def _read_body(body: str) -> Prose:
-    mask = settle(without_tags(_TEMPLATE.sub(opaque, body).replace("\n", " ")))
+    mask = merge_objects(without_tags(_TEMPLATE.sub(opaque, body).replace("\n", " ")))
     declared = [found[1] for tag in _PAGE.findall(body) if (found := _LANGUAGE.search(tag))]
     if declared and declared[-1].lower() != "en":
         return Prose(mask, (Guard(0, len(mask), "the page is in another language", foreign=True),))

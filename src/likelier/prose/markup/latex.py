@@ -5,7 +5,8 @@ to set them as text. pylatexenc gives offsets, but recurses and takes far longer
 import re
 
 from likelier.prose.markup.comments import read_comment
-from likelier.prose.masks import OBJECT, SEAM, Prose, gap, settle, unwrap
+from likelier.prose.markup.front_matter import with_front_matter
+from likelier.prose.masks import OBJECT, SEAM, Prose, gap, merge_objects, unwrap
 
 # For each command, how many arguments in braces come before the one that is text.
 STYLES = dict.fromkeys(
@@ -56,6 +57,10 @@ _BRACKET = re.compile(r"\\.|(?<=\s)%.*|[{}\]]|\n[ \t]*+\n")
 
 def read_latex(text: str) -> Prose:
     """The mask of a LaTeX document, with its comments."""
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(text: str) -> Prose:
     verbatim = set(_DEFINED.findall(text))
     joined = unwrap(text)
     pieces: list[str] = []
@@ -86,7 +91,7 @@ def read_latex(text: str) -> Prose:
             filler = "\n"
         pieces.append(gap(end - start) if filler == "\n" else filler * (end - start))
         done = end
-    return Prose(settle("".join([*pieces, joined[done:]])))
+    return Prose(merge_objects("".join([*pieces, joined[done:]])))
 
 
 def _comment(token: re.Match[str]) -> str:

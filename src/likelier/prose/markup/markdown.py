@@ -25,8 +25,8 @@ from likelier.prose.masks import (
     gap,
     heading,
     masker,
+    merge_objects,
     opaque,
-    settle,
     unwrap,
 )
 
@@ -89,7 +89,7 @@ def read_blocks(text: str, depth: int = 0, missed: set[str] | None = None) -> Pr
     missed = set() if missed is None else missed
     painter = _Painter(text, depth, missed)
     mask = assemble(len(text), _outside_extensions(text, painter.paint(), missed)).mask
-    return Prose(settle(without_tags(_inline_extensions(mask))), tuple(painter.guards))
+    return Prose(merge_objects(without_tags(_inline_extensions(mask))), tuple(painter.guards))
 
 
 class _Painter:
@@ -107,9 +107,9 @@ class _Painter:
     def paint(self) -> str:
         valid, offset = as_utf8(_ADMONITION.sub(_as_item, self.text))
         code = None  # the language of the code block that is open
-        for event, place in pyromark.events_with_range(valid, options=OPTIONS):
+        for event, span in pyromark.events_with_range(valid, options=OPTIONS):
             kind, detail = _split(event)
-            start, end = offset(place["start"]), offset(place["end"])
+            start, end = offset(span["start"]), offset(span["end"])
             if start < self.done:
                 self.parted |= kind == "End" and _split(detail)[0] not in INLINE
             elif kind == "Start":

@@ -3,7 +3,7 @@
 import re
 
 from likelier.prose.markup.front_matter import with_front_matter
-from likelier.prose.masks import Prose, heading, masker, settle, unwrap
+from likelier.prose.masks import Prose, heading, masker, merge_objects, unwrap
 
 _HEADLINE = re.compile(r"^\*++ .*", re.M)
 _BEFORE, _AFTER = r"""(?<![^\s('"{|*/_+\[-])""", r"""(?![^\s.,;:!?'")}\[\]|*/_+\\-])"""
@@ -39,4 +39,4 @@ def read_org(text: str) -> Prose:
 def _read_body(text: str) -> Prose:
     mask = _EMPHASIS.sub(lambda match: f" {match[2]} ", _inline(_blocks(text)))
     guards = tuple(heading(*headline.span()) for headline in _HEADLINE.finditer(text))
-    return Prose(settle(unwrap(mask)), guards)
+    return Prose(merge_objects(unwrap(mask)), guards)

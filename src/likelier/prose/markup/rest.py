@@ -19,8 +19,8 @@ from likelier.prose.masks import (
     gap,
     heading,
     line_starts,
+    merge_objects,
     opaque,
-    settle,
     unwrap,
 )
 
@@ -87,7 +87,7 @@ class RestReader:
     def _inline(self, paragraph: str) -> str:
         if paragraph.isspace():
             return gap(len(paragraph))
-        return settle(re.sub(MARKUP, opaque, unwrap(paragraph)))
+        return merge_objects(re.sub(MARKUP, opaque, unwrap(paragraph)))
 
     def _block(self, row: int) -> int:
         if _WORD_FIRST.match(self.source[row]):

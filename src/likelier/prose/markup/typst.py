@@ -4,7 +4,8 @@ import re
 
 from likelier.prose.brackets import end_of_nested
 from likelier.prose.markup.comments import read_comment
-from likelier.prose.masks import OBJECT, SEAM, Prose, gap, settle, unwrap
+from likelier.prose.markup.front_matter import with_front_matter
+from likelier.prose.masks import OBJECT, SEAM, Prose, gap, merge_objects, unwrap
 
 _RAW = (
     r"``(?!`)|(?P<ticks>`++)(?:[\s\S]*?(?P=ticks)|[\s\S]*+)"
@@ -24,6 +25,10 @@ _POSTFIX = re.compile(r"(?:\.[^\W\d][\w-]*+)++|[(\[{]")
 
 def read_typst(text: str) -> Prose:
     """The mask of a Typst document."""
+    return with_front_matter(text, _read_body)
+
+
+def _read_body(text: str) -> Prose:
     joined = unwrap(text)
     pieces: list[str] = []
     # Markup is open after a "[". Code is open after any other bracket, and in a statement or call.
@@ -51,7 +56,7 @@ def read_typst(text: str) -> Prose:
         elif token:
             pieces.append(_in_markup(token, modes) if mode == "[" else _in_code(token, modes))
         at = end
-    return Prose(settle("".join(pieces)))
+    return Prose(merge_objects("".join(pieces)))
 
 
 def _in_markup(token: re.Match[str], modes: list[str]) -> str:

@@ -16,7 +16,7 @@ _PROSE_TAGS = (
     r"|warning|attention|deprecated|pre|post|invariant|par|li|item"
 )
 _EXAMPLE_TAGS = r"(?i)examples?(?:if)?|usage|snippet|sample|eval\w*|raw\w*"
-_TAG = re.compile(r"^[ \t]*+(?:[@\\]|\.(?=[A-Z]{4,}+\b))([A-Za-z][\w-]*+)", re.M)
+_TAG = re.compile(r"^[ \t]*+(?:@!?|\\|\.(?=[A-Z]{4,}+\b))([A-Za-z][\w-]*+)", re.M)
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _INLINE_TAG = r"[@\\](?<![^\s(].)([A-Za-z]\w*+)(?:\[\w*+\])?[ \t]++\S++"
 _CODE = (
@@ -25,16 +25,27 @@ _CODE = (
     r"|<(code|example|programlisting)\b[^<>]*+>[\s\S]{0,2000}?</\1>"
 )
 _CODE_BRACES = re.compile(r"\{(?:\{\{|\[|v\s|@(?!return|summary))|\\[a-z]++\{")
+_LABEL = r"(?!TODO|FIXME|NOTE|XXX|HACK|WARN|BUG|NB|SAFETY|IMPORTANT|CAUTION)[A-Z][A-Z-]++"
 _UNKNOWN = (
-    r"^[ \t]*+(?:>++ |[$%] |\+\w|[a-z]++:[a-z]"
-    r"|(?!TODO|FIXME|NOTE|XXX|HACK|WARN|BUG|NB|SAFETY|IMPORTANT|CAUTION)[A-Z][A-Z-]++:).*"
+    rf"^[ \t]*+(?:>++ |[$%|] |\+\w|[a-z]++:[a-z]|{_LABEL}:).*"
+    r"|^[ \t]*+[^\W_]++[-_.]\w\S*+ \S++[ \t]*+$"  # a setting and its value
+    r'|^[ \t]*+(?:[^\s"]++ )?".*"[ \t]*+$'  # a message, after at most one word
     rf"|{BRACES}|^[ \t]*+@$[\s\S]{{0,2000}}?^[ \t]*+@$"  # the last is Haddock's
 )
-_DIRECTIVE = r"(?:#[|$%+?]|//[~#$+?|]|--[+:]|# %%).*"  # a sign after the marker addresses a tool
+# A sign right after the marker addresses a tool, and a raw string on one line may be a pattern.
+_DIRECTIVE = rf"""(?:#[|$%+?\d]|#{_LABEL}\b|//[~#$+?|]|--[+:]|# %%).*|\b[rR](["'])\1*+.+\1$"""
+# Many conventions set code off with a blank line and any indent. A list or a section is no such.
+_INDENTED = (
+    r"^(?P<indent>[ \t]*+)(?![-*+@\\:\d.]|\w++:$)\S.*\n[ \t]*+\n"
+    r"(?P<code>(?:(?P=indent)[ \t]{2,}+(?![-*+\d])\S.*\n?)++)"
+)
 
 
 def unsafe_in_comment(source: str, body: str, mask: str, changes: Sequence[Change]) -> set[Change]:
-    """The changes that may not be in the prose of a comment. Its `body` has no markers."""
+    """The changes that may not be in the prose of a comment, given from the start of its line.
+
+    Its `body` has no markers, and no code before it.
+    """
     regions = [
         *blocks(body),
         *_tags(body),
@@ -42,6 +53,7 @@ def unsafe_in_comment(source: str, body: str, mask: str, changes: Sequence[Chang
         *matching(_CODE, body, Content.CODE),
         *matching(_UNKNOWN, body),
         *matching(_DIRECTIVE, source),
+        *(Region(*it.span("code"), Content.UNKNOWN) for it in re.finditer(_INDENTED, body, re.M)),
     ]
     names = (change for change in changes if _is_name(source, body, mask, change))
     return {*unsafe(changes, regions, mask), *names}
@@ -75,6 +87,6 @@ def _is_name(source: str, body: str, mask: str, change: Change) -> bool:
     shown = "".join(line_around(mask, change)).replace(OBJECT, " ")
     if len(shown.split()) > 1 + shown.count(","):
         return False
-    is_string = source.strip("\"'") == source[change.start : change.end]
+    is_string = source.strip("\"' \t") == source[change.start : change.end]
     is_listed = "\n" in source and is_among_names(body, change)
     return is_string or is_listed or bool(_TAG.match(line_around(body, change)[0]))

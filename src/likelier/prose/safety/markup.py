@@ -12,6 +12,7 @@ from likelier.prose.safety.regions import (
     Content,
     Region,
     content_named,
+    is_in_sentence,
     line_around,
     matching,
     unsafe,
@@ -22,7 +23,8 @@ _PAIRED = (
     r"<(?P<end>/)?(?P<name>[A-Za-z][\w:.-]*+)(?=[\s>])",
     r"\{(?:\{[<%]|%-?) *+(?P<end>/ *+|end_?)?(?P<name>[\w./-]++)",  # Hugo, Liquid and Jinja
     r"\\(?:begin|(?P<end>end))\{(?P<name>[\w*]++)\}",
-    r"@(?P<end>end)?(?P<name>[a-z]++)",  # Blade
+    r"\\(?:start|(?P<end>stop))(?P<name>[a-z]++)",  # ConTeXt
+    r"[@\\](?P<end>end)?(?P<name>[a-z]++)",  # Blade and Doxygen
 )
 _STANDARD_ELEMENT = re.compile(r"</(?:[a-z]++|[A-Z]++)\d?")  # the readers know these
 _FENCE = r"(?m)^(?P<margin>[ \t>]*+)(?::{3,}+|/{3,}+)[ \t]*+(?P<name>\S*)"
@@ -34,10 +36,24 @@ _DIRECTIVE = (
 _MARKDOWN_SETTINGS = (
     r"\A(?:\w++: .*\n){2,}+"  # the metadata of Pelican and MultiMarkdown
     r"|(?<=\n)---\n(?:[\w-]++:.*\n(?:[ \t].*\n|- .*\n)*+){1,50}+---$"  # and of a slide
-    r"|^[ \t]*+:[\w-]++: .*|^\*\[.{1,80}?\]:"  # an option, and an abbreviation
+    r"|^[ \t]*+:[\w-]++: .*|^\*\[.{1,80}?\]:|^<<<.*"  # an option, an abbreviation, an import
+    r"|\]\([^()\n]{1,500}+\)|^-+8<-+\n(?:.+\n){1,50}?-+8<-+$"  # names of files
 )
 _SHOWN_METADATA = r"^(?i:title|subtitle|description|summary): .*"
-_TEMPLATES = r"(?<![\w@&])[@#]\w++ ?\(.*|<[#@][^<>]*+>|\[%.{0,500}?%\]|^[ \t]*+%.*"
+_TEMPLATES = r"(?<![\w@&])[@#]\w++ ?\(.*|<[#@][^<>]*+>|\[%.{0,500}?%\]|^[ \t]*+(?:%|[@#]\w).*"
+_LATEX_CODE = (
+    r"\\b([a-z]{0,6}+)\b[\s\S]{0,2000}?\\e\1\b"  # the usual names for ends of equations, as in \beq
+    r"|\\(?:tikz|draw|path|node|fill)\b[^;]{0,2000}+;"
+)
+_ASCIIDOC_STYLE = r"(?m)^\[(?:(?P<name>[a-zA-Z]\w*+)(?!=)|.*%linenums).*\]$(?:\n.++)*+"
+# A span with a role in AsciiDoc or Pandoc, and the content of a call in Typst.
+_ROLES = (
+    r"\[\.(?P<name>[\w-]++)\]#++[^#]{1,500}+#",
+    r"\[[^\[\]]{1,500}+\]\{\.(?P<name>[\w-]++)",
+    r"#(?P<name>[\w.-]++)\[[^\[\]]{1,2000}+\]",
+)
+# Prose opens with a word, a quotation mark or a bracket, and not like this.
+_SIGN_FIRST = re.compile(r"[%@$|\\~^=+/;]|#[+|]|[\w-]++::(?!\w)")
 BRACES = r"\{[^{}]{1,2000}+\}"
 # Indented words with nothing but commas between them, as in a list of options or of pages.
 _BARE_NAMES = re.compile(r"(?:  |\t)\s*+(?:[-*] )?[a-z]\w*+(?:, *+\w++)*+,?\s*+")
@@ -47,10 +63,17 @@ _DEFINITION = r"\\(?:(?:re)?newcommand\*?\{?|def)\\([a-zA-Z]++)\}?\{\s*+"
 def unsafe_in_markup(kind: str, text: str, mask: str, changes: Sequence[Change]) -> set[Change]:
     """The changes that may not be in the prose of a document. Its `kind` is its reader's name."""
     regions = [*blocks(text), *matching(BRACES, mask)]
+    spans = (span for pattern in _ROLES for span in re.finditer(pattern, text))
+    roles = (Region(*span.span(), content_named(span["name"])) for span in spans)
+    regions += (region for region in roles if region.content is Content.CODE)
     if kind in ("html", "component"):
         regions += *matching(_TEMPLATES, text), *_razor_blocks(text)
     elif kind == "latex":
-        regions += _abbreviated_environments(text)
+        regions += *matching(_LATEX_CODE, text), *_abbreviated_environments(text)
+        regions += matching(r"\|[^|\n]{1,200}+\|", mask, Content.CODE)  # short verbatim text
+    elif kind == "asciidoc":
+        styled = re.finditer(_ASCIIDOC_STYLE, text)
+        regions += (Region(*it.span(), content_named(it["name"] or "code")) for it in styled)
     elif kind in ("markdown", "mdx"):
         regions += matching(_MARKDOWN_SETTINGS, text)
         regions += matching(_SHOWN_METADATA, text, Content.PROSE)
@@ -117,8 +140,7 @@ def _razor_blocks(text: str) -> Iterator[Region]:
 
 
 def _abbreviated_environments(text: str) -> Iterator[Region]:
-    r"""Authors define commands that open and close one, most often as \beq and \eeq."""
-    yield from matching(r"\\b([a-z]{0,6}+)\b[\s\S]{0,2000}?\\e\1\b", text)
+    """Authors define commands that open and close one."""
     openers = re.findall(_DEFINITION + r"\\(?:begin\b|\[)", text)
     closers = re.findall(_DEFINITION + r"\\(?:end\b|\])", text)
     if openers and closers:
@@ -132,4 +154,6 @@ def _is_in_line_of_code(text: str, mask: str, change: Change) -> bool:
     line = head[max(len(head) - len(before), 0) :] + tail[: len(after)]
     is_alone = line.strip() == (head + tail).strip()
     words = " ".join(re.sub(f"{OBJECT}+", "it", line).split())
+    if _SIGN_FIRST.match(words) and not is_in_sentence(mask, change):
+        return True
     return is_code(words) or (is_alone and is_among_names(text, change))

@@ -11,20 +11,21 @@ REACH = 1000  # characters on each side of a word that are looked at
 
 # Words in the names of tags, fences, directives, environments and components.
 _PROSE_NAMES = """
-    abstract accordion admonition alert aside attention author block blockquote box brief bug button
-    callout caption card caution cell center chapter changed claim col column comment conjecture
-    container content corollary danger definition deprecated desc description details div document
-    dropdown else enumerate error exercise faq figure flushleft flushright footer footnote
-    for frame grid header heading hint if important info item itemize label layout lemma letter link
-    list longtable margin message minipage modal multicols note notice only page panel paragraph
-    problem proof proposition question quotation quote remark row rubric section seealso sidebar
-    slide solution step subfigure success summary tab table tabular tabularx text theorem thm tip
-    title todo tooltip topic typography unless versionadded versionchanged view warn warning with
+    abstract accordion admonition alert appendix aside attention author block blockquote box brief
+    bug button callout caption card caution cell center changed chapter claim col column comment
+    conjecture container content corollary danger definition deprecated desc description details
+    discrete div document dropdown else enumerate error exercise faq figure flushleft flushright
+    footer footnote for frame grid header heading hint if important info item itemize label layout
+    lemma letter link list longtable margin message minipage modal multicols note notice only page
+    panel paragraph problem proof proposition question quotation quote remark row rubric section
+    seealso sidebar slide solution step subfigure success summary tab table tabular tabularx text
+    theorem thm tip title todo tooltip topic typography unless versionadded versionchanged view warn
+    warning with
 """
 _CODE_NAMES = """
     chart cli cmd code codeblock command console csv diagram diff editor eval graphviz highlight
-    highlighter include json katex kbd latex listing literal literalinclude math mermaid output
-    php plantuml playground pre prism raw repl sandpack script shell snippet source style syntax
+    highlighter include json katex kbd latex listing literal literalinclude math mermaid output php
+    plantuml playground pre prism raw repl sandpack script shell snippet source style syntax
     terminal toctree trans verbatim yaml
 """
 _PROSE, _CODE = frozenset(_PROSE_NAMES.split()), frozenset(_CODE_NAMES.split())

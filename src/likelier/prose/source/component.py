@@ -4,7 +4,7 @@ import re
 
 from likelier.prose.brackets import end_of_braces
 from likelier.prose.markup.html import without_tags
-from likelier.prose.masks import OBJECT, Prose, assemble, gap, settle
+from likelier.prose.masks import OBJECT, Prose, assemble, gap, merge_objects
 from likelier.prose.source.languages import lexer_named
 from likelier.prose.source.reader import read_source
 
@@ -41,7 +41,7 @@ def read_component(text: str) -> Prose:
             OBJECT * (end - start) if is_word else gap(end - start),
         )
         done = end
-    mask = settle(without_tags("".join([*pieces, text[done:].replace("\n", " ")])))
+    mask = merge_objects(without_tags("".join([*pieces, text[done:].replace("\n", " ")])))
     parts: list[tuple[int, Prose]] = []
     done = 0
     for (start, end), language in programs:

@@ -12,7 +12,7 @@ from likelier.prose.masks import Span, as_utf8
 CHUNK, REREADINGS = 256, 50
 # A query takes quadratic time in the depth of a tree, and in the loose tokens of an error.
 DEEPEST, WIDEST_ERROR = 500, 1000
-# Once one of these is out of place, strings and code may have changed sides.
+# Once one of these is in an error, strings and code may have changed sides.
 _QUOTES = {'"', "'", "`", "heredoc_start", "heredoc_beginning", "heredoc_end"}
 _VERBATIM = {"code", "kbd", "pre", "samp", "script", "style", "var", "option", "Code", "CodeBlock"}
 

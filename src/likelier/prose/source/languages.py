@@ -162,7 +162,7 @@ SQL = Scanner(
     ("comment", "--.*"),
     NESTED,
     *(
-        ("other", rf"{stdin}\b.{{0,500}};[ \t]*+\n(?:[\s\S]*?(?m:^)\\\.|{REST})")  # a dump's rows
+        ("other", rf"{stdin}(?<=(?i:from) .{{5}})\b(?:[\s\S]*?(?m:^)\\\.|{REST})")  # a dump's rows
         for stdin in ("stdin", "STDIN")
     ),
     ("other", r"\[[\w ]++['-][^\[\]\n]{0,128}+\]"),  # a name

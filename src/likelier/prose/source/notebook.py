@@ -20,8 +20,8 @@ from likelier.prose.masks import (
     Veto,
     assemble,
     erase,
+    merge_objects,
     second_opinion,
-    settle,
 )
 from likelier.prose.safety.markup import unsafe_in_markup
 from likelier.prose.source.languages import lexer_named
@@ -121,7 +121,7 @@ def _encoded(prose: Prose, characters: list[re.Match[str]]) -> tuple[int, Prose]
         veto = guard.veto and partial(_in_json, guard.veto, offsets)
         return guard._replace(start=start, end=end, veto=veto)
 
-    return first, Prose(settle("".join(pieces())), tuple(map(moved, prose.guards)))
+    return first, Prose(merge_objects("".join(pieces())), tuple(map(moved, prose.guards)))
 
 
 def _in_json(veto: Veto, offsets: list[int], changes: Sequence[Change]) -> list[Change]:

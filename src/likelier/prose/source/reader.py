@@ -14,9 +14,9 @@ from likelier.prose.masks import (
     Span,
     assemble,
     inside,
+    merge_objects,
     quoted,
     second_opinion,
-    settle,
     vetoed,
 )
 
@@ -82,8 +82,11 @@ def _unsafe(text: str, mask: str, lexer: Lexer, changes: Sequence[Change]) -> se
         elif kind != "pod" and inside(changes, start, end):
             source = text[start:end]
             body = _QUOTES.sub(_blank_marker, source, 1) if kind == "docstring" else _bare(source)
-            veto = partial(unsafe_in_comment, source, body, mask[start:end])
-            unsafe.update(vetoed(veto, changes, start, end))
+            indent = _indent(text, start)
+            line = start - len(indent)
+            veto = partial(unsafe_in_comment, text[line:end], indent + body, mask[line:end])
+            own = inside(changes, start, end)
+            unsafe.update(vetoed(veto, own, line, end))
     if shown:
         unsafe |= unsafe_in_markup("jsx", text, mask, shown)
     rest = [change for change in changes if change not in unsafe]
@@ -134,8 +137,7 @@ def _part(text: str, span: Span) -> tuple[int, Prose]:
         return start, Prose(_shown(text, start, end))
     guards = []
     # The first line gets its indent back, so that those below can be compared with it.
-    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
-    indent = re.sub(r"[^\t]", " ", before) if "\t" in before else " " * len(before)
+    indent = _indent(text, start)
     if quotes := kind == "docstring" and _QUOTES.match(body):
         body = body[quotes.end() : -len(quotes[1])]
         start += quotes.end()
@@ -156,8 +158,14 @@ def _shown(text: str, start: int, end: int) -> str:
     left = re.search(r"[;}]\Z|\w(?:</?\w+>)+\Z|</\w+>\Z", before)
     right = re.match(r"&(?!nbsp|quot|[mn]dash)|\{(?!['\"] )|<\w|(?:</\w+>)+\w", after)
     body = text[start:end].replace("\n", " ")
-    mask = settle((OBJECT if left else " ") + body + (OBJECT if right else " "))
+    mask = merge_objects((OBJECT if left else " ") + body + (OBJECT if right else " "))
     return mask[1:-1]
+
+
+def _indent(text: str, start: int) -> str:
+    """Blank space as wide as what stands on the line before `start`."""
+    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
+    return re.sub(r"[^\t]", " ", before) if "\t" in before else " " * len(before)
 
 
 def _bare(comment: str) -> str:

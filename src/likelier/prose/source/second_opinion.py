@@ -20,11 +20,14 @@ _ANY_STRINGS = Scanner(
     ("other", r"\\."),
     *between("string", '"""', '"""'),
     *between("string", "'''", "'''"),
+    ("string", r"\{(?P<id>[a-z_]*+)\|(?:[\s\S]*?\|(?P=id)\}|[\s\S]*+)"),  # OCaml
+    ("string", r"set \S++ \{\n(?:[\s\S]*?\n[ \t]*+\}|[\s\S]*+)"),  # Tcl
+    ("string", r"`(?<== `)[^`]*+`?"),
     CHARACTER,
     ("other", r"""'(?<!\w')[^'\n]*+'"""),
     ("string", r'"(?:[^"\\]++|\\[\s\S])*+"'),
 )
-_HEREDOC = re.compile(r"""<<(?P<indented>[-~<])? ?\\?["'`]?(?P<tag>[A-Za-z_][\w-]*+)""")
+_HEREDOC = re.compile(r"""<<(?P<indented>[-~<]| trim)? ?\\?["'`]?(?P<tag>[A-Za-z_][\w-]*+)""")
 _TAG_LINE = re.compile(r"^([ \t]*+)([A-Za-z_][\w-]*+);?$", re.M)
 _QUOTE = re.compile(r"""["`]|\$\$|'(?<!\w')|'(?!\w)""")
 _CLOSES = re.compile(r"[)\]}][\s;,]*+$")
@@ -87,7 +90,7 @@ def _heredocs(code: str) -> Iterator[Span]:
             done = line_end = code.find("\n", opener.end()) % (len(code) + 1)
         elif opener.start() >= line_end:
             continue  # it is only the text of the last one
-        ends = closers[opener["tag"], bool(opener["indented"])]
+        ends = closers[opener["tag"], bool(opener["indented"])] or closers[opener["tag"], True]
         if (index := bisect_right(ends, done)) < len(ends):
             yield Span(done, ends[index], "string")
             done = ends[index]
