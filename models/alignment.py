@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.spelling.training.sounds import LONGEST_GRAPHEME
-from likelier.spelling.training.tables import Floats, Ints
+from likelier.spelling.training.arrays import Floats, Ints
+from likelier.spelling.training.channel.sounds import LONGEST_GRAPHEME
 
 NEVER = 1e6
 
@@ -15,7 +15,7 @@ NEVER = 1e6
 class Batch(NamedTuple):
     """Words with equally many sounds and letters."""
 
-    rows: list[int]  # each word's place in the input
+    rows: list[int]  # each word's index in the input
     sounds: Ints  # [word, sound]
     graphemes: Ints  # [length, word, end]: the grapheme of that length that ends there, or -1
 
@@ -76,7 +76,9 @@ def costs_of(probabilities: Floats) -> Floats:
     return np.pad(costs, ((0, 0), (0, 1)), constant_values=NEVER)
 
 
-def tally(groups: Sequence[Batch], probabilities: Floats, stray: float, most: float) -> Floats:
+def count_alignments(
+    groups: Sequence[Batch], probabilities: Floats, stray: float, most: float
+) -> Floats:
     """How often each sound is spelled each way, over the paths that cost less than `most`."""
     costs, counts = costs_of(probabilities), np.zeros(probabilities.shape)
     for batch in groups:

@@ -9,16 +9,16 @@ from pathlib import Path
 import sources
 from phonetics import learn_sounds
 from terms import terms
-from vocabulary import choose_vocabulary, clipped_words
+from vocabulary import apostrophe_slips, choose_vocabulary
 
 from likelier.io import storage
 from likelier.spelling.model import KIND, Model
-from likelier.spelling.training import language
 from likelier.spelling.training.assembly import Errors, assemble
-from likelier.spelling.training.counting import Counts, count_texts
-from likelier.spelling.training.edits import edit_rates
-from likelier.spelling.training.language import BOUNDARY, NgramModel
-from likelier.spelling.training.letters import choose_letters
+from likelier.spelling.training.channel.edits import edit_rates
+from likelier.spelling.training.channel.letters import choose_letters
+from likelier.spelling.training.context import ngrams
+from likelier.spelling.training.context.ngrams import BOUNDARY, NgramModel
+from likelier.spelling.training.read.counting import Counts, count_texts
 
 # Each source's weight in the language model.
 SPEECH, WEB, GLOSSES, MANUALS = 0.6, 0.25, 0.05, 0.1
@@ -39,15 +39,15 @@ def build(held_out: set[str]) -> Model:
     manuals = [_counted(sources.manual(package)) for package in sources.MANUALS]
     vocabulary, meanings = choose_vocabulary(errors, listed, manuals, terms())
     # In speech transcripts "cant" is mostly "can't". The web list has no apostrophes at all.
-    clipped = clipped_words(vocabulary.known)
+    clipped = apostrophe_slips(vocabulary.known)
     mostly_typos = {word for word, share in clipped.items() if share > 0.5}
-    context = language.mix(
+    context = ngrams.mix(
         [BOUNDARY, *vocabulary.known],
         [
-            (SPEECH, language.without(sources.speech(), mostly_typos)),
+            (SPEECH, ngrams.without(sources.speech(), mostly_typos)),
             (
                 WEB,
-                language.without(
+                ngrams.without(
                     sources.web(), {word for word, share in clipped.items() if share > 0.02}
                 ),
             ),
@@ -69,7 +69,7 @@ def _counted(paragraphs: Iterable[str]) -> Counts:
 
 
 def _smoothed(counts: Counts) -> NgramModel:
-    return language.from_counts(counts.words, counts.unigrams, counts.bigrams, counts.trigrams)
+    return ngrams.from_counts(counts.words, counts.unigrams, counts.bigrams, counts.trigrams)
 
 
 def main() -> None:

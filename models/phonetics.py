@@ -16,12 +16,12 @@ from alignment import (
     align,
     batches,
     costs_of,
-    tally,
+    count_alignments,
 )
 
-from likelier.spelling.training.letters import Letters
-from likelier.spelling.training.sounds import LONGEST_GRAPHEME, Sounds
-from likelier.spelling.training.tables import Floats, Pair, byte_costs, normalised
+from likelier.spelling.training.arrays import Floats, Pair, byte_costs, normalised
+from likelier.spelling.training.channel.letters import Letters
+from likelier.spelling.training.channel.sounds import LONGEST_GRAPHEME, Sounds
 
 # ARPAbet's consonants, grouped as spellers confuse them. The rest count as vowels, which is 1.
 CONSONANTS = (
@@ -116,7 +116,7 @@ def _align_dictionary(pronunciations: Mapping[str, Sequence[str]]) -> dict[str, 
         start[:, i] = (parts[:, 0] + 0.3 * parts.max(axis=1) + 1e-4) * 0.03 ** (len(grapheme) - 1)
     groups, table = batches(rows, words, column), start
     for _ in range(ROUNDS):
-        table = normalised(tally(groups, table, NEVER, NEVER) + start)
+        table = normalised(count_alignments(groups, table, NEVER, NEVER) + start)
     aligned = {}
     for batch in groups:
         spelled, totals = align(batch, costs_of(table))
@@ -154,7 +154,7 @@ def _emissions(
     heard = batches([sounds.spoken[meant] for _, meant in pairs], [t for t, _ in pairs], column)
     table = guess
     for _ in range(2):
-        table = normalised(tally(heard, table, -log(STRAY), 20) + PAIR_WEIGHT * guess)
+        table = normalised(count_alignments(heard, table, -log(STRAY), 20) + PAIR_WEIGHT * guess)
     return normalised(table + free)
 
 

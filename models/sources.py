@@ -18,8 +18,8 @@ import numpy as np
 import wordfreq
 from sphinx import read_sphinx
 
-from likelier.spelling.training.language import Level, NgramModel, pack_keys
-from likelier.spelling.training.tables import Pair
+from likelier.spelling.training.arrays import Pair
+from likelier.spelling.training.context.ngrams import Level, NgramModel, pack_keys
 
 DOWNLOADS = Path(__file__).resolve().parent.parent / "build" / "sources"
 # Debian 12. The manuals give the words and phrases of technical writing.

@@ -10,8 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from likelier.spelling.training.language import BOUNDARY, Level, NgramModel, from_backoff, pack_keys
-from likelier.spelling.training.tables import Ints
+from likelier.spelling.training.arrays import Ints
+from likelier.spelling.training.context.ngrams import (
+    BOUNDARY,
+    Level,
+    NgramModel,
+    from_backoff,
+    pack_keys,
+)
 
 MAGIC = b"Trie Language Model\x03"
 QUANTUM_BITS = 16

@@ -19,12 +19,12 @@ from likelier.spelling.kernel.lexicon import LONGEST_WORD
 from likelier.spelling.language import ENGLISH
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model.weights import ENGLISH_WEIGHTS
+from likelier.spelling.training.arrays import Pair
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
-from likelier.spelling.training.counting import Counts
-from likelier.spelling.training.tables import Pair
+from likelier.spelling.training.read.counting import Counts
 from likelier.spelling.training.typos import likeliest_slips
 
-SURE, LISTED = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
+DESK_LEVEL, LARGE_LEVEL = 50, 70  # SCOWL's levels: a desk dictionary, and a large one
 DIALECTS = ("american", "british", "canadian", "australian", "variant_1", "variant_2")
 ERROR_RATE = 0.003  # of words in wordfreq's sources; "teh" and "becuase" give about this
 COMMON = 2e-7  # a word that SCOWL lacks must be this frequent to be suggested
@@ -55,15 +55,19 @@ def choose_vocabulary(
     """The words, and the misspellings that are listed for them."""
     lower, capital, levels = _scowl_levels()
     shares = _frequencies(manuals)
-    listed = {word for word, level in levels.items() if level <= LISTED}
-    contractions = sorted(word for word in listed if "'" in word and levels[word] <= SURE)
-    clipped = {w.replace("'", ""): w for w in contractions if not _is_possessive(w, shares)}
-    for word in clipped.keys() & listed & shares.keys():  # "cant" is mostly "can't"
-        slips = NO_APOSTROPHE * shares.get(clipped[word], 0)
+    listed = {word for word, level in levels.items() if level <= LARGE_LEVEL}
+    contractions = sorted(word for word in listed if "'" in word and levels[word] <= DESK_LEVEL)
+    without_apostrophe = {
+        w.replace("'", ""): w for w in contractions if not _is_possessive(w, shares)
+    }
+    for word in without_apostrophe.keys() & listed & shares.keys():  # "cant" is mostly "can't"
+        slips = NO_APOSTROPHE * shares.get(without_apostrophe[word], 0)
         shares[word] = max(shares[word] - slips, shares[word] / 30)
 
-    typos = {typed for typed, _ in pairs if levels.get(typed, 99) > SURE}
-    typos |= {w for w in clipped if w not in listed or levels[w] > SURE < lower.get(w, 0)}
+    typos = {typed for typed, _ in pairs if levels.get(typed, 99) > DESK_LEVEL}
+    typos |= {
+        w for w in without_apostrophe if w not in listed or levels[w] > DESK_LEVEL < lower.get(w, 0)
+    }
     typos |= {word[:-2] for word in contractions if word.endswith("n't")} - listed  # "doesn"
     regularised = list(_regularised(shares))
     # A dictionary has "payed" for a sense that nobody means.
@@ -81,31 +85,33 @@ def choose_vocabulary(
     tolerated = {
         a for a, b in pairs if a in listed and shares.get(a, 0) > VARIANT * shares.get(b, 1)
     }
-    tolerated &= typos - clipped.keys()
+    tolerated &= typos - without_apostrophe.keys()
     attested |= {word: shares[word] for word in tolerated}
     typos -= tolerated
 
     meanings: defaultdict[str, list[str]] = defaultdict(list)
-    for typed, meant in (*pairs, *clipped.items(), *regularised):
+    for typed, meant in (*pairs, *without_apostrophe.items(), *regularised):
         # A listed word that was merely too rare to be known keeps its chance of being meant.
         if typed not in known and (typed in typos or typed not in listed):
             meanings[typed].append(meant)
     capitals = {w: _capital_share(lower.get(w, 99), capital.get(w, 99)) for w in shares | levels}
     capitals |= {
-        w: min(t.capital, MOSTLY_CAPITAL) for w, t in terms.items() if levels.get(w, 99) > LISTED
+        w: min(t.capital, MOSTLY_CAPITAL)
+        for w, t in terms.items()
+        if levels.get(w, 99) > LARGE_LEVEL
     }
     # Only a word that is always written with one capital can be given it: not "NASA" or "iPod".
     titled = {
         entry.lower()
         for entry, level, _ in sources.scowl()
-        if entry == entry.capitalize() and level <= SURE
+        if entry == entry.capitalize() and level <= DESK_LEVEL
     }
     capitals |= {
         w: MOSTLY_CAPITAL for w in capitals if capitals[w] == ONLY_CAPITAL and w not in titled
     }
     variants = {entry.lower() for entry, _, kind in sources.scowl() if kind.startswith(DIALECTS)}
     variants |= {typed for typed, _ in sources.typo_pairs("dictionary_informal.txt")}  # "thru"
-    twins = [pair for pair in _twins(shares) if all(word in known for word in pair)]
+    twins = [pair for pair in _dialect_pairs(shares) if all(word in known for word in pair)]
     vocabulary = Vocabulary(
         known,
         attested,
@@ -127,7 +133,7 @@ def _known(errors: Errors, seen: dict[str, float], levels: dict[str, int]) -> di
     """The words of a desk dictionary, and the others that slips do not explain."""
     # Any word can take 's, so only the possessives that people write are worth suggesting.
     listed = {w for w in levels if not w.endswith("'s") or seen.get(w, 0) > COMMON / 4}
-    known = {word: seen.get(word, UNSEEN) for word in listed if levels[word] <= SURE}
+    known = {word: seen.get(word, UNSEEN) for word in listed if levels[word] <= DESK_LEVEL}
     doubtful = sorted((listed | {word for word in seen if seen[word] >= COMMON}) - known.keys())
     draft = assemble(Vocabulary(known, {}, {}, NOVEL_SHARE), errors)
     for word, (_, share) in zip(doubtful, likeliest_slips(draft, doubtful), strict=True):
@@ -166,11 +172,11 @@ def _traits(
     return traits
 
 
-def _twins(shares: Mapping[str, float]) -> list[Pair]:
+def _dialect_pairs(shares: Mapping[str, float]) -> list[Pair]:
     """The American and the British spelling of each word that the two write differently."""
     lists: defaultdict[str, set[str]] = defaultdict(set)
     for entry, level, kind in sources.scowl():
-        if level <= LISTED and kind.endswith("-words"):
+        if level <= LARGE_LEVEL and kind.endswith("-words"):
             lists[kind.removesuffix("-words")].add(entry)
 
     def by_stem(own: str, other: str) -> dict[str, str]:
@@ -197,7 +203,7 @@ def _informality(manuals: list[Counts]) -> dict[str, float]:
     return {w: max(-MOST_INFORMALITY, min(log(x), MOST_INFORMALITY)) for w, x in odds.items()}
 
 
-def clipped_words(known: Mapping[str, float]) -> dict[str, float]:
+def apostrophe_slips(known: Mapping[str, float]) -> dict[str, float]:
     """The words that are also another less its apostrophe, by the share of their uses that are."""
     slips = {
         word.replace("'", ""): NO_APOSTROPHE * share for word, share in known.items() if "'" in word
@@ -220,7 +226,7 @@ def _scowl_levels() -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
     for entry, level, kind in sources.scowl():
         # These lists hold spellings that few would accept, and letters that spell typos by chance.
         if kind.startswith(("variant_3", "special")) or kind.endswith("abbreviations"):
-            level = max(level, SURE + 10)
+            level = max(level, DESK_LEVEL + 10)
         table = lower if entry.islower() else capital
         plain = unicodedata.normalize("NFD", entry.lower()).encode("ascii", "ignore").decode()
         for word in {entry.lower(), plain if len(plain) == len(entry) else entry.lower()}:
@@ -231,11 +237,11 @@ def _scowl_levels() -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
 
 
 def _capital_share(lower: int, capital: int) -> float:
-    if min(lower, capital) > LISTED:
+    if min(lower, capital) > LARGE_LEVEL:
         return BOTH_CASES if lower <= 80 else UNLISTED
-    if capital > LISTED:
+    if capital > LARGE_LEVEL:
         return ONLY_LOWER
-    return ONLY_CAPITAL if lower > LISTED else BOTH_CASES if lower <= capital else UNLISTED
+    return ONLY_CAPITAL if lower > LARGE_LEVEL else BOTH_CASES if lower <= capital else UNLISTED
 
 
 def _frequencies(manuals: list[Counts]) -> dict[str, float]:

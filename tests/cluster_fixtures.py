@@ -59,7 +59,7 @@ def small_blocks(monkeypatch, request):
     sizes = [
         ("likelier.io.blocks.BLOCK_BYTES", getattr(request, "param", 1000)),
         ("likelier.io.blocks.RUN_BYTES", 100),
-        ("likelier.spelling.training.corpus.LARGEST_PARSED", 1000),
+        ("likelier.spelling.training.read.corpus.LARGEST_PARSED", 1000),
     ]
 
     class Small(WorkerPlugin):

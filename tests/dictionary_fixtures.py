@@ -5,18 +5,18 @@ from itertools import islice
 import pytest
 
 from likelier.spelling.engines.hunspell import installed
-from likelier.spelling.training import dictionaries, habits, usage
+from likelier.spelling.training.hunspell import channel, frequencies, recipe
 
 
 def shrink(patch, words):
     """Learn from only the commonest words of each list, which takes a fraction of the time."""
-    frequencies, lists = usage.frequencies, usage._lists
+    listed, lists = frequencies.commonest, frequencies._lists
     few = "de", "en", "fr", "tr"
-    patch.setattr(usage, "_lists", lambda size: {code: lists("small")[code] for code in few})
-    patch.setattr(usage, "frequencies", lambda *names: islice(frequencies(*names), words))
-    patch.setattr(dictionaries, "MOST_CHECKED", words)
-    patch.setattr(dictionaries, "COMPOUNDS_CHECKED", words // 10)
-    patch.setattr(habits, "MOST_PAIRS", 100)
+    patch.setattr(frequencies, "_lists", lambda size: {code: lists("small")[code] for code in few})
+    patch.setattr(frequencies, "commonest", lambda *names: islice(listed(*names), words))
+    patch.setattr(recipe, "MOST_CHECKED", words)
+    patch.setattr(recipe, "COMPOUNDS_CHECKED", words // 10)
+    patch.setattr(channel, "MOST_PAIRS", 100)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from likelier import Corrector
 from likelier.cli import main
 from likelier.runtime import progress
-from likelier.spelling.training import corpus, reading
+from likelier.spelling.training.read import corpus, files
 
 TEXT = "Der Bär läuft über die Straße.\nDie Häuser sind schön.\n"
 RUSSIAN = "Собака бежит по улице, а кошка спит дома.\n" * 5
@@ -84,7 +84,7 @@ def test_a_folder_gives_its_prose_and_nothing_else(folder):
 
 
 def test_markup_too_large_to_parse_is_streamed(folder, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK", 16)
+    monkeypatch.setattr(files, "CHUNK", 16)
     monkeypatch.setattr(corpus, "LARGEST_PARSED", 20)
     (folder / "big.html").write_text("<p>alpha beta</p>\n" * 3 + "<p>omega</p>")
     assert train("big.html").exit_code == 0
@@ -109,7 +109,7 @@ def test_an_encoding_that_cannot_be_detected_must_be_named(folder):
 
 
 def test_a_change_of_encoding_is_refused(folder, monkeypatch):
-    monkeypatch.setattr(reading, "CHUNK", 256)
+    monkeypatch.setattr(files, "CHUNK", 256)
     (folder / "mixed.txt").write_bytes(RUSSIAN.encode() * 2 + RUSSIAN.encode("cp1251") * 4)
     assert "is not valid utf-8 throughout" in train("mixed.txt").stderr
 

@@ -83,7 +83,7 @@ def mangled(chance, noise, text):
 def test_mangled_files(rounds, noise, sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # Tables of edits grow with the fourth power of this, and take nearly all the time.
-    monkeypatch.setattr("likelier.spelling.training.letters.Letters.classes", 6)
+    monkeypatch.setattr("likelier.spelling.training.channel.letters.Letters.classes", 6)
     argument, text = SAMPLES[sample]
     path, trained = Path("input.txt"), 0
     for chance in rounds(40):
@@ -109,7 +109,7 @@ def test_counts_at_both_extremes():
 
 
 def test_mangled_dictionaries(rounds, noise, install, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("likelier.spelling.training.letters.Letters.classes", 6)
+    monkeypatch.setattr("likelier.spelling.training.channel.letters.Letters.classes", 6)
     trained = 0
     for chance in rounds(12):
         path = install("xx", "cat/SL sat/S the café/L peace/C cake/C fone/!", AFFIXES)

@@ -74,7 +74,7 @@ def command(
     if output == STDIN:
         raise click.UsageError("A model cannot go to standard output. Name a file.")
     require_replaceable(output)
-    from likelier.spelling.training.corpus import Files, find_corpus
+    from likelier.spelling.training.read.corpus import Files, find_corpus
 
     files = find_corpus(corpus, encoding)
     dictionary = [hunspell.with_suffix(suffix) for suffix in (".dic", ".aff") if hunspell]

@@ -165,5 +165,5 @@ def _array(body: memoryview, entry: dict[str, Any]) -> memoryview:
     start, end = entry["data_offsets"]
     array: memoryview = body[start:end].cast(_CODES[entry["dtype"]])  # type: ignore[call-overload]
     if not 0 <= start <= end or start % array.itemsize or [len(array)] != entry["shape"]:
-        raise ValueError("an array's place does not match its shape")
+        raise ValueError("an array's offsets do not match its shape")
     return array

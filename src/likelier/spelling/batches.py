@@ -21,7 +21,7 @@ _SPACE = re.compile(r"\s")
 
 
 class _Batch(NamedTuple):
-    places: range | list[int]
+    indices: range | list[int]
     strings: tuple[str, ...]
 
 
@@ -36,7 +36,7 @@ def map_strings(
     threads: int | None,
     when_long: Callable[[str], Any],
 ) -> list[Any]:
-    """`function` of the strings among `values`, in batches, with the missing values in place.
+    """`function` of the strings among `values`, in batches, with the missing values kept.
 
     A string too long for a batch goes to `when_long` instead, on the calling thread.
     """
@@ -49,11 +49,11 @@ def map_strings(
 
     # Only one batch is prepared at a time, so the threads are busy from the start.
     for batch, done in ordered_map(run, _batches(results, when_long), threads):
-        if isinstance(batch.places, range):
-            results[batch.places.start : batch.places.stop] = done
+        if isinstance(batch.indices, range):
+            results[batch.indices.start : batch.indices.stop] = done
         else:
-            for place, text in zip(batch.places, done, strict=True):
-                results[place] = text
+            for index, text in zip(batch.indices, done, strict=True):
+                results[index] = text
     return results
 
 
@@ -76,8 +76,8 @@ def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
         values = chain.from_iterable(as_list(part.compute()) for part in values.to_delayed())
     batch: list[str] = []
     size = 0
-    for place, value in enumerate(values if isinstance(values, Iterator) else as_list(values)):
-        if type(value) is not str and not is_text(value, place):
+    for index, value in enumerate(values if isinstance(values, Iterator) else as_list(values)):
+        if type(value) is not str and not is_text(value, index):
             continue
         if len(text := str.__str__(value)) > streams.PIECE:
             yield from ((masked,) for _, masked in streams.pieces([text]))
@@ -109,7 +109,7 @@ def in_blocks(batches: Iterator[tuple[str, ...]]) -> Iterator[list[tuple[str, ..
         yield block
 
 
-def is_text(value: object, place: int) -> bool:
+def is_text(value: object, index: int) -> bool:
     """True for a string and False for a missing value. Anything else is an error."""
     if isinstance(value, str):
         return True
@@ -121,7 +121,7 @@ def is_text(value: object, place: int) -> bool:
         return False
     if getattr(differs, "ndim", 0) == 0 and not isinstance(differs, Iterable) and differs:
         return False
-    raise TypeError(f"Item {place} is {type(value).__name__}, not a string or a missing value.")
+    raise TypeError(f"Item {index} is {type(value).__name__}, not a string or a missing value.")
 
 
 def as_list(values: Any) -> list[Any]:
@@ -142,18 +142,18 @@ def _batches(values: list[Any], when_long: Callable[[str], Any]) -> Iterator[_Ba
     """Batches of about BATCH characters. A long string is replaced in `values` instead."""
     start, count = 0, 64
     while start < len(values):
-        places: range | list[int] = range(start, min(start + count, len(values)))
+        indices: range | list[int] = range(start, min(start + count, len(values)))
         strings = values[start : start + count]
         if set(map(type, strings)) != {str}:
-            places = [i for i in places if type(values[i]) is str or is_text(values[i], i)]
-            strings = [str.__str__(values[i]) for i in places]  # the kernel takes no subclass
+            indices = [i for i in indices if type(values[i]) is str or is_text(values[i], i)]
+            strings = [str.__str__(values[i]) for i in indices]  # the kernel takes no subclass
         size = sum(map(len, strings))
         # The rows just seen are the best guess at the length of the next ones.
         fitting = max(1, min(count * BATCH // max(size, 1), MOST_ROWS))
         if size <= 2 * BATCH or count == 1:
             start += count
             if size > LONGEST_IN_BATCH:
-                values[places[0]] = when_long(strings[0])
+                values[indices[0]] = when_long(strings[0])
             elif strings:
-                yield _Batch(places, tuple(strings))
+                yield _Batch(indices, tuple(strings))
         count = min(fitting, 4 * count)

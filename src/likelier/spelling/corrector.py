@@ -195,10 +195,10 @@ class Corrector:
                 typos = (word for word in doubted if word not in self)
                 vocabulary = vocabulary.plus(map("\n".join, masks), typos)
 
-        def knowing(vocabulary: Vocabulary) -> Corrector:
+        def corrector_for(vocabulary: Vocabulary) -> Corrector:
             return plain._replace(evidence=evidence._replace(vocabulary=vocabulary))
 
-        vocabulary = vocabulary.with_terms(knowing) if searches else Vocabulary()
+        vocabulary = vocabulary.with_terms(corrector_for) if searches else Vocabulary()
         return self._replace(evidence=evidence._replace(vocabulary=vocabulary))
 
     @property
@@ -289,7 +289,7 @@ class Corrector:
     def judge(self, places: Iterable[Place], evidence: Evidence | None = None) -> list[Finding]:
         """Rescore places, which changes them, and decide on each.
 
-        The `evidence` of their document takes the place of any that `adapt` gathered.
+        The `evidence` of their document replaces any that `adapt` gathered.
 
         >>> en = Corrector.load()
         >>> [finding.correction for finding in en.judge(en.lattice("A glass of watre.").places)]

@@ -28,7 +28,7 @@ class Language(NamedTuple):
     possessive: str = ""  # a clitic that is just an apostrophe after its own last letter
     elisions: tuple[str, ...] = ()  # short words that join the next, such as "l'"
     digraphs: tuple[str, ...] = ()  # two letters that take a capital together, such as "ij"
-    rewrites: tuple[str, ...] = ()  # letters as typed, a slash, and as meant; ^ and $ tie them
+    rewrites: tuple[str, ...] = ()  # letters as typed, a slash, and as meant; ^ and $ anchor
     vowels: tuple[str, ...] = ()
     borrowed: tuple[str, ...] = ()  # letters with marks that the language does not use
     withheld: tuple[str, ...] = ()  # words that its dictionary says never to suggest

@@ -36,7 +36,7 @@ class Finding(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Put `text` in the place of a span."""
+    """Replace a span with `text`."""
 
     start: int
     end: int

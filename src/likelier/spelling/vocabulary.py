@@ -11,7 +11,7 @@ from likelier.spelling.language import folded
 from likelier.spelling.lattice import Lattice, Trait
 
 MOST_COUNTED = 100_000  # words
-SLOTS = 1 << 23  # bits, for the rest; at a million of those, one new word in nine looks old
+SLOTS = 1 << 23  # of a Bloom filter of the rarer words; at a million, 1 in 9 is a false positive
 SHORTEST_TERM = 4  # letters; a shorter one is near too many typos of other words
 ESTABLISHED = 3  # uses; a rarer word may itself be a slip
 
@@ -32,7 +32,7 @@ class Vocabulary(NamedTuple):
 
     tokens: int = 0
     times: Mapping[str, int] = {}  # 0 for a typo
-    rest: bytes = b""  # a bit for each word that was too rare to be counted
+    rare_bits: bytes = b""  # a bit for each word that was too rare to be counted
     terms: tuple[str, ...] = ()  # that the model lacks, and that may be suggested
 
     def lacks(self, word: str) -> bool:
@@ -40,7 +40,7 @@ class Vocabulary(NamedTuple):
         if word in self.times or not self.tokens:
             return False
         slot = _slot(word)
-        return not (self.rest and self.rest[slot // 8] >> slot % 8 & 1)
+        return not (self.rare_bits and self.rare_bits[slot // 8] >> slot % 8 & 1)
 
     def plus(self, texts: Iterable[str], typos: Iterable[str]) -> "Vocabulary":
         """With the words of more texts, in which these were misspelled."""
@@ -52,21 +52,21 @@ class Vocabulary(NamedTuple):
             if plain := _PLAIN.fullmatch(folded(token)):
                 for word in re.split("[/-]", plain[1].removesuffix("'s")):
                     times[word] += count * (word not in wrong)
-        kept, rest = dict(times), self.rest
+        kept, rare_bits = dict(times), self.rare_bits
         if len(times) > MOST_COUNTED:
             kept = dict(nlargest(MOST_COUNTED, times.items(), key=lambda item: item[::-1]))
-            bits = bytearray(rest or SLOTS // 8)
+            bits = bytearray(rare_bits or SLOTS // 8)
             for slot in map(_slot, times.keys() - kept):
                 bits[slot // 8] |= 1 << slot % 8
-            rest = bytes(bits)
-        return Vocabulary(self.tokens + tokens.total(), kept, rest)
+            rare_bits = bytes(bits)
+        return Vocabulary(self.tokens + tokens.total(), kept, rare_bits)
 
-    def with_terms(self, knowing: Callable[["Vocabulary"], Checker]) -> "Vocabulary":
+    def with_terms(self, corrector_for: Callable[["Vocabulary"], Checker]) -> "Vocabulary":
         """With its terms: the unknown words that are no listed typos, nor slips of commoner words.
 
-        `knowing` makes a corrector for searches of a vocabulary.
+        `corrector_for` makes a corrector for searches of a vocabulary.
         """
-        known = knowing(Vocabulary())
+        known = corrector_for(Vocabulary())
         unknown = [
             word
             for word, count in self.times.items()
@@ -78,7 +78,9 @@ class Vocabulary(NamedTuple):
         times = {word: count for word, count in self.times.items() if count >= ESTABLISHED}
         terms = [word for word in unknown if word in times]
         rare = [word for word in unknown if word not in times]
-        findings = knowing(Vocabulary(self.tokens, times, terms=tuple(terms))).check_many(rare)
+        findings = corrector_for(Vocabulary(self.tokens, times, terms=tuple(terms))).check_many(
+            rare
+        )
         terms += (word for word, found in zip(rare, findings, strict=True) if not found)
         return self._replace(terms=tuple(terms))
 

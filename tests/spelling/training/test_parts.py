@@ -8,13 +8,14 @@ from phonetics import VOWEL, learn_sounds
 from pytest import approx
 
 from likelier.spelling.kernel.ngrams import CLASSES, GREATEST_LIFT
-from likelier.spelling.training import edits, language
-from likelier.spelling.training.classes import class_arrays
-from likelier.spelling.training.inflections import other_dottings, predict_forms
-from likelier.spelling.training.language import Level, NgramModel, pack_keys
-from likelier.spelling.training.letters import Letters, choose_letters, quadgrams
-from likelier.spelling.training.sounds import silence
-from likelier.spelling.training.typos import spelling_logs
+from likelier.spelling.training.channel import edits
+from likelier.spelling.training.channel.letters import Letters, choose_letters, quadgrams
+from likelier.spelling.training.channel.sounds import no_sounds
+from likelier.spelling.training.context import ngrams
+from likelier.spelling.training.context.ngrams import Level, NgramModel, pack_keys
+from likelier.spelling.training.context.word_classes import class_arrays
+from likelier.spelling.training.morphology.inflections import predict_forms, yo_variants
+from likelier.spelling.training.typos import letter_log_probabilities
 
 LATIN = choose_letters({"abcdefghijklmnopqrstuvwxyz": 1})
 
@@ -29,7 +30,7 @@ def at(table, *gram):
 
 def test_discounting_takes_the_same_from_each_count():
     pairs, triples = level({(0, 1): 3, (0, 2): 1}), level({(0, 1, 2): 2, (0, 1, 0): 1})
-    model = language.from_counts("abc", np.array([4.0, 3, 1]), pairs, triples)
+    model = ngrams.from_counts("abc", np.array([4.0, 3, 1]), pairs, triples)
     assert model.unigrams == approx([4 / 8, 3 / 8, 1 / 8])
     assert model.bigrams.values == approx([(3 - 0.85) / 4, (1 - 0.85) / 4])
     assert at(model.trigrams, 0, 1, 2) == approx((2 - 0.85) / 3)
@@ -37,7 +38,7 @@ def test_discounting_takes_the_same_from_each_count():
 
 
 def test_backoff_form_becomes_masses():
-    model = language.from_backoff(
+    model = ngrams.from_backoff(
         "ab", np.array([0.6, 0.4]), np.array([0.5, 1]),
         level({(0, 1): 0.7}), level({(0, 1): 0.25}), level({(0, 1, 0): 0.9}),
     )  # fmt: skip
@@ -48,7 +49,7 @@ def test_backoff_form_becomes_masses():
 def test_a_source_counts_by_how_likely_it_finds_the_history():
     one = NgramModel(["a", "b"], np.array([0.9, 0.1]), level({(0, 1): 0.5}), Level.of())
     two = NgramModel(["c", "a"], np.array([0.7, 0.3]), level({(1, 0): 0.8}), Level.of())
-    mixed = language.mix(["a", "b", "c"], [(1, one), (1, two)])
+    mixed = ngrams.mix(["a", "b", "c"], [(1, one), (1, two)])
     assert mixed.unigrams == approx([0.6, 0.05, 0.35])
     assert at(mixed.bigrams, 0, 1) == approx(0.5 * 0.9 / 1.2)
     assert at(mixed.bigrams, 0, 2) == approx(0.8 * 0.3 / 1.2)
@@ -62,7 +63,7 @@ def test_a_lost_word_takes_its_pairs_with_it():
 
 def test_packing_stores_tenths_of_a_nat():
     model = NgramModel("ab", np.full(2, 0.5), level({(0, 1): 0.75}), Level.of())
-    arrays = language.pack(model, model.unigrams)
+    arrays = ngrams.pack(model, model.unigrams)
     assert arrays["bigrams"].tolist() == [1 << 8 | 3]  # -log 0.75 = 0.29
     assert arrays["word_backoffs"].tolist() == [14, 0]  # -log 0.25 = 1.39
 
@@ -132,7 +133,7 @@ def test_sounds_align_letters_with_phones():
     assert groups[f[1]] == VOWEL
     # A word with no pronunciation is sounded out from its letters.
     assert sounds.units(["phatat"])["units"].tolist() == [*ph, *f[1:]]
-    assert silence().units(["fat"])["unit_starts"].tolist() == [0, 0]
+    assert no_sounds().units(["fat"])["unit_starts"].tolist() == [0, 0]
 
 
 def test_classes_judge_a_pair_that_was_never_seen():
@@ -157,7 +158,7 @@ def test_a_missing_form_is_predicted_from_the_other_stems():
 
 
 def test_the_dots_of_yo_are_optional():
-    assert list(other_dottings(["ёж", "еще", "кот"])) == [
+    assert list(yo_variants(["ёж", "еще", "кот"])) == [
         ("ёж", "еж"),
         ("еще", "ёще"),
         ("еще", "ещё"),
@@ -166,6 +167,6 @@ def test_the_dots_of_yo_are_optional():
 
 def test_a_spelling_is_judged_without_its_own_evidence():
     # Each of two letters and an end is one of 3 + 30 symbols, in the 0.8 that the others leave.
-    assert spelling_logs(["ab"])[0] == approx(3 * np.log(0.8 / 33))
-    logs = spelling_logs(["walking", "talking", "talked", "walked", "walkde"])
+    assert letter_log_probabilities(["ab"])[0] == approx(3 * np.log(0.8 / 33))
+    logs = letter_log_probabilities(["walking", "talking", "talked", "walked", "walkde"])
     assert logs[3] > logs[4] + 5

@@ -10,7 +10,7 @@ import pytest
 
 from likelier import Corrector, LikelierError
 from likelier.spelling.training.assembly import assemble
-from likelier.spelling.training.base import take_apart
+from likelier.spelling.training.disassembly import disassemble
 
 TOY = [
     "The quick brown fox jumps over the lazy dog.",
@@ -177,7 +177,7 @@ def test_bad_arguments(arguments, error, message):
 
 def test_a_model_taken_apart_goes_back_together():
     model = Corrector.train(TOY * 3, pairs=[("teh", "the")])._model
-    again = assemble(*take_apart(model))
+    again = assemble(*disassemble(model))
     for name in "letters", "edits", "capitals", "bigrams", "trigrams", "rivals", "quadgrams":
         assert again.arrays[name] == model.arrays[name], name
     assert again.arrays["priors"].tolist() == pytest.approx(model.arrays["priors"].tolist())

@@ -13,16 +13,16 @@ from likelier.spelling.kernel.lexicon import Alphabet, Lexicon, spell_out
 from likelier.spelling.language import COMMONEST, Language, profile
 from likelier.spelling.model import MAX_KNOWN, MAX_WORDS, Model
 from likelier.spelling.model.weights import FROM_SCRATCH, Weights
-from likelier.spelling.training import language
-from likelier.spelling.training.affixes import affix_rates
-from likelier.spelling.training.language import BOUNDARY, Level, NgramModel
-from likelier.spelling.training.letters import Letters, quadgrams
-from likelier.spelling.training.rivals import confusions, find_rivals, purged
-from likelier.spelling.training.sounds import Sounds, silence
-from likelier.spelling.training.tables import Floats, Pair, byte_costs, ragged
+from likelier.spelling.training.arrays import Floats, Pair, byte_costs, ragged
+from likelier.spelling.training.channel.letters import Letters, quadgrams
+from likelier.spelling.training.channel.sounds import Sounds, no_sounds
+from likelier.spelling.training.context import ngrams
+from likelier.spelling.training.context.ngrams import BOUNDARY, Level, NgramModel
+from likelier.spelling.training.context.rivals import confusions, find_rivals, without_confusions
+from likelier.spelling.training.morphology.affixes import affix_rates
 
 NEVER_MEANT = 1e-20
-FIFTIETHS = 50
+INFORMALITY_SCALE = 50  # log odds are stored in a byte, in fiftieths
 SENTENCE_ENDS = 0.06  # their share of tokens, for want of a count
 
 
@@ -52,7 +52,7 @@ class Errors:
 
     letters: Letters
     edits: Floats
-    sounds: Sounds = field(default_factory=silence)
+    sounds: Sounds = field(default_factory=no_sounds)
     pronunciations: Mapping[str, Sequence[str]] = field(default_factory=dict)
     listed: Mapping[str, Sequence[str]] = field(default_factory=dict)  # typos, and what they mean
     mix_ups: Mapping[str, Collection[str]] = field(default_factory=dict)  # likewise, for real words
@@ -81,7 +81,7 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
     shares = _column({**others, **vocabulary.known, BOUNDARY: SENTENCE_ENDS}, words)
     confused = confusions(known, errors.pronunciations, errors.mix_ups, vocabulary.variants)
     grams = (context or NgramModel([BOUNDARY], np.ones(1), Level.of(), Level.of())).over(known)
-    grams = purged(grams, shares[: len(known)], confused)
+    grams = without_confusions(grams, shares[: len(known)], confused)
     heads, tails = affix_rates(words, len(known))
     alphabet = Alphabet(letters.letters, letters.native, letters.classes, writing)
     number = {word: i for i, word in enumerate(known)}
@@ -93,11 +93,13 @@ def assemble(vocabulary: Vocabulary, errors: Errors, context: NgramModel | None 
         **spell_out(alphabet, words),
         **errors.sounds.arrays,
         **errors.sounds.units(known),
-        **language.pack(grams, shares[: len(known)]),
+        **ngrams.pack(grams, shares[: len(known)]),
         "priors": -np.log(shares).astype(np.float32),
         "capitals": np.rint(255 * _column(vocabulary.capitals, words)).astype(np.uint8),
         "traits": _column(vocabulary.traits, words).astype(np.uint8),
-        "informality": np.rint(FIFTIETHS * _column(vocabulary.informality, known)).astype(np.int8),
+        "informality": np.rint(INFORMALITY_SCALE * _column(vocabulary.informality, known)).astype(
+            np.int8
+        ),
         "foreign": byte_costs(_column(vocabulary.foreign, words)),
         "heads": byte_costs(heads),
         "tails": byte_costs(tails),

@@ -7,10 +7,10 @@ from typing import Any
 
 from likelier.runtime.progress import progress
 from likelier.spelling.training import sources
-from likelier.spelling.training.arpa import read_arpa
-from likelier.spelling.training.lists import Frequencies, clean_pairs, read_pairs
+from likelier.spelling.training.arrays import Pair
+from likelier.spelling.training.read.arpa import read_arpa
+from likelier.spelling.training.read.lists import Frequencies, clean_pairs, read_pairs
 from likelier.spelling.training.sources import Source
-from likelier.spelling.training.tables import Pair
 
 
 def _several(inputs: Any) -> Iterable[Any]:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.spelling.training import language
-from likelier.spelling.training.counting import Counts, lower_i
-from likelier.spelling.training.language import BOUNDARY, Level, NgramModel, pack_keys
-from likelier.spelling.training.lists import Frequencies
-from likelier.spelling.training.tables import Floats
+from likelier.spelling.training.arrays import Floats
+from likelier.spelling.training.context import ngrams
+from likelier.spelling.training.context.ngrams import BOUNDARY, Level, NgramModel, pack_keys
+from likelier.spelling.training.read.counting import Counts, lower_i
+from likelier.spelling.training.read.lists import Frequencies
 
-AMPLE_TOKENS = 20_000  # a source of this size weighs half as much as one without end
+HALF_WEIGHT_TOKENS = 20_000  # a source of this size weighs half as much as one without end
 MANY_PAIRS = 1_000_000  # past this, pairs seen once would be most of a model's size
 LISTED_SHARE = 0.85  # the most that a list's pairs may claim of what follows a word
 TAIL = 0.5  # of the words in a corpus, about this share are seen once
@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
     @property
     def weight(self) -> float:
-        return 1 / (1 + AMPLE_TOKENS / self.tokens)
+        return 1 / (1 + HALF_WEIGHT_TOKENS / self.tokens)
 
 
 def from_corpus(counts: Counts, kept: Floats, new: Floats) -> Source:
@@ -35,7 +35,7 @@ def from_corpus(counts: Counts, kept: Floats, new: Floats) -> Source:
     tokens = float(counts.unigrams[1:].sum())
     least = 2 if len(counts.bigrams.keys) > MANY_PAIRS else 1
     unigrams = counts.unigrams * kept
-    model = language.from_counts(counts.words, unigrams, counts.bigrams, counts.trigrams, least)
+    model = ngrams.from_counts(counts.words, unigrams, counts.bigrams, counts.trigrams, least)
     # Good and Turing: the next word is as likely to be new as a past one was to be seen just once.
     once = (kept * new)[1:] @ (counts.unigrams[1:] == 1)
     return Source(model, tokens, float(once) / tokens)

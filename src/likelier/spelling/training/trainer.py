@@ -14,26 +14,28 @@ from likelier.io.model_names import model_name
 from likelier.runtime.progress import Advance, progress
 from likelier.spelling.dictionary import Files
 from likelier.spelling.model import Model
-from likelier.spelling.training import dictionaries, language, sources
+from likelier.spelling.training import sources
+from likelier.spelling.training.arrays import Floats, Pair
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
-from likelier.spelling.training.base import Parts, take_apart
-from likelier.spelling.training.corpus import count_corpus
-from likelier.spelling.training.counting import Counts, check_size, lower_i
-from likelier.spelling.training.edits import edit_rates
-from likelier.spelling.training.inflections import other_dottings, predict_forms
+from likelier.spelling.training.channel.edits import edit_rates
+from likelier.spelling.training.channel.letters import Letters, choose_letters
+from likelier.spelling.training.context import ngrams
+from likelier.spelling.training.context.ngrams import BOUNDARY
+from likelier.spelling.training.disassembly import Parts, disassemble
+from likelier.spelling.training.hunspell import recipe
 from likelier.spelling.training.inputs import arpa_files, frequency_lists, typo_pairs
-from likelier.spelling.training.language import BOUNDARY
-from likelier.spelling.training.letters import Letters, choose_letters
+from likelier.spelling.training.morphology.inflections import predict_forms, yo_variants
+from likelier.spelling.training.read.corpus import count_corpus
+from likelier.spelling.training.read.counting import Counts, check_size, lower_i
 from likelier.spelling.training.sources import Source
-from likelier.spelling.training.tables import Floats, Pair
-from likelier.spelling.training.typos import judge_words
+from likelier.spelling.training.typos import word_posteriors
 
 KNOWN, ATTESTED = 0.5, 0.001  # the least P(word) for a string to be known, and to be remembered
-DOUBT = 0.25
+LONE_USE_CAP = 0.25  # on P(word), for a string that is seen once and that the dictionary refuses
 LEAST_NOVEL, MOST_NOVEL = 0.001, 0.5
 RAREST = 1e-15  # a share; the kernel takes far rarer words for listed typos
 CAPITAL_SHARE, CAPITAL_USES = 0.25, 1.0  # the beta prior on a word's share of capitals
-CHALLENGED = 10_000
+WORDS_WITH_RIVALS = 10_000  # the commonest; only these may be corrected to another known word
 STEPS = 4
 
 
@@ -68,14 +70,14 @@ def train(
         if not (base and base.dictionary):
             return build(counts, listed, given, _parts(base) if base else None, advance)
         counts = counts.respelled([base.language.elided(word)[1] for word in counts.words])
-        capitals = dictionaries.capitals_in(base, base.dictionary, counts.words)
+        capitals = recipe.capitals_in(base, base.dictionary, counts.words)
         return build(counts, listed, given, _parts(base), advance, capitals)
 
 
 def from_dictionary(files: Files, name: str, code: str, show: bool) -> Model:
     """The model of a Hunspell dictionary, which messages call `name`, in the language `code`."""
-    with progress(f"Building the model for {name}", dictionaries.STEPS, show=show) as advance:
-        return assemble(*dictionaries.learn(files, name, code, advance))
+    with progress(f"Building the model for {name}", recipe.STEPS, show=show) as advance:
+        return assemble(*recipe.learn(files, name, code, advance))
 
 
 def build(
@@ -105,34 +107,38 @@ def build(
     capitals = {**dict.fromkeys(raw, CAPITAL_SHARE), **old.capitals, **(accepted or {})}
     capitals |= _capitals(counts, capitals)
     advance(1)
-    beliefs = judge_words(counts, trusted, Vocabulary(raw, {}, capitals, 1), errors)
+    posteriors = word_posteriors(counts, trusted, Vocabulary(raw, {}, capitals, 1), errors)
     if accepted is not None:  # one use does not outweigh a dictionary
-        beliefs = np.where((new > 0) & (counts.unigrams < 2), np.minimum(beliefs, DOUBT), beliefs)
+        posteriors = np.where(
+            (new > 0) & (counts.unigrams < 2), np.minimum(posteriors, LONE_USE_CAP), posteriors
+        )
     advance(1)
 
-    mixed = with_corpus(beliefs)
+    mixed = with_corpus(posteriors)
     shares = _shares(mixed)
-    doubted = {w: p for w, p in zip(counts.words, beliefs.tolist(), strict=True) if p < KNOWN}
+    doubted = {w: p for w, p in zip(counts.words, posteriors.tolist(), strict=True) if p < KNOWN}
     known = {word: share for word, share in shares.items() if word not in doubted}
     attested = dict(old.attested) if base else predict_forms(known)
-    for word, belief in doubted.items():
-        if belief >= ATTESTED:
+    for word, posterior in doubted.items():
+        if posterior >= ATTESTED:
             attested[word] = max(attested.get(word, 0), shares[word])
-    dottings = list(other_dottings(known)) if "ё" in errors.letters.letters else []
-    attested |= {other: known[word] for word, other in dottings}
+    yo_pairs = list(yo_variants(known)) if "ё" in errors.letters.letters else []
+    attested |= {other: known[word] for word, other in yo_pairs}
     # Too little is known of a rare word's contexts to say that a neighbour was meant.
-    rare = sorted(known, key=known.__getitem__, reverse=True)[0 if old.dictionary else CHALLENGED :]
+    rare = sorted(known, key=known.__getitem__, reverse=True)[
+        0 if old.dictionary else WORDS_WITH_RIVALS :
+    ]
     novel = np.average([s.novel_share for s in mixed], weights=[s.weight for s in mixed])
     vocabulary = replace(
         old,
         known=known,
         attested=attested,
         capitals=capitals,
-        variants={*rare, *(word for pair in dottings if pair[1] in known for word in pair)},
+        variants={*rare, *(word for pair in yo_pairs if pair[1] in known for word in pair)},
         novel_share=float(np.clip(novel, LEAST_NOVEL, MOST_NOVEL)),
     )
     listed = {word: meant for word, meant in errors.listed.items() if word not in known}
-    context = language.mix([BOUNDARY, *known], [(s.weight, s.model) for s in mixed])
+    context = ngrams.mix([BOUNDARY, *known], [(s.weight, s.model) for s in mixed])
     advance(1)
     has_context = len(context.bigrams.keys) > 0
     return assemble(vocabulary, replace(errors, listed=listed), context if has_context else None)
@@ -183,6 +189,6 @@ def _extended(old: Letters, new: Letters) -> Letters:
 
 def _parts(base: Model) -> Parts:
     try:
-        return take_apart(base)
+        return disassemble(base)
     except (IndexError, ValueError) as error:
         raise ModelError("The base model is damaged. Copy or train it again.") from error

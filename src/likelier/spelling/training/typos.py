@@ -14,17 +14,23 @@ import numpy as np
 
 from likelier.spelling.language import unmarked
 from likelier.spelling.model import Model
+from likelier.spelling.training.arrays import Floats
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
-from likelier.spelling.training.counting import Counts
-from likelier.spelling.training.inflections import form_rates
-from likelier.spelling.training.language import BOUNDARY
-from likelier.spelling.training.tables import Floats
+from likelier.spelling.training.context.ngrams import BOUNDARY
+from likelier.spelling.training.morphology.inflections import form_rates
+from likelier.spelling.training.read.counting import Counts
 
 SMALL_CORPUS = 1000  # tokens; fewer are too few to overrule any of their own words
 COMMON = 2  # uses that let a word of the corpus be the source of slips
 # The corrector's weights suit lists of hard misspellings. Most slips in text are one plain edit.
-SLIPS = {"edit_scale": 1.0, "edit_base": 0.0, "sound_base": 2.0, "length": 0.0, "further_edit": 3.0}
-SLIPS |= {"floor_one": 2.0, "floor_two": 8.0, "floor_far": 1e3}
+SLIP_WEIGHTS = {
+    "edit_scale": 1.0,
+    "edit_base": 0.0,
+    "sound_base": 2.0,
+    "length": 0.0,
+    "further_edit": 3.0,
+}
+SLIP_WEIGHTS |= {"floor_one": 2.0, "floor_two": 8.0, "floor_far": 1e3}
 # The share of new words that follow a model of one letter, two, and so on. Six remember a stem,
 # but jargon and borrowed words obey no rules.
 ORDERS = (0.01, 0.01, 0.01, 0.02, 0.15, 0.8)
@@ -36,47 +42,49 @@ ROUNDS = 8
 # A typo of a familiar word will come again, so learning it costs more than doubting a rare word.
 # The odds are divided by (1 + the familiar word's uses / FAMILIAR) to this power.
 CAUTION, FAMILIAR = 0.5, 10
-HABIT = 0.05  # the chance that someone who made a slip makes it again
+REPEAT_RATE = 0.05  # the chance that someone who made a slip makes it again
 # A listed misspelling is a habit: common even in clean text, and repeated by a power law.
-LISTED_RATE, LISTED_HABIT = 0.05, 2.0
+LISTED_RATE, LISTED_EXPONENT = 0.05, 2.0
 # The chance that a typo, and a new word, has a capital that its neighbour never has.
 STRAY_CAPITAL, NAME = 0.02, 0.3
 
 
-def judge_words(
+def word_posteriors(
     counts: Counts, trusted: Set[str], everything: Vocabulary, errors: Errors
 ) -> Floats:
-    """The belief that each string of a corpus is a word. `everything` has them and the trusted."""
-    beliefs = np.ones(len(counts.words))
+    """The probability that each string of a corpus is a word. `everything` has all words."""
+    posteriors = np.ones(len(counts.words))
     tokens = counts.unigrams[1:].sum()
     others = sorted(trusted - {BOUNDARY})
-    places = np.flatnonzero([word not in trusted for word in counts.words])
-    if not len(places) or (tokens < SMALL_CORPUS and not others and not errors.listed):
-        return beliefs
-    words, n = [counts.words[i] for i in places], counts.unigrams[places]
+    indices = np.flatnonzero([word not in trusted for word in counts.words])
+    if not len(indices) or (tokens < SMALL_CORPUS and not others and not errors.listed):
+        return posteriors
+    words, n = [counts.words[i] for i in indices], counts.unigrams[indices]
     listed = np.array([word in errors.listed for word in words])
-    sure = _sure_words(counts, others, everything.known, errors.listed)
+    sure = _source_words(counts, others, everything.known, errors.listed)
     draft = assemble(replace(everything, known=sure), errors)
-    nearest, shares = zip(*likeliest_slips(draft, words, **SLIPS), strict=True)
+    nearest, shares = zip(*likeliest_slips(draft, words, **SLIP_WEIGHTS), strict=True)
     # People leave marks off. They do not add them.
     marked = [word != near == unmarked(word) for word, near in zip(words, nearest, strict=True)]
     slips = np.where(marked, 0, tokens * np.array(shares))
 
     forms = form_rates({word: everything.known[word] for word in counts.words[1:]}, sure)
     as_form = np.log([forms.get(word, 1e-300) for word in words])
-    as_new = spelling_logs([*words, *others])[: len(words)] + np.log(len(words))
+    as_new = letter_log_probabilities([*words, *others])[: len(words)] + np.log(len(words))
     as_word = np.maximum(as_form, as_new) - np.log(n * (n + 1))
-    is_name = (counts.capital[places] > 0) & (counts.lower[places] == 0)
+    is_name = (counts.capital[indices] > 0) & (counts.lower[indices] == 0)
     is_name &= np.array([everything.capitals.get(word, 0) < NAME for word in nearest])
     as_word += is_name * np.log(NAME / STRAY_CAPITAL)
-    as_habit = np.log(np.maximum(listed * slips * LISTED_RATE, 1e-300)) - LISTED_HABIT * np.log(n)
+    as_listed = np.log(np.maximum(listed * slips * LISTED_RATE, 1e-300)) - LISTED_EXPONENT * np.log(
+        n
+    )
     rate = ERROR_RATE
     for _ in range(ROUNDS):
-        log_odds = as_word - np.logaddexp(_count_logs(n, rate * slips), as_habit)
+        log_odds = as_word - np.logaddexp(_count_log_probabilities(n, rate * slips), as_listed)
         rate = np.clip(_probability(-log_odds) @ n / tokens, LEAST_RATE, MOST_RATE)
     uses = tokens * np.array([sure.get(word, 0) for word in nearest])
-    beliefs[places] = _probability(log_odds - CAUTION * np.log1p(uses / FAMILIAR))
-    return beliefs
+    posteriors[indices] = _probability(log_odds - CAUTION * np.log1p(uses / FAMILIAR))
+    return posteriors
 
 
 def likeliest_slips(
@@ -98,7 +106,7 @@ def likeliest_slips(
             yield "", 0
 
 
-def spelling_logs(words: Sequence[str]) -> Floats:
+def letter_log_probabilities(words: Sequence[str]) -> Floats:
     """log P(word) by its letters, under n-gram models of all the other words."""
     codes = np.frombuffer(("\0" + "\0".join(words) + "\0").encode("utf-32-le"), np.uint32)
     alphabet, letters = np.unique(codes, return_inverse=True)
@@ -121,16 +129,16 @@ def spelling_logs(words: Sequence[str]) -> Floats:
     return logs
 
 
-def _count_logs(n: Floats, expected: Floats) -> Floats:
+def _count_log_probabilities(n: Floats, expected: Floats) -> Floats:
     """log P(n), which is geometric: a Poisson count whose own mean is uncertain."""
     expected = np.maximum(expected, 1e-300)
     first = expected / (1 + expected)
-    again = np.maximum(first, HABIT)
+    again = np.maximum(first, REPEAT_RATE)
     logs: Floats = np.log(first) + (n - 1) * np.log(again) - np.log1p(expected)
     return logs
 
 
-def _sure_words(
+def _source_words(
     counts: Counts,
     trusted: Sequence[str],
     shares: Mapping[str, float],

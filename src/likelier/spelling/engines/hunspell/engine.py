@@ -18,12 +18,15 @@ from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
 from likelier.spelling.model.weights import MeantWeights, TypedWeights
 from likelier.spelling.results import Hypothesis
 
-VERDICTS, REMEMBERED = 1 << 15, 1 << 11  # words whose verdict, and whose proposals, are kept
-READINGS = 7  # of a place, besides the word as typed
-HOPELESS = 6.0  # nats behind the word as typed; no rescoring makes up for more
-BEYOND_DOUBT = 4.0  # nats ahead of it, at which a typo counts in the census
-MISFIT = 4.0  # the cost of a word that cannot follow the elision before it
-ALONE = 5.0  # the cost of a word that is asked about on its own being right
+CACHED_VERDICTS, CACHED_PROPOSALS = (
+    1 << 15,
+    1 << 11,
+)  # in words
+READINGS = 7  # kept for a place, besides the word as typed
+PRUNING_MARGIN = 6.0  # nats behind the word as typed; no rescoring makes up for more
+PLAIN_TYPO_MARGIN = 4.0  # nats ahead of it, at which a typo counts in the census
+ELISION_COST = 4.0  # the cost of a word that cannot follow the elision before it
+LONE_WORD_COST = 5.0  # the cost of a word that is asked about on its own being right
 _NAME_BEFORE = re.compile(r"[^\s.!?:]\s+([^\W\d_])[^\W\d_]*\.?[ -]$")
 
 
@@ -47,8 +50,8 @@ class HunspellEngine:
         self.dictionary = dictionary
         self.proposer = Proposer(model, dictionary, self.search, ngrams.words)
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
-        self.accepts = lru_cache(VERDICTS)(dictionary.accepts)
-        self.proposals = lru_cache(REMEMBERED)(self.proposer.proposals)
+        self.accepts = lru_cache(CACHED_VERDICTS)(dictionary.accepts)
+        self.proposals = lru_cache(CACHED_PROPOSALS)(self.proposer.proposals)
 
     def knows(self, word: str) -> bool:
         """Whether a word is the model's or the dictionary's. A missing capital is no typo."""
@@ -64,21 +67,21 @@ class HunspellEngine:
     def progress(self, texts: Sequence[Any]) -> AbstractContextManager[object]:
         return nullcontext()
 
-    def candidates(self, word: str, room: int, beam: float) -> list[Candidate]:
-        """Up to `room` of (text, channel cost, whole cost), within `beam` of the best."""
+    def candidates(self, word: str, limit: int, beam: float) -> list[Candidate]:
+        """Up to `limit` of (text, channel cost, whole cost), within `beam` of the best."""
         head, stem = self.language.elided(word)
-        if self.knows(word) or not self.is_learned or not self._is_open(stem):
-            rows = self.search.candidates(stem, room + 1, beam)
+        if self.knows(word) or not self.is_learned or not self._is_correctable(stem):
+            rows = self.search.candidates(stem, limit + 1, beam)
             rows = [(head + text, slip, cost) for text, slip, cost in rows if text or not stem]
             if self.is_learned or self._is_accepted(word):
-                rows = _first(word, rows, self.weights.lone.mistaken)
-            return rows[:room]
+                rows = _typed_first(word, rows, self.weights.lone.mistaken)
+            return rows[:limit]
         readings = self.readings(stem, Case(opening=not stem.islower()), head, capitals=True)
-        readings[0].prior -= ALONE
+        readings[0].prior -= LONE_WORD_COST
         readings.sort(key=Reading.score, reverse=True)
         return [
             (head + reading.word, -reading.likelihood, -reading.score())
-            for reading in readings[:room]
+            for reading in readings[:limit]
             if readings[0].score() - reading.score() <= beam
         ]
 
@@ -146,9 +149,9 @@ class HunspellEngine:
                 float(bool(proposal.traits & Trait.NAME)),
             )
             if head and not self.accepts(head + reading.word):
-                reading.likelihood -= MISFIT
-            if self.proposer.is_taboo(proposal):  # a misspelled oath becomes no other word
-                readings[0].prior = max(readings[0].prior, reading.score() + ALONE)
+                reading.likelihood -= ELISION_COST
+            if self.proposer.is_taboo(proposal):  # a misspelled profanity becomes no other word
+                readings[0].prior = max(readings[0].prior, reading.score() + LONE_WORD_COST)
             else:
                 readings.append(reading)
         return readings
@@ -159,7 +162,7 @@ class HunspellEngine:
         if word.islower():
             return Case()
         opening = word.isupper() or not (before[-1:].isalnum() or before.endswith((",", ";", "-")))
-        opening &= not self._head_at(place)
+        opening &= not self._elision_before(place)
         earlier = _NAME_BEFORE.search(place.before)
         beside = place.after[1:2].isupper() or bool(earlier and earlier[1].isupper())
         return Case(opening, not opening, beside and not word.isupper())
@@ -168,15 +171,17 @@ class HunspellEngine:
         old, passage = place.readings[0], place.passage
         capitals = passage.capitals > 0 and not passage.lapses
         case = self.case_at(place)
-        typed, *others = self.readings(old.word, case, self._head_at(place), capitals=capitals)
+        typed, *others = self.readings(
+            old.word, case, self._elision_before(place), capitals=capitals
+        )
         contexts = {r.word.lower(): r.context for r in place.readings if r.word}
         for reading in (typed, *others):
             reading.context = contexts.get(reading.word.lower(), min(contexts.values()))
             if "’" in place.before + old.word + place.after:
                 reading.word = reading.word.replace("'", "’")
-        others = [r for r in others if r.score() > typed.score() - HOPELESS]
+        others = [r for r in others if r.score() > typed.score() - PRUNING_MARGIN]
         others.sort(key=Reading.score, reverse=True)
-        is_plain = bool(others) and others[0].score() > typed.score() + BEYOND_DOUBT
+        is_plain = bool(others) and others[0].score() > typed.score() + PLAIN_TYPO_MARGIN
         typed.word, typed.traits = old.word, old.traits & Trait.SEEN | Trait.PLAIN_TYPO * is_plain
         place.readings = [typed, *others[:READINGS]]
 
@@ -187,7 +192,7 @@ class HunspellEngine:
         is_proper = capitals and proposal.capitals == 1
         return self.language.capitalised(word) if is_proper or not typed.islower() else word
 
-    def _is_open(self, word: str) -> bool:
+    def _is_correctable(self, word: str) -> bool:
         """Whether a string is one word, in one case, in the language's letters."""
         is_cased = word.isupper() or word[1:] == word[1:].lower()
         return bool(word) and is_cased and self.letters.issuperset(self.language.folded(word))
@@ -215,7 +220,7 @@ class HunspellEngine:
             return True
         return any(self.accepts(a + word + b) for a, b in dictionary.extensions(before, after))
 
-    def _head_at(self, place: Place) -> str:
+    def _elision_before(self, place: Place) -> str:
         if not place.before.endswith(("'", "’")):
             return ""
         return self.language.elided("".join(re.findall(r"\w+.$", place.before)) + " ")[0]
@@ -237,7 +242,7 @@ def _in_case(proposal: Proposal, case: Case) -> MeantWeights:
     )
 
 
-def _first(word: str, rows: list[Candidate], lead: float) -> list[Candidate]:
+def _typed_first(word: str, rows: list[Candidate], lead: float) -> list[Candidate]:
     """The rows, with the word itself in front."""
     if rows and rows[0][0] == word:
         return rows

@@ -18,18 +18,18 @@ from likelier.spelling.lattice import Trait
 from likelier.spelling.model import PERSONAL_PRIOR, Model
 from likelier.spelling.model.weights import MeantWeights, SlipWeights, TypedWeights
 
-ROOM, BEAM = 16, 9.0  # of the model's words: how many, and how many nats behind the best
+MOST_WORDS, BEAM = 16, 9.0  # of the model's words: how many, and how many nats behind the best
 STRINGS, MARGIN = 24, 4.0  # likewise, of the strings that the dictionary is asked about
 UNLISTED = 19.0  # the prior cost of a word that no list has: 1 in 200 million
 COMMONER = 2.0  # nats
 REWRITE = 3.0  # the cost of a rewrite, or of a missing space or apostrophe
 SMALL_WORD = 6.5  # a prior cost; only a word this common loses a space beside it
-UNFORMED = 20.0  # the cost of forming a word from parts, when it has none
+NO_PARTS_COST = 20.0  # the cost of forming a word from parts, when it has none
 SHORT, PART = 6, 4  # letters: of a short word, and the least of a part of a compound
 LONG = 12  # letters; past these, a string's length says no more against it
-MENDED = 6  # strings with one part corrected
-WILDEST = 5.0  # a cost for each letter; past it, nothing is left of the word
-SHORTEST_OATH = 5  # letters; a shorter one starts and ends innocent words
+PART_CORRECTIONS = 6  # strings with one part corrected
+MAX_LETTER_COST = 5.0  # a cost for each letter; past it, nothing is left of the word
+SHORTEST_PROFANITY = 5  # letters; a shorter one starts and ends innocent words
 
 
 class Proposal(NamedTuple):
@@ -60,8 +60,8 @@ class Proposer:
         self.traits, self.foreign = model.arrays["traits"], model.arrays["foreign"]
         self.vowels = dict.fromkeys(map(ord, self.language.vowels))
         self.taboo = frozenset(model.taboo())
-        self.oaths = tuple(
-            w for w in self.taboo.difference(self.language.withheld) if len(w) >= SHORTEST_OATH
+        self.profanities = tuple(
+            w for w in self.taboo.difference(self.language.withheld) if len(w) >= SHORTEST_PROFANITY
         )
         self.rewrites = [rule.partition("/")[::2] for rule in self.language.rewrites]
 
@@ -71,10 +71,10 @@ class Proposer:
         rewritten = dict(zip(strings, self.nearby.slips(typed, strings), strict=True))
         # The channel knows each rewrite that is a single edit, so the search has allowed for it.
         far = [string for string, (edits, _) in rewritten.items() if edits > 1]
-        near = self.nearby.words(typed, ROOM, BEAM, inf)
+        near = self.nearby.words(typed, MOST_WORDS, BEAM, inf)
         for start in far:
             near += [start, *self.nearby.words(start, 2, BEAM, inf)]
-        found = self._described(typed, rewritten, far, [*near, *self._parted(typed)])
+        found = self._with_features(typed, rewritten, far, [*near, *self._splits(typed)])
         # An elision that lost its apostrophe is no stray letter: "larbre" is never "arbre".
         halves = {p.word.partition("'")[2] for p in found if p.word.replace("'", "") == typed}
         found = [proposal for proposal in found if proposal.word not in halves]
@@ -82,15 +82,17 @@ class Proposer:
         best = min((p.slip.letters - p.meant.frequency for p in found), default=inf)
         strings = self.nearby.strings(typed, STRINGS, best + MARGIN)
         if best > UNLISTED:
-            strings += self._mended(typed, best + MARGIN - UNLISTED)
+            strings += self._with_part_corrected(typed, best + MARGIN - UNLISTED)
         done = {proposal.word for proposal in found}
-        return found + self._described(typed, rewritten, far, (s for s in strings if s not in done))
+        return found + self._with_features(
+            typed, rewritten, far, (s for s in strings if s not in done)
+        )
 
     def as_typed(self, typed: str) -> TypedWeights:
         """The features of a string that is meant as it stands, less those of its case."""
         entry, letters, formed = self.nearby.looks(typed)
         here = max(UNLISTED - self.priors[entry], 0) if entry >= 0 else 0
-        abroad = max(UNLISTED - self.foreign[entry] / 10, 0) if entry >= 0 else 0
+        foreign = max(UNLISTED - self.foreign[entry] / 10, 0) if entry >= 0 else 0
         cuts = [cut for cut in range(2, len(typed) - 1) if self._knows(typed[:cut], typed[cut:])]
         return TypedWeights(
             base=1,
@@ -99,9 +101,9 @@ class Proposer:
             short=max(SHORT - len(typed), 0),
             seen=here > 0,
             frequency=here,
-            foreign=abroad > 0,
-            foreign_frequency=abroad,
-            formed=UNFORMED - min(formed, UNFORMED),
+            foreign=foreign > 0,
+            foreign_frequency=foreign,
+            formed=NO_PARTS_COST - min(formed, NO_PARTS_COST),
             compound=any(min(cut, len(typed) - cut) > PART for cut in cuts),
             prefixed=any(1 < cut <= PART < len(typed) - cut - 1 for cut in cuts),
             opening=0,
@@ -113,12 +115,12 @@ class Proposer:
         )
 
     def is_taboo(self, proposal: Proposal) -> bool:
-        """Whether a word must not be written. Any oath makes compounds, which no list holds."""
+        """Whether a word must not be written. No list holds every profane compound."""
         word = proposal.word.rpartition("'")[2]
         if not self.taboo.isdisjoint([proposal.word, *word.split()]):
             return True
         listed = proposal.traits & Trait.KNOWN or word in self.personal
-        return not listed and (word.startswith(self.oaths) or word.endswith(self.oaths))
+        return not listed and (word.startswith(self.profanities) or word.endswith(self.profanities))
 
     def _knows(self, *words: str) -> bool:
         return all(0 < self.nearby.looks(word)[0] < self.known for word in words)
@@ -128,14 +130,14 @@ class Proposer:
         return self.priors[entry] if entry > 0 else unlisted
 
     def _rewritten(self, typed: str) -> Iterator[str]:
-        tied = f"^{typed}$"
+        anchored = f"^{typed}$"
         for wrong, right in self.rewrites:
-            at = tied.find(wrong)
+            at = anchored.find(wrong)
             while at >= 0:
-                yield (tied[:at] + right + tied[at + len(wrong) :]).strip("^$ ")
-                at = tied.find(wrong, at + 1)
+                yield (anchored[:at] + right + anchored[at + len(wrong) :]).strip("^$ ")
+                at = anchored.find(wrong, at + 1)
 
-    def _parted(self, typed: str) -> Iterator[str]:
+    def _splits(self, typed: str) -> Iterator[str]:
         """With an apostrophe after an elision, or a space beside a small word."""
         for elision in self.language.elisions:
             if typed.startswith(elision[:-1]) and len(typed) >= len(elision):
@@ -147,7 +149,7 @@ class Proposer:
             if has_small and not is_elision and self._knows(head, tail):
                 yield f"{head} {tail}"
 
-    def _mended(self, typed: str, limit: float) -> list[str]:
+    def _with_part_corrected(self, typed: str, limit: float) -> list[str]:
         """With one part corrected, where the other is a word or an ending as it stands."""
         strings = []
         for cut in range(PART, len(typed) - 1):
@@ -159,12 +161,12 @@ class Proposer:
                 strings += [head + word for word in self.nearby.words(tail, 2, MARGIN, inf)]
         costs = (cost for _, cost in self.nearby.slips(typed, strings))
         ranked = sorted({*zip(costs, strings, strict=True)})
-        return [string for cost, string in ranked[:MENDED] if cost < limit]
+        return [string for cost, string in ranked[:PART_CORRECTIONS] if cost < limit]
 
-    def _skeleton(self, word: str) -> list[str]:
+    def _consonants(self, word: str) -> list[str]:
         return [letter for letter, _ in groupby(word.translate(self.vowels))]
 
-    def _described(
+    def _with_features(
         self, typed: str, rewritten: Container[str], far: list[str], strings: Iterable[str]
     ) -> list[Proposal]:
         """Those of the strings that are words. A slip may come on top of a `far` rewrite."""
@@ -177,25 +179,25 @@ class Proposer:
         entry, own_letters, _ = self.nearby.looks(typed)
         own_prior = min(self.priors[entry], UNLISTED) if entry >= 0 else UNLISTED
         found, bare = [], unmarked(typed)
-        skeleton, marked = self._skeleton(bare), [c for c in typed if c not in bare]
+        consonants, marked = self._consonants(bare), [c for c in typed if c not in bare]
         for word, (edits, cost) in zip(others, slips, strict=True):
             if not (described := self._word(word, own_letters, own_prior)):
                 continue
             plain = unmarked(word)
-            is_parted = word.replace(" ", "").replace("'", "") == typed
+            is_split = word.replace(" ", "").replace("'", "") == typed
             slip = SlipWeights(
-                letters=REWRITE if is_parted else cost,
+                letters=REWRITE if is_split else cost,
                 second=edits > 1,
                 marks=plain == bare,
                 same_letters=set(word) == set(typed),
                 anagram=sorted(word) == sorted(typed),
                 strange=len(set(bare) - set(plain)),
-                consonants=self._skeleton(plain) == skeleton,
+                consonants=self._consonants(plain) == consonants,
                 first=plain[:1] != bare[:1],
                 last=plain[-1:] != bare[-1:],
                 shorter=len(word) < len(typed),
                 space=" " in word,
-                density=min(cost / len(word), WILDEST),
+                density=min(cost / len(word), MAX_LETTER_COST),
                 rewrite=word in rewritten,
                 unmarking=sum(c not in word for c in marked),
             )
@@ -233,7 +235,7 @@ class Proposer:
             refused=refused,
             unlisted=unlisted,
             oddness=unlisted * (letters - own_letters),
-            formed=unlisted * (UNFORMED - min(formed, UNFORMED)),
+            formed=unlisted * (NO_PARTS_COST - min(formed, NO_PARTS_COST)),
             lowered=0,
             raised=0,
             renamed=0,

@@ -1,4 +1,4 @@
-"""A line as a row of tokens, in which some spans can be hidden and guessed."""
+"""A line as a row of tokens, in which some spans can be masked and predicted."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,14 +16,14 @@ _BLANKS, _OBJECTS = re.compile(r"\s+"), re.compile(f"{OBJECT}+")
 
 
 class Question(NamedTuple):
-    """What is wanted of a row of tokens: for some positions, the scores of some tokens."""
+    """A query of the network: a row of tokens, and for some positions the tokens to score."""
 
     row: Tokens
     wanted: Sequence[tuple[int, Sequence[int]]]
 
 
 class Slot(NamedTuple):
-    """A span's place in its row."""
+    """A span's position in its row."""
 
     row: Tokens
     start: int
@@ -39,16 +39,16 @@ class Slot(NamedTuple):
 def slots(spell: Callable[[str], Tokens], line: str, spans: Iterable[Span]) -> list[Slot]:
     """The slots of spans that are in order."""
     tokens: list[int] = []
-    placed, done = [], 0
+    bounds, done = [], 0
     for start, end, shown in spans:
         gap = _seen(" " * (not tokens) + line[max(done, start - 2 * FAR) : start])
         tokens += spell(gap.rstrip())
         space, first = " " * gap.endswith(" "), len(tokens)
         tokens += spell(space + shown)
-        placed.append((first, len(tokens), space))
+        bounds.append((first, len(tokens), space))
         done = end
     row = (*tokens, *spell(_seen(line[done : done + FAR]).rstrip()))
-    return [Slot(row, *place) for place in placed]
+    return [Slot(row, *bound) for bound in bounds]
 
 
 def windows(line: Question, reach: int) -> Iterator[Question]:

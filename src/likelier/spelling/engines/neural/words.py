@@ -34,7 +34,7 @@ OBVIOUS, CLEAR = 4.0, 3.0  # a correction so far ahead of an unknown word, and o
 WORST_FIT = -25.0  # past it, a rarer spelling says nothing more about the sentence
 LOST, SURE = -10.0, -5.0  # a best fit, between which the network comes to be trusted
 MIX_UPS = Path(__file__).with_name("mix_ups.tsv")
-MIX_UP = 10  # as likelier.spelling.training.rivals marks one
+MIX_UP = 10  # as likelier.spelling.training.context.rivals marks one
 
 
 @dataclass(slots=True)

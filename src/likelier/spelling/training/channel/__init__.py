@@ -1,0 +1,1 @@
+"""The error model, P(typed | word), by letters and by sounds."""

@@ -1,0 +1,1 @@
+"""The prior of a word in context: n-grams, word classes, and confusable words."""

@@ -1,0 +1,1 @@
+"""Builds a model from a Hunspell dictionary and word frequencies, with no corpus."""

@@ -1,0 +1,1 @@
+"""The affixes and inflections that make words which a corpus lacks."""
