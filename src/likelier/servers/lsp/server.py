@@ -241,7 +241,7 @@ class Server(LanguageServer):
         # Some clients ask by themselves whenever the cursor moves.
         is_idle = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
         if is_wanted(FIX_ALL, only) and (only or not is_idle):
-            if not file.live.is_exact or any(typo.obstacle for typo in typos):
+            if typos or not file.live.is_exact:  # only such a review says what is safe to write
                 typos = file.live.review(buffer.text(), fixing=True).typos
             actions += marks.fix_all(typos)
         documents = self.client_capabilities.text_document
