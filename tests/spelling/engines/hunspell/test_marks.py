@@ -43,3 +43,8 @@ def test_a_stop_between_two_words_stays_open_to_a_space():
 def test_output_conversion_takes_the_longest_key_and_converts_once():
     rules = Rules(Files(b"OCONV 3\nOCONV a x\nOCONV ab y\nOCONV x z\n", b"1\nab\n"), "xx")
     assert rules.written("aab-ba x") == "xy-bx z"
+
+
+def test_half_of_a_compound_that_is_written_apart_keeps_its_linking_letter(install):
+    nearest = Corrector.train(hunspell=install("xx", "dorp dorpsplein plein"), channel="nearest")
+    assert nearest.fix("dorps plein, dorps dorp") == "dorps plein, dorp dorp"

@@ -18,15 +18,14 @@ from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
 from likelier.spelling.model.weights import MeantWeights, TypedWeights
 from likelier.spelling.results import Hypothesis
 
-CACHED_VERDICTS, CACHED_PROPOSALS = (
-    1 << 15,
-    1 << 11,
-)  # in words
+CACHED_VERDICTS, CACHED_PROPOSALS = 1 << 15, 1 << 11  # in words
 READINGS = 7  # kept for a place, besides the word as typed
 PRUNING_MARGIN = 6.0  # nats behind the word as typed; no rescoring makes up for more
 PLAIN_TYPO_MARGIN = 4.0  # nats ahead of it, at which a typo counts in the census
 ELISION_COST = 4.0  # the cost of a word that cannot follow the elision before it
 LONE_WORD_COST = 5.0  # the cost of a word that is asked about on its own being right
+SHORTEST_PART = 4  # letters, of each half of a compound that is written apart
+_NEXT_WORD = re.compile(rf" ([^\W\d_]{{{SHORTEST_PART},}})")
 _NAME_BEFORE = re.compile(r"[^\s.!?:]\s+([^\W\d_])[^\W\d_]*\.?[ -]$")
 
 
@@ -99,7 +98,8 @@ class HunspellEngine:
                         kept.setdefault(number, []).append(place)
                     continue
                 passage, before = place.passage, _counted(place)
-                if is_word := self.is_accepted_in(place.before, word, place.after):
+                is_word = self.is_accepted_in(place.before, word, place.after)
+                if is_word or self._starts_compound(place):
                     del place.readings[1:]
                 elif self.is_learned:
                     self._propose(place)
@@ -219,6 +219,13 @@ class HunspellEngine:
         if self._is_accepted(word) or any(map(dictionary.continues, (before[::-1], after))):
             return True
         return any(self.accepts(a + word + b) for a, b in dictionary.extensions(before, after))
+
+    def _starts_compound(self, place: Place) -> bool:
+        """Whether a word is right if joined to the next, as `beveiligings risico` is in Dutch."""
+        word, following = place.readings[0].word, _NEXT_WORD.match(place.after)
+        if len(word) < SHORTEST_PART or not following:
+            return False
+        return self._is_accepted(word + self.language.folded(following[1]))
 
     def _elision_before(self, place: Place) -> str:
         if not place.before.endswith(("'", "’")):
