@@ -255,6 +255,18 @@ class NaiveBayes(Conventions):
             raise AttributeError("The model was trained on columns without names.")
         return np.array(list(self.kinds_), dtype=object)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The parameters, and the bytes of the model file, which every later release can read."""
+        state = dict(vars(self))
+        if state.pop("_state", None):
+            state["model_file"] = modelfile.dumps(self._lasting())
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if data := vars(self).pop("model_file", None):
+            self._state = Growing(modelfile.loads(data, "The pickled model"))
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_state")
 
@@ -299,6 +311,10 @@ class NaiveBayes(Conventions):
         """Where each of `classes_` is among the model's classes, which sort as strings."""
         labels = self._labels()
         return sorted(range(len(labels)), key=labels.__getitem__)
+
+
+NaiveBayes.__module__ = "likelier"  # pickles name the class by this, so it must never move
+__test__ = {"NaiveBayes": NaiveBayes}  # doctest skips a class that names another module
 
 
 def _source(

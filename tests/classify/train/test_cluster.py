@@ -89,3 +89,10 @@ def test_no_scheduler_and_no_dask_are_named(folder, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setitem(sys.modules, "distributed", None)
             assert "pip install '.[dask]'" in refusal(*arguments)
+
+
+def test_a_pickled_model_predicts_on_the_workers(request):
+    request.getfixturevalue("client")
+    model = NaiveBayes().fit(TABLE, "label")
+    found = dd.from_pandas(TABLE, npartitions=2).map_partitions(model.predict).compute()
+    assert found.tolist() == model.predict(TABLE).tolist()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -34,9 +33,6 @@ class Classifier:
     settings: ClassifierSettings
     counts: EventCounts
     trials: Trials | None = None  # from the first update that changes the settings
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Classifier, (self.settings, self.counts, self.trials)  # without what is cached
 
     def prior(self) -> Floats:
         """The score of a row with no evidence, as a column."""

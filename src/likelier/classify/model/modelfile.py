@@ -34,6 +34,16 @@ LARGEST = 1e30  # of any setting
 
 def save(model: Classifier, path: StrPath) -> None:
     """Write a model atomically. Equal models give equal bytes."""
+    storage.save(path, KIND, *_contents(model))
+
+
+def dumps(model: Classifier) -> bytes:
+    """The bytes that `save` would write."""
+    return storage.dumps(KIND, *_contents(model))
+
+
+def _contents(model: Classifier) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The settings and arrays of a model's file."""
     counts = model.counts
     arrays: dict[str, Any] = {"class_rows": counts.class_rows}
     tallies = {_name(key, model.settings): counts.tallies[key] for key in model.settings.tally_keys}
@@ -60,8 +70,13 @@ def save(model: Classifier, path: StrPath) -> None:
             "candidates": trials.candidates,
             "terms": [[name, f.view, f.alpha, f.spread, *f.parents] for name, f in trials.terms],
             "rows": [trials.counts.rows, trials.rows, trials.inherited_rows],
+            "pooled_test": trials.pooled_test,
+            "shrinkage": trials.inherited_shrinkage,
         }
-    storage.save(path, KIND, asdict(model.settings) | about, arrays)
+    about = asdict(model.settings) | about
+    if about["shrinkage"] == 1:  # the default, so a file without it is saved again unchanged
+        del about["shrinkage"]
+    return about, arrays
 
 
 @contextmanager
@@ -83,7 +98,15 @@ def locked(path: Path) -> Iterator[None]:
 def load(path: StrPath) -> Classifier:
     """Read a model, trusting nothing in it: a checksum shows damage, but anyone can compute one."""
     check_limit("bytes", Path(path).stat().st_size - storage.MAX_HEADER, str(path))
-    stored = storage.load(path, KIND)
+    return _classifier(storage.load(path, KIND), str(path))
+
+
+def loads(data: bytes, name: str) -> Classifier:
+    """Read a model from memory. Messages call it `name`."""
+    return _classifier(storage.loads(data, KIND, name=name), name)
+
+
+def _classifier(stored: storage.Stored, name: str) -> Classifier:
     try:
         if stored.format == 1:
             stored = _from_format_1(stored)
@@ -92,7 +115,7 @@ def load(path: StrPath) -> Classifier:
         return Classifier(settings, counts, _trials(stored, settings, counts))
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         raise ModelError(
-            f"{path} is damaged: its settings and counts do not fit together. Train it again."
+            f"{name} is damaged: its settings and counts do not fit together. Train it again."
         ) from error
 
 
@@ -130,6 +153,7 @@ def _settings(stored: dict[str, Any]) -> ClassifierSettings:
         fixed_alpha=bool(stored["fixed_alpha"]),
         unit=_number(stored["unit"], 1e-300),
         weight=None if stored["weight"] is None else _strings([stored["weight"]])[0],
+        shrinkage=_share(stored.get("shrinkage", 1)),
     )
     _require(settings.used and len(settings.by_name) == len(columns))
     _require(settings.plain or all(f.alpha for column in columns for f in column.factors))
@@ -222,18 +246,31 @@ def _trials(
         tallies[key] = _tally(stored.arrays, name, each.size, len(counts.classes))
         _require((tallies[key].counts > 0).all())
     terms = tuple(_term(*each) for each in about["terms"])
-    vectors: dict[str, Any] = {n: _amounts(stored.arrays[f"trials.{n}"], "d") for n in VECTORS}
+    # Release 0.2.0 ran no score tests, and shrank no weights.
+    arrays = dict.fromkeys(("trials.score", "trials.information"), np.zeros(len(terms)).data)
+    arrays |= stored.arrays
+    vectors: dict[str, Any] = {n: _amounts(arrays[f"trials.{n}"], "d") for n in VECTORS}
     _require(
         {len(each) for each in vectors.values()} == {len(terms)} and len(terms) <= 2 * MOST_TERMS
     )
-    _require(min(vectors["mix"].min(), vectors["absent"].min()) >= 0)
+    _require(all(vectors[name].min() >= 0 for name in ("mix", "absent", "information")))
     curvature = np.zeros((len(terms), len(terms)), dtype=np.float32)
     lower = np.tri(len(terms), dtype=bool)
     curvature[lower] = curvature.T[lower] = _amounts(stored.arrays["trials.curvature"], "f")
     _require(curvature.diagonal().min() >= 0)
     counted, rows, inherited = map(_number, about["rows"])
     candidates = replace(counts, tallies=tallies, rows=int(counted))
-    return Trials(candidates, terms, curvature, rows=rows, inherited_rows=inherited, **vectors)
+    score, information = about.get("pooled_test", (0, 0))
+    return Trials(
+        candidates,
+        terms,
+        curvature,
+        pooled_test=(_number(score, -LARGEST), _number(information)),
+        inherited_shrinkage=_share(about.get("shrinkage", 1)),
+        rows=rows,
+        inherited_rows=inherited,
+        **vectors,
+    )
 
 
 def _term(name: str, view: str, alpha: float, spread: float, *parents: str) -> Link:
@@ -270,6 +307,11 @@ def _strings(values: list[str]) -> tuple[str, ...]:
 
 def _number(value: float, least: float = 0) -> float:
     _require(least <= value <= LARGEST)
+    return float(value)
+
+
+def _share(value: float) -> float:
+    _require(0 <= value <= 1)
     return float(value)
 
 

@@ -42,6 +42,7 @@ class ClassifierSettings:
     fixed_alpha: bool = False  # the user gave it, so it is every factor's too
     unit: float = 1.0  # the weight of an average row, by which pseudo-counts are scaled
     weight: str | None = None  # the column of rows' weights
+    shrinkage: float = 1.0  # what the weights were multiplied by: under 1 if they may be chance
 
     @cached_property
     def used(self) -> list[Column]:

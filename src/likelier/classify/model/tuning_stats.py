@@ -15,6 +15,7 @@ from likelier.classify.stats.calibration import OFFSET_PRECISION, Scores, Truth
 from likelier.classify.stats.factors import FAMILY, Factor, Link
 from likelier.classify.stats.likelihoods import log_prior
 from likelier.classify.stats.quadratic import hessian, least
+from likelier.classify.stats.significance import p_value, score_test, shrinkage_factor
 from likelier.runtime.arrays import Floats, log_softmax
 
 OFFSET = "offset"  # the view of a class's own term: its log prior and offset together
@@ -26,7 +27,7 @@ LATE_PRECISION = 0.01  # more, for each row that was studied before the link was
 LINK_COST = 0.7  # nats for each unit of a link's weight, among a thousand rows
 OVERDUE = 12.0  # rows that a class is due. By chance, none of so many comes once in e¹² times.
 NEWTON_STEPS, HALVINGS = 3, 12
-VECTORS = ("pull", "weights", "inherited", "mix", "absent")  # each has a number for each term
+VECTORS = ("pull", "weights", "inherited", "mix", "absent", "score", "information")  # by term
 _none = partial(np.zeros, 0)
 
 
@@ -47,6 +48,11 @@ class Trials:
     inherited: Floats = field(default_factory=_none)  # the weights before any rows were studied
     mix: Floats = field(default_factory=_none)  # a class's rows, studied or inherited
     absent: Floats = field(default_factory=_none)  # a class's rows that were due since it last came
+    # Score tests of "no effect": the gradient and curvature of the log likelihood at weight 0.
+    score: Floats = field(default_factory=_none)
+    information: Floats = field(default_factory=_none)
+    pooled_test: tuple[float, float] = (0.0, 0.0)  # the same two, for all parentless factors' sum
+    inherited_shrinkage: float = 0.0  # that of the training which gave the inherited weights
     rows: float = 0.0  # that the sums count for
     inherited_rows: float = 0.0  # that the inherited weights count for
 
@@ -73,6 +79,31 @@ class Trials:
         """For each class's term, the log of its share of the rows behind the sums."""
         shares = (self.mix + 0.5) / (self.mix.sum() + 0.5 * (self.views == OFFSET).sum())
         return np.where(self.views == OFFSET, np.log(shares), 0.0)
+
+    @property
+    def shrinkage(self) -> float:
+        """What the weights are multiplied by: 0 until the rows show more than chance."""
+        scores = np.append(self.score, self.pooled_test[0]).clip(0)
+        *gains, pooled = scores**2 / (2 * np.append(self.information, self.pooled_test[1]) + 1e-9)
+        linked = self.views == FAMILY
+        p_values = [p_value(pooled)] + [
+            p_value(np.max(gains, where=among, initial=0), among.sum())
+            for among in (linked, ~linked & (self.views != OFFSET))
+            if among.any()
+        ]
+        return max(self.inherited_shrinkage, shrinkage_factor(min(p_values)))
+
+    def with_score_tests(self, evidence: Scores, truth: Truth) -> "Trials":
+        """Add these rows to the score tests. Unlike the loss, those never decay."""
+        parentless = evidence[(self.views != FAMILY) & (self.views != OFFSET)]
+        score, information = score_test(evidence, truth)
+        pooled = np.ravel(score_test(parentless.sum(axis=0, keepdims=True), truth))
+        return replace(
+            self,
+            score=self.score + score,
+            information=self.information + information,
+            pooled_test=tuple((pooled + self.pooled_test).tolist()),
+        )
 
     def over(self, terms: dict[Link, float], shares: Floats) -> "Trials":
         """With these terms. Until rows are studied, it inherits their weights and these shares."""

@@ -33,8 +33,16 @@ def describe(model: Classifier) -> Iterator[str]:
     yield from _table([["column", "kind", ""], *rows], left=3)
     if rest := len(settings.columns) - len(rows):
         yield f"and {counted(rest, 'more column')}"
-    if settings.tuned_on:
-        yield f"Tuned and calibrated on {settings.tuned_on:,} held-out rows."
+    held_out = f"{settings.tuned_on:,} held-out rows"
+    if settings.tuned_on and not any(f.weight for c in settings.used for f in c.factors + c.links):
+        yield f"Nothing beat chance on {held_out}, so every row gets the classes' shares."
+    elif settings.tuned_on and settings.shrinkage < 1:
+        yield (
+            f"The gain on {held_out} may be chance, so probabilities are shrunk toward the "
+            "classes' shares."
+        )
+    elif settings.tuned_on:
+        yield f"Tuned and calibrated on {held_out}."
     elif not settings.plain:
         yield "There are too few rows or classes to tune on, so probabilities are not calibrated."
     if model.trials and model.trials.overdue:

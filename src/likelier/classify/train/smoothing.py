@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,11 +12,10 @@ from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import EventCounts
 from likelier.classify.model.settings import ClassifierSettings
 from likelier.classify.model.unseen import Unseen
-from likelier.classify.stats.calibration import Truth, gain
+from likelier.classify.stats.calibration import Scores, Truth, gain
 from likelier.classify.stats.factors import Factor
 from likelier.classify.stats.likelihoods import Likelihood
 from likelier.classify.train.held_out import HeldOut
-from likelier.runtime.arrays import Floats
 
 LEAST_ROWS = 20  # with fewer, held-out scores are noise and the safe settings stay
 COPIES = 3  # copies of a row are held out apart, so LEAST_ROWS of them need this many each
@@ -28,6 +27,14 @@ KEPT_MARGIN = 5.0  # or in an update, since the weights were fitted to the smoot
 DECIMALS = 6
 
 
+class ScoredFactor(NamedTuple):
+    """A factor, its held-out evidence, and the log loss that this saves, in nats."""
+
+    gain: float
+    factor: Factor
+    evidence: Scores
+
+
 def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
     """The model with smoothing that suits its size, unless its rows clearly want other."""
 
@@ -36,7 +43,7 @@ def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
             # A small batch cannot tell one spread from the next, but a column's counts can.
             drawn = isinstance(column, Binned) and factor.view == "value" and held.drawn(column)
             folds, truth = drawn or (likelihoods, held.truth)
-            yield smoothed(column, factor, folds, truth, held, keep=True)[1]
+            yield smoothed(column, factor, folds, truth, held, keep=True)[1].factor
 
     columns = (replace(column, factors=tuple(factors(column))) for column in model.settings.used)
     return (
@@ -44,7 +51,7 @@ def resmoothed(model: Classifier, held: HeldOut) -> Classifier:
     )
 
 
-def safe(model: Classifier, held: HeldOut) -> Classifier:
+def safe(model: Classifier, held: HeldOut, shrinkage: float = 1.0) -> Classifier:
     """The model with settings that need no held-out rows."""
 
     def safest(column: Column, factor: Factor, weight: float) -> Factor:
@@ -69,7 +76,7 @@ def safe(model: Classifier, held: HeldOut) -> Classifier:
         odds = np.average(np.ptp(np.sort(scores, axis=0)[-2:], axis=0), weights=held.weights)
         most = np.log1p(np.clip(rows.sum(), 2, COPIES * LEAST_ROWS))
         weight *= min(1, float(most / max(odds, 1e-9)))
-    return weighing(weight)
+    return weighing(weight * shrinkage)
 
 
 def _search(column: Column, view: str, settings: ClassifierSettings, counts: EventCounts) -> Search:
@@ -90,26 +97,27 @@ def smoothed(
     held: HeldOut,
     *,
     keep: bool,
-) -> tuple[float, Factor, Floats]:
-    """The gain of the best smoothing found, the factor with it, and its held-out evidence."""
+) -> tuple[ScoredFactor, ScoredFactor]:
+    """The factor with the smoothing that the search starts from, and with the best found."""
     search, n_rows = _search(column, factor.view, held.settings, held.counts), len(truth.classes)
     margin = KEPT_MARGIN if keep else MARGIN if n_rows >= SELECTION_ROWS else SMALL_MARGIN
 
-    def attempt(trial: Factor) -> tuple[float, Factor, Floats]:
+    def attempt(trial: Factor) -> ScoredFactor:
         evidence = np.hstack([likelihood.of_rows(trial) for likelihood in likelihoods])
         evidence -= evidence.mean(axis=0)
-        return gain(evidence, truth), trial, evidence
+        return ScoredFactor(gain(evidence, truth), trial, evidence.astype(np.float32))
 
     # A setting that an earlier search chose stays until it is beaten. A safe one follows the rows.
     kept = {name for name, values in search.items() if keep and vars(factor)[name] in values}
-    best = attempt(_with(factor, **{k: values[0] for k, values in search.items() if k not in kept}))
+    start = _with(factor, **{k: values[0] for k, values in search.items() if k not in kept})
+    first = best = attempt(start)
     for name, values in search.items() if n_rows >= LEAST_ROWS and np.ptp(truth.classes) else ():
-        others = [value for value in values if value != vars(best[1])[name]]
-        trials = (attempt(_with(best[1], **{name: value})) for value in others)
-        rival = max(trials, key=lambda trial: trial[0], default=best)
-        if rival[0] > best[0] + margin:
+        others = [value for value in values if value != vars(best.factor)[name]]
+        trials = (attempt(_with(best.factor, **{name: value})) for value in others)
+        rival = max(trials, key=lambda trial: trial.gain, default=best)
+        if rival.gain > best.gain + margin:
             best = rival
-    return best
+    return first, best
 
 
 def _with(factor: Factor, **changes: float) -> Factor:

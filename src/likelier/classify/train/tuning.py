@@ -3,8 +3,9 @@
 Counts subtract, so a fold is scored by the model of all the other rows, sampled or not.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import comb
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from likelier.classify.columns.column import Column
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import EventCounts
 from likelier.classify.model.settings import ClassifierSettings
-from likelier.classify.stats.calibration import Scores, Truth, calibrate
+from likelier.classify.stats.calibration import Scores, Truth, calibrate, gain
 from likelier.classify.stats.factors import Factor, Link
+from likelier.classify.stats.significance import discovery_threshold, p_value, shrinkage_factor
 from likelier.classify.train.held_out import HeldOut
 from likelier.classify.train.sampling import Sample
 from likelier.classify.train.smoothing import (
@@ -22,6 +24,7 @@ from likelier.classify.train.smoothing import (
     LEAST_ROWS,
     MARGIN,
     SELECTION_ROWS,
+    ScoredFactor,
     safe,
     smoothed,
 )
@@ -29,33 +32,31 @@ from likelier.classify.train.structure_search import Network, link_evidence
 from likelier.runtime.progress import Advance
 
 PRESENCE_MARGIN = 10.0  # that a cell is missing counts only on strong evidence
+POOLED: Link = ("", Factor("pooled"))  # the sum of the factors that are not significant alone
 Count = Callable[[ClassifierSettings], EventCounts]
 
 
 def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> Classifier:
     """The model with better settings. Its counts must include the sample.
 
-    `count` counts the rows from which the sample came, for any new families. It advances once a
-    column, and once more.
+    `count` counts the rows from which the sample came, for any new families. `advance` is called
+    once a column, and once more.
     """
     settings, counts = in_units(model), model.counts
     held = HeldOut(settings, counts, sample)
-    if not _informative(held):
+    if len(held.rows) < LEAST_ROWS or not np.ptp(held.classes[held.rows]):
         return safe(model, held)
-    columns, evidence = [], dict[Link, Scores]()
+    truth, searched = held.truth, []
     for column in settings.used:
-        factors = []
         for factor, likelihoods in held.by_fold(column):
-            gained, factor, scores = smoothed(
-                column, factor, likelihoods, held.truth, held, keep=False
-            )
-            if gained >= _margin(factor, len(held.rows)):
-                evidence[column.name, factor] = scores.astype(np.float32)
-            factors.append(factor)
-        columns.append(replace(column, factors=tuple(factors)))
+            default, best = smoothed(column, factor, likelihoods, truth, held, keep=False)
+            searched.append((column.name, default, best))
         advance(1)
-    settings, n_plain = settings.with_columns(columns), len(evidence)
-    truth = held.truth
+    shrinkage = max(map(shrinkage_factor, _column_p_values(searched, truth)))
+    if shrinkage and _mostly_duplicates(held):
+        return safe(model, held, shrinkage)
+    settings, evidence, pooled = _select_factors(settings, searched, len(held.rows), truth)
+    n_plain = len(evidence)
     network = Network(settings, held, evidence)
     settings, evidence = network.grown()
     if new := set(settings.tally_keys) - set(counts.tallies):
@@ -63,11 +64,22 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
         counts = replace(counts, tallies=counts.tallies | added.tallies).within_limits()
     if counts.rows > len(sample):
         evidence |= link_evidence(settings, counts, held)
+    for (_, link), scores in evidence.items():
+        if link.parents and shrinkage < 1:
+            size = 1 + len(link.parents)
+            p = p_value(gain(scores, truth), size * comb(len(network.codes), size))
+            shrinkage = max(shrinkage, shrinkage_factor(p))
     fitted = calibrate(_stacked(evidence, truth), truth, n_plain, network.calibration)
     advance(1)
-    weight = dict(zip(evidence, fitted.weights.round(DECIMALS).tolist(), strict=True))
-    offsets = dict(zip(counts.classes, fitted.offsets.round(DECIMALS).tolist(), strict=True))
-    settings = replace(_weighted(settings, weight), offsets=offsets, tuned_on=len(held.rows))
+    weights, offsets = ((shrinkage * each).round(DECIMALS).tolist() for each in fitted)
+    weight = dict(zip(evidence, weights, strict=True))
+    weight |= dict.fromkeys(pooled, weight.get(POOLED, 0.0))
+    settings = replace(
+        _weighted(settings, weight),
+        offsets=dict(zip(counts.classes, offsets, strict=True)),
+        tuned_on=len(held.rows),
+        shrinkage=round(shrinkage, DECIMALS),
+    )
     tallies = {key: counts.tallies[key] for key in settings.tally_keys}
     return Classifier(settings, replace(counts, tallies=tallies))
 
@@ -77,18 +89,51 @@ def in_units(model: Classifier) -> ClassifierSettings:
     return replace(model.settings, unit=float(model.counts.class_rows.sum() / model.counts.rows))
 
 
+Searched = list[tuple[str, ScoredFactor, ScoredFactor]]  # column, default and best smoothing
+
+
+def _column_p_values(searched: Searched, truth: Truth) -> Iterator[float]:
+    """Of the best factor, and of all together: either a few are strong, or many are weak."""
+    yield p_value(max(best.gain for *_, best in searched), len(searched))
+    yield p_value(gain(np.sum([default.evidence for _, default, _ in searched], axis=0), truth))
+
+
+def _select_factors(
+    settings: ClassifierSettings, searched: Searched, n_rows: int, truth: Truth
+) -> tuple[ClassifierSettings, dict[Link, Scores], list[Link]]:
+    """The smoothing, the evidence that gets a weight, and the factors that share POOLED's.
+
+    Only a significant factor has a smoothing and a weight of its own. Choosing among the others,
+    by the same rows that calibrate them, would fit noise.
+    """
+    threshold = discovery_threshold([best.gain for *_, best in searched])
+    factors: dict[str, list[Factor]] = {column.name: [] for column in settings.used}
+    evidence, pooled = dict[Link, Scores](), dict[Link, Scores]()
+    for name, default, best in searched:
+        presence = best.factor.view == "presence"
+        if best.gain >= max(threshold, PRESENCE_MARGIN * presence):
+            evidence[name, best.factor] = best.evidence
+            factors[name].append(best.factor)
+        else:
+            pooled |= {} if presence else {(name, default.factor): default.evidence}
+            factors[name].append(default.factor)
+    if pooled:
+        total = np.sum([*pooled.values()], axis=0)
+        if n_rows < SELECTION_ROWS or gain(total, truth) >= MARGIN:
+            evidence[POOLED] = total
+    columns = (replace(column, factors=tuple(factors[column.name])) for column in settings.used)
+    return settings.with_columns(columns), evidence, [*pooled]
+
+
 def _stacked(evidence: dict[Link, Scores], truth: Truth) -> Scores:
     return np.array([*evidence.values()]).reshape(-1, len(truth.prior), len(truth.classes))
 
 
-def _informative(held: HeldOut) -> bool:
-    """Whether the held-out rows can tell settings apart."""
-    classes = held.classes[held.rows]
-    mixed = len(np.unique(classes)) > 1
-    if not mixed or not LEAST_ROWS <= len(classes) < COPIES * LEAST_ROWS:
-        return mixed and len(classes) >= LEAST_ROWS
-    rows = zip(*map(held.cells, held.settings.used), strict=True)
-    return len(set(rows)) >= LEAST_ROWS
+def _mostly_duplicates(held: HeldOut) -> bool:
+    """Whether a small sample has too few distinct rows to tell settings apart."""
+    if len(held.rows) >= COPIES * LEAST_ROWS:
+        return False
+    return len(set(zip(*map(held.cells, held.settings.used), strict=True))) < LEAST_ROWS
 
 
 def _weighted(settings: ClassifierSettings, weight: dict[Link, float]) -> ClassifierSettings:
@@ -105,9 +150,3 @@ def _weighted(settings: ClassifierSettings, weight: dict[Link, float]) -> Classi
     return settings.with_columns(
         c.uncoded() for c in settings.used if c.name not in settings.linked
     )
-
-
-def _margin(factor: Factor, n_rows: int) -> float:
-    if factor.view == "presence":
-        return PRESENCE_MARGIN
-    return MARGIN if n_rows >= SELECTION_ROWS else 0.0

@@ -1,7 +1,6 @@
 """A model in memory that takes rows a few at a time."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import polars as pl
 
@@ -28,9 +27,6 @@ class Growing:
     recent: tuple[Frame, ...] = ()
     waiting: tuple[Frame, ...] = ()  # the last of them, which the model's trials have not met
     weight: str | None = None  # their column of weights
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Growing, (self.lasting(),)
 
     def lasting(self) -> Classifier:
         """The model as it is saved: its trials have met the rows that will then be gone."""

@@ -71,6 +71,8 @@ def study(model: Classifier, trials: Trials, held: HeldOut, added: EventCounts) 
     for line, each in zip(evidence, trials.terms, strict=True):
         if each in alone:
             line[:] = centred(np.hstack([part[each] for part in parts]))
+    if trials.inherited_shrinkage < 1:
+        trials = trials.with_score_tests(evidence, truth)
     trials = trials.faded(_earlier_share(counts, added) ** FADING)
     return trials.plus(evidence, truth, shares if overdue else None)
 

@@ -28,7 +28,7 @@ def settled(model: Classifier) -> Classifier:
     # An early link can bar better ones, so the search starts both from those in use and from none.
     starts = (np.array([each in links for each in trials.terms]) for links in (used, ()))
     best, _ = min((_searched(trials, start) for start in starts), key=lambda found: found[1])
-    chosen = (best - trials.prior).round(DECIMALS).tolist()
+    chosen = (trials.shrinkage * (best - trials.prior)).round(DECIMALS).tolist()
     weight: dict[Link, float] = dict(zip(trials.terms, chosen, strict=True))
     links = defaultdict(list)
     for (name, factor), each in weight.items():
@@ -43,6 +43,7 @@ def settled(model: Classifier) -> Classifier:
         model.settings.with_columns(map(weighted, model.settings.used)),
         offsets={name: weight[term(name, OFFSET)] for name in model.counts.classes},
         tuned_on=round(trials.rows + trials.inherited_rows),
+        shrinkage=round(trials.shrinkage, DECIMALS),
     )
     tallies = dict(model.counts.tallies)
     for column, link, wanted in settings.families():

@@ -73,7 +73,10 @@ def _retuned(
     if not studying or not can_study(model):
         return replace(model, trials=None)
     model = coded(model)
-    trials = model.trials or Trials(inherited_rows=0 if afresh else old.tuned_on)
+    trials = model.trials or Trials(
+        inherited_rows=0 if afresh else old.tuned_on,
+        inherited_shrinkage=model.settings.shrinkage if model.settings.tuned_on else 0.0,
+    )
     sets = candidates(model.settings, trials, len(model.counts.classes))
     model = _tried(model, trials, sets, source, sample)
     assert model.trials
