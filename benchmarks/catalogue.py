@@ -58,10 +58,10 @@ class Queries:
 
     def __init__(self, titles: list[str], typos: Typos, rng: random.Random) -> None:
         self.titles, self.typos, self.rng = titles, typos, rng
-        self.holders = defaultdict(set)
+        self.postings = defaultdict(set)
         for title in titles:
             for word in words(title):
-                self.holders[word].add(title)
+                self.postings[word].add(title)
 
     def slip(self, word: str) -> str:
         return edit(word, self.rng) if len(word) > 3 and word.isalpha() else word
@@ -69,35 +69,35 @@ class Queries:
     def misspell(self, word: str) -> str:
         return self.rng.choice(self.typos[word]) if word in self.typos else word
 
-    def whole(self, title: str, spoil: Callable[[str], str]) -> Iterator[Case]:
+    def whole(self, title: str, corrupt: Callable[[str], str]) -> Iterator[Case]:
         typed = title.lower().split()
         at = self.rng.randrange(len(typed))
-        if (spoiled := spoil(typed[at])) != typed[at]:
-            yield " ".join([*typed[:at], spoiled, *typed[at + 1 :]]), title.__eq__
+        if (corrupted := corrupt(typed[at])) != typed[at]:
+            yield " ".join([*typed[:at], corrupted, *typed[at + 1 :]]), title.__eq__
 
     def anywhere(self, title: str) -> Iterator[Case]:
         yield edit(title, self.rng), title.__eq__
 
-    def some(self, title: str, spoil: Callable[[str], str]) -> Iterator[Case]:
+    def some(self, title: str, corrupt: Callable[[str], str]) -> Iterator[Case]:
         """Two to four words that no other title has all of, in any order."""
         pool = sorted({word for word in words(title) if len(word) > 2})
         meant = self.rng.sample(pool, min(self.rng.randint(2, 4), len(pool)))
-        typed = list(map(spoil, meant))
+        typed = list(map(corrupt, meant))
         if len(meant) > 1 and typed != meant:
-            rarest, *others = sorted((self.holders[word] for word in meant), key=len)
+            rarest, *others = sorted((self.postings[word] for word in meant), key=len)
             if rarest.intersection(*others) == {title}:
                 yield " ".join(typed), title.__eq__
 
-    def one(self, title: str, spoil: Callable[[str], str]) -> Iterator[Case]:
+    def one(self, title: str, corrupt: Callable[[str], str]) -> Iterator[Case]:
         """Any title that has the word is right."""
         word = self.rng.choice(words(title) or [""])
-        if len(word) > 5 and (typed := spoil(word)) not in self.holders:
-            yield typed, self.holders[word].__contains__
+        if len(word) > 5 and (typed := corrupt(word)) not in self.postings:
+            yield typed, self.postings[word].__contains__
 
     def absent(self, pool: list[str], size: int) -> Iterator[Case]:
         """Words of which the catalogue lacks one at least."""
         typed = self.rng.sample(pool, size)
-        if not all(word in self.holders for word in typed):
+        if not all(word in self.postings for word in typed):
             yield " ".join(typed), lambda answer: answer is None
 
     def kinds(self) -> dict[str, list[Case]]:

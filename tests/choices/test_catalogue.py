@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likelier import Choices, LikelierError, did_you_mean
-from likelier.choices import MOST_SCANNED, rank
+from likelier.choices import MAX_SCANNED, rank
 from likelier.choices.index import Index
 from likelier.choices.scan import Scan
 
@@ -27,7 +27,7 @@ STOCK = [" ".join(parts) for parts in product(BRANDS, SIZES, COLOURS, KINDS)]
 
 @pytest.fixture(scope="module")
 def large():
-    assert len(STOCK) > MOST_SCANNED
+    assert len(STOCK) > MAX_SCANNED
     return Choices(SHOP + STOCK)
 
 
@@ -127,7 +127,7 @@ def test_the_order_of_the_titles_changes_nothing(large):
     assert rank("lantren", Choices((SHOP + STOCK)[::-1])) == rank("lantren", large)
 
 
-@pytest.mark.parametrize("titles", [[], [" " * i for i in range(MOST_SCANNED + 1)]], ids=len)
+@pytest.mark.parametrize("titles", [[], [" " * i for i in range(MAX_SCANNED + 1)]], ids=len)
 def test_a_catalogue_without_words_answers_nothing(titles):
     assert did_you_mean("green tea bags", Choices(titles)) == []
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from likelier import LikelierError, choices, did_you_mean
-from likelier.choices import slips
+from likelier.choices import typos
 from likelier.cli import main
 
 GIT = """
@@ -96,23 +96,23 @@ words = st.text("aesdt", min_size=1, max_size=9)
 @pytest.mark.parametrize(
     ("typed", "meant", "cost"),
     [
-        ("stauts", "status", slips.SWAP),
-        ("comit", "commit", slips.MISSING_DOUBLE),
-        ("pussh", "push", slips.EXTRA_DOUBLE),
-        ("pusj", "push", slips.WRONG_NEAR),
-        ("xush", "push", slips.WRONG + slips.FIRST_LETTER),
-        ("v13", "v17", slips.WRONG + slips.DIGIT),
-        ("brnchh", "branch", slips.MISSING_VOWEL + slips.EXTRA_DOUBLE),
+        ("stauts", "status", typos.SWAP),
+        ("comit", "commit", typos.MISSING_DOUBLE),
+        ("pussh", "push", typos.EXTRA_DOUBLE),
+        ("pusj", "push", typos.WRONG_NEAR),
+        ("xush", "push", typos.WRONG + typos.FIRST_LETTER),
+        ("v13", "v17", typos.WRONG + typos.DIGIT),
+        ("brnchh", "branch", typos.MISSING_VOWEL + typos.EXTRA_DOUBLE),
     ],
 )
 def test_each_kind_of_slip_has_its_cost(typed, meant, cost):
-    assert slips.slips(typed, meant) == cost
+    assert typos.typo_cost(typed, meant) == cost
 
 
 @given(words, words)
 def test_every_edit_is_paid_for(typed, meant):
-    edits, dearest = OSA.distance(typed, meant), slips.WRONG + slips.FIRST_LETTER
-    assert slips.MISSING_DOUBLE * edits <= slips.slips(typed, meant) <= dearest * edits
+    edits, dearest = OSA.distance(typed, meant), typos.WRONG + typos.FIRST_LETTER
+    assert typos.MISSING_DOUBLE * edits <= typos.typo_cost(typed, meant) <= dearest * edits
 
 
 @given(st.text(max_size=8), st.lists(st.text(max_size=8)))

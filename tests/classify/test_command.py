@@ -72,9 +72,9 @@ def test_evaluate_agrees_with_scikit_learn():
     assert found["calibration_error"] == pytest.approx(calibration_error(model, test))
     assert found["confusion_matrix"] == metrics.confusion_matrix(actual, predicted).tolist()
     scores = [list(score.values()) for score in found["classes"].values()]
-    marks, chances = model.classes_ == actual.to_numpy()[:, None], model.predict_proba(test)
-    auc = metrics.roc_auc_score(marks, chances, average=None)
-    average = metrics.average_precision_score(marks, chances, average=None)
+    one_hot, chances = model.classes_ == actual.to_numpy()[:, None], model.predict_proba(test)
+    auc = metrics.roc_auc_score(one_hot, chances, average=None)
+    average = metrics.average_precision_score(one_hot, chances, average=None)
     np.testing.assert_allclose(scores, np.column_stack([precision, recall, rows, auc, average]))
     assert (found["auc"], found["average_precision"]) == pytest.approx((auc.mean(), average.mean()))
 

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from likelier.errors import LikelierError
 
 if TYPE_CHECKING:
-    from likelier.choices.scan import Source
+    from likelier.choices.scan import CandidateSource
 
 MARGIN = math.log(12)  # a choice this much less likely than the best is not offered
 MAX_LENGTH = 1000  # characters in the typed word
-MOST_SCANNED = 1000  # choices; reading so many takes no longer than asking an index
+MAX_SCANNED = 1000  # choices; reading so many takes no longer than asking an index
 
 
 class Match(NamedTuple):
@@ -40,8 +40,8 @@ class Choices(Mapping[str, float]):
 
     def __init__(self, choices: Iterable[str] | Mapping[str, float]) -> None:
         self._prior = _prior(choices)
-        self._source: Source
-        if len(self._prior) > MOST_SCANNED:
+        self._source: CandidateSource
+        if len(self._prior) > MAX_SCANNED:
             from likelier.choices.index import Index
 
             self._source = Index(self._prior)
@@ -104,7 +104,7 @@ def rank(word: str, choices: Iterable[str] | Mapping[str, float], n: int = 5) ->
     ]
 
 
-def _scan(prior: Mapping[str, float]) -> "Source":
+def _scan(prior: Mapping[str, float]) -> "CandidateSource":
     from likelier.choices.scan import Scan
 
     return Scan(prior)

@@ -1,7 +1,7 @@
 """Finds the choices worth scoring in a large catalogue, without reading it.
 
-Words are filed under their deletes, as SymSpell does, and choices under their words. Choices are
-numbered best first, so a common word's list is read only until enough of them fit.
+A SymSpell index maps deletes to words, and an inverted index maps words to choices. Choices are
+numbered best first, so a common word's postings are read only until enough of them fit.
 """
 
 import math
@@ -14,26 +14,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.choices.scan import Entries, Readings, starting
-from likelier.choices.slips import within
+from likelier.choices.scan import Entries, WordMatches, prefix_slice
+from likelier.choices.typos import within
 from likelier.choices.words import words_of
 
 Array = NDArray[Any]
 
-PREFIX = 7  # letters that a word is filed by; slips after them cost the index nothing
+PREFIX = 7  # letters that a word is indexed by; typos after them cost the index nothing
 SHORT = 5  # letters; two deletes would leave too little of a shorter word to tell it by
 ENDS = 32  # bytes at each end of a choice that it is sorted by
 NEIGHBOURS = 3  # on either side, in each of those two orders
 COMPLETIONS = 16  # of a word that was only begun
 SHORTLIST = 12  # choices that are scored in full, unless more are asked for
-EDIT = 4.5  # the cost of an average slip, by which the shortlist is chosen
-LEAD = 8.0  # a cost that scoring in full will not make up for
+EDIT = 4.5  # the cost of an average edit, by which the shortlist is chosen
+BEAM = 8.0  # a gap in cost that scoring in full will not make up for
 FIRST_DEPTH, DEEPER = 128, 8  # how much of each word's list is read at first, and then
-MOST_READ = 2000  # choices, when a word may be missing from them; common words would only mislead
+MAX_READ = 2000  # choices, when a word may be missing from them; common words would only mislead
 # A choice is checked against the 16 rarest typed words at once, with four bits for each: the
-# more of them are set, the closer its best reading.
-MOST_TYPED, BITS = 16, 4
-# Words share 2**16 slots. The commonest half have their own; a rare one's mates seldom matter.
+# more of them are set, the closer its best match.
+MAX_TYPED, BITS = 16, 4
+# Words share 2**16 slots. The commonest half have their own; collisions of rare ones seldom matter.
 OWN_SLOTS = 1 << 15
 
 
@@ -42,8 +42,8 @@ def _delete_hashes() -> Array:
     factors = [pow(0x9E3779B1, i + 1, 1 << 32) for i in range(PREFIX)]
     kept = [c for k in range(3) for c in combinations(range(PREFIX), PREFIX - k)]
     matrix = np.zeros((PREFIX, len(kept)), np.uint32)
-    for column, places in enumerate(kept):
-        matrix[places, column] = factors[: len(places)]
+    for column, positions in enumerate(kept):
+        matrix[positions, column] = factors[: len(positions)]
     return matrix
 
 
@@ -51,7 +51,7 @@ _HASHES = _delete_hashes()
 
 
 class Rows:
-    """Lists of numbers, end to end."""
+    """Lists of numbers, as compressed sparse rows."""
 
     def __init__(self, sizes: Array, values: Array) -> None:
         self.starts = np.concatenate([[0], sizes.cumsum()])
@@ -71,9 +71,9 @@ class Rows:
         if depth:
             sizes = np.minimum(sizes, depth)
         offsets = sizes.cumsum() - sizes
-        places = (starts - offsets).repeat(sizes)
-        places += np.arange(len(places))
-        return self.values.take(places), offsets, sizes
+        positions = (starts - offsets).repeat(sizes)
+        positions += np.arange(len(positions))
+        return self.values.take(positions), offsets, sizes
 
 
 class Index:
@@ -110,7 +110,7 @@ class Index:
         self.contents = Rows(sizes, self.slots[used])
         self.log_factorials = np.log(np.arange(sizes.max() + 1).clip(1)).cumsum()
 
-        self.outlines = np.array(list(map(_outline, self.vocabulary)), np.uint64)
+        self.outlines = np.array(list(map(_letter_signature, self.vocabulary)), np.uint64)
         bits = min(len(numbers).bit_length() + 4, 32)
         self.shift = 32 - bits
         keys = _hashes(self.vocabulary) >> self.shift
@@ -121,21 +121,21 @@ class Index:
 
     def near(self, word: str, edits: int) -> dict[str, int]:
         keys = _hashes([word])[0, : None if edits > 1 else PREFIX + 1] >> self.shift
-        filed, _, _ = self.deletes.take(np.array(list(set(keys.tolist()))))
+        word_ids, _, _ = self.deletes.take(np.array(list(set(keys.tolist()))))
         # Most of them differ in too many letters, which is quicker to see than to fetch them.
-        differences = np.bitwise_count(self.outlines.take(filed) ^ _outline(word))
-        words = self.words.take(filed[differences <= 2 * edits]).tolist()
+        differences = np.bitwise_count(self.outlines.take(word_ids) ^ _letter_signature(word))
+        words = self.words.take(word_ids[differences <= 2 * edits]).tolist()
         return {found: far for found, far, _ in within(edits, word, words)}
 
     def completions(self, word: str) -> list[str]:
-        span = starting(word, self.vocabulary)
+        span = prefix_slice(word, self.vocabulary)
         if span.stop - span.start <= COMPLETIONS:
             return self.vocabulary[span]
         commonest = self.uses[span].argpartition(-COMPLETIONS)[-COMPLETIONS:]
         return list(self.words[span][commonest])
 
-    def alike(self, letters: str) -> Entries:
-        """Slips seldom spoil both ends, so the choice sorts near the letters by one of them."""
+    def similar(self, letters: str) -> Entries:
+        """Typos seldom spoil both ends, so the choice sorts near the letters by one of them."""
         found: list[int] = []
         for (keys, order), end in zip(self.ends, _ends(letters), strict=True):
             at = int(keys.searchsorted(end))
@@ -144,43 +144,46 @@ class Index:
             found += (number for key, number in pairs if key.startswith(start))
         return self._entries(found)
 
-    def holders(self, typed: Sequence[Readings], strays: int, n: int) -> Entries:
+    def containing(self, typed: Sequence[WordMatches], max_unmatched: int, n: int) -> Entries:
         length, n = len(typed), min(max(n, SHORTLIST), self.size)
-        loads = [sum(map(self.counts.__getitem__, readings)) for readings in typed]
-        typed = [typed[i] for i in sorted(range(length), key=loads.__getitem__)[:MOST_TYPED]]
-        numbers = np.array([self.numbers[word] for readings in typed for word in readings], int)
+        posting_sizes = [sum(map(self.counts.__getitem__, matches)) for matches in typed]
+        typed = [typed[i] for i in sorted(range(length), key=posting_sizes.__getitem__)[:MAX_TYPED]]
+        numbers = np.array([self.numbers[word] for matches in typed for word in matches], int)
         closeness = [
             (1 << BITS - edits) - 1 << BITS * i
-            for i, readings in enumerate(typed)
-            for edits in readings.values()
+            for i, matches in enumerate(typed)
+            for edits in matches.values()
         ]
         kind = np.min_scalar_type((1 << BITS * len(typed)) - 1)
-        marks = np.zeros(min(len(self.words), 2 * OWN_SLOTS), kind)
-        np.bitwise_or.at(marks, self.slots.take(numbers), np.array(closeness, kind))
+        masks = np.zeros(min(len(self.words), 2 * OWN_SLOTS), kind)
+        np.bitwise_or.at(masks, self.slots.take(numbers), np.array(closeness, kind))
         lowest = sum(1 << BITS * i for i in range(len(typed)))
-        fewest = [min(readings.values(), default=BITS) for readings in typed]
+        fewest = [min(matches.values(), default=BITS) for matches in typed]
         closest = BITS * len(typed) - sum(fewest)
 
-        # The lists of the rarest words are read. Each has a ceiling on its choices' closeness.
-        ceilings = np.array(
+        # The lists of the rarest words are read. Each has an upper bound on its choices' closeness.
+        upper_bounds = np.array(
             [
                 closest + least - edits
-                for readings, least in zip(typed[: strays + 1], fewest, strict=False)
-                for edits in readings.values()
+                for matches, least in zip(typed[: max_unmatched + 1], fewest, strict=False)
+                for edits in matches.values()
             ]
         )
-        anchors, depth = numbers[: len(ceilings)], max(n, FIRST_DEPTH * (length > 1))
+        anchors, depth = numbers[: len(upper_bounds)], max(n, FIRST_DEPTH * (length > 1))
         while True:
             found, _, read = self.postings.take(anchors, depth)
             slots, starts, sizes = self.contents.take(found)
-            held = np.bitwise_or.reduceat(marks.take(slots), starts)
-            fit = (np.bitwise_count(held & lowest) >= len(typed) - strays).nonzero()[0]
+            held = np.bitwise_or.reduceat(masks.take(slots), starts)
+            fit = (np.bitwise_count(held & lowest) >= len(typed) - max_unmatched).nonzero()[0]
             found, sizes, held = found[fit], sizes[fit], np.bitwise_count(held[fit])
-            if not len(unread := ceilings[read == depth]):
+            if not len(unread := upper_bounds[read == depth]):
                 break
-            if np.count_nonzero(held >= (ceiling := unread.max())) >= n or (held > ceiling).any():
+            if (
+                np.count_nonzero(held >= (upper_bound := unread.max())) >= n
+                or (held > upper_bound).any()
+            ):
                 break
-            if strays and np.minimum(self.uses[anchors], depth * DEEPER).sum() > MOST_READ:
+            if max_unmatched and np.minimum(self.uses[anchors], depth * DEEPER).sum() > MAX_READ:
                 break
             depth *= DEEPER
         if not len(found):
@@ -189,7 +192,7 @@ class Index:
         subsets = self.log_factorials[sizes] - self.log_factorials[dropped]
         costs = subsets - EDIT * held - self.weights[found]
         best = np.lexsort((found, costs))[: 2 * n]
-        best = best[costs[best] < costs[best[0]] + LEAD]
+        best = best[costs[best] < costs[best[0]] + BEAM]
         return self._entries(list(dict.fromkeys(found[best].tolist()))[:n])
 
     def _entries(self, numbers: list[int]) -> Entries:
@@ -202,7 +205,7 @@ def _hashes(words: list[str]) -> Array:
     return hashes
 
 
-def _outline(word: str) -> int:
+def _letter_signature(word: str) -> int:
     """A bit for each letter, and another if it comes again. An edit changes two at most."""
     bits = 0
     for letter in word:

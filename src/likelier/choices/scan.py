@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Protocol
 
-from likelier.choices.slips import within
+from likelier.choices.typos import within
 from likelier.choices.words import words_of
 
-Readings = Mapping[str, int]  # the words that a typed word may stand for, with their edits
+WordMatches = Mapping[str, int]  # the words that a typed word may stand for, with their edits
 Entries = Mapping[str, list[str]]  # choices, with their words
 
 
-class Source(Protocol):
+class CandidateSource(Protocol):
     """Where a search gets its candidates."""
 
     size: int
@@ -26,20 +26,20 @@ class Source(Protocol):
     def completions(self, word: str) -> list[str]:
         """The words that start so, or the commonest of them."""
 
-    def alike(self, letters: str) -> Entries:
+    def similar(self, letters: str) -> Entries:
         """The choices that may be spelled like this as a whole."""
 
-    def holders(self, typed: Sequence[Readings], strays: int, n: int) -> Entries:
-        """The choices with a reading of every typed word but `strays`: at least the best `n`."""
+    def containing(self, typed: Sequence[WordMatches], max_unmatched: int, n: int) -> Entries:
+        """The choices that match all typed words but `max_unmatched`: at least the best `n`."""
 
 
-def starting(word: str, vocabulary: list[str]) -> slice:
+def prefix_slice(word: str, vocabulary: list[str]) -> slice:
     """The part of a sorted vocabulary that starts with the word."""
     return slice(bisect_left(vocabulary, word), bisect_left(vocabulary, word + "\U0010ffff"))
 
 
 class Scan:
-    """The source that misses nothing."""
+    """A linear scan, which misses nothing."""
 
     def __init__(self, prior: Mapping[str, float]) -> None:
         self.entries = {choice: words_of(choice) for choice in prior}
@@ -51,16 +51,17 @@ class Scan:
         return {found: far for found, far, _ in within(edits, word, self.vocabulary)}
 
     def completions(self, word: str) -> list[str]:
-        return self.vocabulary[starting(word, self.vocabulary)]
+        return self.vocabulary[prefix_slice(word, self.vocabulary)]
 
-    def alike(self, letters: str) -> Entries:
+    def similar(self, letters: str) -> Entries:
         return self.entries
 
-    def holders(self, typed: Sequence[Readings], strays: int, n: int) -> Entries:
+    def containing(self, typed: Sequence[WordMatches], max_unmatched: int, n: int) -> Entries:
         wanted = sorted(map(set, typed), key=lambda words: sum(map(self.counts.__getitem__, words)))
-        rarest = set().union(*wanted[: strays + 1])
+        rarest = set().union(*wanted[: max_unmatched + 1])
         return {
             choice: words
             for choice, words in self.entries.items()
-            if not rarest.isdisjoint(words) and sum(w.isdisjoint(words) for w in wanted) <= strays
+            if not rarest.isdisjoint(words)
+            and sum(w.isdisjoint(words) for w in wanted) <= max_unmatched
         }

@@ -11,7 +11,7 @@ _PLAIN = bytes.maketrans(
     _SEPARATORS + string.ascii_uppercase.encode(),
     b" " * len(_SEPARATORS) + string.ascii_lowercase.encode(),
 )
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -22,14 +22,14 @@ def words_of(name: str) -> list[str]:
     (['dry', 'run'], ['dry', 'run'], ['mens', 'iphone', 'grosse', '2'])
     """
     if not name.islower() and " " not in name.strip():
-        name = _HUMP.sub(" ", name)
+        name = _CAMEL_CASE.sub(" ", name)
     if not name.isascii():
-        name = "".join(map(_plain, name))
+        name = "".join(map(_fold, name))
     return name.replace(" & ", " and ").encode().translate(_PLAIN, b"'").decode().split()
 
 
 @lru_cache(1 << 14)
-def _plain(character: str) -> str:
+def _fold(character: str) -> str:
     if character in "’\xad\u200c\u200d":
         return ""
     if not character.isascii() and (

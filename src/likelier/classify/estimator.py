@@ -18,7 +18,7 @@ from likelier.classify.model.decisions import Costs, check_costs, decide
 from likelier.classify.model.settings import MISSING, ClassifierSettings, Options
 from likelier.classify.model.unseen import Unseen, UnseenValueWarning
 from likelier.classify.report.explanation import Explanation, explain, rank
-from likelier.classify.sklearn_api import Conventions
+from likelier.classify.sklearn_api import SklearnMixin
 from likelier.classify.stats.tally import Amounts
 from likelier.classify.train.frames import (
     WEIGHT_COLUMN,
@@ -28,8 +28,8 @@ from likelier.classify.train.frames import (
     is_positional,
     labelled,
 )
-from likelier.classify.train.training import Local, TrainingRows, train_like
-from likelier.classify.update.buffer import Growing
+from likelier.classify.train.training import LocalTables, TrainingRows, train_like
+from likelier.classify.update.buffer import BufferedModel
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.runtime.arrays import Floats
@@ -41,7 +41,7 @@ class NotFittedError(LikelierError, AttributeError):
     """The model has not been trained."""
 
 
-class NaiveBayes(Conventions):
+class NaiveBayes(SklearnMixin):
     """Naive Bayes over categorical, numeric and text columns, tuned and calibrated by default.
 
     `X` is a pandas or Polars dataframe, a NumPy array, a list of rows or of dicts, or a list of
@@ -85,11 +85,13 @@ class NaiveBayes(Conventions):
         """
         if like is None:
             source, label, weight = _source(X, y, sample_weight, None)
-            state = Growing.trained(source, self._options(label, weight))
+            state = BufferedModel.trained(source, self._options(label, weight))
             # The weights were no column of X, so the command line must not look for one.
             self._state = replace(state, model=_unweighted(state.model))
         else:
-            self._state = Growing(_unweighted(_counted(X, y, sample_weight, like._trained())[1]))
+            self._state = BufferedModel(
+                _unweighted(_counted(X, y, sample_weight, like._trained())[1])
+            )
         _warn_of_unlabelled(self._state.model)
         return self
 
@@ -108,7 +110,7 @@ class NaiveBayes(Conventions):
         if self.__sklearn_is_fitted__():
             old = self._trained()
             source, added = _counted(X, y, sample_weight, old)
-            state = self._state.plus(source, added, retune=retune)
+            state = self._state.add_rows(source, added, retune=retune)
             _warn_of_unlabelled(added)
             counts = state.model.counts.with_classes(old.counts.classes)
             settings = replace(state.model.settings, weight=old.settings.weight)
@@ -129,10 +131,10 @@ class NaiveBayes(Conventions):
         array([1, 2])
         """
         merged = type(self)(**self.get_params())
-        model = self._lasting()
+        model = self._flushed()
         for other in others:
-            model = model.merge(other._lasting())
-        merged._state = Growing(model)
+            model = model.merge(other._flushed())
+        merged._state = BufferedModel(model)
         return merged
 
     def predict(self, X: Any, *, costs: Costs | None = None) -> NDArray[Any]:
@@ -204,7 +206,7 @@ class NaiveBayes(Conventions):
 
         >>> NaiveBayes().fit(["win win", "see you"], ["spam", "ham"]).save("mail.likelier")
         """
-        modelfile.save(self._lasting(), path)
+        modelfile.save(self._flushed(), path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -222,7 +224,7 @@ class NaiveBayes(Conventions):
             kinds={column.name: column.kind for column in settings.columns},
             missing=settings.missing,
         )
-        loaded._state = Growing(model)
+        loaded._state = BufferedModel(model)
         return loaded
 
     @property
@@ -259,13 +261,13 @@ class NaiveBayes(Conventions):
         """The parameters, and the bytes of the model file, which every later release can read."""
         state = dict(vars(self))
         if state.pop("_state", None):
-            state["model_file"] = modelfile.dumps(self._lasting())
+            state["model_file"] = modelfile.dumps(self._flushed())
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if data := vars(self).pop("model_file", None):
-            self._state = Growing(modelfile.loads(data, "The pickled model"))
+            self._state = BufferedModel(modelfile.loads(data, "The pickled model"))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_state")
@@ -277,9 +279,9 @@ class NaiveBayes(Conventions):
             raise error("This NaiveBayes is not fitted yet. Call fit, or load a model.")
         return self._state.model
 
-    def _lasting(self) -> Classifier:
+    def _flushed(self) -> Classifier:
         self._trained()
-        return self._state.lasting()
+        return self._state.flushed()
 
     def _logs(self, X: Any) -> Floats:
         model = self._trained()
@@ -327,7 +329,7 @@ def _source(
 
         return *from_collections(X, y, weights, settings), weight
     table, label = labelled(X, y, weights, settings=settings)
-    return Local([table]), label, weight
+    return LocalTables([table]), label, weight
 
 
 def _counted(X: Any, y: Any, weights: Any, like: Classifier) -> tuple[TrainingRows, Classifier]:

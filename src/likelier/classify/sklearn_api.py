@@ -7,7 +7,7 @@ from typing import Any, Self
 from likelier.errors import LikelierError
 
 
-class Conventions:
+class SklearnMixin:
     """Parameters, tags and metadata routing."""
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

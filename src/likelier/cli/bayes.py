@@ -85,7 +85,7 @@ def command(
         answer = percent(belief.rows["condition"].posterior)
         click.echo(f"\nAfter {results}, the probability of the condition is {answer}.")
         if counts:
-            click.echo(_story(counts, result))
+            click.echo(_natural_frequencies(counts, result))
 
 
 def _pairs(texts: Sequence[str], option: str) -> Iterator[tuple[str, Fraction]]:
@@ -150,7 +150,7 @@ def _counts(prevalence: Fraction, sensitivity: Fraction, specificity: Fraction) 
     }
 
 
-def _story(counts: dict[str, Any], result: str) -> str:
+def _natural_frequencies(counts: dict[str, Any], result: str) -> str:
     ill = counts["true_positive"] + counts["false_negative"]
     hits, others = (
         (counts["true_positive"], counts["false_positive"])

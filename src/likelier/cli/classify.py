@@ -323,10 +323,10 @@ def _model_and_table(
 
 
 def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["RowBatch"]:
-    from likelier.classify.train.training import Local
+    from likelier.classify.train.training import LocalTables
 
     empty = 0
-    for batch in Local([table], show).batches(doing):
+    for batch in LocalTables([table], show).batches(doing):
         empty += batch.empty
         yield batch
     shared.report_left_out(0, empty)

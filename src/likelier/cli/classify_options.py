@@ -148,11 +148,11 @@ def source(
     paths: Sequence[Path], wanted: Collection[str], scheduler: str | None, given: dict[str, Any]
 ) -> "TrainingRows":
     """Files to train on, here or on a cluster whose workers see them at the same paths."""
-    from likelier.classify.train.training import Local
+    from likelier.classify.train.training import LocalTables
     from likelier.runtime.cluster import connected
 
     if scheduler is None:
-        return Local([opener(path, wanted, given)() for path in paths], show_progress=True)
+        return LocalTables([opener(path, wanted, given)() for path in paths], show_progress=True)
     if any(map(_is_stream, paths)):
         raise click.UsageError("A cluster reads files, not standard input or a pipe.")
     client = click.get_current_context().with_resource(connected(scheduler))

@@ -67,7 +67,7 @@ class Posterior(Mapping[H, float | Fraction], Generic[H]):
     @cached_property
     def rows(self) -> dict[H, Row]:
         """The prior, likelihood, joint and posterior probability of each hypothesis."""
-        prior, likelihood, weights = _alike(self._prior, self._likelihood, self._weights)
+        prior, likelihood, weights = _same_type(self._prior, self._likelihood, self._weights)
         with localcontext(WIDE):
             before, after = sum(prior.values()), sum(weights.values())
             return {
@@ -184,7 +184,7 @@ def _check_names(prior: Weights[H], likelihood: Weights[H], what: str) -> None:
         raise LikelierError(f"The hypotheses do not match. {what} {' and '.join(faults)}.")
 
 
-def _alike(*columns: Weights[H]) -> tuple[Weights[H], ...]:
+def _same_type(*columns: Weights[H]) -> tuple[Weights[H], ...]:
     """The columns in one kind of number: decimals, unless all hold fractions."""
     if len({type(next(iter(column.values()))) for column in columns}) == 1:
         return columns
@@ -192,7 +192,7 @@ def _alike(*columns: Weights[H]) -> tuple[Weights[H], ...]:
 
 
 def _product(left: Weights[H], right: Weights[H]) -> Weights[H]:
-    left, right = _alike(left, right)
+    left, right = _same_type(left, right)
     with localcontext(WIDE):
         return {name: value * right[name] for name, value in left.items()}
 

@@ -150,13 +150,11 @@ def solve_space_size(n: Number, p: Number, k: int = 2) -> Size:
         raise LikelierError(f"No space makes a match impossible among {items:,} random items.")
     # By the union bound the risk is below n^k / d^(k - 1), so this many bits are enough.
     bits = (k * items.bit_length() + int(1 / risk).bit_length()) // (k - 1) + 1
-    roomy, crowded = 2 ** min(bits, MAX_BITS), (items - 1) // (k - 1)
-    mp = arithmetic(roomy)
-    if bits > MAX_BITS and hazard(mp, items, roomy, k).value > _target(mp, risk, -1):
+    upper, lower = 2 ** min(bits, MAX_BITS), (items - 1) // (k - 1)
+    mp = arithmetic(upper)
+    if bits > MAX_BITS and hazard(mp, items, upper, k).value > _target(mp, risk, -1):
         raise LikelierError(f"That needs a space past the limit of 2^{MAX_BITS}.")
-    answer = _invert(
-        mp, lambda d, budget: hazard(mp, items, d, k, budget), risk, crowded, roomy, -1
-    )
+    answer = _invert(mp, lambda d, budget: hazard(mp, items, d, k, budget), risk, lower, upper, -1)
     return _round_trip(answer, p, lambda d: solve_probability(items, d, k))
 
 
@@ -229,8 +227,8 @@ def _days(days: Number) -> int:
     return _limited(days, "The number of days", 1)
 
 
-def _limited(value: Number, name: str, least: int) -> int:
-    size = whole(value, name, least)
+def _limited(value: Number, name: str, minimum: int) -> int:
+    size = whole(value, name, minimum)
     if size > 2**MAX_BITS:
         raise LikelierError(f"{name} is past the limit of 2^{MAX_BITS}.")
     return size

@@ -40,15 +40,15 @@ def plot(path: StrPath, n: int, days: int, k: int, trials: int, seed: int | None
     hazards = [hazard(mp, size, days, k, QUICK / 20) for size in groups]
     chances = [-mp.expm1(-point.value) for point in hazards]
 
-    def place(value: object) -> float:
+    def coordinate(value: object) -> float:
         # The axes hold logarithms themselves, because the values may not fit a float.
         return float(mp.log10(value) if logarithmic else mp.mpf(value))
 
     with drawing(path) as figure:
         axes = figure.subplots()
         kind = "Exact" if all(is_exact(mp, point) for point in hazards) else "Approximate"
-        axes.plot([*map(place, groups)], [*map(place, chances)], color=CURVE, label=kind)
-        x, y = place(n), place(str(answer.probability))
+        axes.plot([*map(coordinate, groups)], [*map(coordinate, chances)], color=CURVE, label=kind)
+        x, y = coordinate(n), coordinate(str(answer.probability))
         about = "" if answer.exact else "about "
         risk = show(answer.probability, 4) if logarithmic else percent(answer.probability)
         label = f"Group of {show_size(n)}: {about}{risk}"
@@ -62,8 +62,8 @@ def plot(path: StrPath, n: int, days: int, k: int, trials: int, seed: int | None
             for size in sorted({min(groups[bisect_left(chances, p)], far) for p in SIMULATED_AT}):
                 matches = sampling.count_matches(size, days, k, trials, random)
                 if matches or not logarithmic:
-                    x, y = place(size), place(matches / trials)
-                    low, high = map(place, sampling.wilson_interval(matches, trials))
+                    x, y = coordinate(size), coordinate(matches / trials)
+                    low, high = map(coordinate, sampling.wilson_interval(matches, trials))
                     spread = [[y - low], [high - y]]
                     axes.errorbar(x, y, spread, fmt="o", ms=4, color=SIMULATED, label=label)
                     label = "_already in the legend"

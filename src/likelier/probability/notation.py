@@ -63,13 +63,13 @@ def exactly(value: object, name: str) -> Fraction:
     return binary if odd <= int("".join(map(str, decimal.as_tuple().digits))) else Fraction(decimal)
 
 
-def whole(value: object, name: str, least: int) -> int:
+def whole(value: object, name: str, minimum: int) -> int:
     """`value` as an integer of at least `least`. 1e9 passes and 2.5 does not."""
     number = exactly(value, name)
     if number.denominator != 1:
         raise LikelierError(f"{name} must be a whole number, not {show(number, 17)}.")
-    if number < least:
-        raise LikelierError(f"{name} must be at least {least}, not {show(number)}.")
+    if number < minimum:
+        raise LikelierError(f"{name} must be at least {minimum}, not {show(number)}.")
     return number.numerator
 
 

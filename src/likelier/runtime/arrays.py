@@ -30,13 +30,13 @@ def run_starts(ordered: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges from each start, end to end."""
     ends = np.cumsum(lengths)
-    places: Ints = np.repeat(starts - ends + lengths, lengths)
-    places += np.arange(len(places))
-    return places
+    indices: Ints = np.repeat(starts - ends + lengths, lengths)
+    indices += np.arange(len(indices))
+    return indices
 
 
 def factorise(strings: pl.Series, *, ordered: bool = True) -> tuple[Ints, pl.Series]:
-    """Each string's place among the distinct strings, or -1 for a null; and those strings."""
+    """Each string's index among the distinct strings, or -1 for a null; and those strings."""
     coded = strings.cast(pl.Categorical(pl.Categories.random())).to_physical()
     codes = coded.cast(pl.Int64).fill_null(-1).to_numpy()
     examples = np.full(codes.max(initial=0) + 2, -1)
@@ -44,9 +44,9 @@ def factorise(strings: pl.Series, *, ordered: bool = True) -> tuple[Ints, pl.Ser
     used = np.flatnonzero(examples[:-1] >= 0)
     if ordered:
         used = used[strings.gather(examples[used]).arg_sort().to_numpy()]
-    places = np.full(len(examples), -1)
-    places[used] = np.arange(len(used))
-    return places.take(codes), detached(strings.gather(examples[used]))
+    indices = np.full(len(examples), -1)
+    indices[used] = np.arange(len(used))
+    return indices.take(codes), detached(strings.gather(examples[used]))
 
 
 def detached(cells: pl.Series) -> pl.Series:

@@ -37,7 +37,7 @@ def test_evaluate_shows_the_baseline_auc_and_average_precision(rare_model, monke
         metrics.average_precision_score(FRAUD, chances)
     )
     assert "Never predicted: fraud" in classify("evaluate", "m", "t.csv").stdout
-    monkeypatch.setattr(ranking_metrics, "MOST_SCORES", 2000)
+    monkeypatch.setattr(ranking_metrics, "MAX_SCORES", 2000)
     thinned = json.loads(classify("evaluate", "m", "t.csv", "--json").stdout)
     assert 0 < abs(thinned["auc"] - found["auc"]) < 0.07
 

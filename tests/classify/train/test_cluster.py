@@ -13,7 +13,7 @@ from classifier_data import classify, mixed, refusal, saved
 from cluster_fixtures import client, cluster, kill_a_worker_at, small_blocks  # noqa: F401
 
 from likelier import LikelierError, NaiveBayes
-from likelier.classify.train.sampling import MOST_ROWS
+from likelier.classify.train.sampling import MAX_ROWS
 from likelier.runtime import cluster as connecting
 
 pytestmark = pytest.mark.usefixtures("client")
@@ -32,7 +32,7 @@ def test_a_dataframe(plain, partitions, tmp_path):
 
 def test_the_sample_does_not_depend_on_the_partitions(tmp_path):
     random = np.random.default_rng(0)
-    y = np.sort(random.integers(2, size=MOST_ROWS + 9_000))
+    y = np.sort(random.integers(2, size=MAX_ROWS + 9_000))
     X = random.normal(y[:, None], 1, (len(y), 2))
     model = NaiveBayes().fit(da.from_array(X, chunks=(7_001, 1)), da.from_array(y, chunks=5_000))
     assert saved(model, tmp_path) == saved(NaiveBayes().fit(X, y), tmp_path)
@@ -91,8 +91,7 @@ def test_no_scheduler_and_no_dask_are_named(folder, monkeypatch):
             assert "pip install '.[dask]'" in refusal(*arguments)
 
 
-def test_a_pickled_model_predicts_on_the_workers(request):
-    request.getfixturevalue("client")
+def test_a_pickled_model_predicts_on_the_workers():
     model = NaiveBayes().fit(TABLE, "label")
     found = dd.from_pandas(TABLE, npartitions=2).map_partitions(model.predict).compute()
     assert found.tolist() == model.predict(TABLE).tolist()

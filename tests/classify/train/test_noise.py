@@ -59,6 +59,13 @@ def test_updates_find_nothing_in_noise(kind, width, reopen):
     assert excess_loss(model, table[240:], [0.5, 0.5]) < 0.02
 
 
+def test_tiny_updates_find_nothing_in_noise():
+    table, model = noise("categories", 240, 20, [0.25] * 4), NaiveBayes()
+    for part in table[:40].iter_slices(8):
+        model = pickle.loads(pickle.dumps(model.partial_fit(part, "label")))
+    assert excess_loss(model, table[40:], [0.25] * 4) < 0.02
+
+
 def shifted(rows, width, informative, shift):
     table = noise("numbers", rows, width)
     return table.with_columns(pl.nth(range(informative)) + shift * pl.col("label"))

@@ -81,7 +81,7 @@ def test_shards_of_a_network_merge_exactly_and_survive_saving(model, tmp_path):
 
 
 def test_families_count_the_rows_outside_the_sample(monkeypatch, tmp_path):
-    monkeypatch.setattr(sampling, "MOST_ROWS", 600)
+    monkeypatch.setattr(sampling, "MAX_ROWS", 600)
     model = NaiveBayes().fit(TRAIN, "label")
     assert model.parents_
     assert saved(NaiveBayes().fit(TRAIN, "label", like=model), tmp_path) == saved(model, tmp_path)

@@ -128,7 +128,7 @@ def test_labels_that_nothing_predicts_give_the_prior():
 
 
 def test_the_sample_covers_a_sorted_file_and_the_counts_cover_every_row(monkeypatch):
-    monkeypatch.setattr(sampling, "MOST_ROWS", 500)
+    monkeypatch.setattr(sampling, "MAX_ROWS", 500)
     model = NaiveBayes().fit(mixed(3000, seed=3).sort("label"), "label")
     assert model._trained().settings.tuned_on == 500
     assert model.class_count_.sum() == 3000

@@ -44,7 +44,7 @@ def test_classes_may_be_declared_before_they_have_rows():
 
 
 def test_the_size_of_batches_makes_no_difference(monkeypatch, tmp_path):
-    monkeypatch.setattr(sampling, "MOST_ROWS", 120)
+    monkeypatch.setattr(sampling, "MAX_ROWS", 120)
     whole = saved(NaiveBayes().fit(ALL, "label"), tmp_path)
     assert saved(NaiveBayes(random_state=1).fit(ALL, "label"), tmp_path) != whole
     monkeypatch.setattr(batches, "BATCH_BYTES", 300)

@@ -103,7 +103,7 @@ def test_text_stays_calibrated_while_only_one_of_two_classes_comes(kind, tmp_pat
     assert log_loss(model, test) < 1.25 * log_loss(whole, test)
 
 
-def test_a_gaussian_column_has_stand_ins_too(tmp_path):
+def test_a_gaussian_column_has_synthetic_rows_too(tmp_path):
     table, test = (mixed(600, seed)["size", "twice", "label"] for seed in (0, 1))
     model = grown(table.sort("label"), 140, tmp_path, kinds="gaussian")
     whole = NaiveBayes(kinds="gaussian").fit(table, "label")
@@ -113,8 +113,8 @@ def test_a_gaussian_column_has_stand_ins_too(tmp_path):
 
 def test_families_count_a_column_that_has_had_only_one_value(tmp_path):
     table = TRAIN["plan", "calls", "label"][:500].sort("plan")
-    trials = grown(table, 150, tmp_path)._trained().trials
-    assert trials.counts.tallies["calls", "family", "plan"].counts.sum() == len(table) - 50
+    stats = grown(table, 150, tmp_path)._trained().stats
+    assert stats.counts.tallies["calls", "family", "plan"].counts.sum() == len(table) - 50
 
 
 def test_a_bins_spread_follows_all_the_counts_and_not_only_the_last_batch():
@@ -136,9 +136,9 @@ def test_the_scale_of_weights_makes_no_difference_to_updates(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def studied(tmp_path_factory):
+def updated_file(tmp_path_factory):
     """A file that holds the evidence of its updates."""
-    folder = tmp_path_factory.mktemp("studied")
+    folder = tmp_path_factory.mktemp("updated")
     grown(TRAIN["x", "y", "plan", "label"][:350], 100, folder)
     return folder / "grown"
 
@@ -154,28 +154,30 @@ def test_a_file_keeps_all_the_evidence_that_a_model_had_in_memory(tmp_path):
     assert first == second
 
 
-def test_rows_too_few_to_change_settings_still_add_evidence(studied, folder):
+def test_rows_too_few_to_change_settings_still_add_evidence(updated_file, folder):
     TRAIN[350:360].write_csv("few.csv")
-    classify("update", studied, "few.csv", "-o", "m")
-    before, after = NaiveBayes.load(studied), NaiveBayes.load("m")
-    assert after._trained().trials.counts.rows == before._trained().trials.counts.rows + 10
+    classify("update", updated_file, "few.csv", "-o", "m")
+    before, after = NaiveBayes.load(updated_file), NaiveBayes.load("m")
+    assert after._trained().stats.counts.rows == before._trained().stats.counts.rows + 10
     assert after._trained().settings == before._trained().settings
     in_python = reopened(before.partial_fit(TRAIN[350:360], "label"))
-    np.testing.assert_allclose(in_python._trained().trials.pull, after._trained().trials.pull)
+    np.testing.assert_allclose(
+        in_python._trained().stats.linear_term, after._trained().stats.linear_term
+    )
 
 
 @pytest.mark.filterwarnings("ignore:Rows left out")
-def test_rows_without_a_label_do_not_age_the_evidence(studied):
+def test_rows_without_a_label_do_not_age_the_evidence(updated_file):
     few = TRAIN[350:360]
     more = pl.concat([few, TRAIN[:400].with_columns(label=pl.lit(None, pl.String))])
     first, second = (
-        reopened(NaiveBayes.load(studied).partial_fit(rows, "label")) for rows in (few, more)
+        reopened(NaiveBayes.load(updated_file).partial_fit(rows, "label")) for rows in (few, more)
     )
-    assert first._trained().trials.rows == second._trained().trials.rows
+    assert first._trained().stats.rows == second._trained().stats.rows
 
 
-def test_shards_of_a_grown_model_merge_exactly(studied, tmp_path):
-    model = NaiveBayes.load(studied)
+def test_shards_of_a_grown_model_merge_exactly(updated_file, tmp_path):
+    model = NaiveBayes.load(updated_file)
     a, b = (NaiveBayes().fit(TRAIN[at : at + 200], "label", like=model) for at in (400, 600))
     merged = saved(model.merge(a, b), tmp_path)
     assert saved(b.merge(a, model), tmp_path) == merged
@@ -183,12 +185,24 @@ def test_shards_of_a_grown_model_merge_exactly(studied, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["trials.pull", "trials.curvature", "trials.0.family.1.cells"])
-def test_damaged_evidence_is_refused(name, studied, tmp_path):
-    stored = storage.load(studied, "classifier")
+def test_damaged_evidence_is_refused(name, updated_file, tmp_path):
+    stored = storage.load(updated_file, "classifier")
     arrays = stored.arrays | {name: stored.arrays[name][:-1]}
     storage.save(tmp_path / "m", "classifier", stored.settings, arrays)
     with pytest.raises(LikelierError, match="damaged"):
         NaiveBayes.load(tmp_path / "m")
+
+
+def test_a_file_without_score_tests_keeps_its_weights(updated_file, tmp_path):
+    """As release 0.2.0 wrote it."""
+    stored = storage.load(updated_file, "classifier")
+    for name in ("pooled_test", "shrinkage"):
+        del stored.settings["trials"][name]
+    del stored.arrays["trials.score"], stored.arrays["trials.information"]
+    storage.save(tmp_path / "m", "classifier", stored.settings, stored.arrays)
+    model = NaiveBayes.load(tmp_path / "m")
+    assert log_loss(model, TEST) == log_loss(NaiveBayes.load(updated_file), TEST)
+    assert log_loss(model.partial_fit(TRAIN[350:400], "label"), TEST) < 0.67
 
 
 def test_a_start_with_one_class_is_tuned_when_the_others_come():
@@ -249,7 +263,7 @@ def test_neither_a_file_nor_a_pickle_holds_rows(tmp_path):
     table = mixed(300).with_columns(id=pl.format("secret{}", pl.int_range(300)))
     model = NaiveBayes().partial_fit(table[:100], "label").partial_fit(table[100:200], "label")
     model = reopened(model).partial_fit(table[200:], "label")
-    assert model._trained().trials.rows
+    assert model._trained().stats.rows
     for held in (saved(model, tmp_path), pickle.dumps(model)):
         assert b"secret" not in held
         assert not any(note.encode() in held for note in table["note"])

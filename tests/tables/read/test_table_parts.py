@@ -20,7 +20,7 @@ TABLE = mixed(120).drop("twice").with_columns(pl.col("note").str.replace(" ", ' 
 @pytest.fixture
 def both(request, monkeypatch):
     """Trains here and on a cluster. Gives the messages and the number of tasks that counted."""
-    monkeypatch.setattr(sampling, "MOST_ROWS", 100)
+    monkeypatch.setattr(sampling, "MAX_ROWS", 100)
     running = request.getfixturevalue("threads")
     tasks = task_counter(running, "count_partition")
 

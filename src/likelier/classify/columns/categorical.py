@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 
 from likelier.classify.columns.category_matching import MIDNIGHT, TRUTHS, truths
-from likelier.classify.columns.column import Column, filled
+from likelier.classify.columns.column import Column, present_rows
 from likelier.classify.columns.numeric import Binned
 from likelier.classify.stats.events import Events
-from likelier.classify.stats.tally import Moves, Tally
+from likelier.classify.stats.tally import KeyMapping, Tally
 from likelier.runtime.arrays import Ints, factorise
 from likelier.tables.read.batches import RowBatch
 
-FEW = 10  # whole numbers with no more values than this are codes or small counts
-LEAST_LEVEL = 5  # rows; a rarer category stays out of the network, which would tie it to its row
+MAX_CATEGORY_NUMBERS = 10  # whole numbers with no more values than this are codes or small counts
+MIN_LEVEL = 5  # rows; a rarer category stays out of the network, which would tie it to its row
 
 
 @dataclass(frozen=True)
@@ -30,25 +30,27 @@ class Categorical(Column):
     levels: tuple[str, ...] = ()  # the categories that have codes
 
     def read(self, batch: RowBatch, missing: Sequence[str]) -> pl.Series:
-        places, distinct = batch.categories(self.name, missing)
+        indices, distinct = batch.categories(self.name, missing)
         distinct = distinct.str.replace(MIDNIGHT, "$1")
         if self.truths:
             spelt = {word: self.truths[truth] for word, truth in TRUTHS.items()}
             meant = distinct.str.to_lowercase().replace_strict(spelt, default=None)
             distinct = meant.cast(pl.String).zip_with(meant.is_not_null(), distinct)
-        return distinct.extend_constant(None, 1).gather(places)
+        return distinct.extend_constant(None, 1).gather(indices)
 
     def fitted(self, cells: pl.Series, *, plain: bool) -> Self:
         return replace(self, truths=truths(cells.drop_nulls().unique().sort().to_list()))
 
-    def successor(self, fresh: Column, tally: Tally, *, sure: bool) -> tuple[Column, Tally]:
+    def convert_kind(self, fresh: Column, tally: Tally, *, reliable: bool) -> tuple[Column, Tally]:
         """A few whole numbers may prove to be a range of them, and a few phrases to be text."""
         assert tally.words is not None
-        if self.given or not ((sure and not self.truths) or len(tally.words) > FEW):
+        if self.given or not (
+            (reliable and not self.truths) or len(tally.words) > MAX_CATEGORY_NUMBERS
+        ):
             return self, tally
-        if isinstance(fresh, Categorical) and sure:
+        if isinstance(fresh, Categorical) and reliable:
             return replace(self, counting=self.counting or fresh.counting), tally
-        if fresh.group == "text" and sure:
+        if fresh.group == "text" and reliable:
             return fresh, Tally.empty(words=True)
         numbers = tally.words.cast(pl.Float64, strict=False)
         if not isinstance(fresh, Binned) or numbers.has_nulls():
@@ -74,16 +76,16 @@ class Categorical(Column):
 
     def recoded(
         self, before: Tally, after: Tally, most: int, unit: float
-    ) -> tuple[Self, Moves | None]:
+    ) -> tuple[Self, KeyMapping | None]:
         rows = after.rows(len(levels := self.values(after)), unit)
         # Even one level is worth a code: its families then have these rows when a second comes.
         wider = self._with_levels(pl.DataFrame({"level": levels, "count": rows}), most)
         targets = wider.codes(pl.Series([*self.levels, None], dtype=pl.String))
-        return wider, Moves(np.arange(len(targets)), targets, np.ones(len(targets)))
+        return wider, KeyMapping(np.arange(len(targets)), targets, np.ones(len(targets)))
 
     def _with_levels(self, found: pl.DataFrame, most: int) -> Self:
         """With the levels that it has and, up to `most`, the commonest of those `found`."""
-        found = found.filter(pl.col("count") >= LEAST_LEVEL)
+        found = found.filter(pl.col("count") >= MIN_LEVEL)
         common = found.sort("count", "level", descending=[True, False])["level"].head(most)
         levels = [*dict.fromkeys([*self.levels, *common])][:most]
         # Shorter first puts counts in their order.
@@ -97,4 +99,4 @@ class Categorical(Column):
         return codes.cast(pl.Int64).fill_null(self.n_codes).to_numpy()
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
-        yield Events(len(cells), filled(cells), *factorise(cells.drop_nulls()))
+        yield Events(len(cells), present_rows(cells), *factorise(cells.drop_nulls()))

@@ -38,32 +38,30 @@ def truths(values: Sequence[str]) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Known:
+class CategoryMatcher:
     """The categories that a column had in training."""
 
     words: pl.Series
 
     def same(self, word: str) -> str | None:
         """The known category that means what `word` does, if there is exactly one."""
-        found = {
-            known for meaning in _meanings(word) for known in self._by_meaning[0].get(meaning, ())
-        }
+        found = {known for form in _canonical_forms(word) for known in self._index[0].get(form, ())}
         return found.pop() if len(found) == 1 else None
 
     def nearest(self, word: str) -> str | None:
         """The known count that is closest to `word`, if that is a count."""
-        counts = self._by_meaning[1]
+        counts = self._index[1]
         if not (counts and _is_count(word)):
             return None
         at = bisect(counts, (int(word), ""))
         return min(counts[max(at - 1, 0) : at + 1], key=lambda c: abs(c[0] - int(word)))[1]
 
     @cached_property
-    def _by_meaning(self) -> tuple[dict[str, list[str]], list[tuple[int, str]]]:
+    def _index(self) -> tuple[dict[str, list[str]], list[tuple[int, str]]]:
         index, words = defaultdict(list), self.words.to_list()
         for word in words:
-            for meaning in _meanings(word):
-                index[meaning].append(word)
+            for form in _canonical_forms(word):
+                index[form].append(word)
         return index, sorted((int(word), word) for word in words if _is_count(word))
 
 
@@ -71,7 +69,7 @@ def _is_count(word: str) -> bool:
     return word.isdecimal() and len(word) < 19
 
 
-def _meanings(word: str) -> set[str]:
+def _canonical_forms(word: str) -> set[str]:
     """What a category may stand for. 03/04/2024 has two meanings."""
     word = word.casefold()
     if len(word) > 40:

@@ -9,19 +9,19 @@ import polars as pl
 
 from likelier.classify.stats.events import Events
 from likelier.classify.stats.factors import Factor
-from likelier.classify.stats.likelihoods import Categories, Likelihood
-from likelier.classify.stats.tally import Amounts, Moves, Tally
+from likelier.classify.stats.likelihoods import CategoricalLikelihood, Likelihood
+from likelier.classify.stats.tally import Amounts, KeyMapping, Tally
 from likelier.runtime.arrays import Ints
 from likelier.tables.read.batches import RowBatch
 
 MISSING_CELL = "(missing)"
 # Smoothing to try. Each setting is searched in turn, starting from its first value, the safest.
-Search = dict[str, tuple[float, ...]]
+SearchGrid = dict[str, tuple[float, ...]]
 
 
 @dataclass(frozen=True)
 class Column:
-    """A column's settings."""
+    """A column's settings. Its field names, and its subclasses', are keys in model files."""
 
     kind: ClassVar[str]
     group: ClassVar[str] = ""  # "numeric" or "text"
@@ -59,10 +59,10 @@ class Column:
     ) -> Likelihood:
         """The events of a view, looked up in its tally."""
         if view == "presence":
-            return Categories(tally, class_rows, events)
+            return CategoricalLikelihood(tally, class_rows, events)
         return self._likelihood(tally, class_rows, events, plain)
 
-    def search(self, view: str, rows: float) -> Search:
+    def search(self, view: str, rows: float) -> SearchGrid:
         """The smoothing to try, when so many rows are counted."""
         return Column._search(self, rows) if view == "presence" else self._search(rows)
 
@@ -77,7 +77,7 @@ class Column:
         return [shown] * len(events.keys)
 
     def n_keys(self) -> int | None:
-        """The bound on its first view's keys, or None if they are places among strings."""
+        """The bound on its first view's keys, or None if they are indices into strings."""
         return None
 
     def values(self, tally: Tally) -> pl.Series:
@@ -85,8 +85,10 @@ class Column:
         assert tally.words is not None
         return tally.words
 
-    def successor(self, fresh: "Column", tally: Tally, *, sure: bool) -> tuple["Column", Tally]:
-        """What kind to become, and the first view's counts, now that new cells suggest `fresh`."""
+    def convert_kind(
+        self, fresh: "Column", tally: Tally, *, reliable: bool
+    ) -> tuple["Column", Tally]:
+        """The column and its counts, converted if new cells suggest the kind of `fresh`."""
         return self, tally
 
     def rebinned(self, tally: Tally, cells: pl.Series, unit: float) -> tuple[Self, Tally]:
@@ -115,7 +117,7 @@ class Column:
 
     def recoded(
         self, before: Tally, after: Tally, most: int, unit: float
-    ) -> tuple[Self, Moves | None]:
+    ) -> tuple[Self, KeyMapping | None]:
         """With up to `most` codes that suit the counts `after`, and where those `before` go."""
         return self, None
 
@@ -133,9 +135,9 @@ class Column:
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
-        return Categories(tally, class_rows, events)
+        return CategoricalLikelihood(tally, class_rows, events)
 
-    def _search(self, rows: float) -> Search:
+    def _search(self, rows: float) -> SearchGrid:
         return {"alpha": (1, 0.01, 0.1, 10)}
 
 
@@ -147,6 +149,6 @@ class Ignored(Column):
     views = ()
 
 
-def filled(cells: pl.Series) -> Ints:
+def present_rows(cells: pl.Series) -> Ints:
     """The rows whose cells are not missing."""
     return np.flatnonzero(cells.is_not_null().to_numpy())

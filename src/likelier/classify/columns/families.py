@@ -10,17 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from likelier.classify.columns.column import Column
-from likelier.classify.stats.tally import Moves, Tally
+from likelier.classify.stats.tally import KeyMapping, Tally
 from likelier.runtime.arrays import Floats, Ints
 
-MOST_PARENTS = 2
-MOST_CODES = 48
-MOST_CELLS = 2**19  # classes × combinations of codes in one family
+MAX_PARENTS = 2
+MAX_CODES = 48
+MAX_CELLS = 2**19  # classes × combinations of codes in one family
 
 
-def most_codes(n_classes: int) -> int:
+def max_codes(n_classes: int) -> int:
     """How many codes a column may have."""
-    return min(MOST_CODES, int((MOST_CELLS / n_classes) ** (1 / (1 + MOST_PARENTS))) - 1)
+    return min(MAX_CODES, int((MAX_CELLS / n_classes) ** (1 / (1 + MAX_PARENTS))) - 1)
 
 
 @dataclass(frozen=True)
@@ -50,18 +50,21 @@ class Family:
         table[tally.classes, tally.keys] = tally.counts
         return table
 
-    def recoded(self, tally: Tally, other: "Family", moves: Mapping[str, Moves]) -> Tally:
+    def recoded(self, tally: Tally, other: "Family", mapping: Mapping[str, KeyMapping]) -> Tally:
         """The counts under the keys of the same columns in another order, or with other codes."""
         names = [column.name for column in self.columns]
         codes = dict(zip(names, np.unravel_index(tally.keys, self.shape), strict=True))
         classes, counts = tally.classes, tally.counts
-        for name in filter(moves.__contains__, names):
-            at, moved, counts = moves[name].shares(codes[name], counts)
-            codes, classes = {n: each[at] for n, each in codes.items()} | {name: moved}, classes[at]
+        for name in filter(mapping.__contains__, names):
+            at, remapped, counts = mapping[name].split(codes[name], counts)
+            codes, classes = (
+                {n: each[at] for n, each in codes.items()} | {name: remapped},
+                classes[at],
+            )
         return Tally.of(other.keys(codes), classes, counts)
 
     def smoothed(self, table: Floats, spread: float) -> Floats:
-        """Each key's counts and, fading with distance in rank, those of its neighbours."""
+        """Counts smoothed over neighbouring codes, with the marginals under the code for "any"."""
         cube = table.reshape(-1, *self.shape)
         rows = cube.sum(axis=0)
         for axis, column in enumerate(self.columns):
@@ -76,23 +79,31 @@ class Family:
         return cube.reshape(len(table), -1)
 
     def evidence(
-        self, smoothed: Floats, keys: Ints, alpha: float, child: int = 0, own: Floats | None = None
+        self,
+        smoothed: Floats,
+        keys: Ints,
+        alpha: float,
+        child: int = 0,
+        self_counts: Floats | None = None,
     ) -> Floats:
         """The log ratio for column number `child`, classes by rows.
 
-        `own` is what each row itself added to the counts, if it is to be left out.
+        `self_counts` is what each row added to the counts, for leave-one-out scores.
         """
         stride, last = int(np.prod(self.shape[child + 1 :])), self.shape[child] - 1
         margins = keys + (last - keys // stride % (last + 1)) * stride
         counts, parents = smoothed.take(keys, axis=1), smoothed.take(margins, axis=1)
-        if own is not None:
-            counts, parents = np.maximum(counts - own, 0), np.maximum(parents - own, 0)
+        if self_counts is not None:
+            counts, parents = (
+                np.maximum(counts - self_counts, 0),
+                np.maximum(parents - self_counts, 0),
+            )
         # By Bayes' rule the ratio is also P(class | cell, parents) / P(class | parents). Each of
         # those has a Dirichlet prior, of strength alpha, centred on the one with less given.
         totals = smoothed[:, -1:]
         shares = np.where(totals > 0, totals / (totals.sum() or 1), 1e-9)
-        before = (parents + alpha * shares) / (parents.sum(axis=0) + alpha)
-        logs: Floats = np.log((counts / before + alpha) / (counts.sum(axis=0) + alpha))
+        given_parents = (parents + alpha * shares) / (parents.sum(axis=0) + alpha)
+        logs: Floats = np.log((counts / given_parents + alpha) / (counts.sum(axis=0) + alpha))
         logs *= margins != keys  # a missing cell is no evidence
         logs[totals[:, 0] == 0] = 0  # nor is any, for a class that came before the family
         return logs

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from likelier.classify.columns.column import Column, Search, filled
+from likelier.classify.columns.column import Column, SearchGrid, present_rows
 from likelier.classify.stats.events import Events
-from likelier.classify.stats.likelihoods import Bins, Likelihood, Normals
+from likelier.classify.stats.likelihoods import BinnedLikelihood, GaussianLikelihood, Likelihood
 from likelier.classify.stats.moments import MOMENT_KEYS
-from likelier.classify.stats.tally import Amounts, Moves, Tally
+from likelier.classify.stats.tally import Amounts, KeyMapping, Tally
 from likelier.runtime.arrays import Floats, Ints
 from likelier.tables.read.batches import RowBatch
 
@@ -21,8 +21,9 @@ SPREADS = (0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4)
 # Bins are cut around the very rows that are held out, so a held-out row may be alone in its bin
 # where a new row would fall in a neighbour's. Held-out loss cannot see that; these bounds can.
 FULL_BIN = 8  # rows in the average bin, before it may stand alone
-LEAST_REACH = 6  # rows that a spread must otherwise reach
-LOYALTY = 2.0  # how much an old edge is preferred, since counts on either side of it are exact
+MIN_KERNEL_ROWS = 6  # rows that the smoothing kernel must otherwise span
+# How much an old edge is preferred, since counts on either side of it are exact.
+INCUMBENT_BONUS = 2.0
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,15 @@ class Gaussian(Numeric):
         return MOMENT_KEYS
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
-        rows = filled(cells)
+        rows = present_rows(cells)
         yield Events(len(cells), rows, np.arange(len(rows)), numbers=cells.drop_nulls().to_numpy())
 
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
-        return Normals(tally, class_rows, events, plain=plain)
+        return GaussianLikelihood(tally, class_rows, events, plain=plain)
 
-    def _search(self, rows: float) -> Search:
+    def _search(self, rows: float) -> SearchGrid:
         return {"alpha": (1, 0.1, 10)}
 
 
@@ -70,12 +71,12 @@ class Binned(Numeric):
     kind = "binned"
 
     edges: tuple[float, ...] = ()  # between bins
-    steps: tuple[float, ...] = ()  # between codes
+    steps: tuple[float, ...] = ()  # the coarser edges between codes
 
     def fitted(self, cells: pl.Series, *, plain: bool) -> Self:
         values = cells.drop_nulls().to_numpy()
         bins = min(PLAIN_BINS, max(len(values) // 4, 2)) if plain else BINS
-        return replace(self, edges=_edges(values, bins, by_rows_alone=plain))
+        return replace(self, edges=_edges(values, bins, equal_frequency=plain))
 
     def n_keys(self) -> int:
         return len(self.edges) + 1
@@ -86,15 +87,20 @@ class Binned(Numeric):
     def rebinned(self, tally: Tally, cells: pl.Series, unit: float) -> tuple[Self, Tally]:
         """The counts of an old bin are shared among its parts as the new cells are."""
         values = cells.drop_nulls().to_numpy()
-        fresh = np.array(_edges(values, BINS, by_rows_alone=False))
+        fresh = np.array(_edges(values, BINS, equal_frequency=False))
         # A few new cells cannot say where in a bin its many old rows lie.
         new = np.bincount(np.searchsorted(self.edges, values), minlength=self.n_keys())
         few = new < np.minimum(tally.rows(len(new), unit), FULL_BIN)
         grid = np.union1d(self.edges, fresh[~few[np.searchsorted(self.edges, fresh)]])
         sizes = np.bincount(np.searchsorted(grid, values), minlength=len(grid) + 1)
-        rows = tally.moved(_moves(self.edges, grid, grid, sizes)).rows(len(sizes), unit) + sizes
-        edges = _thinned(grid, rows, BINS, self.edges)
-        return replace(self, edges=edges), tally.moved(_moves(self.edges, grid, edges, sizes))
+        rows = (
+            tally.remapped(_bin_mapping(self.edges, grid, grid, sizes)).rows(len(sizes), unit)
+            + sizes
+        )
+        edges = _merge_bins(grid, rows, BINS, self.edges)
+        return replace(self, edges=edges), tally.remapped(
+            _bin_mapping(self.edges, grid, edges, sizes)
+        )
 
     @property
     def n_codes(self) -> int:
@@ -105,20 +111,22 @@ class Binned(Numeric):
         return True
 
     def coded(self, cells: pl.Series, most: int) -> Self:
-        return replace(self, steps=_edges(cells.drop_nulls().to_numpy(), most, by_rows_alone=True))
+        return replace(
+            self, steps=_edges(cells.drop_nulls().to_numpy(), most, equal_frequency=True)
+        )
 
     def recoded(
         self, before: Tally, after: Tally, most: int, unit: float
-    ) -> tuple[Self, Moves | None]:
+    ) -> tuple[Self, KeyMapping | None]:
         if not self.edges:
             return self, None
         grid = np.union1d(self.steps, self.edges)
-        parts = _moves(self.edges, grid, grid, np.ones(len(grid) + 1))
-        old, rows = (each.moved(parts).rows(len(grid) + 1, unit) for each in (before, after))
-        steps = _thinned(grid, rows, most, self.steps)
-        moves = _moves(self.steps, grid, steps, old / (old.mean() or 1))
+        parts = _bin_mapping(self.edges, grid, grid, np.ones(len(grid) + 1))
+        old, rows = (each.remapped(parts).rows(len(grid) + 1, unit) for each in (before, after))
+        steps = _merge_bins(grid, rows, most, self.steps)
+        mapping = _bin_mapping(self.steps, grid, steps, old / (old.mean() or 1))
         missing = (len(self.steps) + 1, len(steps) + 1, 1)
-        return replace(self, steps=steps), Moves(*map(np.append, moves, missing))
+        return replace(self, steps=steps), KeyMapping(*map(np.append, mapping, missing))
 
     def uncoded(self) -> Self:
         return replace(self, links=(), steps=())
@@ -129,53 +137,53 @@ class Binned(Numeric):
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
         bins = np.searchsorted(self.edges, cells.drop_nulls().to_numpy())
-        yield Events(len(cells), filled(cells), bins)
+        yield Events(len(cells), present_rows(cells), bins)
 
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
-        return Bins(tally, class_rows, events, self.n_keys())
+        return BinnedLikelihood(tally, class_rows, events, self.n_keys())
 
-    def _search(self, rows: float) -> Search:
+    def _search(self, rows: float) -> SearchGrid:
         full = rows >= FULL_BIN * self.n_keys()
         usual = max(0.05, round(0.45 * rows ** (-1 / 3), 2))  # a histogram's best width falls so
-        spreads = [s for s in SPREADS if s != usual and (full or s * rows >= LEAST_REACH)]
+        spreads = [s for s in SPREADS if s != usual and (full or s * rows >= MIN_KERNEL_ROWS)]
         return {"spread": (usual, *spreads), "alpha": (0.02, *[0.002] * full, 0.2, 1)}
 
 
-def _edges(values: Floats, bins: int, *, by_rows_alone: bool) -> tuple[float, ...]:
+def _edges(values: Floats, bins: int, *, equal_frequency: bool) -> tuple[float, ...]:
     """Edges halfway between values, at quantiles."""
     values = np.sort(values)
     tops = distinct = np.unique(values)
     if len(distinct) > bins:
         tops = _quantiles([values], bins)
         # Where most rows share one value, quantiles of the rows alone would leave few bins.
-        if not by_rows_alone or (bins > PLAIN_BINS and len(tops) < 0.6 * bins):
+        if not equal_frequency or (bins > PLAIN_BINS and len(tops) < 0.6 * bins):
             tops = _quantiles([values, distinct], bins // 2)
     at = np.searchsorted(distinct, tops)
     at = at[at < len(distinct) - 1]
     return tuple(np.unique(distinct[at] / 2 + distinct[at + 1] / 2).tolist())
 
 
-def _thinned(grid: Floats, rows: Amounts, bins: int, old: Sequence[float]) -> tuple[float, ...]:
+def _merge_bins(grid: Floats, rows: Amounts, bins: int, old: Sequence[float]) -> tuple[float, ...]:
     """Some edges of a grid, by joining the neighbouring ranges that have fewest rows together."""
     edges, sizes = grid.tolist(), rows.astype(np.float64)
     kept = np.isin(grid, old)
     while len(edges) >= bins:
-        # New edges first compete with each other, for the few places that they may then win.
-        loyalty = LOYALTY if len(edges) < max(bins, kept.sum()) + bins // 3 else np.inf
+        # New edges first compete with each other, for the few slots that they may then win.
+        bonus = INCUMBENT_BONUS if len(edges) < max(bins, kept.sum()) + bins // 3 else np.inf
         costs = sizes[:-1] * sizes[1:] * (sizes[:-1] + sizes[1:]) + 1e-300  # 0 × ∞ is no number
-        at = int((costs * np.where(kept, loyalty, 1)).argmin())
+        at = int((costs * np.where(kept, bonus, 1)).argmin())
         sizes[at + 1] += sizes[at]
         sizes, kept = np.delete(sizes, at), np.delete(kept, at)
         del edges[at]
     return tuple(edges)
 
 
-def _moves(old: ArrayLike, grid: Floats, new: ArrayLike, sizes: Amounts) -> Moves:
+def _bin_mapping(old: ArrayLike, grid: Floats, new: ArrayLike, sizes: Amounts) -> KeyMapping:
     """From one set of edges to another, both within a grid whose ranges have these sizes."""
     sources, targets = (np.searchsorted(edges, [*grid, np.inf]) for edges in (old, new))
-    return Moves(sources, targets, sizes + 1e-3)
+    return KeyMapping(sources, targets, sizes + 1e-3)
 
 
 def _quantiles(sources: list[Floats], bins: int) -> Floats:

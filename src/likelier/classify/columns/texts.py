@@ -7,10 +7,14 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from likelier.classify.columns.column import Column, Search
-from likelier.classify.columns.tokens import RUNS, Tokens
+from likelier.classify.columns.column import Column, SearchGrid
+from likelier.classify.columns.tokens import NGRAMS, Tokens
 from likelier.classify.stats.events import Events
-from likelier.classify.stats.likelihoods import Likelihood, OtherClasses, WordsAndAbsences
+from likelier.classify.stats.likelihoods import (
+    BernoulliLikelihood,
+    ComplementLikelihood,
+    Likelihood,
+)
 from likelier.classify.stats.tally import Amounts, Tally
 from likelier.runtime.arrays import Ints
 
@@ -20,7 +24,7 @@ ALPHAS = (0.3, 0.01, 0.05, 1)
 
 @dataclass(frozen=True)
 class Multinomial(Column):
-    """A text as a bag of words, runs of words and pieces of words."""
+    """A text as a bag of words, word n-grams and character n-grams."""
 
     kind = "multinomial"
     group = "text"
@@ -38,18 +42,18 @@ class Multinomial(Column):
             return [shown]
         tokens, keys = Tokens(cells, plain=plain), events.keys.tolist()
         words = tokens.words.to_list()
-        if view not in RUNS:
+        if view not in NGRAMS:
             return [words[key] for key in keys]
-        marked = ["(start)", *(words[key] for key in tokens.keys.tolist()), "(end)"]
-        start = {key: at for at, key in enumerate(tokens.runs(RUNS[view])[1].tolist())}
-        return [" ".join(marked[start[key] : start[key] + RUNS[view]]) for key in keys]
+        padded = ["(start)", *(words[key] for key in tokens.keys.tolist()), "(end)"]
+        start = {key: at for at, key in enumerate(tokens.ngrams(NGRAMS[view])[1].tolist())}
+        return [" ".join(padded[start[key] : start[key] + NGRAMS[view]]) for key in keys]
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
         tokens, bits = Tokens(cells, plain=plain), len(cells).bit_length()
         found: dict[int, tuple[Ints, Ints]] = {}
         for view in views:
-            if (length := RUNS.get(view, 1)) not in found:
-                rows, keys = tokens.runs(length) if view in RUNS else (tokens.rows, tokens.keys)
+            if (length := NGRAMS.get(view, 1)) not in found:
+                rows, keys = tokens.ngrams(length) if view in NGRAMS else (tokens.rows, tokens.keys)
                 if not (plain and self.repeats):
                     # Words come in bursts, so a second use in one text is little more evidence.
                     both = keys << bits
@@ -60,12 +64,12 @@ class Multinomial(Column):
                 found[length] = rows, keys
             yield Events(
                 len(cells),
-                *(found.pop(length) if view in RUNS else found[length]),
+                *(found.pop(length) if view in NGRAMS else found[length]),
                 words=tokens.words if view == "words" else None,
                 pieces=tokens.pieces() if view == "pieces" else None,
             )
 
-    def _search(self, rows: float) -> Search:
+    def _search(self, rows: float) -> SearchGrid:
         return {"focus": (0, 0.5, 1), "alpha": ALPHAS, "damping": (0.5, 0.25, 0.75)}
 
 
@@ -80,9 +84,9 @@ class Bernoulli(Multinomial):
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
-        return WordsAndAbsences(tally, class_rows, events)
+        return BernoulliLikelihood(tally, class_rows, events)
 
-    def _search(self, rows: float) -> Search:
+    def _search(self, rows: float) -> SearchGrid:
         return {"alpha": ALPHAS}
 
 
@@ -96,4 +100,4 @@ class Complement(Multinomial):
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
-        return OtherClasses(tally, class_rows, events)
+        return ComplementLikelihood(tally, class_rows, events)

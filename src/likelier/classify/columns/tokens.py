@@ -1,4 +1,4 @@
-"""Text as words, runs of words and pieces of words. Saved models depend on these rules."""
+"""Words, word n-grams and character n-grams (pieces). Saved models depend on these rules."""
 
 from functools import cached_property
 
@@ -7,22 +7,22 @@ import polars as pl
 
 from likelier.runtime.arrays import Hashes, Ints, factorise, ranges, scramble
 
-# In scripts written without spaces a character stands for a word, and runs of them do the rest.
+# In scripts written without spaces a character stands for a word, and n-grams do the rest.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # Words of two characters or more, as scikit-learn's CountVectorizer finds them.
 PLAIN_WORD = rf"[{UNSPACED}&&[\p{{L}}\p{{N}}]]|[[\p{{L}}\p{{N}}_]--{UNSPACED}]{{2,}}"
 # Any word, and any other character: "£" and "!" are evidence too.
 WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+|\S"
-RUNS = {"pairs": 2, "triples": 3}
+NGRAMS = {"pairs": 2, "triples": 3}
 LONGEST_WORD = 100  # characters that count; anything longer is data, and costly to cut up
-PIECE = 4  # characters, counting a mark at each end of the word
-# Runs and pieces are hashed to this many bits, so that memory stops growing with the rows.
+PIECE_LENGTH = 4  # characters, counting a mark at each end of the word
+# N-grams are hashed to this many bits, so that memory stops growing with the rows.
 HASH_BITS = 20
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tokens:
-    """The words of some texts, in order: `keys` are places in the sorted distinct `words`."""
+    """The words of some texts, in order: `keys` are indices into the sorted distinct `words`."""
 
     def __init__(self, texts: pl.Series, *, plain: bool) -> None:
         # Splitting at spaces is cheap, and leaves only the distinct chunks to the regex.
@@ -41,39 +41,41 @@ class Tokens:
         self.rows: Ints = np.repeat(np.arange(len(texts)), self.lengths)
         self.keys: Ints = keys.take(ranges((np.cumsum(sizes) - sizes).take(chunk_of), lengths))
 
-    def runs(self, length: int) -> tuple[Ints, Ints]:
-        """The row and hash of each run of `length` words. A text's start and end count as words."""
-        hashes, rows = self._marked
+    def ngrams(self, length: int) -> tuple[Ints, Ints]:
+        """The row and hash of each `length`-word n-gram. A text's start and end count as words."""
+        hashes, rows = self._padded_hashes
         inside = rows[: len(rows) - length + 1] == rows[length - 1 :]
         return rows[length - 1 :][inside], _window_hashes(hashes, length)[inside]
 
     def pieces(self) -> tuple[Ints, Ints]:
         """The word and hash of each piece of the distinct words. All digits are alike."""
-        characters, owners = self._spelling
+        characters, word_ids = self._characters
         digit = (characters >= ord("0")) & (characters <= ord("9"))
-        inside = owners[: len(owners) - PIECE + 1] == owners[PIECE - 1 :]
-        hashes = _window_hashes(scramble(np.where(digit, ord("0"), characters)), PIECE)
-        return owners[PIECE - 1 :][inside], hashes[inside]
+        inside = word_ids[: len(word_ids) - PIECE_LENGTH + 1] == word_ids[PIECE_LENGTH - 1 :]
+        hashes = _window_hashes(scramble(np.where(digit, ord("0"), characters)), PIECE_LENGTH)
+        return word_ids[PIECE_LENGTH - 1 :][inside], hashes[inside]
 
     @cached_property
-    def _spelling(self) -> tuple[Ints, Ints]:
+    def _characters(self) -> tuple[Ints, Ints]:
         """The characters of the distinct words, each between spaces, and whose they are."""
-        marked = " " + self.words + " "
-        codes = np.frombuffer(marked.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
-        lengths = marked.str.len_chars().to_numpy()
-        return codes.astype(np.int64), np.repeat(np.arange(len(marked)), lengths)
+        padded = " " + self.words + " "
+        codes = np.frombuffer(padded.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
+        lengths = padded.str.len_chars().to_numpy()
+        return codes.astype(np.int64), np.repeat(np.arange(len(padded)), lengths)
 
     @cached_property
-    def _marked(self) -> tuple[Hashes, Ints]:
+    def _padded_hashes(self) -> tuple[Hashes, Ints]:
         """The hash and row of each word, with a zero before and after each text that has any."""
-        characters, owners = self._spelling
-        starts = np.searchsorted(owners, np.arange(len(self.words)))
-        places = np.arange(len(owners)) - starts[owners]
-        word_hashes = np.add.reduceat(scramble(places << 32 | characters), starts)
-        marks = 2 * (self.lengths > 0)
-        rows = np.repeat(np.arange(self.n_texts), self.lengths + marks)
+        characters, word_ids = self._characters
+        starts = np.searchsorted(word_ids, np.arange(len(self.words)))
+        positions = np.arange(len(word_ids)) - starts[word_ids]
+        word_hashes = np.add.reduceat(scramble(positions << 32 | characters), starts)
+        padding = 2 * (self.lengths > 0)
+        rows = np.repeat(np.arange(self.n_texts), self.lengths + padding)
         hashes = np.zeros(len(rows), dtype=np.uint64)
-        hashes[np.arange(len(self.rows)) + np.cumsum(marks)[self.rows] - 1] = word_hashes[self.keys]
+        hashes[np.arange(len(self.rows)) + np.cumsum(padding)[self.rows] - 1] = word_hashes[
+            self.keys
+        ]
         return hashes, rows
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from likelier.classify.columns.categorical import Categorical
-from likelier.classify.columns.category_matching import Known
+from likelier.classify.columns.category_matching import CategoryMatcher
 from likelier.classify.columns.column import Column
 from likelier.classify.model.counts import EventCounts
 from likelier.classify.model.settings import ClassifierSettings
-from likelier.classify.model.tuning_stats import Trials
+from likelier.classify.model.tuning_stats import TuningStats
 from likelier.classify.model.unseen import Unseen
 from likelier.classify.stats.factors import Factor
 from likelier.classify.stats.likelihoods import Likelihood, log_prior
@@ -21,7 +21,7 @@ from likelier.runtime.arrays import Floats, log_softmax
 from likelier.runtime.threads import in_threads
 from likelier.tables.read.batches import THREADS, RowBatch
 
-MOST_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
+MAX_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
 NO_EVIDENCE, NEAREST = "are no evidence", "are read as the nearest count that was seen"
 Cells = Mapping[str, pl.Series]
 
@@ -32,7 +32,7 @@ class Classifier:
 
     settings: ClassifierSettings
     counts: EventCounts
-    trials: Trials | None = None  # from the first update that changes the settings
+    stats: TuningStats | None = None  # from the first update that changes the settings
 
     def prior(self) -> Floats:
         """The score of a row with no evidence, as a column."""
@@ -82,8 +82,8 @@ class Classifier:
                     known.append(likelihood.lengths(terms))
                 yield (column.name,), factor.weight * likelihood.of_rows(factor, terms)
             if known:
-                strange = own.filter(np.sum(known, axis=0) == 0).drop_nulls()
-                unseen.note(column.name, f"have no known word, and {NO_EVIDENCE}", strange)
+                unknown_texts = own.filter(np.sum(known, axis=0) == 0).drop_nulls()
+                unseen.note(column.name, f"have no known word, and {NO_EVIDENCE}", unknown_texts)
         yield from self.family_terms(cells)
 
     def scores(self, batch: RowBatch, unseen: Unseen) -> Floats:
@@ -101,7 +101,7 @@ class Classifier:
 
     def parts(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
         """The rows, in parts that are small enough to score at once."""
-        size = MOST_WORK // len(self.counts.classes)
+        size = MAX_WORK // len(self.counts.classes)
         texts = [column.name for column in self.settings.used if column.group == "text"]
         return (part for batch in batches for part in batch.split(size, texts))
 
@@ -125,31 +125,37 @@ class Classifier:
                 "the other (--like MODEL, or like=model in Python)."
             )
         chosen_for = max(self.settings.chosen_for, other.settings.chosen_for)
-        # Two shards' trials may share their past, so they do not add. The longer one goes on.
-        trials = [each for each in (self.trials, other.trials) if each]
-        longer = max(trials, key=lambda each: (each.counts.rows, each.pull.tobytes()), default=None)
+        # Two shards' tuning statistics may overlap, so keep those with more rows.
+        stats = [each for each in (self.stats, other.stats) if each]
+        longer = max(
+            stats, key=lambda each: (each.counts.rows, each.linear_term.tobytes()), default=None
+        )
         settings = replace(self.settings, chosen_for=chosen_for)
         return Classifier(settings, self.counts + other.counts, longer)
 
     def _matched(
         self, column: Categorical, cells: pl.Series, batch: RowBatch, unseen: Unseen
     ) -> pl.Series:
-        distinct, known = cells.drop_nulls().unique(), self._known[column.name]
+        distinct, known = cells.drop_nulls().unique(), self._matchers[column.name]
         new = distinct.filter(self.counts.tallies[column.name, "value"].keys_of(distinct) < 0)
         if new.is_empty():
             return cells
-        same = {word: twin for word in new if (twin := known.same(word))}
+        same = {word: match for word in new if (match := known.same(word))}
         rest = [word for word in new if word not in same]
-        near = {word: twin for word in rest if column.counting and (twin := known.nearest(word))}
+        near = {word: match for word in rest if column.counting and (match := known.nearest(word))}
         written = batch.texts(column.name, ())
         for outcome, words in ((NEAREST, [*near]), (NO_EVIDENCE, [*{*rest} - {*near}])):
             unseen.note(column.name, outcome, written.filter(cells.is_in(words)))
         return cells.replace(same | near)
 
     @cached_property
-    def _known(self) -> dict[str, Known]:
+    def _matchers(self) -> dict[str, CategoryMatcher]:
         tallies = self.counts.tallies.items()
-        return {key[0]: Known(tally.words) for key, tally in tallies if tally.words is not None}
+        return {
+            key[0]: CategoryMatcher(tally.words)
+            for key, tally in tallies
+            if tally.words is not None
+        }
 
     @cached_property
     def _tables(self) -> list[Floats]:

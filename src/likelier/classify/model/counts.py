@@ -46,11 +46,11 @@ class EventCounts:
         if classes == self.classes:
             return self
         check_classes(len(classes))
-        place = {name: at for at, name in enumerate(classes)}
-        places = np.array([place[name] for name in self.classes], dtype=np.int64)
+        class_id = {name: at for at, name in enumerate(classes)}
+        class_ids = np.array([class_id[name] for name in self.classes], dtype=np.int64)
         class_rows = np.zeros(len(classes), dtype=self.class_rows.dtype)
-        class_rows[places] = self.class_rows
-        tallies = {key: tally.reclassed(places) for key, tally in self.tallies.items()}
+        class_rows[class_ids] = self.class_rows
+        tallies = {key: tally.with_class_ids(class_ids) for key, tally in self.tallies.items()}
         return replace(self, classes=classes, class_rows=class_rows, tallies=tallies)
 
     def __add__(self, other: "EventCounts") -> "EventCounts":
@@ -145,10 +145,10 @@ def counted_rows(batch: RowBatch, labels: pl.Series, weight: str | None) -> Flag
 
 
 def total(parts: Iterable[EventCounts]) -> EventCounts:
-    """The sum of many counts. Parts wait until they rival the sum, so the time stays linear."""
-    waiting, size = [EventCounts()], 0
+    """The sum of many counts. Parts are added in bulk, so the time stays linear."""
+    pending, size = [EventCounts()], 0
     for part in parts:
-        waiting.append(part)
-        if (size := size + part.nbytes) >= waiting[0].nbytes / 2:
-            waiting, size = [EventCounts.sum(waiting)], 0
-    return EventCounts.sum(waiting)
+        pending.append(part)
+        if (size := size + part.nbytes) >= pending[0].nbytes / 2:
+            pending, size = [EventCounts.sum(pending)], 0
+    return EventCounts.sum(pending)

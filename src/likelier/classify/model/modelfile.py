@@ -14,14 +14,14 @@ import polars as pl
 
 from likelier.classify.columns import KINDS
 from likelier.classify.columns.column import Column
-from likelier.classify.columns.families import MOST_CODES, MOST_PARENTS
+from likelier.classify.columns.families import MAX_CODES, MAX_PARENTS
 from likelier.classify.columns.numeric import BINS, Binned, Gaussian
 from likelier.classify.columns.tokens import HASH_BITS
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import LIMITS, EventCounts, check_limit, typed_labels
 from likelier.classify.model.settings import ClassifierSettings
-from likelier.classify.model.tuning_stats import MOST_TERMS, VECTORS, Trials
-from likelier.classify.stats.factors import FAMILY, Factor, Key, Link, key_of
+from likelier.classify.model.tuning_stats import MAX_TERMS, TERM_ARRAYS, TuningStats
+from likelier.classify.stats.factors import FAMILY, ColumnFactor, Factor, Key, candidate_key
 from likelier.classify.stats.moments import normals
 from likelier.classify.stats.tally import Amounts, Tally
 from likelier.errors import ModelError
@@ -30,6 +30,9 @@ from likelier.io.files import StrPath
 
 KIND = "classifier"
 LARGEST = 1e30  # of any setting
+# The tuning statistics that have a number for each term, and the names of their arrays in a file.
+STORED_AS = {"linear_term": "pull", "class_mix": "mix", "missed_rows": "absent"}
+STATS_ARRAYS = {name: f"trials.{STORED_AS.get(name, name)}" for name in TERM_ARRAYS}
 
 
 def save(model: Classifier, path: StrPath) -> None:
@@ -47,11 +50,11 @@ def _contents(model: Classifier) -> tuple[dict[str, Any], dict[str, Any]]:
     counts = model.counts
     arrays: dict[str, Any] = {"class_rows": counts.class_rows}
     tallies = {_name(key, model.settings): counts.tallies[key] for key in model.settings.tally_keys}
-    if trials := model.trials:
-        candidates = trials.counts.with_classes(counts.classes).tallies.items()
+    if stats := model.stats:
+        candidates = stats.counts.with_classes(counts.classes).tallies.items()
         tallies |= {f"trials.{_name(key, model.settings)}": tally for key, tally in candidates}
-        arrays |= {f"trials.{name}": getattr(trials, name) for name in VECTORS}
-        arrays["trials.curvature"] = trials.curvature[np.tri(len(trials.terms), dtype=bool)]
+        arrays |= {key: getattr(stats, name) for name, key in STATS_ARRAYS.items()}
+        arrays["trials.curvature"] = stats.hessian[np.tri(len(stats.terms), dtype=bool)]
     for name, tally in tallies.items():
         arrays[f"{name}.cells"], arrays[f"{name}.counts"] = tally.cells, tally.counts
         if tally.words is not None:
@@ -65,13 +68,13 @@ def _contents(model: Classifier) -> tuple[dict[str, Any], dict[str, Any]]:
         "label_types": sorted(counts.label_types),
         "rows": counts.rows,
     }
-    if trials:
+    if stats:
         about["trials"] = {
-            "candidates": trials.candidates,
-            "terms": [[name, f.view, f.alpha, f.spread, *f.parents] for name, f in trials.terms],
-            "rows": [trials.counts.rows, trials.rows, trials.inherited_rows],
-            "pooled_test": trials.pooled_test,
-            "shrinkage": trials.inherited_shrinkage,
+            "candidates": stats.candidates,
+            "terms": [[name, f.view, f.alpha, f.spread, *f.parents] for name, f in stats.terms],
+            "rows": [stats.counts.rows, stats.rows, stats.inherited_rows],
+            "pooled_test": stats.pooled_test,
+            "shrinkage": stats.inherited_shrinkage,
         }
     about = asdict(model.settings) | about
     if about["shrinkage"] == 1:  # the default, so a file without it is saved again unchanged
@@ -112,7 +115,7 @@ def _classifier(stored: storage.Stored, name: str) -> Classifier:
             stored = _from_format_1(stored)
         settings = _settings(stored.settings)
         counts = _counts(stored, settings)
-        return Classifier(settings, counts, _trials(stored, settings, counts))
+        return Classifier(settings, counts, _tuning_stats(stored, settings, counts))
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         raise ModelError(
             f"{name} is damaged: its settings and counts do not fit together. Train it again."
@@ -121,7 +124,7 @@ def _classifier(stored: storage.Stored, name: str) -> Classifier:
 
 def _name(key: Key, settings: ClassifierSettings) -> str:
     """What a tally's arrays are called. Columns go by their numbers."""
-    column, *parents = (str(settings.places[name]) for name in (key[0], *key[2:]))
+    column, *parents = (str(settings.column_index[name]) for name in (key[0], *key[2:]))
     return ".".join([column, key[1], *parents])
 
 
@@ -158,9 +161,9 @@ def _settings(stored: dict[str, Any]) -> ClassifierSettings:
     _require(settings.used and len(settings.by_name) == len(columns))
     _require(settings.plain or all(f.alpha for column in columns for f in column.factors))
     for column, link, members in settings.families():
-        _require(link.view == FAMILY and link.alpha and 0 < len(link.parents) <= MOST_PARENTS)
+        _require(link.view == FAMILY and link.alpha and 0 < len(link.parents) <= MAX_PARENTS)
         _require(len({column.name, *link.parents}) == len(members.columns))
-        _require(all(0 < each.n_codes <= MOST_CODES for each in members.columns))
+        _require(all(0 < each.n_codes <= MAX_CODES for each in members.columns))
     return settings
 
 
@@ -232,16 +235,16 @@ def _counts(stored: storage.Stored, settings: ClassifierSettings) -> EventCounts
     return EventCounts(classes, class_rows, tallies, label_types, rows=rows)
 
 
-def _trials(
+def _tuning_stats(
     stored: storage.Stored, settings: ClassifierSettings, counts: EventCounts
-) -> Trials | None:
+) -> TuningStats | None:
     if not (about := stored.settings.get("trials")):
         return None
     tallies = {}
     for names in map(_distinct, about["candidates"]):
-        each, key = settings.family(names), key_of(names)
-        _require(1 < len(names) <= 1 + MOST_PARENTS and [*names] == sorted(names))
-        _require(all(0 < column.n_codes <= MOST_CODES for column in each.columns))
+        each, key = settings.family(names), candidate_key(names)
+        _require(1 < len(names) <= 1 + MAX_PARENTS and [*names] == sorted(names))
+        _require(all(0 < column.n_codes <= MAX_CODES for column in each.columns))
         name = f"trials.{_name(key, settings)}"
         tallies[key] = _tally(stored.arrays, name, each.size, len(counts.classes))
         _require((tallies[key].counts > 0).all())
@@ -249,22 +252,22 @@ def _trials(
     # Release 0.2.0 ran no score tests, and shrank no weights.
     arrays = dict.fromkeys(("trials.score", "trials.information"), np.zeros(len(terms)).data)
     arrays |= stored.arrays
-    vectors: dict[str, Any] = {n: _amounts(arrays[f"trials.{n}"], "d") for n in VECTORS}
+    vectors: dict[str, Any] = {n: _amounts(arrays[key], "d") for n, key in STATS_ARRAYS.items()}
     _require(
-        {len(each) for each in vectors.values()} == {len(terms)} and len(terms) <= 2 * MOST_TERMS
+        {len(each) for each in vectors.values()} == {len(terms)} and len(terms) <= 2 * MAX_TERMS
     )
-    _require(all(vectors[name].min() >= 0 for name in ("mix", "absent", "information")))
-    curvature = np.zeros((len(terms), len(terms)), dtype=np.float32)
+    _require(all(vectors[name].min() >= 0 for name in ("class_mix", "missed_rows", "information")))
+    hessian = np.zeros((len(terms), len(terms)), dtype=np.float32)
     lower = np.tri(len(terms), dtype=bool)
-    curvature[lower] = curvature.T[lower] = _amounts(stored.arrays["trials.curvature"], "f")
-    _require(curvature.diagonal().min() >= 0)
+    hessian[lower] = hessian.T[lower] = _amounts(stored.arrays["trials.curvature"], "f")
+    _require(hessian.diagonal().min() >= 0)
     counted, rows, inherited = map(_number, about["rows"])
     candidates = replace(counts, tallies=tallies, rows=int(counted))
     score, information = about.get("pooled_test", (0, 0))
-    return Trials(
+    return TuningStats(
         candidates,
         terms,
-        curvature,
+        hessian,
         pooled_test=(_number(score, -LARGEST), _number(information)),
         inherited_shrinkage=_share(about.get("shrinkage", 1)),
         rows=rows,
@@ -273,7 +276,7 @@ def _trials(
     )
 
 
-def _term(name: str, view: str, alpha: float, spread: float, *parents: str) -> Link:
+def _term(name: str, view: str, alpha: float, spread: float, *parents: str) -> ColumnFactor:
     _strings([name, view, *parents])
     return name, Factor(view, _number(alpha), 0.0, _number(spread), parents=parents)
 
@@ -305,8 +308,8 @@ def _strings(values: list[str]) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _number(value: float, least: float = 0) -> float:
-    _require(least <= value <= LARGEST)
+def _number(value: float, minimum: float = 0) -> float:
+    _require(minimum <= value <= LARGEST)
     return float(value)
 
 

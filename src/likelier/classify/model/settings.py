@@ -28,7 +28,7 @@ COMPARED = {
 
 @dataclass(frozen=True)
 class ClassifierSettings:
-    """Everything in a model but its counts."""
+    """Everything in a model but its counts. The fields' names are keys in model files."""
 
     label: str
     columns: tuple[Column, ...]
@@ -38,7 +38,7 @@ class ClassifierSettings:
     offsets: Mapping[str, float] = field(default_factory=dict)  # calibration, by class
     tuned_on: int = 0  # held-out rows
     chosen_for: int = 0  # the size, in rows, of the model that these settings suit
-    sampled: int = 0  # the rows from which kinds and bins came
+    sampled: int = 0  # the size of the sample from which kinds and bins were inferred
     fixed_alpha: bool = False  # the user gave it, so it is every factor's too
     unit: float = 1.0  # the weight of an average row, by which pseudo-counts are scaled
     weight: str | None = None  # the column of rows' weights
@@ -53,7 +53,7 @@ class ClassifierSettings:
         return {column.name: column for column in self.columns}
 
     @cached_property
-    def places(self) -> dict[str, int]:
+    def column_index(self) -> dict[str, int]:
         return {column.name: at for at, column in enumerate(self.columns)}
 
     @cached_property

@@ -9,7 +9,7 @@ from likelier.classify.model.counts import check_classes
 from likelier.classify.model.decisions import Costs, check_costs
 from likelier.classify.model.settings import Options
 from likelier.classify.report.evaluation import Evaluation
-from likelier.classify.train.training import Local, train
+from likelier.classify.train.training import LocalTables, train
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import factorise, scramble
 from likelier.runtime.progress import progress
@@ -35,19 +35,19 @@ class Fold:
         return self.table.columns
 
     def batches(self) -> Iterator[RowBatch]:
-        dealt: dict[str | None, int] = {}
+        assigned: dict[str | None, int] = {}
         for batch in self.table.batches():
-            places, names = factorise(batch.labels(self.options.label, self.options.missing))
+            class_ids, names = factorise(batch.labels(self.options.label, self.options.missing))
             check_classes(len(names))
-            turns = np.zeros(len(batch), dtype=np.int64)
-            for place, name in enumerate([None, *names], -1):
-                at = np.flatnonzero(places == place)
-                first = dealt.setdefault(name, len(dealt) * self.folds << 32)
-                turns[at] = first + np.arange(len(at))
-                dealt[name] += len(at)
+            positions = np.zeros(len(batch), dtype=np.int64)
+            for class_id, name in enumerate([None, *names], -1):
+                at = np.flatnonzero(class_ids == class_id)
+                first = assigned.setdefault(name, len(assigned) * self.folds << 32)
+                positions[at] = first + np.arange(len(at))
+                assigned[name] += len(at)
             # Each class is dealt round the folds, every round starting at a random one.
-            starts = scramble(turns // self.folds ^ self.options.seed % 2**63) >> np.uint64(32)
-            folds = (turns + starts.astype(np.int64)) % self.folds
+            starts = scramble(positions // self.folds ^ self.options.seed % 2**63) >> np.uint64(32)
+            folds = (positions + starts.astype(np.int64)) % self.folds
             yield batch.where((folds == self.number) == self.inside)
 
 
@@ -64,7 +64,7 @@ def cross_validate(table: Table, options: Options, folds: int, costs: Costs) -> 
         raise LikelierError(f"{table.name} has {rows} labelled rows: too few for {folds} folds.")
     with progress("Cross-validating", folds) as advance:
         for number in range(folds):
-            model = train(Local([Fold(table, options, number, folds, inside=False)]), options)
+            model = train(LocalTables([Fold(table, options, number, folds, inside=False)]), options)
             evaluation.empty = 0  # every pass meets all of them
             held_out = Fold(table, options, number, folds, inside=True)
             evaluation.add(model, held_out.batches(), options.label)

@@ -9,7 +9,7 @@ from likelier.classify.report.charts import COLOUR, legible
 from likelier.io.files import StrPath
 from likelier.io.plots import drawing
 
-MOST_ALONE = 24  # columns without links that are drawn
+MAX_ALONE = 24  # columns without links that are drawn
 WIDTH, HEIGHT = 3.0, 0.62  # inches for each column of the table
 
 
@@ -21,15 +21,15 @@ def draw_network(settings: ClassifierSettings, path: StrPath) -> None:
         if column.name not in settings.linked and any(f.weight for f in column.factors)
     ]
     layers = _layers(settings)
-    shown = alone[:MOST_ALONE]
+    shown = alone[:MAX_ALONE]
     tall = max([*map(len, layers), min(len(shown), 8), 1])
     stacks = layers + [shown[at : at + tall] for at in range(0, len(shown), tall)]
-    place = {
+    position = {
         name: (x, (y + 0.5) / len(stack) + 0.15 * (-1) ** x / tall * (x < len(layers)))
         for x, stack in enumerate(stacks)
         for y, name in enumerate(stack)
     }
-    (label, *names), fonts = legible([settings.label, *place], "column")
+    (label, *names), fonts = legible([settings.label, *position], "column")
     size = max(WIDTH * len(stacks), 7), HEIGHT * max(tall, 4) + 1.2
     with warnings.catch_warnings(), drawing(path, size) as figure:
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -40,11 +40,11 @@ def draw_network(settings: ClassifierSettings, path: StrPath) -> None:
         title = f"Arrows go from parent to child.\n{label} is a parent of every column too.{more}"
         axes.set_title(title, fontfamily=fonts, fontsize=10)
         boxes = {}
-        for name, text in zip(place, names, strict=True):
+        for name, text in zip(position, names, strict=True):
             fill = "#dce9f7" if name in settings.linked else "#f0f0f0"
             box = {"boxstyle": "round,pad=0.4", "fc": fill, "ec": "grey"}
             style = {"ha": "center", "va": "center", "fontfamily": fonts, "size": 9}
-            boxes[name] = axes.text(*place[name], text, style, bbox=box)
+            boxes[name] = axes.text(*position[name], text, style, bbox=box)
         arrow = {"arrowstyle": "-|>", "color": COLOUR, "connectionstyle": "arc3,rad=0.08"}
         for column in settings.used:
             for parent in column.parents:

@@ -12,12 +12,12 @@ from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import check_classes
 from likelier.classify.model.decisions import Costs, decide
 from likelier.classify.model.unseen import Unseen
-from likelier.classify.report.ranking_metrics import ScoredRows, Separation
+from likelier.classify.report.ranking_metrics import RankingMetrics, ScoredRows
 from likelier.runtime.arrays import Floats, Ints
 from likelier.tables.read.batches import RowBatch
 
 BINS = 10
-LEAST_LOG = math.log(1e-15)  # what a class that the model rules out, or lacks, costs
+MIN_LOG = math.log(1e-15)  # what a class that the model rules out, or lacks, costs
 
 
 class ClassScore(NamedTuple):
@@ -47,16 +47,16 @@ class Evaluation:
     def add(self, model: Classifier, batches: Iterable[RowBatch], label: str) -> None:
         """Score the labelled rows of some batches."""
         names, missing = model.counts.classes, model.settings.missing
-        place = {name: at for at, name in enumerate(names)}
+        class_id = {name: at for at, name in enumerate(names)}
         for batch in batches:
             labelled = batch.where(batch.labels(label, missing).is_not_null().to_numpy())
             self.unlabelled += len(batch) - len(labelled)
             self.empty += batch.empty
             for part, logs in model.log_posteriors([labelled], self.unseen):
                 labels = part.labels(label, missing).to_list()
-                actual, best = np.array([place.get(x, -1) for x in labels]), logs.argmax(axis=0)
-                truth = np.where(actual < 0, LEAST_LOG, logs[actual, np.arange(len(part))])
-                self.loss -= float(np.maximum(truth, LEAST_LOG).sum())
+                actual, best = np.array([class_id.get(x, -1) for x in labels]), logs.argmax(axis=0)
+                truth = np.where(actual < 0, MIN_LOG, logs[actual, np.arange(len(part))])
+                self.loss -= float(np.maximum(truth, MIN_LOG).sum())
                 chosen = (names[at] for at in decide(logs, names, self.costs))
                 self.confusion.update(zip(labels, chosen, strict=True))
                 self.scores.add(names, logs, labels)
@@ -87,21 +87,23 @@ class Evaluation:
     @property
     def cost(self) -> float:
         """The mean cost of a row."""
-        wrong = ((actual, n) for (actual, said), n in self.confusion.items() if actual != said)
+        wrong = (
+            (actual, n) for (actual, predicted), n in self.confusion.items() if actual != predicted
+        )
         return sum(self.costs.get(actual, 1) * n for actual, n in wrong) / self.rows
 
     @property
     def positive(self) -> str | None:
-        """The rarer of two classes, for which `separation` speaks."""
+        """The rarer of two classes, which `ranking_metrics` describes."""
         rows = self.class_rows
         return min(sorted(rows, reverse=True), key=rows.__getitem__) if len(rows) == 2 else None
 
-    def separation(self) -> Separation:
+    def ranking_metrics(self) -> RankingMetrics:
         """That of the `positive` class, or else the mean over classes."""
         names = self.class_rows if self.positive is None else [self.positive]
-        each = [found for found in map(self.scores.separation, names) if found.auc is not None]
+        each = [found for found in map(self.scores.ranking_metrics, names) if found.auc is not None]
         means = np.array(each, dtype=float).mean(axis=0).tolist() if each else [None, None]
-        return Separation(*means)
+        return RankingMetrics(*means)
 
     def baseline(self) -> dict[str, float]:
         """The best figures that can be had from the classes' shares alone."""
@@ -126,14 +128,16 @@ class Evaluation:
 
     def reliability(self) -> list[tuple[float, float, int]]:
         """The mean confidence, accuracy and rows of each bin that has any."""
-        return [(sure / n, hits / n, int(n)) for n, hits, sure in self.bins.T.tolist() if n]
+        return [
+            (confidence / n, hits / n, int(n)) for n, hits, confidence in self.bins.T.tolist() if n
+        ]
 
     def matrix(self) -> Ints:
         """Rows by actual class, down, and predicted class, across."""
-        place = {name: at for at, name in enumerate(self.classes)}
-        matrix = np.zeros((len(place), len(place)), dtype=np.int64)
+        class_id = {name: at for at, name in enumerate(self.classes)}
+        matrix = np.zeros((len(class_id), len(class_id)), dtype=np.int64)
         for (actual, predicted), rows in self.confusion.items():
-            matrix[place[actual], place[predicted]] = rows
+            matrix[class_id[actual], class_id[predicted]] = rows
         return matrix
 
     def by_class(self) -> dict[str, ClassScore]:
@@ -141,10 +145,10 @@ class Evaluation:
         totals = np.array([matrix.diagonal(), matrix.sum(axis=0), matrix.sum(axis=1)]).T.tolist()
         return {
             name: ClassScore(
-                hits / said if said else None,
+                hits / predicted if predicted else None,
                 hits / rows if rows else None,
                 rows,
-                *self.scores.separation(name),
+                *self.scores.ranking_metrics(name),
             )
-            for name, (hits, said, rows) in zip(self.classes, totals, strict=True)
+            for name, (hits, predicted, rows) in zip(self.classes, totals, strict=True)
         }

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from likelier.classify.columns.column import Column
-from likelier.classify.columns.tokens import RUNS
+from likelier.classify.columns.tokens import NGRAMS
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.unseen import Unseen
 from likelier.errors import LikelierError
@@ -114,12 +114,12 @@ def _weights(
     for factor, likelihood in model.likelihoods(column, cells):
         terms = likelihood.terms(factor)
         scale = factor.weight / float(likelihood.divisors(terms, factor)[0])
-        ratios = (terms.logs[best] - terms.logs[rival])[likelihood.places]
+        ratios = (terms.logs[best] - terms.logs[rival])[likelihood.indices]
         names = column.names(
             factor.view, likelihood.events, cells, shown, plain=model.settings.plain
         )
         for name, ratio in zip(names, ratios.tolist(), strict=True):
-            if ratio or factor.view not in RUNS:
+            if ratio or factor.view not in NGRAMS:
                 weights[name] += scale * ratio
         if terms.absent is not None:
             weights[ABSENT] += scale * float(terms.absent[best, 0] - terms.absent[rival, 0])

@@ -38,10 +38,10 @@ def write_predictions(
 ) -> None:
     """Write each row's cells, its class, and every class's probability in full precision."""
     added = ["prediction", *(f"p_{name}" for name in classes)]
-    header = [_apart(name, table.header, added) for name in table.header]
+    header = [_unique_name(name, table.header, added) for name in table.header]
     # A sheet marks its text as text, and cells that came from CSV go back as they came.
-    copy = as_strings if form == "xlsx" or isinstance(table, Delimited) else _inert
-    labels = pl.Series(classes) if form == "xlsx" else _inert(pl.Series(classes))
+    copy = as_strings if form == "xlsx" or isinstance(table, Delimited) else _escape_formulas
+    labels = pl.Series(classes) if form == "xlsx" else _escape_formulas(pl.Series(classes))
     frames = (
         _with_predictions(map(copy, batch.frame), labels.gather(decide(logs, classes, costs)), logs)
         for batch, logs in parts
@@ -60,7 +60,7 @@ def write_predictions(
     file.write(pending.encode())
 
 
-def _apart(name: str, header: Sequence[str], added: Sequence[str]) -> str:
+def _unique_name(name: str, header: Sequence[str], added: Sequence[str]) -> str:
     """An input column gives way to a new one of its name, as when predictions are fed back."""
     if name not in added:
         return name
@@ -69,7 +69,7 @@ def _apart(name: str, header: Sequence[str], added: Sequence[str]) -> str:
     return name
 
 
-def _inert(cells: pl.Series) -> pl.Series:
+def _escape_formulas(cells: pl.Series) -> pl.Series:
     """Strings, with an apostrophe before any that a spreadsheet would take for a formula."""
     strings = as_strings(cells)
     if cells.dtype.is_numeric():

@@ -16,16 +16,16 @@ from likelier.errors import LikelierError
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767  # Excel's limits
 # Only a number that Excel would show again as it was written.
 _NUMBER = re.compile(r"0|-?(?=.{1,15}$)([1-9][0-9]*|(0|[1-9][0-9]*)\.[0-9]*[1-9])")
-_MOMENT = re.compile(
+_DATETIME = re.compile(
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]{1,3}0*)?)?)?"
 )
 _FIRST_DATE = datetime(1900, 3, 1)  # before it, Excel has no dates or wrong ones
 
 
-def _moment(cell: str) -> datetime | None:
+def _parse_datetime(cell: str) -> datetime | None:
     """The date in a cell, if it is in ISO's form, which has only one reading."""
     with suppress(ValueError):
-        if _MOMENT.fullmatch(cell) and (when := datetime.fromisoformat(cell)) >= _FIRST_DATE:
+        if _DATETIME.fullmatch(cell) and (when := datetime.fromisoformat(cell)) >= _FIRST_DATE:
             return when
     return None
 
@@ -54,7 +54,7 @@ def write_sheet(
                         column < prediction and _NUMBER.fullmatch(cell or "")
                     ):
                         sheet.write_number(row, column, float(cell))
-                    elif column < prediction and (when := _moment(cell or "")):
+                    elif column < prediction and (when := _parse_datetime(cell or "")):
                         sheet.write_datetime(row, column, when, moment if cell[10:] else day)
                         if column not in widened:  # a date that does not fit shows as ####
                             widened.add(column)

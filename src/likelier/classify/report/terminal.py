@@ -45,17 +45,17 @@ def describe(model: Classifier) -> Iterator[str]:
         yield f"Tuned and calibrated on {held_out}."
     elif not settings.plain:
         yield "There are too few rows or classes to tune on, so probabilities are not calibrated."
-    if model.trials and model.trials.overdue:
+    if model.stats and model.stats.stopped_classes:
         yield (
             "A class has stopped coming, as in a file sorted by class. "
             "Training on all the rows at once may do much better."
         )
 
 
-def explanation_lines(place: str, explanation: Explanation, top: int) -> Iterator[str]:
+def explanation_lines(title: str, explanation: Explanation, top: int) -> Iterator[str]:
     """An explanation whose lines add up. Evidence past the `top` items shares one line."""
     best, rival = printable(explanation.prediction), printable(explanation.rival)
-    yield f"{place}: {best}"
+    yield f"{title}: {best}"
     likeliest = sorted(explanation.probabilities.items(), key=lambda item: -item[1])
     rows = [["class", "probability", "joint" if explanation.joint else ""]]
     for name, probability in likeliest[:SHOWN_CLASSES]:
@@ -75,7 +75,7 @@ def explanation_lines(place: str, explanation: Explanation, top: int) -> Iterato
 
 def evaluation_lines(evaluation: Evaluation) -> Iterator[str]:
     """Overall figures, figures by class, the confusion matrix and the calibration bins."""
-    baseline, (auc, precision) = evaluation.baseline(), evaluation.separation()
+    baseline, (auc, precision) = evaluation.baseline(), evaluation.ranking_metrics()
     scope = "mean of classes" if evaluation.positive is None else evaluation.positive
     rows = [
         ["", "model", "baseline"],
@@ -121,7 +121,8 @@ def evaluation_lines(evaluation: Evaluation) -> Iterator[str]:
         yield from _table([["actual", "predicted", "rows"], *wrong[:MATRIX_CLASSES]], left=2)
     yield ""
     rows = [
-        [f"{sure:.1%}", f"{right:.1%}", f"{n:,}"] for sure, right, n in evaluation.reliability()
+        [f"{confidence:.1%}", f"{right:.1%}", f"{n:,}"]
+        for confidence, right, n in evaluation.reliability()
     ]
     yield from _table([["confidence", "correct", "rows"], *rows], left=0)
 
@@ -140,7 +141,7 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
     """An evaluation for JSON."""
     figures = ("rows", "unlabelled", "accuracy", "log_loss", "calibration_error", "cost")
     return {name: getattr(evaluation, name) for name in figures} | {
-        **evaluation.separation()._asdict(),
+        **evaluation.ranking_metrics()._asdict(),
         "baseline": evaluation.baseline(),
         "classes": {name: score._asdict() for name, score in evaluation.by_class().items()},
         "confusion_matrix": evaluation.matrix().tolist(),

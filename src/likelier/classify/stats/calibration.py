@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.classify.stats.lbfgs import minimise
+from likelier.classify.stats.lbfgs import minimise_lbfgs
 from likelier.runtime.arrays import Floats, Ints, log_softmax
 
 # Precisions of the Gaussian priors that keep a small sample from being overfitted.
@@ -22,7 +22,7 @@ Scores = NDArray[np.floating[Any]]  # single precision is enough for held-out ev
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class GroundTruth:
     """Held-out rows' classes, how much each row counts, and the log prior as a column."""
 
     classes: Ints
@@ -34,12 +34,12 @@ class Truth:
         return np.bincount(self.classes, self.weights, len(self.prior)).astype(np.float64)
 
     @cached_property
-    def marks(self) -> Floats:
+    def one_hot(self) -> Floats:
         """Classes by rows: 1 at each row's class."""
         return np.where(np.arange(len(self.prior))[:, None] == self.classes, 1.0, 0.0)
 
-    def part(self, rows: Ints) -> "Truth":
-        return Truth(self.classes[rows], self.weights[rows], self.prior)
+    def part(self, rows: Ints) -> "GroundTruth":
+        return GroundTruth(self.classes[rows], self.weights[rows], self.prior)
 
 
 class Calibration(NamedTuple):
@@ -63,32 +63,32 @@ def centred(logs: Floats) -> Scores:
     return np.array(logs - logs.mean(axis=0), dtype=np.float32)
 
 
-def gain(evidence: Scores, truth: Truth) -> float:
-    """The nats that one factor saves over the prior alone, at its best weight."""
+def gain(evidence: Scores, truth: GroundTruth) -> float:
+    """The log loss, in nats, that one factor at its best weight saves over the prior."""
     prior, counts = truth.prior, truth.weights
-    shown = np.einsum("cr,cr,r->", truth.marks, evidence, counts)
+    true_evidence = np.einsum("cr,cr,r->", truth.one_hot, evidence, counts)
     best, weight, low, high = 0.0, 0.5, 0.0, np.inf
     for _ in range(12):  # Newton's method, kept inside a bracket
         scores = prior + weight * evidence
         odds = np.exp(scores - (top := scores.max(axis=0)))
         sums = odds.sum(axis=0)
-        saved = weight * shown - np.einsum("r,r->", np.log(sums) + top, counts)
+        saved = weight * true_evidence - np.einsum("r,r->", np.log(sums) + top, counts)
         best = max(best, saved - SCALE_PRECISION * weight**2 / 2)
         odds *= evidence
         means = odds.sum(axis=0) / sums
-        slope = np.einsum("r,r->", means, counts) - shown + SCALE_PRECISION * weight
+        gradient = np.einsum("r,r->", means, counts) - true_evidence + SCALE_PRECISION * weight
         variances = np.einsum("cr,cr->r", odds, evidence) / sums - means**2
-        step = slope / (max(np.einsum("r,r->", variances, counts), 0) + SCALE_PRECISION)
-        if slope * step < 10 * TOLERANCE:
+        step = gradient / (max(np.einsum("r,r->", variances, counts), 0) + SCALE_PRECISION)
+        if gradient * step < 10 * TOLERANCE:
             break
-        low, high = (low, weight) if slope > 0 else (weight, high)
+        low, high = (low, weight) if gradient > 0 else (weight, high)
         weight = weight - step if low < weight - step < high else (3 * low + high) / 4
     return float(best)
 
 
 def calibrate(
     evidence: Scores,
-    truth: Truth,
+    truth: GroundTruth,
     n_plain: int,
     start: Calibration | None = None,
     tolerance: float = TOLERANCE,
@@ -98,37 +98,40 @@ def calibrate(
     The prior holds the first `n_plain` weights near each other, and the rest near 0.
     """
     n_factors, n_classes, _ = evidence.shape
-    targets, counts = truth.marks, truth.weights
+    targets, counts = truth.one_hot, truth.weights
     # Laplace's rule of succession, as Platt (1999) uses it: n right answers in n rows show that
     # errors are rarer than about 1 in n, not that there are none.
-    doubt = 1 / (counts.sum() + n_classes)
-    targets = ((1 - doubt) * targets + doubt / n_classes) * counts
+    label_smoothing = 1 / (counts.sum() + n_classes)
+    targets = ((1 - label_smoothing) * targets + label_smoothing / n_classes) * counts
 
     def loss(point: Floats) -> tuple[float, Floats]:
         weights, offsets = point[:n_factors], point[n_factors:]
         logs = Calibration(weights, offsets).logs(evidence, truth.prior)
         errors = np.exp(logs) * counts - targets
-        apart, excess = weights.copy(), 0.0
+        deviations, excess = weights.copy(), 0.0
         if n_plain:
             excess = weights[:n_plain].mean() - 1
-            apart[:n_plain] -= 1 + excess
+            deviations[:n_plain] -= 1 + excess
         penalty = (
-            WEIGHT_PRECISION * (apart**2).sum()
+            WEIGHT_PRECISION * (deviations**2).sum()
             + SCALE_PRECISION * excess**2
             + OFFSET_PRECISION * (offsets**2).sum()
         )
-        pull = WEIGHT_PRECISION * apart
-        pull[:n_plain] += SCALE_PRECISION * excess / max(n_plain, 1)
-        slopes = [
-            np.einsum("fcr,cr->f", evidence, errors.astype(evidence.dtype)) + pull,
+        penalty_gradient = WEIGHT_PRECISION * deviations
+        penalty_gradient[:n_plain] += SCALE_PRECISION * excess / max(n_plain, 1)
+        gradients = [
+            np.einsum("fcr,cr->f", evidence, errors.astype(evidence.dtype)) + penalty_gradient,
             errors.sum(axis=1) + OFFSET_PRECISION * offsets,
         ]
-        return penalty / 2 - np.einsum("cr,cr->", targets, logs), np.concatenate(slopes)
+        return penalty / 2 - np.einsum("cr,cr->", targets, logs), np.concatenate(gradients)
 
     squares = np.einsum("fcr,fcr->f", evidence, evidence) * counts.mean()
-    curvatures = [squares / n_classes + WEIGHT_PRECISION, targets.sum(axis=1) + OFFSET_PRECISION]
-    even = Calibration(np.full(n_factors, 1 / max(n_factors, 1)), np.zeros(n_classes))
-    point = np.concatenate((start or even).extended(n_factors))
-    floor = np.concatenate([np.zeros(n_factors), np.full(n_classes, -np.inf)])
-    best = minimise(loss, point, floor, np.concatenate(curvatures), tolerance)
+    hessian_diagonal = [
+        squares / n_classes + WEIGHT_PRECISION,
+        targets.sum(axis=1) + OFFSET_PRECISION,
+    ]
+    uniform = Calibration(np.full(n_factors, 1 / max(n_factors, 1)), np.zeros(n_classes))
+    point = np.concatenate((start or uniform).extended(n_factors))
+    lower_bounds = np.concatenate([np.zeros(n_factors), np.full(n_classes, -np.inf)])
+    best = minimise_lbfgs(loss, point, lower_bounds, np.concatenate(hessian_diagonal), tolerance)
     return Calibration(best[:n_factors], best[n_factors:])

@@ -19,7 +19,7 @@ class Events:
     keys: Ints
     words: pl.Series | None = None  # what the keys stand for, if strings
     numbers: Floats | None = None  # or, for a Gaussian column, if numbers
-    pieces: tuple[Ints, Ints] | None = None  # or which key has which piece, by ascending key
+    pieces: tuple[Ints, Ints] | None = None  # or word keys, ascending, and their pieces' hashes
 
     def tally(self, classes: Ints, weights: Floats | None = None) -> Tally:
         """Count the events, given each row's class and any weight."""
@@ -30,8 +30,8 @@ class Events:
         if self.pieces is None:
             return tally
         # Counting words first, and then their pieces, visits each distinct word once.
-        owners, hashes = self.pieces
-        sizes = np.bincount(owners, minlength=self.keys.max(initial=0) + 1)
+        word_ids, hashes = self.pieces
+        sizes = np.bincount(word_ids, minlength=self.keys.max(initial=0) + 1)
         starts, lengths = (np.cumsum(sizes) - sizes).take(tally.keys), sizes.take(tally.keys)
         return Tally.of(
             hashes[ranges(starts, lengths)],

@@ -1,4 +1,4 @@
-"""One term of a model's score."""
+"""One term of a model's score. The names of `Factor`'s fields are keys in model files."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,9 @@ class Factor:
     view: str  # "value", "presence", FAMILY, or a view of text
     alpha: float = 1.0  # the Dirichlet prior's pseudo-count
     weight: float = 1.0  # the power to which the likelihood is raised
-    spread: float = 0.0  # the share of rows over which a bin lends its counts to its neighbours
-    focus: float = 0.0  # 1 discounts a word by how evenly the classes use it
-    damping: float = 0.0  # a text's evidence is divided by its length to this power
+    spread: float = 0.0  # the bandwidth of kernel smoothing over bins, as a share of the rows
+    focus: float = 0.0  # the power of a word's entropy weight, low if all classes use it
+    damping: float = 0.0  # length normalisation: evidence is divided by length to this power
     parents: tuple[str, ...] = ()
 
     def key(self, column: str) -> Key:
@@ -23,14 +23,14 @@ class Factor:
         return (column, self.view, *self.parents)
 
 
-Link = tuple[str, Factor]  # a column's name, and one of its factors
+ColumnFactor = tuple[str, Factor]  # a column's name, and one of its factors
 Names = tuple[str, ...]  # of the columns in a family
 
 
-def key_of(names: Names) -> Key:
-    """Of a candidate's tally. Its columns are in the order of their names."""
+def candidate_key(names: Names) -> Key:
+    """The key of a candidate family's tally. `names` must be sorted."""
     return (names[0], FAMILY, *names[1:])
 
 
-def names_of(link: Link) -> Names:
+def family_columns(link: ColumnFactor) -> Names:
     return tuple(sorted((link[0], *link[1].parents)))

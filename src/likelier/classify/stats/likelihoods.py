@@ -13,10 +13,10 @@ from likelier.runtime.arrays import Flags, Floats, Ints
 
 # A class's deviation is at least this share of its own column's, so that no other column, such
 # as a timestamp, affects it. Its square is scikit-learn's var_smoothing.
-LEAST_DEVIATION = 1e-9**0.5
-FARTHEST = 1e100  # deviations; the square must not overflow
-MOST_EVIDENCE = 20.0  # nats from one number when tuned: real tails are heavier than a Gaussian's
-LEAST_FOCUS = 0.05  # what is left of a word that all classes use alike
+MIN_DEVIATION = 1e-9**0.5
+MAX_Z_SCORE = 1e100  # deviations; the square must not overflow
+MAX_EVIDENCE = 20.0  # nats from one number when tuned: real tails are heavier than a Gaussian's
+MIN_FOCUS = 0.05  # the entropy weight of a word that all classes use alike
 
 
 class Terms(NamedTuple):
@@ -37,24 +37,24 @@ class Likelihood:
     def __init__(self, tally: Tally, class_rows: Amounts, events: Events) -> None:
         self.tally, self.events = tally, events
         self.class_rows = class_rows[:, None].astype(np.float64)
-        self.places = events.keys  # of each event among the terms
+        self.indices = events.keys  # of each event in `Terms.logs`
         self._lengths: Floats | None = None
 
     def terms(self, factor: Factor) -> Terms:
-        """The log likelihoods that `places` point into."""
+        """The log likelihoods that `indices` point into."""
         raise NotImplementedError
 
     def of_rows(self, factor: Factor, terms: Terms | None = None) -> Floats:
         """Each row's log likelihood, classes by rows, before the factor's weight."""
         terms = terms or self.terms(factor)
-        logs = _sums(terms.logs, self.places, self.events.rows, self.events.n_rows)
+        logs = _sums(terms.logs, self.indices, self.events.rows, self.events.n_rows)
         if terms.absent is not None:
             logs += terms.absent
         return logs / self.divisors(terms, factor) if factor.damping else logs
 
     def lengths(self, terms: Terms) -> Floats:
         """How many of each row's events were seen in training."""
-        lengths = np.bincount(self.events.rows, terms.known[self.places], self.events.n_rows)
+        lengths = np.bincount(self.events.rows, terms.known[self.indices], self.events.n_rows)
         return lengths.astype(np.float64, copy=False)
 
     def divisors(self, terms: Terms, factor: Factor) -> Floats:
@@ -64,8 +64,8 @@ class Likelihood:
         return self._lengths**factor.damping
 
 
-class Categories(Likelihood):
-    """Draws from a list of outcomes: categories, words, or hashes of runs and pieces."""
+class CategoricalLikelihood(Likelihood):
+    """Draws from a list of outcomes: categories, words, or hashed n-grams."""
 
     def __init__(self, tally: Tally, class_rows: Amounts, events: Events) -> None:
         super().__init__(tally, class_rows, events)
@@ -85,9 +85,9 @@ class Categories(Likelihood):
         if self.events.words is not None:
             return self.tally.keys_of(self.events.words)
         if self.events.pieces is not None:
-            keys, self.piece_places = np.unique(self.events.pieces[1], return_inverse=True)
+            keys, self.piece_indices = np.unique(self.events.pieces[1], return_inverse=True)
         else:
-            keys, self.places = np.unique(self.events.keys, return_inverse=True)
+            keys, self.indices = np.unique(self.events.keys, return_inverse=True)
         return keys
 
     def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, Floats | None]:
@@ -97,7 +97,7 @@ class Categories(Likelihood):
         if self.events.pieces is None:
             return logs, known.astype(np.float64)
         words = int(self.events.keys.max(initial=-1)) + 1
-        sums = _sums(np.vstack([logs, known]), self.piece_places, self.events.pieces[0], words)
+        sums = _sums(np.vstack([logs, known]), self.piece_indices, self.events.pieces[0], words)
         return sums[:-1], sums[-1]
 
     @cached_property
@@ -108,10 +108,10 @@ class Categories(Likelihood):
         shares = rates / np.maximum(rates.sum(axis=0), 1e-300)
         logs = np.log(shares, out=np.zeros_like(shares), where=shares > 0)
         entropy = -(shares * logs).sum(axis=0) / np.log(max(len(shares), 2))
-        return 1 + LEAST_FOCUS - entropy  # type: ignore[no-any-return]
+        return 1 + MIN_FOCUS - entropy  # type: ignore[no-any-return]
 
 
-class Bins(Categories):
+class BinnedLikelihood(CategoricalLikelihood):
     """Draws from bins, of which even the empty ones are known to exist."""
 
     def __init__(self, tally: Tally, class_rows: Amounts, events: Events, bins: int) -> None:
@@ -125,7 +125,7 @@ class Bins(Categories):
         return _dirichlet(counts, totals, self.bins, alpha), None
 
 
-class OtherClasses(Categories):
+class ComplementLikelihood(CategoricalLikelihood):
     """Minus the log likelihood of a word in all the other classes together."""
 
     def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, None]:
@@ -133,7 +133,7 @@ class OtherClasses(Categories):
         return -_dirichlet(others, rest, self.tally.size, max(alpha, 1e-10)), None
 
 
-class WordsAndAbsences(Categories):
+class BernoulliLikelihood(CategoricalLikelihood):
     """A Bernoulli trial for each word of the vocabulary."""
 
     def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, Floats]:
@@ -147,7 +147,7 @@ class WordsAndAbsences(Categories):
         return np.log((counts + alpha) / (np.maximum(rows - counts, 0) + alpha)), absent
 
 
-class Normals(Likelihood):
+class GaussianLikelihood(Likelihood):
     """A normal density for each class."""
 
     def __init__(self, tally: Tally, class_rows: Amounts, events: Events, *, plain: bool) -> None:
@@ -164,12 +164,12 @@ class Normals(Likelihood):
         if not self.plain:
             # As if each class had alpha more rows, as spread out as the whole column.
             ratios = np.sqrt((n * ratios**2 + alpha) / (n + alpha))
-        ratios = np.maximum(ratios, LEAST_DEVIATION)
+        ratios = np.maximum(ratios, MIN_DEVIATION)
         with np.errstate(over="ignore"):
-            z = np.minimum(np.abs(numbers - means) / whole.deviation / ratios, FARTHEST)
+            z = np.minimum(np.abs(numbers - means) / whole.deviation / ratios, MAX_Z_SCORE)
         logs = -0.5 * (z**2 + np.log(2 * np.pi)) - np.log(ratios) - np.log(whole.deviation)
         if not self.plain:
-            logs = np.maximum(logs - logs.max(axis=0), -MOST_EVIDENCE)
+            logs = np.maximum(logs - logs.max(axis=0), -MAX_EVIDENCE)
         return Terms(logs, np.ones(len(numbers)))
 
 
@@ -187,7 +187,7 @@ def _dirichlet(counts: Floats, totals: Floats, size: int, alpha: float) -> Float
 
 
 def _spread(counts: Floats, share: float) -> Floats:
-    """Let each bin share its counts with those near it in rank."""
+    """Smooth counts over neighbouring bins, with a Laplace kernel on their ranks."""
     sizes = counts.sum(axis=0)
     sizes = np.where(sizes > 0, sizes, sizes[sizes > 0].min(initial=1))  # weights may be tiny
     ranks = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
@@ -195,9 +195,9 @@ def _spread(counts: Floats, share: float) -> Floats:
     return np.einsum("ca,ab->cb", counts / kernel.sum(axis=1), kernel)  # type: ignore[no-any-return]
 
 
-def _sums(table: Floats, places: Ints, groups: Ints, n_groups: int) -> Floats:
-    """For each line of `table`, the sum of line[places] within each group."""
+def _sums(table: Floats, indices: Ints, groups: Ints, n_groups: int) -> Floats:
+    """For each row of `table`, the sum of row[indices] within each group."""
     sums = np.empty((len(table), n_groups))
-    for total, line in zip(sums, table, strict=True):
-        total[:] = np.bincount(groups, line.take(places), n_groups)
+    for total, row in zip(sums, table, strict=True):
+        total[:] = np.bincount(groups, row.take(indices), n_groups)
     return sums

@@ -14,14 +14,14 @@ from likelier.runtime.arrays import Floats, Ints
 
 LIMBS, LIMB_BITS = 4, 14  # 56 bits hold a mantissa, and 2**33 rows fit in a 64-bit sum
 MANTISSA_BITS = 53
-LEAST_EXPONENT, EXPONENTS = -1074, 2**12
-# Each sum's power of x, and the place of its limb.
+MIN_EXPONENT, EXPONENTS = -1074, 2**12
+# Each sum's power of x, and the index of its limb.
 TERMS = [(0, 0), *((1, i) for i in range(LIMBS)), *((2, i) for i in range(2 * LIMBS - 1))]
-# A row's weight is cut into small digits too. Each place of a digit has its own run of keys, after
-# the run for rows without a weight.
+# A row's weight is cut into small digits too. Each digit position has its own range of keys,
+# after the range for rows without a weight.
 DIGIT_BITS, RUN = 4, len(TERMS) * EXPONENTS
 MOMENT_KEYS = RUN * EXPONENTS
-_UNIT = 2 ** (MANTISSA_BITS - LEAST_EXPONENT)
+_UNIT = 2 ** (MANTISSA_BITS - MIN_EXPONENT)
 
 
 class Normal(NamedTuple):
@@ -41,12 +41,12 @@ def tally_moments(values: Floats, classes: Ints, weights: Floats | None = None) 
     tally = Tally.empty(words=False)
     for shift in range(0, MANTISSA_BITS, DIGIT_BITS):
         if (digits := mantissas >> shift & 2**DIGIT_BITS - 1).any():
-            places = exponents.astype(np.int64) - LEAST_EXPONENT + shift
-            tally += _sums(values, classes, digits, places)
+            digit_positions = exponents.astype(np.int64) - MIN_EXPONENT + shift
+            tally += _sums(values, classes, digits, digit_positions)
     return tally
 
 
-def _sums(values: Floats, classes: Ints, digits: Ints | int, places: Ints | int) -> Tally:
+def _sums(values: Floats, classes: Ints, digits: Ints | int, digit_positions: Ints | int) -> Tally:
     fractions, exponents = np.frexp(values)
     mantissas = np.ldexp(np.abs(fractions), MANTISSA_BITS).astype(np.int64)
     limbs = [mantissas >> LIMB_BITS * i & 2**LIMB_BITS - 1 for i in range(LIMBS)]
@@ -57,7 +57,7 @@ def _sums(values: Floats, classes: Ints, digits: Ints | int, places: Ints | int)
         amounts[1 + i] = signs * limb
         for j, other in enumerate(limbs):
             amounts[1 + LIMBS + i + j] += limb * other
-    keys = exponents.astype(np.int64) - LEAST_EXPONENT + places * RUN
+    keys = exponents.astype(np.int64) - MIN_EXPONENT + digit_positions * RUN
     cells, group = np.unique(keys << CLASS_BITS | classes, return_inverse=True)
     sums = np.zeros((len(TERMS), len(cells)), dtype=np.int64)
     for total, amount in zip(sums, amounts, strict=True):
@@ -70,9 +70,9 @@ def normals(tally: Tally, n_classes: int) -> tuple[list[Normal], Normal]:
     """Each class's distribution, and that of all classes together."""
     sums = [[0, 0, 0] for _ in range(n_classes)]
     for cell, amount in zip(tally.cells.tolist(), tally.counts.tolist(), strict=True):
-        place, key = divmod(cell >> CLASS_BITS, RUN)
+        digit_position, key = divmod(cell >> CLASS_BITS, RUN)
         term, exponent = divmod(key, EXPONENTS)
-        amount = int(amount) << (place or MANTISSA_BITS - LEAST_EXPONENT)
+        amount = int(amount) << (digit_position or MANTISSA_BITS - MIN_EXPONENT)
         power, limb = TERMS[term]
         sums[cell & CLASS_MASK][power] += amount << LIMB_BITS * limb + power * exponent
     return [_normal(*each) for each in sums], _normal(*map(sum, zip(*sums, strict=True)))

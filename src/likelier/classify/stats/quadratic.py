@@ -1,4 +1,4 @@
-"""Log loss as a quadratic in the factors' weights: its least point, and which factors to add.
+"""Log loss as a quadratic in the factors' weights: its minimum, and forward selection.
 
 Sums go through einsum, or are exact, since BLAS's rounding may vary with its number of threads.
 """
@@ -10,70 +10,78 @@ import numpy as np
 from likelier.classify.stats.calibration import WEIGHT_PRECISION, Scores
 from likelier.runtime.arrays import Floats
 
-GRAIN = 2.0**-12  # products of its multiples add exactly, in any order
+QUANTUM = 2.0**-12  # products of its multiples add exactly, in any order
 TOLERANCE = 1e-3  # nats
-MOST_STEPS = 2_000
+MAX_STEPS = 2_000
 
 
-def lines(evidence: Scores, chances: Floats, weights: Floats) -> Scores:
-    """A line for each factor. Their dot products are the log loss's second derivatives."""
-    if len(chances) == 2:
-        spread = np.sqrt(chances.prod(axis=0) * weights, dtype=np.float32)
+def hessian_root(evidence: Scores, probabilities: Floats, weights: Floats) -> Scores:
+    """A matrix R, with a row for each factor, such that R Rᵀ is the log loss's Hessian."""
+    if len(probabilities) == 2:
+        spread = np.sqrt(probabilities.prod(axis=0) * weights, dtype=np.float32)
         return (evidence[:, 0] - evidence[:, 1]) * spread  # type: ignore[no-any-return]
-    apart = evidence - np.einsum("fcr,cr->fr", evidence, chances.astype(np.float32))[:, None]
-    apart *= np.sqrt(chances * weights, dtype=np.float32)
-    return apart.reshape(len(apart), -1)  # type: ignore[no-any-return]
+    centred = (
+        evidence - np.einsum("fcr,cr->fr", evidence, probabilities.astype(np.float32))[:, None]
+    )
+    centred *= np.sqrt(probabilities * weights, dtype=np.float32)
+    return centred.reshape(len(centred), -1)  # type: ignore[no-any-return]
 
 
-def hessian(evidence: Scores, chances: Floats, weights: Floats) -> Floats:
+def loss_hessian(evidence: Scores, probabilities: Floats, weights: Floats) -> Floats:
     """The log loss's second derivatives."""
-    whole = np.rint(lines(evidence, chances, weights) / GRAIN).astype(np.float64)
-    return np.asarray(whole @ whole.T * GRAIN**2)
+    whole = np.rint(hessian_root(evidence, probabilities, weights) / QUANTUM).astype(np.float64)
+    return np.asarray(whole @ whole.T * QUANTUM**2)
 
 
-def least(curvature: Floats, pull: Floats, floor: Floats, start: Floats) -> Floats:
-    """The w ≥ floor that minimises w·curvature·w / 2 − pull·w, by greedy coordinate descent."""
-    point, own = start.copy(), curvature.diagonal()
-    slopes = pull - np.einsum("fg,g->f", curvature, point)
-    for _ in range(MOST_STEPS):
-        steps = np.maximum(slopes / own, floor - point)
-        gains = steps * (slopes - own * steps / 2)
+def solve_bounded_quadratic(
+    hessian: Floats, linear_term: Floats, lower_bounds: Floats, start: Floats
+) -> Floats:
+    """Minimise wᵀ hessian w / 2 − linear_termᵀ w by greedy coordinate descent."""
+    point, diagonal = start.copy(), hessian.diagonal()
+    descent = linear_term - np.einsum("fg,g->f", hessian, point)
+    for _ in range(MAX_STEPS):
+        steps = np.maximum(descent / diagonal, lower_bounds - point)
+        gains = steps * (descent - diagonal * steps / 2)
         if gains[at := gains.argmax()] < TOLERANCE:
             break
         point[at] += steps[at]
-        slopes -= curvature[at] * steps[at]
-    return np.maximum(point, floor)
+        descent -= hessian[at] * steps[at]
+    return np.maximum(point, lower_bounds)
 
 
-def additions(
-    products: Callable[[int], Floats],
-    curvatures: Floats,
-    slopes: Floats,
+def forward_selection(
+    hessian_row: Callable[[int], Floats],
+    hessian_diagonal: Floats,
+    descent: Floats,
     fitted: list[int],
     margins: Floats | float,
     allowed: Callable[[int], bool],
 ) -> Iterator[int]:
     """Factors in order of the loss that each would save, by one Newton step on all weights.
 
-    `products` gives a line of the Hessian, `curvatures` its diagonal with the prior's precision,
-    and `slopes` how fast each weight lowers the loss. The weights of `fitted` are at their best.
+    `hessian_diagonal` includes the prior's precision, and `descent` is the negative gradient.
+    The weights of `fitted` are already optimal.
     """
-    slopes, curvatures, factors = slopes.copy(), curvatures.copy(), np.zeros((0, len(slopes)))
-    slopes[fitted] = 0
+    descent, hessian_diagonal, cholesky = (
+        descent.copy(),
+        hessian_diagonal.copy(),
+        np.zeros((0, len(descent))),
+    )
+    descent[fitted] = 0
 
     def eliminate(at: int) -> None:
-        """A step of Cholesky's method: what is left of the others, once this one is free."""
-        nonlocal factors
-        column = products(at) - np.einsum("kf,k->f", factors, factors[:, at])
-        factors = np.vstack([factors, column / curvatures[at] ** 0.5])
-        slopes[:] -= column * slopes[at] / curvatures[at]
-        curvatures[:] = np.maximum(curvatures - factors[-1] ** 2, WEIGHT_PRECISION)
-        slopes[at] = -np.inf
+        """One Cholesky step: project this factor out of the others."""
+        nonlocal cholesky
+        column = hessian_row(at) - np.einsum("kf,k->f", cholesky, cholesky[:, at])
+        cholesky = np.vstack([cholesky, column / hessian_diagonal[at] ** 0.5])
+        descent[:] -= column * descent[at] / hessian_diagonal[at]
+        hessian_diagonal[:] = np.maximum(hessian_diagonal - cholesky[-1] ** 2, WEIGHT_PRECISION)
+        descent[at] = -np.inf
 
     for at in fitted:
         eliminate(at)
     while True:
-        gains = np.maximum(slopes, 0) ** 2 / curvatures / 2 - margins
+        gains = np.maximum(descent, 0) ** 2 / hessian_diagonal / 2 - margins
         ranked = (int(at) for at in np.argsort(-gains, kind="stable") if gains[at] >= 0)
         if (chosen := next(filter(allowed, ranked), None)) is None:
             return

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from likelier.classify.stats.calibration import Scores, Truth
+from likelier.classify.stats.calibration import GroundTruth, Scores
 from likelier.runtime.arrays import Floats
 
 FALSE_DISCOVERY_RATE = 0.25
@@ -24,7 +24,7 @@ def p_value(gain: float, n_tests: int = 1) -> float:
     return n_tests * math.erfc(math.sqrt(max(gain, 0) / 2)) / 2
 
 
-def score_test(evidence: Scores, truth: Truth) -> tuple[Floats, Floats]:
+def score_test(evidence: Scores, truth: GroundTruth) -> tuple[Floats, Floats]:
     """Each factor's score and Fisher information at weight 0, given the classes in these rows.
 
     Both add over batches, and score² / 2 information is about the factor's gain.
@@ -34,7 +34,7 @@ def score_test(evidence: Scores, truth: Truth) -> tuple[Floats, Floats]:
     # Evidence that is the same in every row only repeats the classes' shares.
     evidence = evidence - np.einsum("fcr,r->fc", evidence, weights / weights.sum())[:, :, None]
     evidence -= np.einsum("fcr,c->fr", evidence, shares)[:, None]
-    score = np.einsum("fcr,cr->f", evidence, truth.marks.astype(np.float32) * weights)
+    score = np.einsum("fcr,cr->f", evidence, truth.one_hot.astype(np.float32) * weights)
     information = np.einsum(
         "fcr,cr->f", np.square(evidence, out=evidence), np.outer(shares, weights)
     )

@@ -18,14 +18,14 @@ GOLDEN = (5**0.5 - 1) / 2  # its multiples' fractions spread most evenly
 Amounts = NDArray[Any]  # whole numbers, or floats if rows have weights
 
 
-class Moves(NamedTuple):
-    """Part i of key sources[i], which ascend, goes to targets[i], with a share by its size."""
+class KeyMapping(NamedTuple):
+    """Maps old keys to new: sorted sources[i] gives targets[i] a share by sizes[i]."""
 
     sources: Ints
     targets: Ints
     sizes: Floats
 
-    def shares(self, keys: Ints, counts: Amounts) -> tuple[Ints, Ints, Amounts]:
+    def split(self, keys: Ints, counts: Amounts) -> tuple[Ints, Ints, Amounts]:
         """For each part of each count: which it was, its new key, and its share of the count.
 
         Whole numbers stay whole, and totals stay the same.
@@ -48,7 +48,7 @@ class Moves(NamedTuple):
 class Tally:
     """`cells` holds key << CLASS_BITS | class, ascending, and `counts` the number in each.
 
-    Where the things counted are strings, a key is a place in the sorted `words`.
+    Where the things counted are strings, a key is an index into the sorted `words`.
     """
 
     cells: Ints
@@ -126,14 +126,14 @@ class Tally:
         """How many average rows, of weight `unit`, have each key."""
         return np.bincount(self.keys, self.counts, n_keys) / unit
 
-    def moved(self, moves: Moves) -> "Tally":
+    def remapped(self, mapping: KeyMapping) -> "Tally":
         """The counts under new keys."""
-        at, keys, amounts = moves.shares(self.keys, self.counts)
+        at, keys, amounts = mapping.split(self.keys, self.counts)
         return Tally.of(keys, self.classes[at], amounts)
 
-    def reclassed(self, places: Ints) -> "Tally":
-        """The same counts with class c renumbered places[c], which must ascend."""
-        return Tally(self.cells & ~CLASS_MASK | places[self.classes], self.counts, self.words)
+    def with_class_ids(self, new_ids: Ints) -> "Tally":
+        """The same counts with class c renumbered new_ids[c], which must ascend."""
+        return Tally(self.cells & ~CLASS_MASK | new_ids[self.classes], self.counts, self.words)
 
     @property
     def keys(self) -> Ints:
@@ -176,8 +176,8 @@ class Tally:
     def _totals(self) -> Floats:
         return np.bincount(self.classes, self.counts).astype(np.float64)
 
-    def _rekeyed(self, places: Ints, words: pl.Series) -> "Tally":
-        return Tally(places.take(self.keys) << CLASS_BITS | self.classes, self.counts, words)
+    def _rekeyed(self, new_ids: Ints, words: pl.Series) -> "Tally":
+        return Tally(new_ids.take(self.keys) << CLASS_BITS | self.classes, self.counts, words)
 
     def _without_zeros(self) -> "Tally":
         if self.counts.all():

@@ -37,7 +37,7 @@ class Partitions:
         return columns
 
     def sample(self, options: Options) -> Sample:
-        # A row's lot depends on its position in the whole, so the lengths must come first.
+        # A row's random key depends on its position in the whole, so lengths come first.
         lengths = gathered(measure_partition, self.tables, self.client, "Measuring")
         starts = accumulate(lengths, initial=0)
         sample = delayed(partial(sample_partition, options=options), name="sample_partition")

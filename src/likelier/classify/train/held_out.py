@@ -12,7 +12,7 @@ from likelier.classify.columns.column import Column
 from likelier.classify.columns.numeric import Binned
 from likelier.classify.model.counts import EventCounts
 from likelier.classify.model.settings import ClassifierSettings
-from likelier.classify.stats.calibration import Truth
+from likelier.classify.stats.calibration import GroundTruth
 from likelier.classify.stats.events import Events
 from likelier.classify.stats.factors import Factor
 from likelier.classify.stats.likelihoods import Likelihood, log_prior
@@ -21,10 +21,10 @@ from likelier.errors import LikelierError
 from likelier.runtime.arrays import Floats, Ints
 
 FOLDS = 10
-MOST_SCORES = 20_000_000  # rows × classes × factors held in memory
-MOST_WORK = 100_000_000  # bytes of the sample × classes
-DRAWN_SCORES = 20_000  # rows × classes that are drawn from a column's counts
-UNLIKELY_MIX = 12.0  # nats, beyond two for each class, by which a random batch hardly ever errs
+MAX_SCORES = 20_000_000  # rows × classes × factors held in memory
+MAX_WORK = 100_000_000  # bytes of the sample × classes
+RESAMPLED_SCORES = 20_000  # rows × classes that are drawn from a column's counts
+LABEL_SHIFT_NATS = 12.0  # nats, beyond two for each class, by which a random batch hardly ever errs
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,8 @@ class HeldOut:
         """Of the whole sample."""
         settings, names = self.settings, self.counts.classes
         labels = self.sample.read(lambda batch: batch.labels(settings.label, settings.missing))
-        places = labels.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int64)
-        classes = places.fill_null(len(names)).to_numpy()
+        indices = labels.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int64)
+        classes = indices.fill_null(len(names)).to_numpy()
         drawn = np.bincount(classes, self.weights, len(names) + 1)
         if (drawn > np.append(self.counts.class_rows, 0) * (1 + 1e-9)).any():
             raise LikelierError("The data changed while it was being read. Train again.")
@@ -65,13 +65,13 @@ class HeldOut:
         used, n_classes, classes = self.settings.used, len(self.counts.classes), self.classes
         n_factors = sum(len(column.factors) + len(column.links) for column in used)
         has_text = any(column.group == "text" for column in used)
-        affordable = self.sample.winners(
-            MOST_SCORES // (n_classes * n_factors), MOST_WORK // (n_classes if has_text else 1)
+        affordable = self.sample.lowest_keys(
+            MAX_SCORES // (n_classes * n_factors), MAX_WORK // (n_classes if has_text else 1)
         )
         # Holding out a class's only row would ask for a class that the rest has never seen.
         own = 1 if self.weights is None else self.weights
         rows = np.flatnonzero(affordable & (self.counts.class_rows[classes] > own * (1 + 1e-9)))
-        rows = rows[np.lexsort((self.sample.lots[rows], classes[rows]))]
+        rows = rows[np.lexsort((self.sample.random_keys[rows], classes[rows]))]
         share = len(rows) / self.counts.rows
         if len(self.sample) == self.sample.population < self.counts.rows:  # a class may be new
             drawn = np.bincount(classes, self.weights, n_classes)
@@ -86,23 +86,25 @@ class HeldOut:
         return np.concatenate(self.folds)
 
     @cached_property
-    def _lopsided(self) -> bool:
+    def _has_label_shift(self) -> bool:
         """Whether the classes are mixed unlike those counted, as in a part of a sorted file."""
         drawn = self._truth_by(self._counted_prior).class_rows
         logs = np.log(np.maximum(drawn, 1e-9) / drawn.sum()) - self._counted_prior[:, 0]
-        return bool((drawn * logs).sum() > UNLIKELY_MIX + 2 * len(drawn))
+        return bool((drawn * logs).sum() > LABEL_SHIFT_NATS + 2 * len(drawn))
 
     @cached_property
-    def truth(self) -> Truth:
-        """The scored rows' classes. A lopsided sample is judged under its own prior."""
+    def truth(self) -> GroundTruth:
+        """The scored rows' classes. Under label shift, the sample has its own prior."""
         usual = self._truth_by(self._counted_prior)
-        return self._truth_by(log_prior(usual.class_rows, 1e-3)) if self._lopsided else usual
+        return self._truth_by(log_prior(usual.class_rows, 1e-3)) if self._has_label_shift else usual
 
-    def _truth_by(self, prior: Floats) -> Truth:
+    def _truth_by(self, prior: Floats) -> GroundTruth:
         weights = np.ones(len(self.rows)) if self.weights is None else self.weights[self.rows]
         weights = weights / weights.max()
-        # Scaled to sum to the effective number of rows (Kish's), on which the priors' pull depends.
-        return Truth(self.classes[self.rows], weights * weights.sum() / (weights**2).sum(), prior)
+        # Scaled to sum to the effective number of rows (Kish's), to weigh against the priors.
+        return GroundTruth(
+            self.classes[self.rows], weights * weights.sum() / (weights**2).sum(), prior
+        )
 
     def by_fold(self, column: Column) -> Iterator[tuple[Factor, list[Likelihood]]]:
         """For each factor, every fold's events looked up in the counts of all other rows."""
@@ -122,15 +124,15 @@ class HeldOut:
                 )
             yield factor, likelihoods
 
-    def drawn(self, column: Binned) -> tuple[list[Likelihood], Truth] | None:
-        """Folds of a column's cells that come from its counts, and so speak for all the rows.
+    def resample(self, column: Binned) -> tuple[list[Likelihood], GroundTruth] | None:
+        """Folds of cells resampled from a column's counts, which represent all the rows.
 
         Counts of weighted rows do not say how many rows they are, and give none.
         """
         tally, class_rows = self.counts.tallies[column.name, "value"], self.counts.class_rows
         if tally.counts.dtype.kind != "i" or not (total := int(tally.counts.sum())):
             return None
-        n = min(total, max(DRAWN_SCORES // len(class_rows), len(self.rows)))
+        n = min(total, max(RESAMPLED_SCORES // len(class_rows), len(self.rows)))
         ranks = np.random.default_rng(0).choice(total, n, replace=False)
         cells = np.searchsorted(np.cumsum(tally.counts), ranks, side="right")
         likelihoods = []
@@ -138,16 +140,16 @@ class HeldOut:
             events = Events(len(fold), np.arange(len(fold)), tally.keys[fold])
             others = tally - events.tally(tally.classes[fold])
             likelihoods.append(column.likelihood("value", others, class_rows, events, plain=False))
-        return likelihoods, Truth(tally.classes[cells], np.ones(n), self._counted_prior)
+        return likelihoods, GroundTruth(tally.classes[cells], np.ones(n), self._counted_prior)
 
-    def first(self, most: int) -> Ints:
-        """The places among `rows` of up to so many, chosen by their lots."""
-        return np.sort(np.argsort(self.sample.lots[self.rows])[:most])
+    def subsample(self, most: int) -> Ints:
+        """Indices into `rows` of a random subsample of at most this size."""
+        return np.sort(np.argsort(self.sample.random_keys[self.rows])[:most])
 
-    def own_counts(self, places: Ints | slice = slice(None)) -> Floats:
-        """What each scored row, or each at these places, adds to the counts, classes by rows."""
-        marks = self.truth.marks[:, places]
-        return marks if self.weights is None else marks * self.weights[self.rows[places]]
+    def self_counts(self, indices: Ints | slice = slice(None)) -> Floats:
+        """What each scored row, or each at these indices, adds to the counts, classes by rows."""
+        one_hot = self.truth.one_hot[:, indices]
+        return one_hot if self.weights is None else one_hot * self.weights[self.rows[indices]]
 
     @cached_property
     def _counted_prior(self) -> Floats:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from likelier.classify.columns import KINDS
-from likelier.classify.columns.categorical import FEW, Categorical
+from likelier.classify.columns.categorical import MAX_CATEGORY_NUMBERS, Categorical
 from likelier.classify.columns.column import Column, Ignored
 from likelier.classify.columns.numeric import Binned, Gaussian, Numeric
 from likelier.classify.columns.texts import Multinomial
@@ -23,9 +23,9 @@ from likelier.tables.names import ColumnNames
 from likelier.tables.read.batches import RowBatch
 from likelier.tables.read.units import likely_units
 
-ENOUGH = 20  # rows before distinct or ordered values mean anything
+MIN_INFERENCE_ROWS = 20  # rows before distinct or ordered values mean anything
 PROSE_ROWS = 2_000  # enough to tell prose from categories
-TRIAL_ROWS = 200  # enough to rule out that a column holds numbers
+PROBE_ROWS = 200  # enough to rule out that a column holds numbers
 EMPTY = "empty"
 # A bare "index" numbers rows, but a debt_index measures something.
 IDENTIFIER_NAME = re.compile(
@@ -39,7 +39,7 @@ DATE = (
 )
 
 
-def first_settings(names: Sequence[str], sample: Sample, options: Options) -> ClassifierSettings:
+def initial_settings(names: Sequence[str], sample: Sample, options: Options) -> ClassifierSettings:
     """Settings that are ready for counting, and not yet tuned."""
     find = ColumnNames(names).find
     label, weight = find(options.label), options.weight and find(options.weight)
@@ -59,7 +59,7 @@ def first_settings(names: Sequence[str], sample: Sample, options: Options) -> Cl
     ]
     if not any(column.views for column in columns):
         # What looked like an identifier is all there is, so the user must mean it to be used.
-        columns = [_last_resort(column, sample, options) for column in columns]
+        columns = [_use_ignored(column, sample, options) for column in columns]
     if not any(column.views for column in columns):
         raise LikelierError("There is nothing to learn from: every column is empty or ignored.")
     return ClassifierSettings(
@@ -85,17 +85,23 @@ def infer(name: str, sample: Sample, options: Options, n_features: int) -> Colum
     cells = cells.gather_every(max(len(cells) // PROSE_ROWS, 1))
     distinct = cells.n_unique()
     if cells.str.contains(DATE).sum() > 0.9 * len(cells):
-        return Ignored(name, note="dates or times") if distinct > ENOUGH else Categorical(name)
+        return (
+            Ignored(name, note="dates or times")
+            if distinct > MIN_INFERENCE_ROWS
+            else Categorical(name)
+        )
     # Two Chinese characters make about one word.
     words = cells.str.count_matches(r"\S+") + cells.str.count_matches(UNSPACED) // 3
     length = float(words.to_numpy().mean())
     varied = distinct > min(len(cells) / 2, 100)
     # The fewer the values, the longer they must be to pass for prose and not names of categories.
-    prose = 2 if varied or n_features == 1 else 4 if distinct > ENOUGH else 7
+    prose = 2 if varied or n_features == 1 else 4 if distinct > MIN_INFERENCE_ROWS else 7
     listed = (name, n_features) == (LONE_COLUMN, 1) and (cells.str.len_bytes() > 1).any()
     if length >= prose or listed:
         return Multinomial(name)
-    if distinct > 0.9 * len(cells) and (len(cells) >= ENOUGH or IDENTIFIER_NAME.search(name)):
+    if distinct > 0.9 * len(cells) and (
+        len(cells) >= MIN_INFERENCE_ROWS or IDENTIFIER_NAME.search(name)
+    ):
         return Ignored(name, note="identifiers")
     return Multinomial(name) if varied and length >= 1.5 else Categorical(name)
 
@@ -141,30 +147,30 @@ def _numeric(options: Options) -> type[Numeric]:
 
 
 def _as_numbers(
-    name: str, sample: Sample, options: Options, few: int = FEW
+    name: str, sample: Sample, options: Options, few: int = MAX_CATEGORY_NUMBERS
 ) -> tuple[Floats | None, str]:
     """The column's numbers and unit, if it has so few other cells that those must be mistakes."""
-    units, trial = [""], sample.batches[0].slice(0, 0)
+    units, probe = [""], sample.batches[0].slice(0, 0)
     if not all(batch.has_numeric_type(name) for batch in sample.batches):
         cells = sample.read(lambda batch: batch.texts(name, options.missing)).drop_nulls()
         if cells.str.contains(r"^0\d+$").any():  # 00501 is a code
             return None, ""
-        spaced = cells.gather_every(len(cells) // TRIAL_ROWS + 1)
+        spaced = cells.gather_every(len(cells) // PROBE_ROWS + 1)
         units += likely_units(spaced.to_list())
         # Prose need not all be parsed to be told from numbers.
-        trial = sample.batches[0].like(name, spaced)
+        probe = sample.batches[0].like(name, spaced)
     for unit in units:
-        if trial.numbers(name, (), unit=unit, strict=False).is_nan().sum() > len(trial) / 2 + 1:
+        if probe.numbers(name, (), unit=unit, strict=False).is_nan().sum() > len(probe) / 2 + 1:
             continue
         read = partial(
             RowBatch.numbers, name=name, missing=options.missing, unit=unit, strict=False
         )
         numbers = sample.read(read)
-        values, strays = numbers.drop_nulls().drop_nans(), int(numbers.is_nan().sum())
+        values, n_unparsed = numbers.drop_nulls().drop_nans(), int(numbers.is_nan().sum())
         # 1st, 2nd and 3rd, or 4G and 5G, are names.
-        if (strays or unit) and values.n_unique() <= few:
+        if (n_unparsed or unit) and values.n_unique() <= few:
             continue
-        if strays <= max(0.05 * len(values), 1):
+        if n_unparsed <= max(0.05 * len(values), 1):
             return values.to_numpy(), unit
     return None, ""
 
@@ -175,9 +181,11 @@ def _infer_numeric(column: Numeric, values: Floats, sample: Sample, options: Opt
     named = bool(IDENTIFIER_NAME.search(name))
     if whole and named and len(distinct) > 0.98 * len(values):
         return Ignored(name, note="identifiers")
-    if len(values) >= ENOUGH and (note := _numbering(values, distinct, whole, sample, options)):
+    if len(values) >= MIN_INFERENCE_ROWS and (
+        note := _numbering(values, distinct, whole, sample, options)
+    ):
         return Ignored(name, note=note)
-    if whole and (named or len(distinct) <= min(FEW, max(len(values) / 2, 2))):
+    if whole and (named or len(distinct) <= min(MAX_CATEGORY_NUMBERS, max(len(values) / 2, 2))):
         run = len(distinct) > 2 and 0 <= distinct[0] <= 1 and distinct[-1] < 2 * len(distinct)
         counting = run and not (named or options.plain or CODE_NAME.search(name))
         return Categorical(name, counting=bool(counting))
@@ -217,17 +225,19 @@ def _refuse_continuous(label: str, sample: Sample, options: Options) -> None:
     if sample.batches[0].origin.in_python:
         return
     values = _as_numbers(label, sample, options)[0]
-    if values is None or len(values) < FEW:
+    if values is None or len(values) < MAX_CATEGORY_NUMBERS:
         return
     distinct, rows = np.unique(values, return_counts=True)
     if (distinct != np.round(distinct)).any():
-        continuous = len(distinct) > min(ENOUGH, len(values) / 2)
+        continuous = len(distinct) > min(MIN_INFERENCE_ROWS, len(values) / 2)
     else:
         # Numbered classes have several rows each, and their sizes do not rise and fall smoothly.
         logs = np.log(rows)
         smooth = np.abs(np.diff(logs)).sum() < 0.6 * np.abs(logs - logs.mean()).sum()
         ranked = (np.diff(rows) <= 0).mean() > 0.9
-        continuous = len(distinct) > ENOUGH and bool(np.median(rows) < 3 or (smooth and not ranked))
+        continuous = len(distinct) > MIN_INFERENCE_ROWS and bool(
+            np.median(rows) < 3 or (smooth and not ranked)
+        )
     if continuous:
         raise LikelierError(
             f"The label, {label!r}, looks continuous: it has {len(distinct):,} different numbers, "
@@ -236,7 +246,7 @@ def _refuse_continuous(label: str, sample: Sample, options: Options) -> None:
         )
 
 
-def _last_resort(column: Column, sample: Sample, options: Options) -> Column:
+def _use_ignored(column: Column, sample: Sample, options: Options) -> Column:
     if column.note in ("", EMPTY):
         return column
     numbers, unit = _as_numbers(column.name, sample, options)

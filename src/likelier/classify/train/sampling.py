@@ -1,7 +1,7 @@
 """A bounded, seeded sample of all the rows, whichever way they are cut into batches.
 
-Each row draws a lot from the seed and its position in the whole input, and the lowest lots win.
-A lot drawn from the row's contents would take all the copies of a row or none.
+This is bottom-k sampling. Each row's random key is a hash of the seed and its position in the whole
+input. A hash of the row's contents would take all the copies of a row or none.
 """
 
 from collections.abc import Callable, Iterable
@@ -16,9 +16,9 @@ from likelier.classify.model.settings import Options
 from likelier.runtime.arrays import Flags, Hashes, Ints, scramble
 from likelier.tables.read.batches import RowBatch
 
-MOST_ROWS = 30_000
-MOST_BYTES = 16_000_000
-LEAST_ROWS = 100  # however long they are
+MAX_ROWS = 30_000
+MAX_BYTES = 16_000_000
+MIN_ROWS = 100  # however long they are
 
 
 @dataclass(frozen=True)
@@ -26,42 +26,42 @@ class Sample:
     """Labelled rows, in the order of the input."""
 
     batches: list[RowBatch] = field(default_factory=list)
-    lots: Hashes = field(default_factory=lambda: np.zeros(0, dtype=np.uint64))
+    random_keys: Hashes = field(default_factory=lambda: np.zeros(0, dtype=np.uint64))
     sizes: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     population: int = 0  # rows drawn from, labelled or not
 
     def __len__(self) -> int:
-        return len(self.lots)
+        return len(self.random_keys)
 
     def read(self, cells: Callable[[RowBatch], pl.Series]) -> pl.Series:
         """A column of the sample."""
         return pl.concat([cells(batch) for batch in self.batches], rechunk=True)
 
-    def winners(self, rows: int, size: int) -> Flags:
-        """Which rows have the lowest lots, up to a number of rows and of bytes."""
-        order = np.argsort(self.lots)
+    def lowest_keys(self, rows: int, size: int) -> Flags:
+        """Which rows have the lowest random keys, up to a number of rows and of bytes."""
+        order = np.argsort(self.random_keys)
         fitting = int(np.searchsorted(np.cumsum(self.sizes[order]), size, side="right"))
-        won = np.zeros(len(self), dtype=bool)
-        won[order[: max(min(rows, fitting), LEAST_ROWS)]] = True
-        return won
+        selected = np.zeros(len(self), dtype=bool)
+        selected[order[: max(min(rows, fitting), MIN_ROWS)]] = True
+        return selected
 
 
 def draw(batches: Iterable[RowBatch], options: Options, start: int = 0) -> Sample:
     """Sample batches whose first row is at position `start` in the whole input."""
     salt = scramble(np.array([options.seed % 2**63]))
-    sample, bar = Sample(), np.iinfo(np.uint64).max
+    sample, cutoff = Sample(), np.iinfo(np.uint64).max
     for batch in batches:
-        lots = scramble(np.add(salt, np.arange(start, start + len(batch), dtype=np.uint64)))
+        random_keys = scramble(np.add(salt, np.arange(start, start + len(batch), dtype=np.uint64)))
         start += len(batch)
-        rows, lots = batch.where(lots <= bar), lots[lots <= bar]
+        rows, random_keys = batch.where(random_keys <= cutoff), random_keys[random_keys <= cutoff]
         labels = rows.labels(options.label, options.missing)
         check_classes(labels.drop_nulls().n_unique())
         labelled = counted_rows(rows, labels, options.weight)
         rows = rows.where(labelled)
-        entrants = len(sample) + len(rows)
-        sample = combine([sample, Sample([rows], lots[labelled], rows.sizes(), len(batch))])
-        if len(sample) < entrants:
-            bar = int(sample.lots.max())
+        n_candidates = len(sample) + len(rows)
+        sample = combine([sample, Sample([rows], random_keys[labelled], rows.sizes(), len(batch))])
+        if len(sample) < n_candidates:
+            cutoff = int(sample.random_keys.max())
     return sample
 
 
@@ -69,13 +69,13 @@ def combine(samples: list[Sample]) -> Sample:
     """The sample of consecutive parts of the input, from the sample of each."""
     whole = Sample(
         [batch for sample in samples for batch in sample.batches],
-        np.concatenate([sample.lots for sample in samples]),
+        np.concatenate([sample.random_keys for sample in samples]),
         np.concatenate([sample.sizes for sample in samples]),
         sum(sample.population for sample in samples),
     )
-    won = whole.winners(MOST_ROWS, MOST_BYTES)
+    selected = whole.lowest_keys(MAX_ROWS, MAX_BYTES)
     ends = np.cumsum([len(batch) for batch in whole.batches], dtype=np.int64)
-    kept = map(RowBatch.where, whole.batches, np.split(won, ends))
+    kept = map(RowBatch.where, whole.batches, np.split(selected, ends))
     alike = groupby(filter(len, kept), lambda batch: (batch.origin, batch.frame.schema))
     batches = [RowBatch.concat(list(group)) for _, group in alike]
-    return Sample(batches, whole.lots[won], whole.sizes[won], whole.population)
+    return Sample(batches, whole.random_keys[selected], whole.sizes[selected], whole.population)

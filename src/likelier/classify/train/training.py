@@ -1,4 +1,4 @@
-"""Training: sample the rows, settle the column kinds, count every row, then tune."""
+"""Training: sample the rows, infer the column kinds, count every row, then tune."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Protocol
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import EventCounts, count_batch, total
 from likelier.classify.model.settings import ClassifierSettings, Options
-from likelier.classify.train.kind_inference import first_settings
+from likelier.classify.train.kind_inference import initial_settings
 from likelier.classify.train.sampling import Sample, draw
 from likelier.classify.train.tuning import tune
 from likelier.errors import LikelierError
@@ -30,7 +30,7 @@ class TrainingRows(Protocol):
 
 
 @dataclass(frozen=True)
-class Local:
+class LocalTables:
     """Tables read one after another on this machine."""
 
     tables: Sequence[Table]
@@ -63,7 +63,7 @@ def train(source: TrainingRows, options: Options) -> Classifier:
     """A model with new settings."""
     sample = source.sample(options)
     _require_rows(source, len(sample), sample.population, options.weight)
-    settings = first_settings(source.columns(), sample, options)
+    settings = initial_settings(source.columns(), sample, options)
     model = train_like(source, settings)
     if options.plain:
         return model

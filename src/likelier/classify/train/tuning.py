@@ -13,26 +13,27 @@ from likelier.classify.columns.column import Column
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import EventCounts
 from likelier.classify.model.settings import ClassifierSettings
-from likelier.classify.stats.calibration import Scores, Truth, calibrate, gain
-from likelier.classify.stats.factors import Factor, Link
+from likelier.classify.stats.calibration import GroundTruth, Scores, calibrate, gain
+from likelier.classify.stats.factors import ColumnFactor, Factor
 from likelier.classify.stats.significance import discovery_threshold, p_value, shrinkage_factor
 from likelier.classify.train.held_out import HeldOut
 from likelier.classify.train.sampling import Sample
 from likelier.classify.train.smoothing import (
-    COPIES,
     DECIMALS,
-    LEAST_ROWS,
     MARGIN,
-    SELECTION_ROWS,
+    MIN_ROWS,
+    ROWS_PER_DISTINCT,
+    SMALL_SAMPLE,
     ScoredFactor,
-    safe,
-    smoothed,
+    search_smoothing,
+    with_default_settings,
 )
-from likelier.classify.train.structure_search import Network, link_evidence
+from likelier.classify.train.structure_search import StructureSearch, held_out_link_evidence
 from likelier.runtime.progress import Advance
 
 PRESENCE_MARGIN = 10.0  # that a cell is missing counts only on strong evidence
-POOLED: Link = ("", Factor("pooled"))  # the sum of the factors that are not significant alone
+# The sum of the factors that are not significant alone.
+POOLED: ColumnFactor = ("", Factor("pooled"))
 Count = Callable[[ClassifierSettings], EventCounts]
 
 
@@ -42,34 +43,34 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     `count` counts the rows from which the sample came, for any new families. `advance` is called
     once a column, and once more.
     """
-    settings, counts = in_units(model), model.counts
+    settings, counts = with_weight_unit(model), model.counts
     held = HeldOut(settings, counts, sample)
-    if len(held.rows) < LEAST_ROWS or not np.ptp(held.classes[held.rows]):
-        return safe(model, held)
+    if len(held.rows) < MIN_ROWS or not np.ptp(held.classes[held.rows]):
+        return with_default_settings(model, held)
     truth, searched = held.truth, []
     for column in settings.used:
         for factor, likelihoods in held.by_fold(column):
-            default, best = smoothed(column, factor, likelihoods, truth, held, keep=False)
+            default, best = search_smoothing(column, factor, likelihoods, truth, held, keep=False)
             searched.append((column.name, default, best))
         advance(1)
     shrinkage = max(map(shrinkage_factor, _column_p_values(searched, truth)))
     if shrinkage and _mostly_duplicates(held):
-        return safe(model, held, shrinkage)
+        return with_default_settings(model, held, shrinkage)
     settings, evidence, pooled = _select_factors(settings, searched, len(held.rows), truth)
     n_plain = len(evidence)
-    network = Network(settings, held, evidence)
-    settings, evidence = network.grown()
+    search = StructureSearch(settings, held, evidence)
+    settings, evidence = search.run()
     if new := set(settings.tally_keys) - set(counts.tallies):
         added = count(settings.only(new)).with_classes(counts.classes)
         counts = replace(counts, tallies=counts.tallies | added.tallies).within_limits()
     if counts.rows > len(sample):
-        evidence |= link_evidence(settings, counts, held)
+        evidence |= held_out_link_evidence(settings, counts, held)
     for (_, link), scores in evidence.items():
         if link.parents and shrinkage < 1:
             size = 1 + len(link.parents)
-            p = p_value(gain(scores, truth), size * comb(len(network.codes), size))
+            p = p_value(gain(scores, truth), size * comb(len(search.codes), size))
             shrinkage = max(shrinkage, shrinkage_factor(p))
-    fitted = calibrate(_stacked(evidence, truth), truth, n_plain, network.calibration)
+    fitted = calibrate(_stacked(evidence, truth), truth, n_plain, search.calibration)
     advance(1)
     weights, offsets = ((shrinkage * each).round(DECIMALS).tolist() for each in fitted)
     weight = dict(zip(evidence, weights, strict=True))
@@ -84,7 +85,7 @@ def tune(model: Classifier, sample: Sample, count: Count, advance: Advance) -> C
     return Classifier(settings, replace(counts, tallies=tallies))
 
 
-def in_units(model: Classifier) -> ClassifierSettings:
+def with_weight_unit(model: Classifier) -> ClassifierSettings:
     """The settings, with the weight of an average row as their unit."""
     return replace(model.settings, unit=float(model.counts.class_rows.sum() / model.counts.rows))
 
@@ -92,15 +93,15 @@ def in_units(model: Classifier) -> ClassifierSettings:
 Searched = list[tuple[str, ScoredFactor, ScoredFactor]]  # column, default and best smoothing
 
 
-def _column_p_values(searched: Searched, truth: Truth) -> Iterator[float]:
+def _column_p_values(searched: Searched, truth: GroundTruth) -> Iterator[float]:
     """Of the best factor, and of all together: either a few are strong, or many are weak."""
     yield p_value(max(best.gain for *_, best in searched), len(searched))
     yield p_value(gain(np.sum([default.evidence for _, default, _ in searched], axis=0), truth))
 
 
 def _select_factors(
-    settings: ClassifierSettings, searched: Searched, n_rows: int, truth: Truth
-) -> tuple[ClassifierSettings, dict[Link, Scores], list[Link]]:
+    settings: ClassifierSettings, searched: Searched, n_rows: int, truth: GroundTruth
+) -> tuple[ClassifierSettings, dict[ColumnFactor, Scores], list[ColumnFactor]]:
     """The smoothing, the evidence that gets a weight, and the factors that share POOLED's.
 
     Only a significant factor has a smoothing and a weight of its own. Choosing among the others,
@@ -108,7 +109,7 @@ def _select_factors(
     """
     threshold = discovery_threshold([best.gain for *_, best in searched])
     factors: dict[str, list[Factor]] = {column.name: [] for column in settings.used}
-    evidence, pooled = dict[Link, Scores](), dict[Link, Scores]()
+    evidence, pooled = dict[ColumnFactor, Scores](), dict[ColumnFactor, Scores]()
     for name, default, best in searched:
         presence = best.factor.view == "presence"
         if best.gain >= max(threshold, PRESENCE_MARGIN * presence):
@@ -119,24 +120,26 @@ def _select_factors(
             factors[name].append(default.factor)
     if pooled:
         total = np.sum([*pooled.values()], axis=0)
-        if n_rows < SELECTION_ROWS or gain(total, truth) >= MARGIN:
+        if n_rows < SMALL_SAMPLE or gain(total, truth) >= MARGIN:
             evidence[POOLED] = total
     columns = (replace(column, factors=tuple(factors[column.name])) for column in settings.used)
     return settings.with_columns(columns), evidence, [*pooled]
 
 
-def _stacked(evidence: dict[Link, Scores], truth: Truth) -> Scores:
+def _stacked(evidence: dict[ColumnFactor, Scores], truth: GroundTruth) -> Scores:
     return np.array([*evidence.values()]).reshape(-1, len(truth.prior), len(truth.classes))
 
 
 def _mostly_duplicates(held: HeldOut) -> bool:
     """Whether a small sample has too few distinct rows to tell settings apart."""
-    if len(held.rows) >= COPIES * LEAST_ROWS:
+    if len(held.rows) >= ROWS_PER_DISTINCT * MIN_ROWS:
         return False
-    return len(set(zip(*map(held.cells, held.settings.used), strict=True))) < LEAST_ROWS
+    return len(set(zip(*map(held.cells, held.settings.used), strict=True))) < MIN_ROWS
 
 
-def _weighted(settings: ClassifierSettings, weight: dict[Link, float]) -> ClassifierSettings:
+def _weighted(
+    settings: ClassifierSettings, weight: dict[ColumnFactor, float]
+) -> ClassifierSettings:
     """The settings with these weights, and without links that have none."""
 
     def weighted(column: Column) -> Column:

@@ -1,4 +1,4 @@
-"""A model in memory that takes rows a few at a time."""
+"""The buffer of recent rows behind `partial_fit`."""
 
 from dataclasses import dataclass, replace
 
@@ -8,12 +8,12 @@ from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.settings import Options
 from likelier.classify.train import sampling
 from likelier.classify.train.frames import Frame
-from likelier.classify.train.training import Local, TrainingRows, train, train_like
-from likelier.classify.update.updating import outgrown, studied, update
+from likelier.classify.train.training import LocalTables, TrainingRows, train, train_like
+from likelier.classify.update.updating import accumulate_loss, needs_retuning, update
 
 
 @dataclass(frozen=True)
-class Growing:
+class BufferedModel:
     """A model and, while they would fit in a sample, its latest rows.
 
     Settings are chosen on all those rows together, as if they had come at once: by updating
@@ -25,49 +25,51 @@ class Growing:
     base: Classifier | None = None
     options: Options | None = None
     recent: tuple[Frame, ...] = ()
-    waiting: tuple[Frame, ...] = ()  # the last of them, which the model's trials have not met
+    pending: tuple[Frame, ...] = ()  # the last of them, not yet in the tuning statistics
     weight: str | None = None  # their column of weights
 
-    def lasting(self) -> Classifier:
-        """The model as it is saved: its trials have met the rows that will then be gone."""
-        if not self.waiting:
+    def flushed(self) -> Classifier:
+        """The model to save, with the pending rows' loss added to its tuning statistics."""
+        if not self.pending:
             return self.model
         model = replace(self.model, settings=replace(self.model.settings, weight=self.weight))
-        return replace(self.model, trials=studied(model, Local(self.waiting)).trials)
+        return replace(self.model, stats=accumulate_loss(model, LocalTables(self.pending)).stats)
 
     @classmethod
-    def trained(cls, source: TrainingRows, options: Options) -> "Growing":
+    def trained(cls, source: TrainingRows, options: Options) -> "BufferedModel":
         model = train(source, options)
         recent = _frames(source)
         return (
-            cls(model, None, options, recent) if _fit(recent) and not options.plain else cls(model)
+            cls(model, None, options, recent)
+            if _fits_in_sample(recent) and not options.plain
+            else cls(model)
         )
 
-    def plus(self, source: TrainingRows, added: Classifier, *, retune: bool) -> "Growing":
+    def add_rows(self, source: TrainingRows, added: Classifier, *, retune: bool) -> "BufferedModel":
         """With the rows of `source`, which `added` has counted."""
         if self.model.settings.plain or not retune:
-            return Growing(self.lasting().merge(added))
+            return BufferedModel(self.flushed().merge(added))
         merged, new, weight = self.model.merge(added), _frames(source), added.settings.weight
-        if not (new and _alike(self.recent, new)):
-            return Growing(update(self.lasting(), added, source))
+        if not (new and _same_columns(self.recent, new)):
+            return BufferedModel(update(self.flushed(), added, source))
         base, recent = self.base if self.recent else self.model, _joined(self.recent, new)
-        waiting = _joined(self.waiting, new) if merged.trials else ()
-        if outgrown(merged):
-            rows, waiting = Local(recent), ()
+        pending = _joined(self.pending, new) if merged.stats else ()
+        if needs_retuning(merged):
+            rows, pending = LocalTables(recent), ()
             if base:
                 merged = update(base, train_like(rows, replace(base.settings, weight=weight)), rows)
             elif self.options:
                 merged = train(rows, self.options)
-        grown = Growing(merged, base, self.options, recent, waiting, weight)
-        return grown if _fit(recent) else Growing(grown.lasting())
+        grown = BufferedModel(merged, base, self.options, recent, pending, weight)
+        return grown if _fits_in_sample(recent) else BufferedModel(grown.flushed())
 
 
 def _frames(source: TrainingRows) -> tuple[Frame, ...]:
-    tables = source.tables if isinstance(source, Local) else ()
+    tables = source.tables if isinstance(source, LocalTables) else ()
     return tuple(table for table in tables if isinstance(table, Frame))
 
 
-def _alike(recent: tuple[Frame, ...], new: tuple[Frame, ...]) -> bool:
+def _same_columns(recent: tuple[Frame, ...], new: tuple[Frame, ...]) -> bool:
     return not recent or set(recent[0].columns) == set(new[0].columns)
 
 
@@ -78,7 +80,7 @@ def _joined(recent: tuple[Frame, ...], new: tuple[Frame, ...]) -> tuple[Frame, .
     return recent + new
 
 
-def _fit(frames: tuple[Frame, ...]) -> bool:
+def _fits_in_sample(frames: tuple[Frame, ...]) -> bool:
     rows = sum(len(each.frame) for each in frames)
     size = sum(each.frame.estimated_size() for each in frames)
-    return 0 < rows <= sampling.MOST_ROWS and size <= sampling.MOST_BYTES
+    return 0 < rows <= sampling.MAX_ROWS and size <= sampling.MAX_BYTES

@@ -7,18 +7,24 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from likelier.classify.columns.categorical import FEW, Categorical
+from likelier.classify.columns.categorical import MAX_CATEGORY_NUMBERS, Categorical
 from likelier.classify.columns.column import Column, Ignored
-from likelier.classify.columns.families import most_codes
+from likelier.classify.columns.families import max_codes
 from likelier.classify.columns.numeric import BINS, Binned
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import EventCounts
 from likelier.classify.model.settings import ClassifierSettings, Options
 from likelier.classify.stats.factors import FAMILY, Key
-from likelier.classify.stats.tally import Moves, Tally
-from likelier.classify.train.kind_inference import EMPTY, ENOUGH, IDENTIFIER_NAME, infer, prepared
+from likelier.classify.stats.tally import KeyMapping, Tally
+from likelier.classify.train.kind_inference import (
+    EMPTY,
+    IDENTIFIER_NAME,
+    MIN_INFERENCE_ROWS,
+    infer,
+    prepared,
+)
 from likelier.classify.train.sampling import Sample
-from likelier.classify.train.structure_search import LEAST_CODES
+from likelier.classify.train.structure_search import MIN_CODES
 from likelier.classify.train.training import TrainingRows, counted
 from likelier.tables.names import column_key
 
@@ -26,81 +32,85 @@ ROWS_PER_CODE = 8  # fewer than in a first training, since a split range's count
 NUMBER = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$"
 
 
-def refitted(
+def rebin_model(
     model: Classifier, added: EventCounts, source: TrainingRows, sample: Sample, options: Options
 ) -> Classifier:
     """The model with the `added` rows, in kinds, bins and codes that suit those too."""
-    settings, tallies, changed = _revised(model.settings, model.counts, source, sample, options)
+    settings, tallies, changed = _revise_columns(
+        model.settings, model.counts, source, sample, options
+    )
     retyped = {
         new.name: _as_ranges(old, new)
         for old, new in zip(model.settings.columns, settings.columns, strict=True)
         if isinstance(old, Categorical) and isinstance(new, Binned) and new.steps
     }
-    model = _carried(model, settings, retyped)
-    alone = [key for key in settings.tally_keys if key[1] != FAMILY]
-    new = {k: added.tallies[k] for k in alone if k[0] not in changed and k in added.tallies}
-    if lacking := set(alone) - set(new):
+    model = _remap_families(model, settings, retyped)
+    parentless = [key for key in settings.tally_keys if key[1] != FAMILY]
+    new = {k: added.tallies[k] for k in parentless if k[0] not in changed and k in added.tallies}
+    if lacking := set(parentless) - set(new):
         new |= counted(settings.only(lacking), source, sample).tallies
-    counts = replace(model.counts, tallies={key: tallies[key] for key in alone if key in tallies})
+    counts = replace(
+        model.counts, tallies={key: tallies[key] for key in parentless if key in tallies}
+    )
     counts += replace(added, tallies=new)
-    columns, moves = [], {}
+    columns, mapping = [], {}
     for column in (column for column in settings.used if column.n_codes):
         key = column.name, "value"
-        most = _most(column, counts)
-        fresh, moved = column.recoded(tallies[key], counts.tallies[key], most, settings.unit)
-        if moved and fresh != column:
+        most = _max_codes(column, counts)
+        fresh, remapped = column.recoded(tallies[key], counts.tallies[key], most, settings.unit)
+        if remapped and fresh != column:
             columns.append(fresh)
-            moves[column.name] = moved
-    model = _carried(model, settings.with_columns(columns), moves)
-    if linked := set(model.settings.tally_keys) - set(alone):
+            mapping[column.name] = remapped
+    model = _remap_families(model, settings.with_columns(columns), mapping)
+    if linked := set(model.settings.tally_keys) - set(parentless):
         families = (model.counts + counted(model.settings.only(linked), source, sample)).tallies
         counts = replace(counts, tallies=counts.tallies | {key: families[key] for key in linked})
     return replace(model, counts=counts)
 
 
-def coded(model: Classifier) -> Classifier:
+def assign_codes(model: Classifier) -> Classifier:
     """The model, with codes for the columns that had none."""
     columns = (
-        column.recoded(tally, tally, _most(column, model.counts), model.settings.unit)[0]
+        column.recoded(tally, tally, _max_codes(column, model.counts), model.settings.unit)[0]
         for column in model.settings.used
         if not column.n_codes and (tally := model.counts.tallies.get((column.name, "value")))
     )
     return replace(model, settings=model.settings.with_columns(columns))
 
 
-def _most(column: Column, counts: EventCounts) -> int:
+def _max_codes(column: Column, counts: EventCounts) -> int:
     """How many codes a column may have."""
-    most = most_codes(len(counts.classes))
+    most = max_codes(len(counts.classes))
     if column.group == "numeric":
-        most = min(most, max(counts.rows // ROWS_PER_CODE, LEAST_CODES))
+        most = min(most, max(counts.rows // ROWS_PER_CODE, MIN_CODES))
     return max(most, column.n_codes)
 
 
-def _carried(
-    model: Classifier, settings: ClassifierSettings, moves: Mapping[str, Moves]
+def _remap_families(
+    model: Classifier, settings: ClassifierSettings, mapping: Mapping[str, KeyMapping]
 ) -> Classifier:
     """The model under settings with other codes, and with its families' counts alone."""
 
-    def carried(counts: EventCounts) -> EventCounts:
+    def remap(counts: EventCounts) -> EventCounts:
         tallies = {}
         for key, tally in counts.tallies.items():
             names = (key[0], *key[2:])
             if key[1] == FAMILY and all(settings.by_name[name].n_codes for name in names):
                 old, new = model.settings.family(names), settings.family(names)
-                kept = moves.keys().isdisjoint(names)
-                tallies[key] = tally if kept else old.recoded(tally, new, moves)
+                kept = mapping.keys().isdisjoint(names)
+                tallies[key] = tally if kept else old.recoded(tally, new, mapping)
         return replace(counts, tallies=tallies)
 
-    trials = model.trials and replace(model.trials, counts=carried(model.trials.counts))
-    return Classifier(settings, carried(model.counts), trials)
+    stats = model.stats and replace(model.stats, counts=remap(model.stats.counts))
+    return Classifier(settings, remap(model.counts), stats)
 
 
-def _as_ranges(old: Categorical, new: Binned) -> Moves:
+def _as_ranges(old: Categorical, new: Binned) -> KeyMapping:
     targets = new.codes(pl.Series([*old.levels, None]).cast(pl.Float64))
-    return Moves(np.arange(len(targets)), targets, np.ones(len(targets)))
+    return KeyMapping(np.arange(len(targets)), targets, np.ones(len(targets)))
 
 
-def _revised(
+def _revise_columns(
     settings: ClassifierSettings,
     counts: EventCounts,
     source: TrainingRows,
@@ -108,7 +118,7 @@ def _revised(
     options: Options,
 ) -> tuple[ClassifierSettings, dict[Key, Tally], set[str]]:
     """Kinds and bins that suit the new rows too, the old counts in them, and what changed."""
-    better = len(sample) >= 2 * settings.sampled
+    larger_sample = len(sample) >= 2 * settings.sampled
     present = set(map(column_key, source.columns()))
     tallies, columns, changed, retyped = dict(counts.tallies), [], set(), set[str]()
     for column in settings.columns:
@@ -119,16 +129,18 @@ def _revised(
         )
         fresh, new = prepared(kind, sample, options), column
         if not column.views:
-            mistaken = better and not IDENTIFIER_NAME.search(column.name)
+            mistaken = larger_sample and not IDENTIFIER_NAME.search(column.name)
             new = fresh if mistaken or column.note == EMPTY else column
-        elif isinstance(fresh, Ignored) and better and settings.sampled < ENOUGH:
-            exposed = fresh.note != EMPTY and len(settings.used) - len(retyped) > 1
-            new = fresh if exposed else column
+        elif isinstance(fresh, Ignored) and larger_sample and settings.sampled < MIN_INFERENCE_ROWS:
+            is_identifier = fresh.note != EMPTY and len(settings.used) - len(retyped) > 1
+            new = fresh if is_identifier else column
         else:
             tally = tallies.pop(column.factors[0].key(column.name))
             if _many_numbers(column, tally, sample, options):
                 fresh = prepared(Binned(column.name), sample, options)
-            new, tally = column.successor(fresh, tally, sure=better or settings.sampled < BINS)
+            new, tally = column.convert_kind(
+                fresh, tally, reliable=larger_sample or settings.sampled < BINS
+            )
             cells = sample.read(partial(new.read, missing=options.missing))
             new, tally = new.rebinned(tally, cells, settings.unit)
             tallies[new.factors[0].key(new.name)] = tally
@@ -145,7 +157,9 @@ def _revised(
         columns.append(new)
     settings = settings.with_columns(columns)
     settings = settings.with_columns(_without_parents(column, retyped) for column in settings.used)
-    sampled = len(sample) if better else settings.sampled + len(sample) * (settings.sampled < BINS)
+    sampled = (
+        len(sample) if larger_sample else settings.sampled + len(sample) * (settings.sampled < BINS)
+    )
     return replace(settings, sampled=sampled), tallies, changed
 
 
@@ -155,7 +169,7 @@ def _many_numbers(column: Column, tally: Tally, sample: Sample, options: Options
         return False
     cells = sample.read(partial(column.read, missing=options.missing)).drop_nulls()
     words = pl.concat([column.values(tally), cells]).unique()
-    return len(words) > FEW and words.str.contains(NUMBER).all()
+    return len(words) > MAX_CATEGORY_NUMBERS and words.str.contains(NUMBER).all()
 
 
 def _without_parents(column: Column, gone: set[str]) -> Column:

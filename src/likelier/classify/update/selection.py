@@ -1,4 +1,4 @@
-"""Choosing parents, weights and offsets from a model's trials."""
+"""Choosing parents, weights and offsets from a model's tuning statistics."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,11 +7,11 @@ import numpy as np
 
 from likelier.classify.columns.column import Column
 from likelier.classify.model.classifier import Classifier
-from likelier.classify.model.tuning_stats import OFFSET, Trials, term
-from likelier.classify.stats.factors import FAMILY, Link, key_of, names_of
-from likelier.classify.stats.quadratic import additions, least
+from likelier.classify.model.tuning_stats import OFFSET, TuningStats, term
+from likelier.classify.stats.factors import FAMILY, ColumnFactor, candidate_key, family_columns
+from likelier.classify.stats.quadratic import forward_selection, solve_bounded_quadratic
 from likelier.classify.train.smoothing import DECIMALS
-from likelier.classify.train.structure_search import MOST_LINKS, allowed
+from likelier.classify.train.structure_search import MAX_LINKS, is_valid_edge
 from likelier.classify.train.tuning import PRESENCE_MARGIN
 from likelier.runtime.arrays import Flags, Floats
 
@@ -20,16 +20,16 @@ from likelier.runtime.arrays import Flags, Floats
 MARGIN = 1.0
 
 
-def settled(model: Classifier) -> Classifier:
-    """The model with the settings that its trials favour, and their counts for its links."""
-    trials = model.trials
-    assert trials
+def select_from_stats(model: Classifier) -> Classifier:
+    """The model with the best settings by its tuning statistics, and counts for its links."""
+    stats = model.stats
+    assert stats
     used = {(c.name, replace(link, weight=0.0)) for c, link, _ in model.settings.families()}
     # An early link can bar better ones, so the search starts both from those in use and from none.
-    starts = (np.array([each in links for each in trials.terms]) for links in (used, ()))
-    best, _ = min((_searched(trials, start) for start in starts), key=lambda found: found[1])
-    chosen = (trials.shrinkage * (best - trials.prior)).round(DECIMALS).tolist()
-    weight: dict[Link, float] = dict(zip(trials.terms, chosen, strict=True))
+    starts = (np.array([each in links for each in stats.terms]) for links in (used, ()))
+    best, _ = min((_stepwise_search(stats, start) for start in starts), key=lambda found: found[1])
+    chosen = (stats.shrinkage * (best - stats.prior)).round(DECIMALS).tolist()
+    weight: dict[ColumnFactor, float] = dict(zip(stats.terms, chosen, strict=True))
     links = defaultdict(list)
     for (name, factor), each in weight.items():
         if each and factor.parents:
@@ -42,48 +42,53 @@ def settled(model: Classifier) -> Classifier:
     settings = replace(
         model.settings.with_columns(map(weighted, model.settings.used)),
         offsets={name: weight[term(name, OFFSET)] for name in model.counts.classes},
-        tuned_on=round(trials.rows + trials.inherited_rows),
-        shrinkage=round(trials.shrinkage, DECIMALS),
+        tuned_on=round(stats.rows + stats.inherited_rows),
+        shrinkage=round(stats.shrinkage, DECIMALS),
     )
     tallies = dict(model.counts.tallies)
     for column, link, wanted in settings.families():
-        names = names_of((column.name, link))
-        tally = trials.counts.tallies[key_of(names)]
+        names = family_columns((column.name, link))
+        tally = stats.counts.tallies[candidate_key(names)]
         tallies[link.key(column.name)] = settings.family(names).recoded(tally, wanted, {})
     counts = replace(model.counts, tallies={key: tallies[key] for key in settings.tally_keys})
-    return Classifier(settings, counts, trials)
+    return Classifier(settings, counts, stats)
 
 
-def _searched(trials: Trials, start: Flags) -> tuple[Floats, float]:
+def _stepwise_search(stats: TuningStats, start: Flags) -> tuple[Floats, float]:
     """Every term's weight, and their loss, after adding one at a time the links that save most."""
-    terms, views, floor = trials.terms, trials.views, trials.floor
-    curvature, pull = trials.posterior()
+    terms, views, lower_bounds = stats.terms, stats.views, stats.lower_bounds
+    hessian, linear_term = stats.with_priors()
     margins = np.where(views == "presence", PRESENCE_MARGIN, MARGIN)
     optional = (views == FAMILY) | (views == "presence")
-    taken = start | ~optional
-    weights = trials.weights * taken
+    active = start | ~optional
+    weights = stats.weights * active
     parents = defaultdict[str, set[str]](set)
 
     def possible(at: int) -> bool:
         name, factor = terms[at]
         if not factor.parents:
             return bool(optional[at])
-        return (views[taken] == FAMILY).sum() < MOST_LINKS and allowed(
+        return (views[active] == FAMILY).sum() < MAX_LINKS and is_valid_edge(
             parents, name, factor.parents
         )
 
-    for _ in range(2 * MOST_LINKS):
-        among = curvature[np.ix_(taken, taken)]
-        weights[taken] = least(among, pull[taken], floor[taken], weights[taken])
-        taken[:] = ~optional | (weights > 0)
+    for _ in range(2 * MAX_LINKS):
+        among = hessian[np.ix_(active, active)]
+        weights[active] = solve_bounded_quadratic(
+            among, linear_term[active], lower_bounds[active], weights[active]
+        )
+        active[:] = ~optional | (weights > 0)
         parents.clear()
-        for name, factor in (terms[at] for at in np.flatnonzero(taken)):
+        for name, factor in (terms[at] for at in np.flatnonzero(active)):
             parents[name].update(factor.parents)
-        slopes, fitted = pull - np.einsum("fg,g->f", curvature, weights), np.flatnonzero(weights)
-        found = additions(
-            curvature.__getitem__, curvature.diagonal(), slopes, [*fitted], margins, possible
+        descent, fitted = (
+            linear_term - np.einsum("fg,g->f", hessian, weights),
+            np.flatnonzero(weights),
+        )
+        found = forward_selection(
+            hessian.__getitem__, hessian.diagonal(), descent, [*fitted], margins, possible
         )
         if (at := next(found, None)) is None:
             break
-        taken[at] = True
-    return weights, margins[optional & taken].sum() - (weights * (pull + slopes)).sum() / 2
+        active[at] = True
+    return weights, margins[optional & active].sum() - (weights * (linear_term + descent)).sum() / 2

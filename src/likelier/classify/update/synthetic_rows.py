@@ -1,9 +1,9 @@
-"""Made-up rows of a class that has stopped coming, as in a file sorted by class.
+"""Synthetic rows of a class that has stopped coming, as in a file sorted by class.
 
 Rows of one class cannot say how far to trust the evidence between classes. So the missing class
 is drawn from its counts: each column given the one or two before it that tell most about it.
-Words that were drawn one by one would agree far better than a real text's do, so a stand-in has
-no text. Its evidence mirrors a real text's instead, which takes exactly two classes.
+Words that were drawn one by one would agree far better than a real text's do, so a synthetic row
+has no text. Its evidence mirrors a real text's instead, which takes exactly two classes.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,50 +14,52 @@ import polars as pl
 from likelier.classify.columns.column import Column
 from likelier.classify.columns.numeric import Gaussian
 from likelier.classify.model.classifier import Classifier
-from likelier.classify.model.tuning_stats import Trials, term
+from likelier.classify.model.tuning_stats import TuningStats, term
 from likelier.classify.stats.events import Events
-from likelier.classify.stats.factors import Factor, Link, key_of
-from likelier.classify.stats.likelihoods import Categories
+from likelier.classify.stats.factors import ColumnFactor, Factor, candidate_key
+from likelier.classify.stats.likelihoods import CategoricalLikelihood
 from likelier.classify.stats.moments import normals
 from likelier.runtime.arrays import Floats, Ints
 
-SEED_COUNT = 0.1  # rows of the column alone that are added to each of its parents' cells
+PSEUDO_COUNT = 0.1  # rows of the column alone that are added to each of its parents' cells
 EVENTS = 8_192  # from a class's counts, over which its average text is found
 
 
-def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[str, pl.Series]:
-    """The cells of so many rows of the class at `place`, from the candidate families' counts."""
+def synthetic_rows(
+    model: Classifier, stats: TuningStats, class_id: int, rows: int
+) -> dict[str, pl.Series]:
+    """The cells of so many rows of a class, from the candidate families' counts."""
     settings, n_classes = model.settings, len(model.counts.classes)
-    random = np.random.default_rng([model.counts.rows, place])
+    random = np.random.default_rng([model.counts.rows, class_id])
     cubes = {}
-    for names in trials.candidates:
+    for names in stats.candidates:
         each = settings.family(names)
-        table = each.table(trials.counts.tallies[key_of(names)], n_classes)
-        cubes[names] = table[place].reshape(each.shape) / settings.unit
-    told = {
+        table = each.table(stats.counts.tallies[candidate_key(names)], n_classes)
+        cubes[names] = table[class_id].reshape(each.shape) / settings.unit
+    predictability = {
         (names, at): _information(cube, at)
         for names, cube in cubes.items()
         for at in range(len(names))
     }
     cells, codes = dict[str, pl.Series](), dict[str, Ints]()
     for name in (column.name for column in settings.used if isinstance(column, Gaussian)):
-        normal = normals(model.counts.tallies[name, "value"], n_classes)[0][place]
+        normal = normals(model.counts.tallies[name, "value"], n_classes)[0][class_id]
         numbers = normal.mean + normal.deviation * random.normal(size=rows)
         cells[name] = pl.Series(numbers if normal.n else [None] * rows, dtype=pl.Float64)
-    while waiting := [c.name for c in settings.used if c.group != "text" and c.name not in cells]:
-        ready = [(names, at) for names, at in told if {*names} - {*cells} == {names[at]}]
-        names, at = max(ready, key=told.__getitem__, default=((waiting[0],), 0))
+    while remaining := [c.name for c in settings.used if c.group != "text" and c.name not in cells]:
+        ready = [(names, at) for names, at in predictability if {*names} - {*cells} == {names[at]}]
+        names, at = max(ready, key=predictability.__getitem__, default=((remaining[0],), 0))
         column = settings.by_name[names[at]]
         tally = model.counts.tallies[column.name, "value"]
         values = column.values(tally).extend_constant(None, 1)
-        sizes = tally.dense(np.arange(len(values)), n_classes)[place]
-        sizes[-1] = max(model.counts.class_rows[place] - sizes.sum(), 0)
+        sizes = tally.dense(np.arange(len(values)), n_classes)[class_id]
+        sizes[-1] = max(model.counts.class_rows[class_id] - sizes.sum(), 0)
         coded = column.codes(values)
         shares = np.bincount(coded, sizes, column.n_codes + 1) / sizes.sum()
-        chances = np.tile(SEED_COUNT * shares, (rows, 1))
+        probabilities = np.tile(PSEUDO_COUNT * shares, (rows, 1))
         if parents := tuple(codes[name] for name in names if name != column.name):
-            chances += np.moveaxis(cubes[names], at, -1)[parents] * (shares > 0)
-        sums = chances.cumsum(axis=1)
+            probabilities += np.moveaxis(cubes[names], at, -1)[parents] * (shares > 0)
+        sums = probabilities.cumsum(axis=1)
         code = codes[column.name] = (sums < random.random((rows, 1)) * sums[:, -1:]).sum(axis=1)
         # Then a value within each code.
         order, ends = np.argsort(coded, kind="stable"), np.cumsum(shares)
@@ -68,14 +70,14 @@ def stand_ins(model: Classifier, trials: Trials, place: int, rows: int) -> dict[
     return cells
 
 
-def evidence_alone(
+def synthetic_evidence(
     model: Classifier,
     cells: Mapping[str, pl.Series],
-    real: Mapping[Link, Floats],
-    place: int,
+    real: Mapping[ColumnFactor, Floats],
+    class_id: int,
     rows: int,
-) -> Iterator[tuple[Link, Floats]]:
-    """What each view of a column says of the stand-ins, as `real` has it for the rows that came."""
+) -> Iterator[tuple[ColumnFactor, Floats]]:
+    """What each view of a column says of synthetic rows, as `real` has it for the real ones."""
     for column in model.settings.used:
         if column.group != "text":
             for factor, found in model.likelihoods(column, cells[column.name], column.factors):
@@ -84,30 +86,30 @@ def evidence_alone(
         for factor in column.factors:
             odds = np.diff(real[view := term(column.name, factor.view)], axis=0)[0]
             (mean, spread), (real_mean, real_spread) = (
-                _average_text(model, column, factor, each) for each in (place, 1 - place)
+                _average_text(model, column, factor, each) for each in (class_id, 1 - class_id)
             )
-            # Each strays from its class's average as far as a real text does, the opposite way.
-            strays = odds[np.arange(rows) * len(odds) // rows] - real_mean
-            odds = mean - strays * (spread / real_spread if real_spread else 0)
+            # Each deviates from its class's average as far as a real text does, the opposite way.
+            deviations = odds[np.arange(rows) * len(odds) // rows] - real_mean
+            odds = mean - deviations * (spread / real_spread if real_spread else 0)
             yield view, np.array([-odds / 2, odds / 2])
 
 
 def _average_text(
-    model: Classifier, column: Column, factor: Factor, place: int
+    model: Classifier, column: Column, factor: Factor, class_id: int
 ) -> tuple[float, float]:
     """The log odds that a view gives a held-out text of a class, and the scale of their spread."""
     tally, class_rows = model.counts.tallies[factor.key(column.name)], model.counts.class_rows
-    if not len(own := np.flatnonzero(tally.classes == place)):
+    if not len(own := np.flatnonzero(tally.classes == class_id)):
         return 0.0, 0.0
     ends = np.cumsum(tally.counts[own])
     drawn = own[np.searchsorted(ends, (np.arange(EVENTS) + 0.5) * ends[-1] / EVENTS)]
     events = Events(1, np.zeros(EVENTS, dtype=np.int64), tally.keys[drawn])
     found = column.likelihood(factor.view, tally, class_rows, events, plain=False)
-    assert isinstance(found, Categories)
-    found.counts[place] = np.maximum(found.counts[place] - model.settings.unit, 0)
+    assert isinstance(found, CategoricalLikelihood)
+    found.counts[class_id] = np.maximum(found.counts[class_id] - model.settings.unit, 0)
     logs, known, absent = found.terms(factor)
-    odds, length = (logs[1] - logs[0])[found.places], ends[-1] / class_rows[place]
-    scale = length / max(length * known[found.places].mean(), 1) ** factor.damping
+    odds, length = (logs[1] - logs[0])[found.indices], ends[-1] / class_rows[class_id]
+    scale = length / max(length * known[found.indices].mean(), 1) ** factor.damping
     blank = 0 if absent is None else absent[1, 0] - absent[0, 0]
     return scale * odds.mean() + blank, scale * odds.std()
 
