@@ -54,6 +54,7 @@ class Context(NamedTuple):
     evidence: Evidence | None = None
     linked: Container[str] = ()  # the words that links to headings spell out
     names: ProjectNames | None = None
+    confirm: bool = True  # get the slow second opinion, without which no correction may be written
 
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
@@ -87,7 +88,9 @@ class Pipeline:
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. The context matters only if the lattice has places."""
         findings = self.judge(scan, context.evidence) if scan.lattice.places else []
-        typos = locate_typos(scan.document, findings, scan.guards, context.linked, context.names)
+        guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
+        names = context.names if context.confirm else None
+        typos = locate_typos(scan.document, findings, guards, context.linked, names)
         return _with_rule_findings(typos, scan)
 
     def typos_alone(self, document: Document, reader: ProseReader) -> list[Typo]:

@@ -46,6 +46,7 @@ class Surveyor:
     selection: Selection = field(default_factory=Selection)
     switches: Switches = SPELLING_ONLY
     columns: Sequence[str] | None = None
+    confirm: bool = True  # False is quicker, for a report that shows no corrections
 
     def survey(self, paths: Sequence[Path], *, show_progress: bool = False) -> Survey:
         """Scan each file, and then judge each project's files together."""
@@ -79,7 +80,7 @@ class Surveyor:
                 survey.reviews.append(review)
             for root, files in projects.items():
                 is_walked = list(map(absolute, paths)) == [root] and not self.selection.exclude
-                _judge(files, Project(root, survey.entries if is_walked else None))
+                _judge(files, Project(root, survey.entries if is_walked else None), self.confirm)
         named = {entry.path for entry in survey.entries if entry.named}
         survey.reviews = [r for r in survey.reviews if r.typos or r.skipped or r.path in named]
         return survey
@@ -144,10 +145,10 @@ class Surveyor:
         return Review(path, document), reader
 
 
-def _judge(files: list[tuple[Review, Pipeline, Scan]], project: Project) -> None:
+def _judge(files: list[tuple[Review, Pipeline, Scan]], project: Project, confirm: bool) -> None:
     """The whole project is counted, so that a file is judged the same alone as with the rest."""
     scans, context = [scan for *_, scan in files], Context()
     if any(scan.lattice.places for scan in scans):
         context = gather_context(scans, project.texts(scan.document for scan in scans))
     for review, pipeline, scan in files:
-        review.typos += pipeline.typos(scan, context)
+        review.typos += pipeline.typos(scan, context._replace(confirm=confirm))

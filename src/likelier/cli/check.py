@@ -90,7 +90,8 @@ def command(
             "--column reports what fix would see. Drop --identifiers and --strict."
         )
     failures = Failures()
-    surveyor = Surveyor(workspace, failures, selection, Switches(identifiers, strict), columns)
+    switches, shows_corrections = Switches(identifiers, strict), form in ("json", "sarif")
+    surveyor = Surveyor(workspace, failures, selection, switches, columns, shows_corrections)
     survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
     keep_changed(survey, since, paths, surveyor.stdin_path() if STDIN in paths else None)
     for review in survey.reviews:

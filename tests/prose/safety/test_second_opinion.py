@@ -73,3 +73,9 @@ def test_a_change_that_would_turn_prose_into_code_is_refused(name, text, typed, 
     )
     (guard,) = (g for g in choose_reader(name, text, guess=False).read(text).guards if g.veto)
     assert vetoed(guard.veto, [harmless, harmful], guard.start, guard.end) == [harmful]
+
+
+def test_a_report_offers_no_correction_that_fix_would_withhold(likelier, tmp_path):
+    (tmp_path / "a.js").write_text("/** @frobnicate you will recieve a letter */\n")
+    (finding,) = json.loads(likelier("check", "--format", "json", str(tmp_path / "a.js")).stdout)
+    assert (finding["word"], finding["correction"]) == ("recieve", None)

@@ -109,8 +109,6 @@ class LiveFile:
         reader = self._reader(document, data=plain.identifiers)
         if not isinstance(reader, str):
             scan = pipeline.scan(document, reader)
-            if not fixing:  # second opinions are slow
-                scan = scan._replace(guards=tuple(g for g in scan.guards if not g.veto))
             context = self._context(document, fixing, hurried) if scan.lattice.places else Context()
             typos += pipeline.typos(scan, context)
         return Review(path, document, typos)
@@ -129,7 +127,7 @@ class LiveFile:
             self.project = self.session.project(root)
         self.project.concordance.update(texts := self.project.texts(document, hurried))
         if not fixing:
-            return Context(linked=_Everything())
+            return Context(linked=_Everything(), confirm=False)
         links = self.project.links
         links.age()
         return Context(
