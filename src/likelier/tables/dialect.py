@@ -66,7 +66,7 @@ class Dialect:
         at = good.end() if good else len(text)
         return at, bool(_UNCLOSED.match(text, at))
 
-    def misfit(self, cells: int, width: int) -> str:
+    def width_error(self, cells: int, width: int) -> str:
         """The message about a row that has too many or too few cells."""
         return f"it has {counted(cells, 'cell')} but the header has {width}. " + (
             f"Put quotes around any cell that holds {self.delimiter!r}."

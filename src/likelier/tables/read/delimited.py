@@ -119,13 +119,13 @@ class Delimited:
                     raise LikelierError(f"this {wrong_encoding(self.encoding)}")
                 if end > unclosed:
                     raise LikelierError('a quoted cell is not closed. Write " inside one as "".')
-                rows.append(self._fitted(fields))
+                rows.append(self._row_cells(fields))
         except LikelierError as error:
             raise LikelierError(f"{self.name}, row {first + len(rows)}: {error}") from error
         frame = pl.DataFrame(rows, dict.fromkeys(self.columns, pl.String), orient="row")
         return frame, rest.encode(errors="surrogateescape")
 
-    def _fitted(self, fields: list[str]) -> list[str | None]:
+    def _row_cells(self, fields: list[str]) -> list[str | None]:
         """A row's cells, one for each column."""
         dialect, width = self.header_row.dialect, len(self.columns)
         cells = list(map(dialect.value, fields))
@@ -133,7 +133,7 @@ class Delimited:
             return [dialect.delimiter.join(cells) if fields != [""] else None]
         used = len(cells) != width and filled_width(cells)
         if used > width or (used and len(cells) < filled_width(self.header)):
-            raise LikelierError(dialect.misfit(len(cells), width))
+            raise LikelierError(dialect.width_error(len(cells), width))
         return [cell or None for cell in cells[:width]] + [None] * (width - len(cells))
 
     def _notations(self, frame: pl.DataFrame) -> dict[str, Notation]:

@@ -60,9 +60,8 @@ def divide_table(
 
 def require_sound_copy(path: Path, copy: Path, columns: Sequence[str]) -> None:
     """Read a rewritten Parquet file back. A workbook is read back before it is written at all."""
-    if not path.is_file():
-        return
-    with path.open("rb") as old, copy.open("rb") as new:
+    original = path if path.is_file() else copy  # a pipe is gone, so the copy is only decoded
+    with original.open("rb") as old, copy.open("rb") as new:
         if old.read(len(PARQUET)) != PARQUET:
             return
         with needing("parquet", "Fixing Parquet"):

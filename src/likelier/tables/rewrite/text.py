@@ -76,9 +76,11 @@ class Layout:
     def __init__(self, header: Header | None) -> None:
         self.header = header  # JSON Lines has keys instead
         self.seen: dict[str, None] = {}  # the keys that may be wanted, and others for a message
-        self.others: set[str] = set()  # spelled like a wanted key, but found on a line beside it
+        self.lookalikes: set[str] = (
+            set()
+        )  # spelled like a wanted key, but found on a line beside it
 
-    def lacks(self, columns: Sequence[str]) -> list[str]:
+    def missing(self, columns: Sequence[str]) -> list[str]:
         """The columns that no line of JSON has had."""
         keys = set(map(column_key, self.seen))
         return [] if self.header else [name for name in columns if column_key(name) not in keys]
@@ -110,10 +112,13 @@ def divide_text(
     with decoded(source, BytesIO(), found.codec, found.head) as chunks:
         pieces = _find_cells(chunks, columns, layout := Layout(found.header))
         first = list(islice(pieces, 1))
-        others = set(layout.others)  # only these are left out of every piece
+        lookalikes = set(layout.lookalikes)  # only these are left out of every piece
         _learn(chain(first, pieces), converter)
-    layout.others = others
-    if layout.lacks(columns) or len(blocks := row_blocks(path, found.codec.name, found.header)) < 2:
+    layout.lookalikes = lookalikes
+    if (
+        layout.missing(columns)
+        or len(blocks := row_blocks(path, found.codec.name, found.header)) < 2
+    ):
         return None
     rewrite = partial(_rewrite_block, path, columns, found.codec, layout)
     return Division(path, blocks, rewrite, concatenate)
@@ -131,7 +136,9 @@ def _rewrite_block(
     own = deepcopy(layout)
     with block.open(path) as source, decoded(source, sink, codec, source.read1()) as chunks:
         _splice(_find_cells(chunks, columns, own, block), converter, codec, sink)
-    if own.others != layout.others:  # the blocks below did not know to leave these keys alone
+    if (
+        own.lookalikes != layout.lookalikes
+    ):  # the blocks below did not know to leave these keys alone
         raise Indivisible
 
 
@@ -204,7 +211,7 @@ def _delimited_cells(
             if len(names) == 1:  # no delimiter can have been meant
                 fields = [dialect.delimiter.join(fields)]
             elif any(field.strip() for field in fields[len(names) :]):
-                raise LikelierError(f"Line {line}: {dialect.misfit(len(fields), len(names))}")
+                raise LikelierError(f"Line {line}: {dialect.width_error(len(fields), len(names))}")
             # Tables that were joined end to end repeat their header.
             if dialect.value(fields[0]) != names[0] or tuple(map(dialect.value, fields)) != names:
                 for index in (index for index in indices if index < len(fields)):
@@ -224,7 +231,7 @@ def _json_cells(
 ) -> Iterator[Piece]:
     keyed = lru_cache(2**12)(column_key)
     wanted = set(map(keyed, columns))
-    seen, others = layout.seen, layout.others
+    seen, lookalikes = layout.seen, layout.lookalikes
     while window.text:
         cells, first = [], number
         for line in _LINE.finditer(window.text):
@@ -235,7 +242,7 @@ def _json_cells(
             seen |= dict.fromkeys(keys if len(seen) <= NAMES_SHOWN else alike)
             if len(here := set(map(keyed, alike))) < len(alike):
                 names = ColumnNames(alike, f"Line {number}")
-                others |= set(alike) - {names.find(c) for c in columns if keyed(c) in here}
+                lookalikes |= set(alike) - {names.find(c) for c in columns if keyed(c) in here}
             for key, value, start, end in strings(text):
                 if key in alike:
                     at, spell = line.start(), partial(_dump, like=text[start:end])
@@ -244,9 +251,11 @@ def _json_cells(
                 break
         piece = window.take(line.end())
         # Any line may leave a key out, so only the last can show that none has it.
-        if not window.text and (absent := layout.lacks(columns)):
+        if not window.text and (absent := layout.missing(columns)):
             raise ColumnNames(seen).absence(absent[0])
-        yield Piece(piece, number - first, [cell for cell in cells if cell.column not in others])
+        yield Piece(
+            piece, number - first, [cell for cell in cells if cell.column not in lookalikes]
+        )
 
 
 def _dump(value: str, like: str) -> str:

@@ -8,7 +8,8 @@ from glob import escape
 
 KEY_LENGTH = 8  # characters by which a pattern is indexed
 _OPERATOR = re.compile(r"<>|[<>]=?|=|")
-_PIECE = re.compile(r"(?P<wild>[*?])|(?:~[*?~]|[^*?])+")
+_PIECE = re.compile(r"(?P<wild>[*?])|(?:[^*?~]++|~[*?~]?)+")
+_ESCAPED = re.compile(r"~([*?~])")
 
 
 def fold(text: str) -> str:
@@ -20,29 +21,32 @@ class Patterns:
     """Patterns with * and ?, indexed by a bit of their text so that a value meets few of them."""
 
     def __init__(self) -> None:
-        self._by_key: dict[str, dict[str, str]] = {"": {}}
+        self._by_key: dict[str, dict[str, tuple[str, list[str]]]] = {}
         self._lengths: set[int] = set()
 
     def add(self, pattern: str, note: str) -> None:
         """In `pattern`, ~ escapes a wildcard."""
-        glob, keys = "", list[str]()
+        glob, texts, keys = "", list[str](), list[str]()
         for piece in _PIECE.finditer(pattern):
             if piece["wild"]:
                 glob += piece[0]
             else:
-                text = re.sub(r"~([*?~])", r"\1", piece[0])
+                texts.append(text := _ESCAPED.sub(r"\1", piece[0]) if "~" in piece[0] else piece[0])
                 glob += escape(text)
                 last = max(len(text) - KEY_LENGTH, 0)
                 keys += (text[at : at + KEY_LENGTH] for at in (*range(0, last, KEY_LENGTH), last))
         key = min(keys, key=lambda key: (len(self._by_key.get(key, ())), -len(key)), default="")
-        self._by_key.setdefault(key, {}).setdefault(glob, note)
+        self._by_key.setdefault(key, {}).setdefault(glob, (note, texts))
         self._lengths.add(len(key))
 
     def matching(self, value: str) -> Iterator[tuple[str, str]]:
         """The patterns that match all of `value`, as `fnmatch` writes them, with their notes."""
         keys = {value[at : at + size] for size in self._lengths for at in range(len(value))}
         for key in sorted(keys & self._by_key.keys()):
-            yield from (pair for pair in self._by_key[key].items() if fnmatchcase(value, pair[0]))
+            for glob, (note, texts) in self._by_key[key].items():
+                # Looking for its texts first spares compiling most patterns.
+                if all(map(value.__contains__, texts)) and fnmatchcase(value, glob):
+                    yield glob, note
 
 
 class Criteria:

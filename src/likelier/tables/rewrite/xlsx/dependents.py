@@ -129,7 +129,7 @@ class Dependents:
             self._formulas.read_everything()
             self._formulas.compare = self._formulas.split = True
         elif tag in FORMULAS or (tag == "definedName" and "_xlnm." not in element.attrib["name"]):
-            self._add_formula(text, home, FORMULA)  # Excel's own names, as of print areas, are not
+            self._add_formula(text, home, FORMULA)  # _xlnm. names only mark areas, as for printing
         for child in element:
             self._add_part(child, home)
 

@@ -45,7 +45,7 @@ def rewrite_workbook(
                 package.rewrite(sink, book.new_parts(), book.is_rewritten_as)
             return
     if sink:
-        raise LikelierError(f"The table {NO_TABLE}")
+        raise LikelierError(f"The table {NO_TABLE} A workbook must be xlsx, with no password.")
     source.seek(0)
     _convert_other_format(source.read(), columns, converter)
 
