@@ -57,9 +57,10 @@ class Reading:
     capitals: float = 0  # the share of its uses that have one
     twin: str = ""  # its spelling in the other dialect, if that differs
     stakes: float = 1  # writing it over a right word costs this power of the usual cost
+    document: float = 0  # P(word | the document's evidence) / P(word)
 
     def score(self) -> float:
-        return self.prior + self.likelihood + self.context
+        return self.prior + self.likelihood + self.context + self.document
 
 
 @dataclass(slots=True)
