@@ -8,7 +8,7 @@ APT = apt-get -qq -o Dir::State::Lists="$$PWD" -o Dir::Cache="$$PWD" -o APT::San
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
 
-.PHONY: demo test editors lowest fuzz model clean
+.PHONY: demo test editors lowest fuzz model fit clean
 
 demo: .venv/base.stamp
 	@cat examples/letter.txt
@@ -42,6 +42,12 @@ fuzz: .venv/test.stamp
 model: .venv/base.stamp
 	$(BIN)/pip install --quiet --requirement models/requirements.txt
 	$(BIN)/python models/build.py models/en.likelier.xz
+
+# Rewrites weights.txt. STAGES="searches chinese" runs only those. Needs Debian 12's apt-get.
+fit: .venv/test.stamp
+	@test -n "$(DATA)" || { echo "Name the data: make fit DATA=folder" >&2; exit 2; }
+	$(BIN)/pip install --quiet --requirement fitting/requirements.txt
+	$(BIN)/python -m fitting "$(DATA)" $(STAGES)
 
 clean:
 	rm -rf .venv build dist src/*.egg-info src/likelier/spelling/en.likelier

@@ -1,6 +1,6 @@
 """Fits the weights of the rescorers by maximum likelihood, and prints them for weights.py.
 
-    python benchmarks/calibrate.py DATA [--cache FOLDER] [--earnings]
+    PYTHONPATH=. python benchmarks/calibrate.py DATA [--cache FOLDER] [--earnings]
 
 It sees the half "fit" of the source trees, half of the sentences in DATA/sentences, and the text of
 planting.py. Documents are seen twice: with their evidence, and as lines alone.
@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import planting
 from false_alarms import read_labels
 from measures import is_fitted, read_sets
 from trees import CACHE, TREES, fetch
 
+from fitting import planting
 from likelier import Corrector
 from likelier.checker.document import Document
 from likelier.checker.files.triage import triage
@@ -221,7 +221,7 @@ def earnings(examples: list[Example], groups: tuple[str, ...], names: list[str])
 
 def gather(data: Path, cache: Path) -> list[Example]:
     """The places whose fate the fitted weights decide."""
-    documents = planting.documents(random.Random(0), cache)
+    documents = planting.documents(random.Random(0))
     examples = [*sentences(data / "sentences"), *planted(documents, EN), *source_trees(cache)]
     return [e for e in examples if e.place.foreign < 0.3 and e.place.respaced < 1]
 

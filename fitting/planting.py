@@ -1,24 +1,26 @@
 """Specialised text with planted typos, so that the rate of typos is known.
 
-Most of it is the descriptions of Debian 12's packages, which span the sciences and trades. Fetch
-them with `apt-get -o Acquire::Languages=en update`. Debian's `fortunes` adds careful text that is
-informal. Both have a few typos of their own.
+Most of it is the descriptions of Debian 12's packages, which span the sciences and trades. Debian's
+`fortunes` adds careful text that is informal. Both have a few typos of their own.
 """
 
+import hashlib
 import random
 import re
-import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from trees import Tree, debian, fetch
+from trees import CACHE, Tree, debian, fetch, output_of
 
 from likelier.spelling.model import bundled
 
 FORTUNES = Tree("fortunes", "fit", "English", "sayings", debian, "fortunes", "1:1.99.1-7.3")
+# Debian keeps only the newest index of descriptions, so it is pinned by its SHA-256, that of 12.15.
+INDEX_DIGEST = "62f59c3cdca9786e4f7adf9002f9f5729a684adcb4667e58e448dec9b5a46c7f"
 KEYS = "qwertyuiop asdfghjkl zxcvbnm"
 LISTED_SHARE, JOINED_SHARE = 0.3, 0.05  # of planted typos; the rest are slips of the finger
 FIRST_SHARE = 0.07  # of slips, those at the first letter, which writers watch
@@ -31,15 +33,15 @@ _WORD = re.compile(r"(?<!\S)([A-Za-z][a-z]{2,})(?=( [a-z]{2,})?[.,]?(?!\S))")
 Planted = tuple[str, dict[int, str]]  # a text, and the intended words by their offsets
 
 
-def documents(chance: random.Random, cache: Path) -> Iterator[tuple[str, Planted]]:
+def documents(chance: random.Random) -> Iterator[tuple[str, Planted]]:
     """Documents of four kinds: paragraphs, sayings, and titles and phrases in lower case."""
     titles, paragraphs = descriptions()
     chance.shuffle(titles)
     chance.shuffle(paragraphs)
     kinds = {
         "prose": paragraphs[:9000],
-        "sayings": _sayings(fetch(FORTUNES, cache)),
-        "titles": [*map(str.lower, titles), *map(keywords, paragraphs[9000:])],
+        "sayings": _sayings(fetch(FORTUNES, CACHE)),
+        "titles": [*map(str.lower, titles), *map(_keywords, paragraphs[9000:])],
         "phrases": [_phrase(paragraph, chance) for paragraph in paragraphs[21_000:]],
     }
     for kind, lines in kinds.items():
@@ -91,12 +93,31 @@ def _listed() -> dict[str, list[str]]:
     return typos
 
 
+def translations() -> list[tuple[str, str]]:
+    """Each package's one-line summary, and the rest of its description."""
+    tree = Tree("descriptions", "fit", "English", "software", _download_index, "main", "bookworm")
+    text = (fetch(tree, CACHE) / "Translation-en").read_text("utf-8")
+    if hashlib.sha256(text.encode()).hexdigest() != INDEX_DIGEST:
+        print("Debian's descriptions have changed, so weights may move a little.", file=sys.stderr)
+    return re.findall(r"^Description-en: (.*)\n((?: .*\n)*)", text, re.MULTILINE)
+
+
+def _download_index(component: str, release: str, folder: Path) -> Path:
+    """With lists of its own, apt needs no root and changes nothing on the machine."""
+    (folder / "partial").mkdir()
+    options = f"-oDir::State::Lists={folder}", f"-oDir::Cache={folder}", "-oAcquire::Languages=en"
+    output_of("apt-get", *options, "update", folder=folder)
+    (index,) = folder.glob(f"*_{release}_{component}_i18n_Translation-en*")
+    text = output_of("/usr/lib/apt/apt-helper", "cat-file", str(index), folder=folder)
+    (target := folder / "unpacked").mkdir()
+    (target / "Translation-en").write_text(text, "utf-8")
+    return target
+
+
 def descriptions() -> tuple[list[str], list[str]]:
     """The one-line summaries and the paragraphs. Related packages repeat theirs, which is cut."""
-    (index,) = Path("/var/lib/apt/lists").glob("*_bookworm_main_i18n_Translation-en*")
-    text = subprocess.check_output(["/usr/lib/apt/apt-helper", "cat-file", index], text=True)
     titles, paragraphs = {}, {}
-    for title, body in re.findall(r"^Description-en: (.*)\n((?: .*\n)*)", text, re.MULTILINE):
+    for title, body in translations():
         titles.setdefault(title[:20], title)
         for paragraph in (" ".join(part.split()) for part in body.split("\n .\n")):
             if len(paragraph) > 80:
@@ -113,7 +134,7 @@ def _bare(text: str) -> list[str]:
     return re.sub(r'[,;:()"]|\.(?!\S)', " ", text).lower().split()
 
 
-def keywords(paragraph: str) -> str:
+def _keywords(paragraph: str) -> str:
     """A first sentence without its small words, as a catalogue would have it."""
     words = _bare(paragraph.split(". ")[0])[:20]
     return " ".join(word for word in words if not 0 < bundled().lexicon.number(word) < SMALL_WORDS)
