@@ -3,7 +3,7 @@
     PYTHONPATH=. python benchmarks/calibrate.py DATA [--cache FOLDER] [--earnings]
 
 It sees the half "fit" of the source trees, half of the sentences in DATA/sentences, and the text of
-planting.py. Documents are seen twice: with their evidence, and as lines alone.
+fitting/planting.py. Documents are seen twice: with their evidence, and as lines alone.
 """
 
 import argparse

@@ -29,8 +29,8 @@ PLANTED_LINES = {"prose": 250, "titles": 500, "phrases": 1500}
 LISTED_TYPO = Trait.LISTED | Trait.PLAIN_TYPO
 # Each group, with the features that earned nothing on the other sentences. Those stay at 0.
 UNUSED = {
-    "neural_known": {"typed_pieces"},
-    "neural_unknown": {"glance", "mix_up", "apostrophe", "typos"},
+    "neural_known": {"typed_tokens"},
+    "neural_unknown": {"logit", "mix_up", "apostrophe", "typos"},
 }
 CAUTION = 0.8  # nats against changing a known word, which keep jfleg's broken words under 0.2%
 

@@ -299,10 +299,10 @@ class NeuralScreenWeights(NamedTuple):
     """The log odds of a known word's rival, before any word is masked."""
 
     bias: float
-    prior: float  # from here to glance, less that of the word as typed
+    prior: float  # from here to logit, less that of the word as typed
     likelihood: float
     context: float
-    glance: float  # the logit of its first token, with nothing masked
+    logit: float  # the logit of its first token, with nothing masked
     same_token: float  # if both start with one token, so that the logits cannot tell them apart
     several_tokens: float  # if the word as typed has more than one
     mix_up: float  # if writers are known to confuse the two
@@ -317,8 +317,8 @@ class NeuralWeights(NamedTuple):
     bias: float
     fit: float  # log P(its tokens | the sentence)
     typed_fit: float
-    typed_pieces: float  # the number of tokens in the word as typed
-    glance: float  # from here to context, less that of the word as typed
+    typed_tokens: float  # the number of tokens in the word as typed
+    logit: float  # from here to context, less that of the word as typed
     prior: float
     likelihood: float
     context: float

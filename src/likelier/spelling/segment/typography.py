@@ -90,7 +90,7 @@ _CODE = re.compile(
 )
 # These match kinds: a mark inside a number or between initials, a dash, a list's hyphen, and the
 # first in "left- and right-hand".
-_SETTLED = re.compile(
+_FIXED_MARKS = re.compile(
     r"[.:,-](?:(?<=0[.:]) ?(?=0)|(?<=0,)(?<!0000,)(?= ?0)(?! ?0000)|(?<=[aA]\.)(?= ?[aA]\.)"
     r"|(?<=-)-+|(?<![^\n\t ]-)(?<=-)(?= )|(?<=-)(?= a{1,4} ))"
 )
@@ -141,7 +141,7 @@ def kinds_of(text: str, mask: str) -> str:
         mask = "".join(a if a in (b, "\r") else OBJECT for a, b in zip(text, mask, strict=True))
     mask = _RUN.sub(_without_code, mask)
     mask = _LOW_QUOTATION.sub(r"\1”", mask)
-    kinds = _SETTLED.sub(lambda marks: marks[0].translate(_FREEZING), mask.translate(_kinds))
+    kinds = _FIXED_MARKS.sub(lambda marks: marks[0].translate(_FREEZING), mask.translate(_kinds))
     if '"' in kinds:
         kinds = apply_edits(kinds, _directed_quotes(kinds))
     return _with_hashtags(kinds, mask) if "#" in mask else kinds

@@ -2,7 +2,7 @@
 
 They come from the model's words, from the dictionary's rewrites, and from the strings that it
 accepts after one edit, or with one part corrected. A score is a sum of weights times features,
-which benchmarks/fit_languages.py fits.
+which fitting/languages.py fits.
 """
 
 from collections.abc import Container, Iterable, Iterator

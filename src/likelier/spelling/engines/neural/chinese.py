@@ -1,7 +1,7 @@
 """The lattice of Chinese text: for each doubtful character, those that it may have been typed for.
 
-The prior is the network's guess at a hidden character, and the channel is how alike two are. As
-for words, a pass with nothing hidden picks the characters that are worth hiding.
+The prior is the network's guess at a masked character, and the channel is how alike two are. As
+for words, a pass with nothing masked picks the characters that are worth masking.
 """
 
 import re
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from likelier.spelling.engines.neural.network import Network
 
 REACH = 12  # tokens that the network sees on each side
-APART = 5  # characters that are hidden in one pass have at least this distance
+APART = 5  # characters that are masked in one pass have at least this distance
 NEIGHBOURS = 3  # characters; one error can make those this near look wrong, or hide their errors
 ROUNDS = 3
 SCREEN, BEAM = -2.3, 9.0  # log odds of a character being wrong, and of its worst reading after that
@@ -56,7 +56,7 @@ class Channel(NamedTuple):
 class Context(NamedTuple):
     """Powers on what the network says."""
 
-    glance: float  # the correction's logit less that of the typed character, with nothing hidden
+    logit: float  # the correction's logit less that of the typed character, with nothing masked
     fit: float  # log P(the correction | the rest of the sentence)
     typed_fit: float
 
@@ -65,7 +65,7 @@ CHANNEL = Channel.from_json(SETS["chinese"]["channel"])
 CONTEXT = Context(**SETS["chinese"]["context"])
 # The same log odds, before any character is masked.
 SCREENING = Channel.from_json(SETS["chinese"]["screen_channel"])
-SCREENING_GLANCE = SETS["chinese"]["screen_context"]["glance"]
+SCREENING_LOGIT = SETS["chinese"]["screen_context"]["logit"]
 
 
 @cache
@@ -89,8 +89,8 @@ class Suspect(NamedTuple):
 
     line: Line
     at: int
-    glances: dict[str, float]
-    fits: dict[str, float]  # with its own
+    logits: dict[str, float]  # less its own, with nothing masked
+    fits: dict[str, float]  # log probabilities once it is masked, its own among them
 
 
 class _Rivals(NamedTuple):
@@ -111,12 +111,21 @@ class CharacterPrior:
         for _ in range(ROUNDS):
             for suspect in self.suspects(asked):
                 suspect.line.places[suspect.at] = place_of(suspect)
-            asked = [(line, self._settle(line)) for line, spots in asked if spots]
+            asked = [(line, self._apply_corrections(line)) for line, spots in asked if spots]
         found = {
-            number: [place for _, place in sorted(line.places.items()) if _doubt(place) >= LISTED]
+            number: [
+                place
+                for _, place in sorted(line.places.items())
+                if _error_probability(place) >= LISTED
+            ]
             for number, line in enumerate(lines)
         }
-        doubts = [(texts[n], p) for n, places in found.items() for p in places if _doubt(p) > 0.5]
+        doubts = [
+            (texts[n], p)
+            for n, places in found.items()
+            for p in places
+            if _error_probability(p) > 0.5
+        ]
         for (_, place), odds in zip(doubts, odds_of_names(self._network, doubts), strict=True):
             place.readings[0].context += log1p(odds / max(place.posteriors()[0], TINY))
         return found, Census()
@@ -131,9 +140,9 @@ class CharacterPrior:
         ]
         # The network takes a line's last character for its full stop, unless it has one.
         closed = text + "。" * (text.rstrip()[-1:] in table)
-        placed = slots(self._network.spell, closed, [(at, at + 1, text[at]) for at in spots])
-        positions = {at: slot.start for at, slot in zip(spots, placed, strict=True)}
-        return Line(text, script, list(placed[0].row) if placed else [], positions)
+        line_slots = slots(self._network.spell, closed, [(at, at + 1, text[at]) for at in spots])
+        positions = {at: slot.start for at, slot in zip(spots, line_slots, strict=True)}
+        return Line(text, script, list(line_slots[0].row) if line_slots else [], positions)
 
     def _kept(self, text: str) -> Iterator[int]:
         """The offsets in Japanese, in addresses and paths, and in personal words."""
@@ -148,7 +157,7 @@ class CharacterPrior:
                     yield from range(at, at + length)
 
     def suspects(self, asked: Sequence[tuple[Line, list[int]]]) -> list[Suspect]:
-        """Screen some characters of each line, and hide those that pass, several at a time."""
+        """Screen some characters of each line, and mask those that pass, several at a time."""
         network = self._network
         spots = [
             [(at, _rivals(network, line.text[at], line.script)) for at in offsets]
@@ -163,19 +172,19 @@ class CharacterPrior:
         for (line, _), row, answer in zip(asked, spots, answers, strict=True):
             own: list[list[Suspect]] = []
             for (at, rivals), logits in zip(row, answer, strict=True):
-                if glances := _screened(rivals, logits):
+                if gaps := _screened(rivals, logits):
                     free = next((group for group in own if at - group[-1].at >= APART), None)
                     if free is None:
                         own.append(free := [])
-                    free.append(Suspect(line, at, glances, {}))
+                    free.append(Suspect(line, at, gaps, {}))
             passes += own
         suspects = list(chain(*passes))
-        answers = network.read([self._hiding(group) for group in passes], REACH)
+        answers = network.read([self._masked_question(group) for group in passes], REACH)
         for suspect, fits in zip(suspects, chain(*answers), strict=True):
             suspect.fits.update(zip(_readings(suspect), fits, strict=True))
         return suspects
 
-    def _hiding(self, suspects: list[Suspect]) -> Question:
+    def _masked_question(self, suspects: list[Suspect]) -> Question:
         line, wanted = suspects[0].line, []
         row = list(line.row)
         for suspect in suspects:
@@ -184,7 +193,7 @@ class CharacterPrior:
             wanted.append((line.positions[suspect.at], tokens))
         return Question(tuple(row), wanted)
 
-    def _settle(self, line: Line) -> list[int]:
+    def _apply_corrections(self, line: Line) -> list[int]:
         """Take each correction that is the likeliest near it. Gives the offsets to ask again."""
         odds = {at: _odds(place) for at, place in line.places.items() if at in line.positions}
         again: set[int] = set()
@@ -201,20 +210,20 @@ class CharacterPrior:
 
 def place_of(suspect: Suspect) -> Place:
     """The readings of a character, of which the one as typed has no error to explain."""
-    line, at, glances, fits = suspect
+    line, at, logits, fits = suspect
     typed, likeness = line.text[at], alike(line.text[at])
     readings = [Reading(typed, 0, 0, -CONTEXT.typed_fit * fits[typed])]
-    for meant, glance in glances.items():
-        context = CONTEXT.fit * fits[meant] + CONTEXT.glance * glance
+    for meant, logit in logits.items():
+        context = CONTEXT.fit * fits[meant] + CONTEXT.logit * logit
         readings.append(Reading(meant, 0, CHANNEL.of(typed, meant, likeness[meant]), context))
     return Place(at, at + 1, readings)
 
 
 def _readings(suspect: Suspect) -> list[str]:
-    return [suspect.line.text[suspect.at], *suspect.glances]
+    return [suspect.line.text[suspect.at], *suspect.logits]
 
 
-def _doubt(place: Place) -> float:
+def _error_probability(place: Place) -> float:
     return 1 - place.posteriors()[0]
 
 
@@ -235,10 +244,10 @@ def _rivals(network: "Network", typed: str, script: str) -> _Rivals:
 
 
 def _screened(rivals: _Rivals, logits: list[float]) -> dict[str, float]:
-    """The glance at each rival that is worth a pass, if together they are."""
-    glances = [logit - logits[0] for logit in logits[1:]]
-    odds = [a + SCREENING_GLANCE * b for a, b in zip(rivals.odds, glances, strict=True)]
+    """The logit gap of each rival that is worth a pass, if together they are."""
+    gaps = [logit - logits[0] for logit in logits[1:]]
+    odds = [a + SCREENING_LOGIT * b for a, b in zip(rivals.odds, gaps, strict=True)]
     if sum(map(exp, odds)) < exp(SCREEN):
         return {}
     least = max(odds) - BEAM
-    return {c: g for c, g, x in zip(rivals.characters, glances, odds, strict=True) if x > least}
+    return {c: g for c, g, x in zip(rivals.characters, gaps, odds, strict=True) if x > least}

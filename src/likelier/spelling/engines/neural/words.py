@@ -1,7 +1,7 @@
 """The prior for a language with spaces: how well each reading of a word fits its sentence.
 
-Hiding one word takes a pass of the network, so most words never get one. A single pass with
-nothing hidden screens them all, since the network's guess at a wrong word leans to the right one.
+Masking one word takes a pass of the network, so most words never get one. A single pass with
+nothing masked screens them all, since the network's guess at a wrong word leans to the right one.
 """
 
 from array import array
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from likelier.spelling.engines.neural.network import Network
 
 
-REACH = 12  # tokens that the network sees on each side of a hidden word
+REACH = 12  # tokens that the network sees on each side of a masked word
 SCREEN = -4.0  # log odds; one right word in a hundred has a rival above it
 DOUBT, BEAM = -4.0, 5.0  # how far an unknown word's reading may be behind it, and behind the best
 OBVIOUS, CLEAR = 4.0, 3.0  # a correction so far ahead of an unknown word, and of the rest, stands
@@ -48,11 +48,13 @@ class NeuralReading(Reading):
         return self.prior + self.likelihood + self.context + self.neural
 
 
-class _Doubt(NamedTuple):
+class _Query(NamedTuple):
+    """A place, as the network is asked about it."""
+
     place: Place
     slot: Slot
     spellings: list[Tokens]  # of each reading
-    glances: list[float]
+    logits: list[float]  # of each reading's first token with nothing masked, less the typed word's
 
 
 @lru_cache(4)
@@ -88,18 +90,18 @@ class WordPrior:
 
     def __call__(self, lines: tuple[str, ...]) -> Decoded:
         found, census = self._decode(lines)
-        doubts = self._screened([(lines[number], places) for number, places in found.items()])
-        for doubt, fits in zip(doubts, self._fits(doubts), strict=True):
-            _rescore(doubt, fits, self._weights)
+        queries = self._screened([(lines[number], places) for number, places in found.items()])
+        for query, fits in zip(queries, self._fits(queries), strict=True):
+            _rescore(query, fits, self._weights)
         return {n: [p for p in places if p.readings[1:]] for n, places in found.items()}, census
 
-    def _screened(self, lines: list[tuple[str, list[Place]]]) -> list[_Doubt]:
+    def _screened(self, lines: list[tuple[str, list[Place]]]) -> list[_Query]:
         """The places that are worth a pass. Each place loses the readings that are not."""
-        spell, questions, doubts = self._network.spell, [], []
+        spell, questions, queries = self._network.spell, [], []
         for line, places in lines:
-            placed = slots(spell, line, [(p.start, p.end, _shown(p)) for p in places])
+            line_slots = slots(spell, line, [(p.start, p.end, _context_word(p)) for p in places])
             wanted = []
-            for place, slot in zip(places, placed, strict=True):
+            for place, slot in zip(places, line_slots, strict=True):
                 personal = any(
                     folded(reading.word) in self._words for reading in place.readings[1:]
                 )
@@ -111,59 +113,59 @@ class WordPrior:
                 ):
                     continue
                 spellings = [spell(slot.space + reading.word) for reading in place.readings]
-                doubts.append(_Doubt(place, slot, spellings, []))
+                queries.append(_Query(place, slot, spellings, []))
                 wanted.append((slot.start, [tokens[0] for tokens in spellings]))
-            questions.append(Question(placed[0].row, wanted))
-        glances = chain(*self._network.read(questions, REACH, normalised=False))
-        for doubt, logits in zip(doubts, glances, strict=True):
-            doubt.glances[:] = (logit - logits[0] for logit in logits)
-            kept = [0, *_plausible(doubt, self._weights.neural_screen)]
-            columns: list[list[Any]] = [doubt.place.readings, doubt.spellings, doubt.glances]
+            questions.append(Question(line_slots[0].row, wanted))
+        answers = chain(*self._network.read(questions, REACH, normalised=False))
+        for query, logits in zip(queries, answers, strict=True):
+            query.logits[:] = (logit - logits[0] for logit in logits)
+            kept = [0, *_plausible(query, self._weights.neural_screen)]
+            columns: list[list[Any]] = [query.place.readings, query.spellings, query.logits]
             for column in columns:
                 column[:] = [column[number] for number in kept]
-        return [doubt for doubt in doubts if _is_open(doubt.place)]
+        return [query for query in queries if _is_undecided(query.place)]
 
-    def _fits(self, doubts: Sequence[_Doubt]) -> list[list[float]]:
+    def _fits(self, queries: Sequence[_Query]) -> list[list[float]]:
         """log P(each reading | its sentence): that of its first token, and of the rest given it."""
         questions, owners = [], []
-        for number, doubt in enumerate(doubts):
-            before, after = doubt.slot.around(REACH)
+        for number, query in enumerate(queries):
+            before, after = query.slot.around(REACH)
             # Readings with as many tokens, and as much of them shown, share a pass.
             passes: defaultdict[Tokens, list[tuple[int, int]]] = defaultdict(list)
-            for reading, tokens in enumerate(doubt.spellings):
-                hidden = (self._network.mask,) * len(tokens)
+            for reading, tokens in enumerate(query.spellings):
+                masked = (self._network.mask,) * len(tokens)
                 for at in range(len(tokens)):
-                    passes[tokens[:1] + hidden[1:] if at else hidden].append((reading, at))
+                    passes[tokens[:1] + masked[1:] if at else masked].append((reading, at))
             for middle, asked in passes.items():
                 wanted: defaultdict[int, list[int]] = defaultdict(list)
                 for reading, at in asked:
-                    wanted[len(before) + at].append(doubt.spellings[reading][at])
+                    wanted[len(before) + at].append(query.spellings[reading][at])
                 questions.append(Question(before + middle + after, sorted(wanted.items())))
                 owners.append((number, sorted(asked, key=lambda pair: pair[1])))
-        fits = [[0.0] * len(doubt.spellings) for doubt in doubts]
+        fits = [[0.0] * len(query.spellings) for query in queries]
         for (number, asked), answer in zip(owners, self._network.ask(questions), strict=True):
             for (reading, _), fit in zip(asked, chain(*answer), strict=True):
                 fits[number][reading] += fit
         return fits
 
 
-def _shown(place: Place) -> str:
+def _context_word(place: Place) -> str:
     """A typo would mislead the network about its neighbours."""
     typed = place.readings[0]
     return (typed if typed.traits & Trait.KNOWN else max(place.readings, key=Reading.score)).word
 
 
-def _plausible(doubt: _Doubt, screen: NeuralScreenWeights) -> list[int]:
+def _plausible(query: _Query, screen: NeuralScreenWeights) -> list[int]:
     """The numbers of the corrections that pass the screen."""
-    typed, *others = doubt.place.readings
+    typed, *others = query.place.readings
     if typed.traits & Trait.KNOWN:
-        rows = (_screen_features(doubt, n) for n in range(1, len(others) + 1))
+        rows = (_screen_features(query, n) for n in range(1, len(others) + 1))
         return [n for n, row in enumerate(rows, 1) if sum(map(mul, screen, row)) > SCREEN]
     least = max(typed.score() + DOUBT, max(map(Reading.score, others)) - BEAM)
     return [n for n, reading in enumerate(others, 1) if reading.score() > least]
 
 
-def _is_open(place: Place) -> bool:
+def _is_undecided(place: Place) -> bool:
     """Whether the network could change the outcome. Most typos need no pass."""
     typed, *others = place.readings
     if not others or typed.traits & Trait.KNOWN:
@@ -172,47 +174,47 @@ def _is_open(place: Place) -> bool:
     return best - typed.score() <= OBVIOUS or any(best - score <= CLEAR for score in rest)
 
 
-def _screen_features(doubt: _Doubt, number: int) -> NeuralScreenWeights:
-    typed, rival = doubt.place.readings[0], doubt.place.readings[number]
-    own, other = doubt.spellings[0], doubt.spellings[number]
+def _screen_features(query: _Query, number: int) -> NeuralScreenWeights:
+    typed, rival = query.place.readings[0], query.place.readings[number]
+    own, other = query.spellings[0], query.spellings[number]
     return NeuralScreenWeights(
         bias=1,
         prior=rival.prior - typed.prior,
         likelihood=rival.likelihood,
         context=rival.context - typed.context,
-        glance=doubt.glances[number],
+        logit=query.logits[number],
         same_token=own[0] == other[0],
         several_tokens=len(own) > 1,
         mix_up=bool(rival.traits & Trait.MIX_UP),
     )
 
 
-def _rescore(doubt: _Doubt, fits: list[float], weights: Weights) -> None:
-    typed, *others = readings = doubt.place.readings
+def _rescore(query: _Query, fits: list[float], weights: Weights) -> None:
+    typed, *others = readings = query.place.readings
     group = weights.neural_known if typed.traits & Trait.KNOWN else weights.neural_unknown
-    mark_apostrophes(doubt.place)
+    mark_apostrophes(query.place)
     for number, reading in enumerate(others, 1):
         features = NeuralWeights(
             1,
             max(fits[number], WORST_FIT),
             max(fits[0], WORST_FIT),
-            len(doubt.spellings[0]),
-            doubt.glances[number],
+            len(query.spellings[0]),
+            query.logits[number],
             reading.prior - typed.prior,
             reading.likelihood - typed.likelihood,
             reading.context - typed.context,
             reading.traits & (Trait.MIX_UP | Trait.APOSTROPHE) == Trait.MIX_UP,
             bool(reading.traits & Trait.APOSTROPHE),
-            log1p(doubt.place.passage.typos),
+            log1p(query.place.passage.typos),
         )
         plain = {field.name: getattr(reading, field.name) for field in fields(Reading)}
         neural = sum(map(mul, group, features))
         readings[number] = NeuralReading(**plain, features=features, neural=neural)
     if not typed.traits & Trait.KNOWN:
-        _restrain([r for r in readings if isinstance(r, NeuralReading)], max(fits[1:]))
+        _limit_network([r for r in readings if isinstance(r, NeuralReading)], max(fits[1:]))
 
 
-def _restrain(corrections: list[NeuralReading], best_fit: float) -> None:
+def _limit_network(corrections: list[NeuralReading], best_fit: float) -> None:
     """Let the network choose an unknown word's correction or spare it, but never accuse it.
 
     To the network a brand or a symbol is as strange as a typo. And if it expects none of the
