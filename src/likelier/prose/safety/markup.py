@@ -45,7 +45,7 @@ _LATEX_CODE = (
     r"\\b([a-z]{0,6}+)\b[\s\S]{0,2000}?\\e\1\b"  # the usual names for ends of equations, as in \beq
     r"|\\(?:tikz|draw|path|node|fill)\b[^;]{0,2000}+;"
 )
-_ASCIIDOC_STYLE = r"(?m)^\[(?:(?P<name>[a-zA-Z]\w*+)(?!=)|.*%linenums).*\]$(?:\n.++)*+"
+_ASCIIDOC_STYLE = r"(?m)^\[(?=.*\]$)(?:(?P<name>[a-zA-Z]\w*+)(?!=)|.*%linenums).*+(?:\n.++)*+"
 # A span with a role in AsciiDoc or Pandoc, and the content of a call in Typst.
 _ROLES = (
     r"\[\.(?P<name>[\w-]++)\]#++[^#]{1,500}+#",
