@@ -32,6 +32,6 @@ def test_they_match_what_the_backtracking_patterns_do():
         for _ in range(10):
             path = TOP / "/".join(chance.choices(["a", "b", "ab", "aab", "baba"], k=3))
             expected = Pattern(line).matches(path.relative_to(TOP).as_posix().encode(), True)
-            assert bool(patterns.verdict(path, True)) == expected, (glob, path)
+            assert bool(patterns.verdict(path.parts, True)) == expected, (glob, path)
             matched += expected
     assert matched > 1000

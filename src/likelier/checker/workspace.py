@@ -13,7 +13,7 @@ from likelier.checker.rules import SPELLING_ONLY, Switches
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, version
 from likelier.io.projects import confined, project_root
-from likelier.io.settings import WORD_FILE, Settings, add_word, find_settings, read_words
+from likelier.io.settings import WORD_FILE, Settings, add_word, read_words, settings_for
 from likelier.io.walk import absolute
 from likelier.spelling import Corrector
 
@@ -43,8 +43,7 @@ class Workspace:
 
     def corrector(self, path: Path = STDIN) -> Corrector:
         """The corrector for a file. Standard input takes that of the working folder."""
-        folder = absolute(path).parent
-        return self.pipeline(folder, find_settings(folder)).corrector
+        return self.pipeline(absolute(path).parent, settings_for(absolute(path))).corrector
 
     def pipeline(
         self, folder: Path, settings: Settings, switches: Switches = SPELLING_ONLY
@@ -74,7 +73,7 @@ class Workspace:
     def word_file(self, path: Path) -> Path:
         """Where words are added for the project that holds `path`. It need not exist."""
         folder = absolute(path).parent
-        settings = find_settings(folder)
+        settings = settings_for(absolute(path))
         new = (settings.folder or project_root(folder) or folder) / WORD_FILE
         return next(iter(settings.word_files_for(folder)), None) or confined(new, new.parent)
 

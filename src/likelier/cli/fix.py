@@ -31,7 +31,7 @@ from likelier.cli.options import (
 )
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened, rereadable, written
-from likelier.io.settings import find_settings
+from likelier.io.settings import settings_for
 from likelier.io.walk import absolute, is_table
 from likelier.runtime.plurals import counted, one
 
@@ -75,7 +75,7 @@ def command(
     """
     paths = paths or (STDIN,)
     if not columns and not interactive and all(map(is_table, paths)):
-        named = {columns_of(path, find_settings(absolute(path).parent)) for path in paths}
+        named = {columns_of(path, settings_for(absolute(path))) for path in paths}
         if len(named) > 1:
             raise click.UsageError(
                 "These tables have different columns in the settings. Fix them in turn."

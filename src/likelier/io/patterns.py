@@ -5,10 +5,13 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
 _STAR, _GLOBSTAR = b"[^/]*", b"(?:[^/]+/)*"  # as dulwich translates * and /**/
+
+Parts = tuple[str, ...]  # of an absolute path
 
 
 class _Pattern(NamedTuple):
@@ -17,20 +20,12 @@ class _Pattern(NamedTuple):
     folders_only: bool
 
 
-class Patterns:
+class Patterns(NamedTuple):
     """Some patterns, and the absolute folder that they start from."""
 
-    def __init__(self, folder: Path, lines: bytes) -> None:
-        # Unlike ripgrep's matcher and pathspec, this one agrees with Git on `!` and on braces.
-        from dulwich.ignore import read_ignore_patterns, translate
-        from dulwich.wildmatch import MalformedPattern
-
-        self.folder, self._patterns = folder, list[_Pattern]()
-        for line in read_ignore_patterns(io.BytesIO(lines)):
-            if glob := line.removeprefix(b"!").rstrip(b"/"):
-                with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
-                    regex = re.compile(_without_backtracking(translate(glob)))
-                    self._patterns.append(_Pattern(regex, line[:1] != b"!", line.endswith(b"/")))
+    folder: Path
+    lines: bytes
+    within: "Patterns | None" = None  # they say nothing about a path that these do not match
 
     @classmethod
     def of(cls, folder: Path, patterns: Iterable[str]) -> Self:
@@ -41,29 +36,51 @@ class Patterns:
         """Whether they ignore an absolute path, or a folder that holds it."""
         return is_hidden([self], path, is_folder)
 
-    def verdict(self, path: Path, is_folder: bool) -> bool | None:
-        """Whether the last pattern that matches ignores the path, or None if none does."""
-        name = os.fsencode("/".join(path.parts[len(self.folder.parts) :]))
-        for regex, ignores, folders_only in reversed(self._patterns):
+    def verdict(self, parts: Parts, is_folder: bool) -> bool | None:
+        """Whether the last pattern that matches ignores a path, or None if none does."""
+        name = os.fsencode("/".join(parts[len(self.folder.parts) :]))
+        for regex, ignores, folders_only in _compiled(self.lines):
             if (is_folder or not folders_only) and regex.match(name):
-                return ignores
+                return (
+                    ignores
+                    if not self.within or self.within.match(Path(*parts), is_folder)
+                    else None
+                )
         return None
 
 
-def is_ignored(patterns: Sequence[Patterns], path: Path, is_folder: bool) -> bool:
+@lru_cache(maxsize=1024)
+def _compiled(lines: bytes) -> list[_Pattern]:
+    """The last comes first."""
+    # Unlike ripgrep's matcher and pathspec, this one agrees with Git on `!` and on braces.
+    from dulwich.ignore import read_ignore_patterns, translate
+    from dulwich.wildmatch import MalformedPattern
+
+    patterns = []
+    for line in read_ignore_patterns(io.BytesIO(lines)):
+        if glob := line.removeprefix(b"!").rstrip(b"/"):
+            with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
+                regex = re.compile(_without_backtracking(translate(glob)))
+                patterns.append(_Pattern(regex, line[:1] != b"!", line.endswith(b"/")))
+    return patterns[::-1]
+
+
+def is_ignored(patterns: Sequence[Patterns], parts: Parts, is_folder: bool) -> bool:
     """The deepest patterns that say anything about a path decide. They go from the top down."""
     for each in reversed(patterns):
-        if (verdict := each.verdict(path, is_folder)) is not None:
+        if (verdict := each.verdict(parts, is_folder)) is not None:
             return verdict
     return False
 
 
 def is_hidden(patterns: Sequence[Patterns], path: Path, is_folder: bool) -> bool:
     """Whether a path is ignored, or a folder above it is."""
-    while patterns := [each for each in patterns if each.folder in path.parents]:
-        if is_ignored(patterns, path, is_folder):
+    parts = path.parts
+    patterns = [each for each in patterns if path.is_relative_to(each.folder)]
+    while patterns := [each for each in patterns if len(each.folder.parts) < len(parts)]:
+        if is_ignored(patterns, parts, is_folder):
             return True
-        path, is_folder = path.parent, True
+        parts, is_folder = parts[:-1], True
     return False
 
 

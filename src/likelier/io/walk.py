@@ -4,14 +4,16 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from likelier.io.files import STDIN
 from likelier.io.patterns import Patterns, is_hidden, is_ignored
 from likelier.io.projects import project_root, project_top
-from likelier.io.settings import Settings, find_settings, settings_in
+from likelier.io.settings import Settings, find_settings, layers_in
+from likelier.io.settings.layers import Layer
 
 # Other people's work, a tool's output, or lists of names.
 SKIPPED_FOLDERS = re.compile(
@@ -47,18 +49,19 @@ class Scope(NamedTuple):
     gitignores: list[Patterns]
     excludes: list[Patterns]
 
-    def inside(self, folder: Path) -> "Scope":
-        """The scope of a subfolder."""
-        scope = self._replace(gitignores=self.gitignores + _gitignore(folder))
-        if self.settings.folder != folder and (own := settings_in(folder)):
-            return Scope(own, scope.gitignores, self.excludes + _excluded(own))
-        return scope
+    def inside(self, folder: Path, names: Container[str], layers: Sequence[Layer]) -> "Scope":
+        """The scope of a subfolder, which holds these names and layers of settings."""
+        has_own = ".gitignore" in names or ".git" in names
+        gitignores = self.gitignores + _gitignore(folder) if has_own else self.gitignores
+        if not layers:
+            return Scope(self.settings, gitignores, self.excludes)
+        settings = self.settings.below(layers)
+        lifted = {*self.settings.exclude} - {*self.excludes}
+        return Scope(settings, gitignores, [p for p in settings.exclude if p not in lifted])
 
     def skips(self, path: Path, is_folder: bool, catalogues: bool) -> str | None:
         """What an absolute path is, if that is a reason to leave it."""
-        if is_ignored(self.gitignores, path, is_folder) or is_ignored(
-            self.excludes, path, is_folder
-        ):
+        if any(is_ignored(p, path.parts, is_folder) for p in (self.gitignores, self.excludes)):
             return IGNORED_FOLDER if is_folder else IGNORED
         if not is_folder:
             unwanted = SKIPPED_FILES.fullmatch(path.name) or (not catalogues and is_catalogue(path))
@@ -102,20 +105,23 @@ def find_files(
     With `catalogues`, gettext's files are found too.
     """
 
+    settings_in = cache(find_settings)
+
     def children(
-        path: Path, folder: Path, scope: Scope
+        path: Path, folder: Path, scope: Scope, is_start: bool = False
     ) -> list[tuple[os.DirEntry[str], Path, Scope]]:
         """Last first, for a stack."""
         try:
             found = sorted(os.scandir(path), key=lambda child: child.name, reverse=True)
-            scope = scope.inside(folder)
+            names = {child.name for child in found}
+            scope = scope.inside(folder, names, [] if is_start else layers_in(folder, names))
         except OSError as error:
             on_error(error)
             return []
         return [(child, folder / child.name, scope) for child in found if child.name != ".git"]
 
     def walk(path: Path, start: Path, scope: Scope) -> Iterator[Entry]:
-        top, pending = project_top(start), children(path, start, scope)
+        top, pending = project_top(start), children(path, start, scope, is_start=True)
         while pending:  # folders may nest deeper than Python's calls
             child, real, scope = pending.pop()
             is_folder = child.is_dir(follow_symlinks=False) and not _is_junction(child)
@@ -126,7 +132,7 @@ def find_files(
             elif is_folder:
                 pending += children(Path(child), real, scope)
             elif child.is_file(follow_symlinks=False):
-                yield Entry(Path(child), scope.settings, False, real, start, top)
+                yield Entry(Path(child), scope.settings.for_file(real), False, real, start, top)
             else:  # what a link points to is either found anyway, or not ours to rewrite
                 on_skip(_irregular(child))
 
@@ -135,13 +141,15 @@ def find_files(
         if unwanted and unwanted(real, path.is_dir()):
             on_skip(IGNORED_FOLDER if path.is_dir() else IGNORED)
         elif path.is_dir():
-            settings, *above = _scope(real, find_settings(real))
+            settings, *above = _scope(real, settings_in(real))
             lifted = ([p for p in patterns if not p.match(real, True)] for patterns in above)
             yield from walk(path, real, Scope(settings, *lifted))
         elif not force_exclude or path == STDIN:
-            yield Entry(path, find_settings(real.parent), True, real, real.parent, None)
+            yield Entry(
+                path, settings_in(real.parent).for_file(real), True, real, real.parent, None
+            )
         else:
-            scope, top = _scope(real, find_settings(real.parent)), project_top(real.parent)
+            scope, top = _scope(real, settings_in(real.parent)), project_top(real.parent)
             here = Path.cwd().resolve()
             start = top or (here if real.is_relative_to(here) else real.parent)
             hidden = any(is_hidden(p, real, False) for p in (scope.gitignores, scope.excludes))
@@ -152,7 +160,7 @@ def find_files(
             elif path.is_symlink() or (path.exists() and not path.is_file()):
                 on_skip(_irregular(path))
             else:
-                yield Entry(path, scope.settings, False, real, start, top)
+                yield Entry(path, scope.settings.for_file(real), False, real, start, top)
 
     if len(paths) == 1:  # a walk follows no link, so it meets nothing twice
         yield from entries(paths[0])
@@ -179,7 +187,7 @@ def _scope(path: Path, settings: Settings) -> Scope:
     """The patterns of the folders above `path`, from the top of its repository or project down."""
     top = project_root(path, [".git"]) or project_root(path)
     above = [folder for folder in reversed(path.parents) if top and folder.is_relative_to(top)]
-    return Scope(settings, [p for folder in above for p in _gitignore(folder)], _excluded(settings))
+    return Scope(settings, [p for folder in above for p in _gitignore(folder)], [*settings.exclude])
 
 
 def _gitignore(folder: Path) -> list[Patterns]:
@@ -187,8 +195,3 @@ def _gitignore(folder: Path) -> list[Patterns]:
     files = filter(Path.is_file, (folder / ".git/info/exclude", folder / ".gitignore"))
     texts = (file.read_bytes() for file in files if not file.is_symlink())
     return [Patterns(folder, text.removeprefix(b"\xef\xbb\xbf")) for text in texts]
-
-
-def _excluded(settings: Settings) -> list[Patterns]:
-    folder, patterns = settings.folder, settings.exclude
-    return [Patterns.of(folder, patterns)] if folder and patterns else []

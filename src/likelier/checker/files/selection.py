@@ -13,14 +13,10 @@ from likelier.io.walk import absolute
 
 def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
     """The columns that the settings name for a table."""
-    return tuple(
-        name
-        for glob, names in settings.columns
-        if settings.folder
-        and path != STDIN
-        and Patterns.of(settings.folder, [glob]).match(absolute(path))
-        for name in names
-    )
+    if path == STDIN:
+        return ()
+    matched = (names for tables, names in settings.columns if tables.match(absolute(path)))
+    return tuple(dict.fromkeys(name for names in matched for name in names))
 
 
 @dataclass(frozen=True)
@@ -35,10 +31,8 @@ class Selection:
         """The file that standard input stands for, or else STDIN."""
         if self.stdin_filename:
             return Path(self.stdin_filename)
-        settings = find_settings(Path.cwd())
-        if settings.folder and settings.stdin_filename:
-            return Path(os.path.relpath(settings.folder / settings.stdin_filename))
-        return STDIN
+        name = find_settings(Path.cwd()).stdin_filename
+        return Path(os.path.relpath(name)) if name else STDIN
 
     def unwanted(self, paths: Sequence[Path]) -> Callable[[Path, bool], bool] | None:
         """The test of `exclude`, for what lies in `paths`."""

@@ -16,9 +16,9 @@ from likelier.checker.pipeline import Context, Pipeline, Review, Scan
 from likelier.checker.rules import BY_SETTINGS, RuleFinding, name_typos
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
-from likelier.io.patterns import Patterns
+from likelier.io.patterns import is_hidden
 from likelier.io.projects import project_root
-from likelier.io.settings import Settings, find_settings
+from likelier.io.settings import settings_for
 from likelier.io.walk import IGNORED, absolute
 from likelier.prose import PLAIN_TEXT, TEXT, ProseReader, choose_reader, name_for_language
 from likelier.prose.masks import Prose
@@ -79,7 +79,7 @@ class LiveFile:
 
     def configuration(self) -> object:
         """A value that changes when settings or lists of words do. No model is loaded for it."""
-        settings = find_settings(self.path.parent)
+        settings = settings_for(self.path)
         return settings, self.session.workspace.word_files(self.path.parent, settings)
 
     @property
@@ -100,9 +100,10 @@ class LiveFile:
         ['watre']
         """
         path, session, document = self.path, self.session, Document(self.path, text, UTF_8)
-        settings = find_settings(path.parent)
+        settings = settings_for(path)
         plain = session.workspace.pipeline(path.parent, settings, session.switches)
-        if _is_excluded(path, settings):
+        # By the settings alone: what a walk skips, such as a commit message, is typed too.
+        if is_hidden(settings.exclude, path, is_folder=False):
             return Review(path, document, skipped=IGNORED)
         pipeline = _CachedPipeline(plain, self, hurried)
         typos = list(name_typos(plain.corrector, path, set())) if plain.identifiers else []
@@ -164,10 +165,3 @@ class _CachedPipeline(Pipeline):
 class _Everything:
     def __contains__(self, word: object) -> bool:
         return True
-
-
-def _is_excluded(path: Path, settings: Settings) -> bool:
-    """By the setting alone. What a walk skips, such as a commit message, is typed too."""
-    if not (settings.folder and settings.exclude):
-        return False
-    return Patterns.of(settings.folder, settings.exclude).match(path)

@@ -1,0 +1,151 @@
+"""The settings of likelier.toml, or of [tool.likelier] in pyproject.toml.
+
+A project may be a stranger's, so every path that it supplies is `confined` to it.
+"""
+
+import re
+from collections.abc import Container, Iterator
+from pathlib import Path
+from typing import Any
+
+from likelier.errors import LikelierError
+from likelier.io.model_names import resolve_model
+from likelier.io.patterns import Patterns
+from likelier.io.projects import OWN_FILE, confined
+from likelier.io.settings.layers import Layer
+from likelier.io.settings.syntax import parse_toml, read_settings
+
+STRINGS = ("model", "channel", "neural-model", "since", "stdin-filename")
+SWITCHES = ("neural", "identifiers", "strict", "inherit")
+NUMBERS = {"confidence": (0.5, 1)}
+LISTS = ("words", "word-files", "exclude")
+KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns", "overrides")
+NOT_BY_PATH = ("inherit", "overrides", "stdin-filename")
+
+
+class UnknownSetting(LikelierError):
+    """Its arguments are the file and the key, so that a front end can guess what was meant."""
+
+    def __str__(self) -> str:
+        where, key = self.args
+        return f"{where} has no setting {key!r}. The settings are {', '.join(KEYS)}."
+
+
+def own_layers(folder: Path, files: Container[str]) -> Iterator[Layer]:
+    """Those of this very folder, which holds these `files`."""
+    if not (found := _table_in(folder, files)):
+        return
+    file, where, table = found
+    values = _values(_validated(table, where), folder) | {"folder": folder}
+    overrides = list[Layer]()
+    for number, override in enumerate(table.get("overrides", ()), 1):
+        here = f"Override {number} of {where}"
+        if not _is_strings(globs := override.get("paths")) or not globs:
+            raise LikelierError(f'{here} needs paths, like paths = ["docs/de/", "*.tex"].')
+        if key := next(filter(override.__contains__, NOT_BY_PATH), None):
+            raise LikelierError(f"{here}: {key} cannot be set for some paths.")
+        rest = {key: value for key, value in override.items() if key != "paths"}
+        own, paths = _values(_validated(rest, here), folder), Patterns.of(folder, globs)
+        # A walk needs to know what is excluded before it comes to a file.
+        within = (patterns._replace(within=paths) for patterns in own.pop("exclude", ()))
+        values["exclude"] = (*values.get("exclude", ()), *within)
+        overrides.append(Layer(file, own, paths))
+    yield Layer(file, values)
+    yield from overrides
+
+
+def _values(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A valid table as fields of `Settings`."""
+
+    def inside(key: str, path: Path) -> Path:
+        return confined(path, folder, f"The setting {key} in {folder}: ")
+
+    def converted(key: str, value: Any) -> Any:
+        match key:
+            case "model":
+                model = resolve_model(value, folder)
+                return model if isinstance(model, str) else str(inside(key, model))
+            case "neural-model" if value and (folder / value).is_dir():
+                inside(key, folder / value / "config.json")  # before a walk of, say, /
+                for file in (folder / value).rglob("*"):
+                    if file.is_symlink() or not file.is_dir():
+                        inside(key, file)
+                return str(folder / value)
+            case "neural-model" if value and not re.fullmatch(r"\w[\w.-]*(?:/\w[\w.-]*)?", value):
+                raise LikelierError(f"The setting {key} in {folder}: {value} is not a folder.")
+            case "stdin-filename":
+                return inside(key, folder / value) if value else None
+            case "word-files":
+                return [inside(key, folder / name) for name in value]
+            case "exclude":
+                return [Patterns.of(folder, value)] if value else []
+            case "columns":
+                return [(Patterns.of(folder, [glob]), tuple(value[glob])) for glob in value]
+        return value
+
+    implied = {"neural": True} if table.get("neural-model") else {}
+    return implied | {
+        key.replace("-", "_"): converted(key, value)
+        for key, value in table.items()
+        if key != "overrides"
+    }
+
+
+def _table_in(folder: Path, files: Container[str]) -> tuple[Path, str, Any] | None:
+    """The file, its name in messages, and its keys."""
+    if OWN_FILE in files and (path := folder / OWN_FILE).is_file():
+        table = parse_toml(path, read_settings(path))
+        tools = table.get("tool")
+        moved = len(table) == 1 and isinstance(tools, dict) and list(tools) == ["likelier"]
+        return path, str(path), table["tool"]["likelier"] if moved else table
+    if "pyproject.toml" not in files or not (path := folder / "pyproject.toml").is_file():
+        return None
+    # A broken file that says nothing about Likelier is none of our business.
+    if b"likelier" not in (data := read_settings(path)):
+        return None
+    tools = parse_toml(path, data).get("tool")
+    if not isinstance(tools, dict) or "likelier" not in tools:
+        return None
+    return path, f"[tool.likelier] in {path}", tools["likelier"]
+
+
+def _validated(table: object, where: str) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise LikelierError(f"{where} must be a table.")
+    for key, value in table.items():
+        if key in STRINGS:
+            if not isinstance(value, str):
+                raise LikelierError(f"{where}: {key} must be a string.")
+        elif key in SWITCHES:
+            if not isinstance(value, bool):
+                raise LikelierError(f"{where}: {key} must be true or false.")
+        elif key in NUMBERS:
+            least, most = NUMBERS[key]
+            if type(value) not in (int, float) or not least <= value <= most:
+                raise LikelierError(f"{where}: {key} must be a number from {least} to {most}.")
+        elif key in LISTS:
+            if not _is_strings(value):
+                raise LikelierError(f'{where}: {key} must be a list of strings, like ["a", "b"].')
+        elif key == "columns":
+            if not isinstance(value, dict) or not all(map(_is_strings, value.values())):
+                raise LikelierError(f'{where}: {key} must be like {{ "*.csv" = ["review"] }}.')
+        elif key == "overrides":
+            if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+                raise LikelierError(f"{where}: write each override under [[overrides]].")
+            continue
+        else:
+            raise UnknownSetting(where, key)
+        if any("\0" in text for text in _strings(value)):
+            raise LikelierError(f"{where}: {key} must not hold a NUL character.")
+    return table
+
+
+def _strings(value: object) -> list[str]:
+    """Those of a valid setting."""
+    if isinstance(value, dict):
+        return [text for key, names in value.items() for text in (key, *_strings(names))]
+    return value if isinstance(value, list) else [str(value)]
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
