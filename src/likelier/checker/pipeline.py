@@ -15,11 +15,12 @@ from likelier.checker.languages import is_mostly_foreign, untranslated
 from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding
-from likelier.checker.typos import Typo, edits_of, locate_typos, normalised
+from likelier.checker.typos import Typo, edits_of, locate_typos, normalised, with_explanations
 from likelier.prose import ProseReader
 from likelier.prose.masks import Guard, Prose
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence, count_uses
+from likelier.spelling.explanation import explanations
 from likelier.spelling.lattice import Census, Lattice, Place
 
 
@@ -70,6 +71,7 @@ class Pipeline:
     corrector: Corrector
     identifiers: bool = False
     strict: bool = False
+    explains: bool = False
 
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""
@@ -91,6 +93,9 @@ class Pipeline:
         guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
         names = context.names if context.confirm else None
         typos = locate_typos(scan.document, findings, guards, context.linked, names)
+        if self.explains:
+            why = explanations(findings, scan.lattice.places, self.corrector.confidence)
+            typos = with_explanations(typos, scan.document, why)
         return _with_rule_findings(typos, scan)
 
     def typos_alone(self, document: Document, reader: ProseReader) -> list[Typo]:

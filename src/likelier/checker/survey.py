@@ -135,9 +135,8 @@ class Surveyor:
         ):
             from likelier.checker.columns.audit import table_typos
 
-            return Review(
-                path, typos=table_typos(pipeline.corrector, path, columns, encoding)
-            ), None
+            typos = table_typos(pipeline.corrector, path, columns, encoding, pipeline.explains)
+            return Review(path, typos=typos), None
         else:
             document, reader = open_file(entry, encoding, data=pipeline.identifiers)
         if isinstance(reader, str):

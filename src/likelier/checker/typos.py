@@ -12,6 +12,7 @@ from likelier.io.decoding import BOM
 from likelier.prose.masks import HAN, Change, Guard, inside, vetoed
 from likelier.prose.spans import IGNORE
 from likelier.spelling import Finding, Suggestion
+from likelier.spelling.explanation import Explanation
 from likelier.spelling.results import Edit
 
 LINE_END = r"\r\n?|\n"
@@ -39,6 +40,7 @@ class Typo(NamedTuple):
     rule: str = MISSPELLING
     field: str | None = None  # a table's column. The line is then a row, and offsets are in `cell`
     cell: str = ""
+    explanation: Explanation | None = None  # if one was asked for, and a lattice decided
 
 
 def edits_of(typos: Iterable[Typo]) -> list[Edit]:
@@ -86,6 +88,16 @@ def locate_typos(
         )
         for finding, start, line, column in located
     ]
+
+
+def with_explanations(
+    typos: list[Typo], document: Document, explanations: Sequence[Explanation]
+) -> list[Typo]:
+    """Give each typo the explanation of its finding."""
+    located = _located(document, [explanation.finding for explanation in explanations])
+    starts = {finding.start: start for finding, start, *_ in located}
+    found = {starts.get(explanation.start): explanation for explanation in explanations}
+    return [typo._replace(explanation=found.get(typo.start)) for typo in typos]
 
 
 def _located(

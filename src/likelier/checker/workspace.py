@@ -39,7 +39,14 @@ class Workspace:
         self.model, self.channel, self.words, self.encoding = model, channel, words, encoding
         self.confidence, self.neural_model = confidence, neural_model
         self.neural = True if neural is None and neural_model else neural
+        self.explains = False  # whether each typo gets its explanation
         self._loaded = lru_cache(CORRECTORS_KEPT)(self._load)
+
+    def changed(self, **options: object) -> "Workspace":
+        """A workspace with some other options."""
+        other = object.__new__(Workspace)
+        vars(other).update(vars(self), **options, _loaded=lru_cache(CORRECTORS_KEPT)(other._load))
+        return other
 
     def corrector(self, path: Path = STDIN) -> Corrector:
         """The corrector for a file. Standard input takes that of the working folder."""
@@ -53,6 +60,7 @@ class Workspace:
             self._loaded(settings, self.word_files(folder, settings)),
             settings.identifiers if switches.identifiers is None else switches.identifiers,
             settings.strict if switches.strict is None else switches.strict,
+            explains=self.explains,
         )
 
     def review_document(self, document: Document) -> Review:

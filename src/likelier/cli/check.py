@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -57,6 +58,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     help="Also report unknown words, doubled words, and a or an.",
 )
 @click.option("--since", metavar="REVISION", help="Report only lines that Git says have changed.")
+@click.option("--explain", is_flag=True, help="Show the numbers that decided each finding.")
 @column_option
 @workspace_options
 @neural_options
@@ -70,6 +72,7 @@ def command(
     identifiers: bool | None,
     strict: bool | None,
     since: str | None,
+    explain: bool,
     columns: tuple[str, ...],
     selection: Selection,
 ) -> None:
@@ -89,8 +92,14 @@ def command(
         raise click.UsageError(
             "--column reports what fix would see. Drop --identifiers and --strict."
         )
+    if explain and form not in ("text", "json"):
+        raise click.UsageError("--explain needs --format text or json.")
+    workspace.explains = explain
     failures = Failures()
-    switches, shows_corrections = Switches(identifiers, strict), form in ("json", "sarif")
+    switches, shows_corrections = (
+        Switches(identifiers, strict),
+        explain or form in ("json", "sarif"),
+    )
     surveyor = Surveyor(workspace, failures, selection, switches, columns, shows_corrections)
     survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
     keep_changed(survey, since, paths, surveyor.stdin_path() if STDIN in paths else None)
@@ -98,7 +107,8 @@ def command(
         if review.skipped:
             remedy = " Name what to check with --column NAME." * (review.skipped == TABLE)
             tell(f"Skipped {review.path}: {one(review.skipped)}.{remedy}")
-    for line in FORMATS[form](survey.reviews):
+    explained = partial(reports.as_text, colour=in_colour(), explain=True)
+    for line in (explained if explain and form == "text" else FORMATS[form])(survey.reviews):
         show(line)
     sys.stdout.flush()
     tell(reports.summary(survey))

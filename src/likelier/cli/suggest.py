@@ -4,6 +4,7 @@ import json
 
 import click
 
+from likelier.checker.output.explanations import percent, table
 from likelier.checker.workspace import Workspace
 from likelier.cli.options import workspace_options
 from likelier.runtime.escapes import printable
@@ -39,11 +40,12 @@ def command(
         ]
         click.echo(json.dumps(answers, indent=2))
     elif explain:
-        click.echo("\n\n".join(_table(corrector, word, n) for word in typed))
+        tables = (_in_context(corrector, word, n) or _table(corrector, word, n) for word in typed)
+        click.echo("\n\n".join(tables))
     else:
         for word in typed:
             listed = ", ".join(
-                f"{printable(meant)} {_percent(share)}"
+                f"{printable(meant)} {percent(share)}"
                 for meant, share in corrector.suggest(word, n)
             )
             click.echo(f"{printable(word)}: {listed}")
@@ -59,6 +61,14 @@ def _rows(corrector: Corrector, word: str, n: int, explain: bool) -> list[dict[s
     return rows
 
 
+def _in_context(corrector: Corrector, text: str, n: int) -> str:
+    """The findings of several words, which are explained as `check --explain` does."""
+    if len(text.split()) < 2:
+        return ""
+    tables = ("\n".join(table(found, n)) for found in corrector.explain_text(text))
+    return "\n\n".join(tables) or f"{printable(text)}: no word is more likely wrong than right."
+
+
 def _table(corrector: Corrector, word: str, n: int) -> str:
     """The best n readings, and the word as typed wherever it ranks."""
     rows = [row for i, row in enumerate(corrector.explain(word)) if i < n or row.word == word]
@@ -66,10 +76,6 @@ def _table(corrector: Corrector, word: str, n: int) -> str:
     width = max(map(len, [*names, printable(word)]))
     lines = [f"{printable(word):{width}}  {'prior':>8}  {'likelihood':>10}  {'posterior':>9}"]
     for name, row in zip(names, rows, strict=True):
-        figures = f"{row.prior:8.1e}  {row.likelihood:10.1e}  {_percent(row.posterior):>9}"
+        figures = f"{row.prior:8.1e}  {row.likelihood:10.1e}  {percent(row.posterior):>9}"
         lines.append(f"{name:{width}}  {figures}")
     return "\n".join(lines)
-
-
-def _percent(share: float) -> str:
-    return "<0.1%" if share < 0.0005 else f"{share:.1%}"

@@ -3,9 +3,19 @@
 from functools import cache
 
 from likelier.spelling.corrector import CHANNELS, Corrector
+from likelier.spelling.explanation import Explanation
 from likelier.spelling.results import Finding, Hypothesis, Suggestion
 
-__all__ = ["CHANNELS", "Corrector", "Finding", "Hypothesis", "Suggestion", "fix", "suggest"]
+__all__ = [
+    "CHANNELS",
+    "Corrector",
+    "Explanation",
+    "Finding",
+    "Hypothesis",
+    "Suggestion",
+    "fix",
+    "suggest",
+]
 
 
 @cache

@@ -23,6 +23,7 @@ from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidenc
 from likelier.spelling.engines import MAX_SUGGESTIONS, Engine, decode_pieces
 from likelier.spelling.engines.ngram import NgramEngine
 from likelier.spelling.evidence import Evidence, count_uses
+from likelier.spelling.explanation import Explanation, explanations
 from likelier.spelling.language import CHINESE, parts
 from likelier.spelling.lattice import Census, Lattice, Place
 from likelier.spelling.model import Model
@@ -210,6 +211,15 @@ class Corrector:
         """
         return self._language.code
 
+    @property
+    def confidence(self) -> float:
+        """The least probability at which `fix` writes a correction.
+
+        >>> Corrector.load().confidence
+        0.8
+        """
+        return self._confidence
+
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str):
             return False
@@ -311,6 +321,16 @@ class Corrector:
         (11, 16, 'water')
         """
         return self.judge(self.lattice(text).places)
+
+    def explain_text(self, text: str) -> list[Explanation]:
+        """What `check` finds, each with its readings and the costs that decided.
+
+        >>> (found,) = Corrector.load().explain_text("She is taller then me.")
+        >>> [reading.word for reading in found.readings[:2]], found.gain > found.loss
+        (['than', 'then'], True)
+        """
+        places = self.lattice(text).places
+        return explanations(self.judge(places), places, self.confidence)
 
     def check_many(self, texts: Iterable[Any], *, threads: int | None = None) -> list[Any]:
         """`check` for each string, on all cores unless told. Missing values stay.

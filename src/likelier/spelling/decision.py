@@ -27,11 +27,22 @@ def decide(place: Place, confidence: float) -> Finding | None:
     typed, *others = place.readings
     ranked = sorted(zip(shares, others, strict=True), key=lambda pair: -pair[0])
     best, meant = ranked[0]
-    cost = confidence / (1 - confidence) if confidence < 1 else inf
-    loss = cost**meant.stakes * right + (cost - 1) * WRONG_WORD * (1 - right - best)
+    _, loss = costs(right, best, meant.stakes, confidence)
     suggestions = [Suggestion(reading.word, share) for share, reading in ranked[:SUGGESTIONS]]
-    correction = meant.word if confidence < 1 and best > loss else None
+    correction = meant.word if best > loss else None
     return Finding(place.start, place.end, typed.word, suggestions, 1 - right, correction)
+
+
+def costs(right: float, best: float, stakes: float, confidence: float) -> tuple[float, float]:
+    """The cost of breaking a word, and the expected loss of writing its `best` correction.
+
+    >>> [round(cost, 2) for cost in costs(right=0.1, best=0.9, stakes=1, confidence=0.8)]
+    [4.0, 0.4]
+    """
+    if confidence == 1:
+        return inf, inf
+    usual = confidence / (1 - confidence)
+    return usual**stakes, usual**stakes * right + (usual - 1) * WRONG_WORD * (1 - right - best)
 
 
 def checked_confidence(confidence: object) -> float:

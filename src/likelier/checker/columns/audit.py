@@ -11,12 +11,18 @@ from likelier.tables.rewrite.formats import rewrite_table
 
 
 def table_typos(
-    corrector: Corrector, path: Path, columns: Sequence[str], encoding: str | None
+    corrector: Corrector,
+    path: Path,
+    columns: Sequence[str],
+    encoding: str | None,
+    explains: bool = False,
 ) -> list[Typo]:
     """A typo's line is its row, and its offsets are in its cell."""
     typos: list[Typo] = []
 
     def note(cell: CheckedCell) -> None:
+        why = fixer.adapted[cell.column].explain_text(cell.value) if explains else []
+        explained = {explanation.start: explanation for explanation in why}
         typos.extend(
             Typo(
                 f.start,
@@ -30,6 +36,7 @@ def table_typos(
                 cell.obstacle if f.correction else None,
                 field=cell.column,
                 cell=cell.value,
+                explanation=explained.get(f.start),
             )
             for f in cell.findings
         )

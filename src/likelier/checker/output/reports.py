@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from likelier.checker.output import explanations
 from likelier.checker.pipeline import Review
 from likelier.checker.survey import Survey
 from likelier.checker.typos import (
@@ -80,7 +81,7 @@ def summary(survey: Survey) -> str:
     return f"{line} {foreign} mostly in another language: name it with --model."
 
 
-def as_text(reviews: Sequence[Review], colour: bool) -> Iterator[str]:
+def as_text(reviews: Sequence[Review], colour: bool, explain: bool = False) -> Iterator[str]:
     """One line a typo. In colour, its line of the file follows."""
     for review, typo in _each(reviews):
         if colour:
@@ -89,6 +90,8 @@ def as_text(reviews: Sequence[Review], colour: bool) -> Iterator[str]:
                 yield excerpt(review, typo)
         else:
             yield f"{location(review, typo)}: {message(typo)}"
+        if explain:
+            yield from explanations.as_lines(typo)
 
 
 def as_json(reviews: Sequence[Review]) -> Iterator[str]:
@@ -107,6 +110,7 @@ def as_json(reviews: Sequence[Review]) -> Iterator[str]:
         }
         | ({} if typo.rule == MISSPELLING else {"rule": typo.rule})
         | ({} if typo.field is None else {"field": typo.field})
+        | ({"explanation": explanations.as_record(typo)} if typo.explanation else {})
         for review, typo in _each(reviews)
     ]
     yield json.dumps(records, indent=2)

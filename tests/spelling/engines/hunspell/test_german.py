@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from explained import assert_multiplies_out
 
 from likelier import Corrector
 from likelier.spelling import CHANNELS
@@ -81,3 +82,7 @@ def test_a_later_start_loads_nothing_heavy(de):
         "*sys.modules.keys() & {'numpy', 'wordfreq', 'filelock'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "Arbeit\n"
+
+
+def test_an_explanation_multiplies_out(de):
+    assert_multiplies_out(de, "Das ist warscheinlich ein Fehller.")

@@ -5,6 +5,7 @@ import pickle
 
 import dask.bag
 import pytest
+from explained import assert_multiplies_out
 
 from likelier import Corrector, LikelierError
 from likelier.spelling.engines.neural.characters import alike, script_of
@@ -109,3 +110,7 @@ def test_the_table_knows_sounds_shapes_and_scripts():
     assert alike("侍")["待"].phonetic and alike("未")["末"].outline
     assert "国" not in alike("國")
     assert [script_of("學習中文"), script_of("学习中文")] == ["T", "S"]
+
+
+def test_an_explanation_multiplies_out(zh):
+    assert_multiplies_out(zh, "这个问题己经解决了。")

@@ -7,6 +7,7 @@ import sys
 
 import dask.bag
 import pytest
+from explained import assert_multiplies_out
 
 from likelier import Corrector, LikelierError
 from likelier.runtime import progress
@@ -116,3 +117,7 @@ def test_windows_ask_about_each_position_once_with_its_context(positions):
         assert len(window.row) <= WINDOW + 21
         for _, (at,) in window.wanted:
             assert set(row[max(at - 10, 0) : at + 11]) <= set(window.row)
+
+
+def test_an_explanation_holds_the_network_s_score(neural):
+    assert_multiplies_out(neural, "It was a peace of cake.")

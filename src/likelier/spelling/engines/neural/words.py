@@ -45,7 +45,7 @@ class NeuralReading(Reading):
     neural: float = 0
 
     def score(self) -> float:
-        return self.prior + self.likelihood + self.context + self.neural
+        return Reading.score(self) + self.neural
 
 
 class _Query(NamedTuple):
