@@ -13,6 +13,6 @@ Terms that the modules share:
 
 from likelier.classify.estimator import NaiveBayes
 from likelier.classify.model.unseen import UnseenValueWarning
-from likelier.classify.report.explanation import Evidence, Explanation
+from likelier.classify.report.explanation import Evidence, Explanation, Span
 
-__all__ = ["Evidence", "Explanation", "NaiveBayes", "UnseenValueWarning"]
+__all__ = ["Evidence", "Explanation", "NaiveBayes", "Span", "UnseenValueWarning"]

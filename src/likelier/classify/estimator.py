@@ -17,7 +17,8 @@ from likelier.classify.model.counts import typed_labels
 from likelier.classify.model.decisions import Costs, check_costs, decide
 from likelier.classify.model.settings import MISSING, ClassifierSettings, Options
 from likelier.classify.model.unseen import Unseen, UnseenValueWarning
-from likelier.classify.report.explanation import Explanation, explain, rank
+from likelier.classify.report.explanation import Evidence, Explanation, explain, rank
+from likelier.classify.report.telling_words import telling_words
 from likelier.classify.sklearn_api import SklearnMixin
 from likelier.classify.stats.tally import Amounts
 from likelier.classify.train.frames import (
@@ -200,6 +201,16 @@ class NaiveBayes(SklearnMixin):
         """
         with _warning_of_unseen() as unseen:
             return rank(self._trained(), self._batches(X), unseen)
+
+    def telling_words(self, top: int = 10) -> dict[Any, list[Evidence]]:
+        """Each class's `top` words, by their weight of evidence for it against all the others.
+
+        >>> model = NaiveBayes(plain=True).fit(["win win", "see you"], ["spam", "ham"])
+        >>> model.telling_words()["spam"]  # ln (2 + 1/2) / (0 + 1/2)
+        [Evidence(column='text', value='win', weight=1.6094...)]
+        """
+        words = telling_words(self._trained(), self._labels(), top)
+        return dict(sorted(words.items()))
 
     def save(self, path: StrPath) -> None:
         """Write the model atomically.

@@ -176,7 +176,7 @@ def predict(
 @click.option("--against", metavar="CLASS", help="The class to compare with.  [default: the next]")
 @click.option("--top", default=20, type=click.IntRange(min=0), help="Items to list.  [default: 20]")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a row, with every item.")
-@click.option("--plot", type=FILE, help="Draw the model's network here. DATA may then be left out.")
+@click.option("--plot", type=FILE, help="Draw the network, or a text model's words. Needs no DATA.")
 @shared.reading_options
 def explain(
     path: Path,
@@ -191,12 +191,18 @@ def explain(
     """Show the prior and the weights of evidence that add up to each row's score."""
     from likelier.classify.model import modelfile
     from likelier.classify.model.unseen import Unseen
-    from likelier.classify.report import diagram, explanation, terminal
+    from likelier.classify.report import charts, diagram, explanation, telling_words, terminal
 
     if plot:
         plot_format(plot)
         shared.check_output(plot, [path, data or path])
-        diagram.draw_network(modelfile.load(path).settings, plot)
+        model = modelfile.load(path)
+        only_text = all(column.group == "text" for column in model.settings.used)
+        words = telling_words.telling_words(model, model.counts.classes, 10) if only_text else {}
+        if any(words.values()):
+            charts.plot_words(words, plot)
+        else:
+            diagram.draw_network(model.settings, plot)
         if not (data or rows):
             return
     model, table = _model_and_table(path, data or STDIN, given)
@@ -219,21 +225,50 @@ def explain(
 
 @command.command()
 @click.argument("path", metavar="MODEL", type=FILE)
-@click.argument("data", type=INPUT, default="-")
-@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.argument("data", type=INPUT, required=False)
+@click.option("--words", is_flag=True, help="Only list each class's most telling words.")
+@click.option("--top", default=10, type=click.IntRange(1, 1000), help="Words.  [default: 10]")
+@click.option("--plot", type=FILE, help="Draw the words here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the columns, or --words, as JSON.")
 @shared.reading_options
-def rank(path: Path, data: Path, as_json: bool, **given: Any) -> None:
-    """Rank the columns by the evidence that they carry in these rows."""
-    from likelier.classify.model.unseen import Unseen
-    from likelier.classify.report import explanation, terminal
+def rank(
+    path: Path,
+    data: Path | None,
+    words: bool,
+    top: int,
+    plot: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Rank the columns by their evidence in DATA, and list each class's most telling words.
 
-    model, table = _model_and_table(path, data, given)
-    ranking = explanation.rank(model, _batches(table, "Ranking"), unseen := Unseen())
-    shared.report_unseen(unseen)
+    The words need no DATA.
+    """
+    from likelier.classify.model import modelfile
+    from likelier.classify.model.unseen import Unseen
+    from likelier.classify.report import charts, explanation, telling_words, terminal
+
+    if plot:
+        plot_format(plot)
+        shared.check_output(plot, [path, data or path])
+    model, words = modelfile.load(path), words or bool(plot and not data)
+    wanted = words or plot or not as_json
+    telling = telling_words.telling_words(model, model.counts.classes, top) if wanted else {}
+    if (words or plot) and not any(telling.values()):
+        raise LikelierError(f"{path} has no text column whose words tell its classes apart.")
+    if plot:
+        charts.plot_words(telling, plot)
+    record: Any = telling
+    tables = [terminal.telling_lines(telling)] if any(telling.values()) else []
+    if not words:
+        batches = _batches(_table_for(model, data or STDIN, given), "Ranking")
+        record = explanation.rank(model, batches, unseen := Unseen())
+        tables.insert(0, terminal.ranking_lines(record))
+        shared.report_unseen(unseen)
     if as_json:
-        click.echo(json.dumps(terminal.for_json(ranking), ensure_ascii=False))
+        click.echo(json.dumps(terminal.for_json(record), ensure_ascii=False))
     else:
-        click.echo("\n".join(terminal.ranking_lines(ranking)))
+        click.echo("\n\n".join(map("\n".join, tables)))
 
 
 @command.command()
@@ -314,12 +349,16 @@ def _model_and_table(
     from likelier.classify.model import modelfile
 
     model = modelfile.load(path)
+    return model, _table_for(model, data, given)
+
+
+def _table_for(model: "Classifier", data: Path, given: dict[str, Any]) -> "TableFile":
     wanted = [column.name for column in model.settings.used]
     table = shared.opener(data, wanted, given)()
     names = ColumnNames(table.columns, table.name)
     for name in wanted:
         names.find(name)
-    return model, table
+    return table
 
 
 def _batches(table: "TableFile", doing: str, *, show: bool = True) -> Iterator["RowBatch"]:

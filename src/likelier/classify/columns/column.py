@@ -70,12 +70,6 @@ class Column:
         """What an explanation calls a cell."""
         return MISSING_CELL if cell is None or written is None else written
 
-    def names(
-        self, view: str, events: Events, cells: pl.Series, shown: str, *, plain: bool
-    ) -> list[str]:
-        """What an explanation calls each event of one row."""
-        return [shown] * len(events.keys)
-
     def n_keys(self) -> int | None:
         """The bound on its first view's keys, or None if they are indices into strings."""
         return None

@@ -34,20 +34,6 @@ class Multinomial(Column):
     def shown(self, cell: str | float | None, written: str | None) -> str:
         return super().shown(cell, PRESENT_CELL)
 
-    def names(
-        self, view: str, events: Events, cells: pl.Series, shown: str, *, plain: bool
-    ) -> list[str]:
-        """A word's pieces go under the word."""
-        if view == "presence":
-            return [shown]
-        tokens, keys = Tokens(cells, plain=plain), events.keys.tolist()
-        words = tokens.words.to_list()
-        if view not in NGRAMS:
-            return [words[key] for key in keys]
-        padded = ["(start)", *(words[key] for key in tokens.keys.tolist()), "(end)"]
-        start = {key: at for at, key in enumerate(tokens.ngrams(NGRAMS[view])[1].tolist())}
-        return [" ".join(padded[start[key] : start[key] + NGRAMS[view]]) for key in keys]
-
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
         tokens, bits = Tokens(cells, plain=plain), len(cells).bit_length()
         found: dict[int, tuple[Ints, Ints]] = {}

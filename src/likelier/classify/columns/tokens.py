@@ -45,41 +45,45 @@ class Tokens:
         """The row and hash of each `length`-word n-gram. A text's start and end count as words."""
         hashes, rows = self._padded_hashes
         inside = rows[: len(rows) - length + 1] == rows[length - 1 :]
-        return rows[length - 1 :][inside], _window_hashes(hashes, length)[inside]
+        return rows[length - 1 :][inside], window_hashes(hashes, length)[inside]
 
     def pieces(self) -> tuple[Ints, Ints]:
         """The word and hash of each piece of the distinct words. All digits are alike."""
-        characters, word_ids = self._characters
+        characters, word_ids = _characters(self.words)
         digit = (characters >= ord("0")) & (characters <= ord("9"))
         inside = word_ids[: len(word_ids) - PIECE_LENGTH + 1] == word_ids[PIECE_LENGTH - 1 :]
-        hashes = _window_hashes(scramble(np.where(digit, ord("0"), characters)), PIECE_LENGTH)
+        hashes = window_hashes(scramble(np.where(digit, ord("0"), characters)), PIECE_LENGTH)
         return word_ids[PIECE_LENGTH - 1 :][inside], hashes[inside]
-
-    @cached_property
-    def _characters(self) -> tuple[Ints, Ints]:
-        """The characters of the distinct words, each between spaces, and whose they are."""
-        padded = " " + self.words + " "
-        codes = np.frombuffer(padded.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
-        lengths = padded.str.len_chars().to_numpy()
-        return codes.astype(np.int64), np.repeat(np.arange(len(padded)), lengths)
 
     @cached_property
     def _padded_hashes(self) -> tuple[Hashes, Ints]:
         """The hash and row of each word, with a zero before and after each text that has any."""
-        characters, word_ids = self._characters
-        starts = np.searchsorted(word_ids, np.arange(len(self.words)))
-        positions = np.arange(len(word_ids)) - starts[word_ids]
-        word_hashes = np.add.reduceat(scramble(positions << 32 | characters), starts)
         padding = 2 * (self.lengths > 0)
         rows = np.repeat(np.arange(self.n_texts), self.lengths + padding)
         hashes = np.zeros(len(rows), dtype=np.uint64)
-        hashes[np.arange(len(self.rows)) + np.cumsum(padding)[self.rows] - 1] = word_hashes[
-            self.keys
-        ]
+        at = np.arange(len(self.rows)) + np.cumsum(padding)[self.rows] - 1
+        hashes[at] = word_hashes(self.words)[self.keys]
         return hashes, rows
 
 
-def _window_hashes(hashes: Hashes, length: int) -> Ints:
+def word_hashes(words: pl.Series) -> Hashes:
+    """The hash of each word."""
+    characters, word_ids = _characters(words)
+    starts = np.searchsorted(word_ids, np.arange(len(words)))
+    positions = np.arange(len(word_ids)) - starts[word_ids]
+    return np.add.reduceat(scramble(positions << 32 | characters), starts)
+
+
+def _characters(words: pl.Series) -> tuple[Ints, Ints]:
+    """The characters of the words, each between spaces, and whose they are."""
+    padded = " " + words + " "
+    codes = np.frombuffer(padded.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
+    lengths = padded.str.len_chars().to_numpy()
+    return codes.astype(np.int64), np.repeat(np.arange(len(padded)), lengths)
+
+
+def window_hashes(hashes: Hashes, length: int) -> Ints:
+    """The key of each run of `length` hashes."""
     count = max(len(hashes) - length + 1, 0)
     mixed = np.zeros(count, dtype=np.uint64)
     for start in range(length):

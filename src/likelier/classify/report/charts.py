@@ -1,11 +1,13 @@
-"""The confusion matrix and the reliability curve, side by side."""
+"""Plots of an evaluation, and of each class's most telling words."""
 
+import math
 import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from likelier.classify.report.evaluation import Evaluation
+from likelier.classify.report.explanation import Evidence
 from likelier.classify.report.terminal import printable
 from likelier.io.files import StrPath
 from likelier.io.plots import drawing
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 COUNTED_CLASSES = 15  # with more, the cells are too small for their numbers
 NAMED_CLASSES = 100
+PANELS_ACROSS, MAX_PANELS = 4, 100
 LONGEST_NAME = 28
 COLOUR = "#1f5fa8"
 
@@ -27,6 +30,28 @@ def plot(evaluation: Evaluation, path: StrPath) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[side, 5], gridspec_kw={"wspace": 0.06})
         _matrix(left, evaluation)
         _reliability(right, evaluation)
+
+
+def plot_words(words: dict[str, list[Evidence]], path: StrPath) -> None:
+    """Draw a panel of bars for each class."""
+    panels = [*words.items()][:MAX_PANELS]
+    across, bars = min(len(panels), PANELS_ACROSS), max(len(items) for _, items in panels)
+    down = math.ceil(len(panels) / across)
+    titles, title_fonts = legible([name for name, _ in panels], "class")
+    names, fonts = legible([item.value for _, items in panels for item in items], "word")
+    longest = max((item.weight for _, items in panels for item in items), default=1)
+    size = (1 + 3 * across, 0.4 + down * (0.8 + 0.22 * bars))
+    with warnings.catch_warnings(), drawing(path, size) as figure:
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        for at, (_, items) in enumerate(panels):
+            axes = figure.add_subplot(down, across, at + 1)
+            axes.barh(range(len(items)), [item.weight for item in items], color=COLOUR)
+            axes.set_yticks(range(len(items)), names[: len(items)], fontfamily=fonts)
+            axes.set(xlim=(0, 1.05 * longest), ylim=(bars - 0.4, -0.6))
+            axes.set_title(titles[at], fontfamily=title_fonts, fontsize=10)
+            axes.spines[["top", "right"]].set_visible(False)
+            del names[: len(items)]
+        figure.supxlabel("Weight of evidence against the other classes (natural logs)", fontsize=10)
 
 
 def _matrix(axes: "Axes", evaluation: Evaluation) -> None:

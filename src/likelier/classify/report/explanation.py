@@ -2,31 +2,41 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from likelier.classify.columns.column import Column
-from likelier.classify.columns.tokens import NGRAMS
+from likelier.classify.columns.tokens import Tokens
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.unseen import Unseen
+from likelier.classify.report.words import Word, by_word, token_weights
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import log_softmax
-from likelier.tables.read.batches import RowBatch
+from likelier.tables.read.batches import RowBatch, as_strings
 
 ABSENT = "(absent words)"
 
 
 class Evidence(NamedTuple):
-    """A cell, word or run of words, and the log of how many times it multiplies the odds.
+    """A cell or word, and the log of how many times it multiplies the odds.
 
     For a cell given its parents, the column is "child | parent, parent", and so is the value.
     """
 
     column: str
     value: str
+    weight: float
+
+
+class Span(NamedTuple):
+    """One use of a word, as characters `start` to `end` of its cell, and its weight of evidence."""
+
+    column: str
+    start: int
+    end: int
     weight: float
 
 
@@ -41,6 +51,7 @@ class Explanation:
     score: float
     probabilities: dict[Any, float]
     joint: dict[Any, float] | None  # P(class, row), which only the plain model defines
+    spans: list[Span] = field(default_factory=list)  # the texts' words, in order
 
 
 def explain(
@@ -54,11 +65,14 @@ def explain(
         if against not in labels:
             raise LikelierError(f"The model has no class {against!r}.")
         rival = rival if labels[best] == against else labels.index(against)
-    cells, evidence, shown = model.read(row, Unseen()), [], {}
+    cells, evidence, spans, shown = model.read(row, Unseen()), [], [], {}
     for column in model.settings.used:
         own = cells[column.name]
         shown[column.name] = column.shown(own[0], row.texts(column.name, ())[0])
-        weights = _weights(model, column, own, shown[column.name], best, rival)
+        weights, words = _weights(model, column, row, own, shown[column.name], best, rival)
+        for word, start, end, weight in words:
+            weights[word] += weight
+            spans.append(Span(column.name, start, end, weight))
         evidence += [Evidence(column.name, value, weight) for value, weight in weights.items()]
     families: dict[tuple[str, ...], float] = defaultdict(float)
     for names, term in model.family_terms(cells):
@@ -77,6 +91,7 @@ def explain(
         float(scores[best] - scores[rival]),
         dict(zip(labels, np.exp(log_softmax(scores)).tolist(), strict=True)),
         joint if has_joint else None,
+        spans,
     )
 
 
@@ -106,21 +121,31 @@ def given(names: Sequence[str]) -> str:
 
 
 def _weights(
-    model: Classifier, column: Column, cells: pl.Series, shown: str, best: int, rival: int
-) -> dict[str, float]:
+    model: Classifier,
+    column: Column,
+    row: RowBatch,
+    cells: pl.Series,
+    shown: str,
+    best: int,
+    rival: int,
+) -> tuple[dict[str, float], list[Word]]:
+    """The evidence of a cell as a whole, and that of its words."""
     weights: dict[str, float] = defaultdict(float)
-    if cells[0] is None or column.group != "text":
+    is_text = column.group == "text" and cells[0] is not None
+    if not is_text:
         weights[shown] = 0.0
+    tokens, shares = Tokens(cells, plain=model.settings.plain) if is_text else None, []
     for factor, likelihood in model.likelihoods(column, cells):
         terms = likelihood.terms(factor)
         scale = factor.weight / float(likelihood.divisors(terms, factor)[0])
-        ratios = (terms.logs[best] - terms.logs[rival])[likelihood.indices]
-        names = column.names(
-            factor.view, likelihood.events, cells, shown, plain=model.settings.plain
-        )
-        for name, ratio in zip(names, ratios.tolist(), strict=True):
-            if ratio or factor.view not in NGRAMS:
-                weights[name] += scale * ratio
+        ratios = scale * (terms.logs[best] - terms.logs[rival])[likelihood.indices]
+        if not tokens or factor.view == "presence":
+            weights[shown] += float(ratios.sum())
+        elif len(ratios):
+            shares.append(token_weights(tokens, factor.view, likelihood.events.keys, ratios))
         if terms.absent is not None:
             weights[ABSENT] += scale * float(terms.absent[best, 0] - terms.absent[rival, 0])
-    return weights
+    if not (tokens and shares):
+        return weights, []
+    written = as_strings(row.frame[row.origin.names.find(column.name)])[0]
+    return weights, by_word(written, tokens, np.sum(shares, axis=0))

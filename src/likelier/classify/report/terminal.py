@@ -1,6 +1,7 @@
 """Models, explanations and evaluations as text for a terminal."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
@@ -10,7 +11,7 @@ from rich.cells import cell_len
 from likelier.classify.columns.column import Column
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.report.evaluation import Evaluation
-from likelier.classify.report.explanation import Explanation
+from likelier.classify.report.explanation import Evidence, Explanation, Span
 from likelier.runtime.plurals import counted
 
 SHOWN_COLUMNS = 60
@@ -137,6 +138,19 @@ def ranking_lines(ranking: dict[str, float]) -> Iterator[str]:
     return _table([["column", "evidence", "share"], *rows])
 
 
+def telling_lines(words: dict[str, list[Evidence]]) -> Iterator[str]:
+    """Each class's most telling words, the strongest first."""
+    several = len({item.column for items in words.values() for item in items}) > 1
+    rows = [
+        [name, *[column] * several, ", ".join(printable(word, 20) for word in found)]
+        for name, items in words.items()
+        for column in dict.fromkeys(item.column for item in items)
+        for found in [[item.value for item in items if item.column == column]]
+    ]
+    header = ["class", *["column"] * several, "most telling words"]
+    return _table([header, *rows], left=3, width=sys.maxsize)
+
+
 def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
     """An evaluation for JSON."""
     figures = ("rows", "unlabelled", "accuracy", "log_loss", "calibration_error", "cost")
@@ -154,12 +168,15 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
 
 def explanation_record(row: int, explanation: Explanation) -> dict[str, Any]:
     """An explanation for JSON."""
-    evidence = [for_json(item._asdict()) for item in explanation.evidence]
-    return {"row": row, **for_json(vars(explanation)), "evidence": evidence}
+    return {"row": row, **for_json(vars(explanation))}
 
 
 def for_json(value: Any) -> Any:
     """JSON has no infinity: that becomes the string "Infinity"."""
+    if isinstance(value, Evidence | Span):
+        value = value._asdict()
+    if isinstance(value, list):
+        return [*map(for_json, value)]
     if isinstance(value, dict):
         return {key: for_json(item) for key, item in value.items()}
     return "Infinity" if value == math.inf else value
@@ -193,9 +210,11 @@ def _percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.1%}"
 
 
-def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: int = 0) -> Iterator[str]:
+def _table(
+    rows: Sequence[Sequence[str]], left: int = 1, indent: int = 0, width: int = 100
+) -> Iterator[str]:
     """Aligned lines: the first `left` columns to the left, and the others to the right."""
-    cells = [[printable(cell, 100) for cell in row] for row in rows]
+    cells = [[printable(cell, width) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
