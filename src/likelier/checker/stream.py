@@ -9,6 +9,7 @@ from typing import BinaryIO
 from likelier.checker.document import Document
 from likelier.checker.languages import untranslated_so_far
 from likelier.checker.pipeline import Context, Pipeline
+from likelier.checker.records import NO_LOG, Records, changes_of
 from likelier.checker.typos import LINE_END, doubtful, edits_of
 from likelier.io.decoding import (
     BOM,
@@ -31,7 +32,11 @@ PAUSE = 0.1  # seconds of silence in a pipe, after which its writer may be waiti
 
 
 def fix_bytes(
-    corrector: Corrector, source: io.BufferedReader, sink: BinaryIO, encoding: str | None = None
+    corrector: Corrector,
+    source: io.BufferedReader,
+    sink: BinaryIO,
+    encoding: str | None = None,
+    log: Records = NO_LOG,
 ) -> int:
     """Copy `source` to `sink` with its typos fixed, and count the doubtful words that are left.
 
@@ -41,6 +46,7 @@ def fix_bytes(
     codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     pipeline, seen, unwritten, left = Pipeline(corrector), Census(), "", 0
+    above = before = 0  # the lines that are done, and the characters of the next
 
     def normalised(chunks: Iterator[str]) -> Iterator[str]:
         nonlocal unwritten
@@ -65,6 +71,12 @@ def fix_bytes(
             typos = pipeline.typos(scan._replace(lattice=Lattice(places, seen)), Context())
             sink.write(document.edited(edits_of(typos)))
             left += doubtful(typos)
+            log.add(
+                c._replace(line=above + c.line, column=int(c.column) + before * (c.line == 1))
+                for c in changes_of(STDIN, typos, edits_of(typos))
+            )
+            above += lines
+            before = len(text) - 1 - max(map(text.rfind, "\r\n")) + before * (not lines)
     return left
 
 

@@ -32,6 +32,7 @@ from likelier.runtime.plurals import one
 FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     "text": lambda reviews: reports.as_text(reviews, in_colour()),
     "json": reports.as_json,
+    "csv": reports.as_csv,
     "github": reports.as_github,
     "sarif": reports.as_sarif,
 }
@@ -98,7 +99,7 @@ def command(
     failures = Failures()
     switches, shows_corrections = (
         Switches(identifiers, strict),
-        explain or form in ("json", "sarif"),
+        explain or form in ("json", "csv", "sarif"),
     )
     surveyor = Surveyor(workspace, failures, selection, switches, columns, shows_corrections)
     survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())

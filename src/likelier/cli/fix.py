@@ -1,26 +1,36 @@
 """likelier fix"""
 
-import os
 import sys
+from contextlib import nullcontext
 from io import BytesIO
 from pathlib import Path
 
 import click
 
-from likelier.checker.columns.destinations import Columns, into_folder
-from likelier.checker.files.selection import Selection, columns_of
+from likelier.checker.columns.destinations import Columns
+from likelier.checker.columns.fixer import Spelling
+from likelier.checker.files.selection import Selection
 from likelier.checker.files.triage import TABLE, UNKNOWN
 from likelier.checker.output import reports
-from likelier.checker.output.diff import is_patchable, patch_root, unified_diff
+from likelier.checker.output.diff import is_patchable, unified_diff
 from likelier.checker.pipeline import Review
+from likelier.checker.records import Records, changes_of, recording
 from likelier.checker.stream import fix_bytes
 from likelier.checker.survey import Surveyor
 from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
 from likelier.cli.console.interview import Interview
+from likelier.cli.console.tables import (
+    NO_PATCH,
+    Destination,
+    announced_root,
+    columns_in_settings,
+    destination_options,
+    rewrite_tables,
+    wanted_tables,
+)
 from likelier.cli.console.terminal import Failures, show_change, show_patch, tell
 from likelier.cli.options import (
-    NAME,
     PATH,
     column_option,
     confidence_option,
@@ -30,28 +40,16 @@ from likelier.cli.options import (
     workspace_options,
 )
 from likelier.errors import LikelierError
-from likelier.io.files import STDIN, opened, rereadable, written
-from likelier.io.settings import settings_for
-from likelier.io.walk import absolute, is_table
+from likelier.io.files import STDIN, opened, written
+from likelier.io.walk import is_table
 from likelier.runtime.plurals import counted, one
-
-NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only shown: use -w."
 
 
 @click.command("fix")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
-@click.option("-w", "--write", is_flag=True, help="Rewrite the files.")
-@click.option("--diff", is_flag=True, help="Show what -w would change.")
+@destination_options
 @click.option("-i", "--interactive", is_flag=True, help="Ask about each typo, and rewrite.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="PATH",
-    type=NAME,
-    help="Write the result to this file, or each table to this folder.",
-)
 @column_option
-@click.option("--scheduler", metavar="ADDRESS", help="Fix the tables on this Dask cluster.")
 @workspace_options
 @neural_options
 @confidence_option
@@ -60,12 +58,9 @@ NO_PATCH = "Git cannot patch {}, which is UTF-16 or binary. Its changes are only
 def command(
     workspace: Workspace,
     paths: tuple[Path, ...],
-    write: bool,
-    diff: bool,
+    destination: Destination,
     interactive: bool,
-    output: str | None,
     columns: tuple[str, ...],
-    scheduler: str | None,
     selection: Selection,
 ) -> None:
     """Fix the spelling of standard input, or of files.
@@ -75,35 +70,43 @@ def command(
     """
     paths = paths or (STDIN,)
     if not columns and not interactive and all(map(is_table, paths)):
-        named = {columns_of(path, settings_for(absolute(path))) for path in paths}
-        if len(named) > 1:
-            raise click.UsageError(
-                "These tables have different columns in the settings. Fix them in turn."
+        columns = columns_in_settings(paths)
+    if columns:
+        paths = wanted_tables(paths, selection)
+    destination = destination._replace(write=destination.write or interactive)
+    destination.require_sound(paths)
+    if columns and interactive:
+        raise click.UsageError("-i does not work on tables. Preview with --diff.")
+    if columns:
+        destination.require_tables(paths)
+    else:
+        _require_texts(paths, destination, selection)
+
+    failures = Failures()
+    with recording(destination.log, destination.files(paths)) as log:
+        if columns:
+            tables = Columns(
+                lambda path: Spelling(workspace.corrector(path)),
+                columns,
+                workspace.encoding,
+                tell,
+                log,
             )
-        columns = named.pop()
-    if columns and (unwanted := selection.unwanted(paths)):
-        paths = tuple(path for path in paths if not unwanted(absolute(path), path.is_dir()))
-        if not paths:
-            raise click.UsageError("--exclude leaves no table.")
-    write = write or interactive
-    printing = not write and not diff
+            _tell_left(rewrite_tables(tables, paths, destination, failures, "Fixed"))
+            sys.exit(2 if failures.any else 0)
+        interview = Interview(workspace, failures) if interactive else None
+        with log.transaction() if destination.target else nullcontext():
+            _fix_texts(workspace, paths, selection, destination, interview, log, failures)
+
+
+def _require_texts(paths: tuple[Path, ...], destination: Destination, selection: Selection) -> None:
+    printing = not destination.write and not destination.diff
     folder = next(filter(Path.is_dir, paths), None)
-    target = Path(output) if output and output != "-" else None
-    several = bool(columns) and len(paths) > 1
-    to_folder = target and (several or target.is_dir() or str(output).endswith(("/", os.sep)))
-    distributed = scheduler is not None
     for wrong, message in [
-        (write + diff + bool(output) > 1, "Choose one of -w (or -i), --diff and -o."),
-        (write and STDIN in paths, "-w and -i rewrite files, so name at least one, and not -."),
-        (columns and interactive, "-i does not work on tables. Preview with --diff."),
-        (columns and folder, f"{folder} is a folder. --column takes table files."),
-        (several and printing and not target, "Several tables need -w, --diff or -o FOLDER."),
-        (to_folder and not columns, f"{output} is a folder. Give -o a file, or use -w."),
-        (distributed and not columns, "--scheduler fixes tables. Give a --column."),
-        (distributed and not (write or target), "--scheduler needs -w or -o."),
-        ((distributed or to_folder) and STDIN in paths, "Name the tables' files, and not -."),
+        (destination.names_folder, f"{destination.output} is a folder. Give -o a file, or use -w."),
+        (destination.scheduler is not None, "--scheduler fixes tables. Give a --column."),
         (
-            printing and selection.exclude and STDIN not in paths and not columns,
+            printing and selection.exclude and STDIN not in paths,
             "--exclude needs -w, -i or --diff.",
         ),
         (printing and folder, f"{folder} is a folder. Use --diff to preview, or -w to rewrite."),
@@ -111,46 +114,37 @@ def command(
         if wrong:
             raise click.UsageError(message)
 
-    failures = Failures()
-    if diff and (root := patch_root(paths)) != Path.cwd().resolve():
-        tell(f"Apply this patch in {root}.")
-    if columns:
-        on_screen = sys.stdout.isatty() and not write and not target
-        tables = Columns(workspace, columns, tell, show_progress=not on_screen)
-        if target:
-            targets = into_folder(paths, target) if to_folder else {paths[0]: target}
-        else:
-            targets = {path: path for path in {p.resolve(): p for p in paths}.values()}  # each once
-        if write or target:
-            left = 0
-            for path, outcome in tables.write(targets, failures, scheduler):
-                left += outcome.doubtful
-                if write and outcome.changed:
-                    tell(f"Fixed {counted(outcome.changed, 'cell')} in {path}.")
-        elif diff:
-            left = sum(_diff_table(tables, path, root) for path in targets)
-        else:
-            left = tables.copy(paths[0], sys.stdout.buffer).doubtful
-        _tell_left(left)
-        sys.exit(2 if failures.any else 0)
-    with written(target) as sink:
+
+def _fix_texts(
+    workspace: Workspace,
+    paths: tuple[Path, ...],
+    selection: Selection,
+    destination: Destination,
+    interview: Interview | None,
+    log: Records,
+    failures: Failures,
+) -> None:
+    printing = not destination.write and not destination.diff
+    root = announced_root(paths) if destination.diff else None
+    with written(destination.target) as sink:
         if printing and paths == (STDIN,) and selection.stdin_path() == STDIN:
             with opened(STDIN) as source:
-                _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding))
+                _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding, log))
             return
-        interview = Interview(workspace, failures) if interactive else None
         surveyor = Surveyor(workspace, failures, selection)
         survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
         for review in survey.reviews:
-            if not _usable(review, failures, printing=printing, asking=interactive):
+            if not _usable(review, failures, printing=printing, asking=bool(interview)):
                 continue
-            if write:
-                _rewrite(review, interview, failures)
-            elif diff:
+            if destination.write:
+                _rewrite(review, interview, log, failures)
+                continue
+            log.add(changes_of(review.path, review.typos, edits_of(review.typos)))
+            if root:
                 _diff(review, root)
             else:
                 sink.write(review.fixed())
-        if not interactive:
+        if not interview:
             _tell_left(sum(doubtful(review.typos) for review in survey.reviews))
         if failures.any:
             sys.exit(2)  # inside the block, so that -o keeps its old file
@@ -191,28 +185,13 @@ def _diff(review: Review, root: Path) -> None:
             show_change(reports.location(review, typo), typo.word, str(typo.correction))
 
 
-def _diff_table(tables: Columns, path: Path, root: Path) -> int:
-    """Returns the number of doubtful words."""
-    from tempfile import TemporaryFile
-
-    with rereadable(path) as old, TemporaryFile() as new:
-        if is_patchable(old):
-            outcome = tables.copy(path, new, old)
-            show_patch(unified_diff(path, root, old, new), tables.workspace.encoding)
-        else:
-            outcome = tables.copy(
-                path, new, old, lambda c: show_change(f"{path}:{c.row}: {c.column}", c.old, c.new)
-            )
-            if outcome.changed:
-                tell(NO_PATCH.format(path))
-    return outcome.doubtful
-
-
-def _rewrite(review: Review, interview: Interview | None, fail: Failures) -> None:
+def _rewrite(review: Review, interview: Interview | None, log: Records, fail: Failures) -> None:
     assert review.document
     if edits := interview.edits(review) if interview else edits_of(review.typos):
         try:
-            review.document.rewrite(edits)
+            with log.transaction():
+                log.add(changes_of(review.path, review.typos, edits))
+                review.document.rewrite(edits)
         except (OSError, LikelierError) as error:
             fail(error)
         else:

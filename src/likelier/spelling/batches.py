@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from likelier.errors import LikelierError
 from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.threads import in_threads
+from likelier.spelling.lattice import Census, Decoded, Place
 
 # Characters in a batch: some milliseconds of work, beside which handing it to a thread is nothing.
 BATCH = 1 << 16
@@ -88,6 +90,30 @@ def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
             batch, size = [], 0
     if batch:
         yield spans.mask_each(batch)
+
+
+def decode_distinct(
+    decode: Callable[[tuple[str, ...]], Decoded], texts: list[str], threads: int | None
+) -> tuple[dict[str, list[Place]], Iterator[str], Census]:
+    """Decode each distinct text once. None may be longer than a piece.
+
+    Returns the places of those that have any, and the masks and the census of all the texts.
+    """
+    by_times = defaultdict(list)
+    for text, times in Counter(texts).items():
+        by_times[times].append(text)
+
+    def run(job: tuple[int, _Batch]) -> tuple[int, _Batch, tuple[str, ...], Decoded]:
+        masks = spans.mask_each(job[1].strings)
+        return *job, masks, decode(masks)
+
+    jobs = ((times, batch) for times, alike in by_times.items() for batch in _batches(alike, str))
+    found, masked, census = dict[str, list[Place]](), [], Census()
+    for times, batch, masks, (places, counted) in ordered_map(run, jobs, threads):
+        found |= {batch.strings[index]: row for index, row in places.items()}
+        masked.append((masks, times))
+        census = census.plus(Census._make(times * number for number in counted))
+    return found, ("\n".join(masks * times) for masks, times in masked), census
 
 
 def split_mask(mask: str) -> Iterator[str]:

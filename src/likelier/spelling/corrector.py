@@ -1,7 +1,7 @@
 """The public face of a spelling model."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial, reduce
 from typing import Any, Self, overload
 from unicodedata import normalize
@@ -13,6 +13,7 @@ from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
 from likelier.spelling.batches import (
     as_list,
+    decode_distinct,
     in_blocks,
     map_strings,
     masked_batches,
@@ -201,6 +202,19 @@ class Corrector:
 
         vocabulary = vocabulary.with_terms(corrector_for) if searches else Vocabulary()
         return self._replace(evidence=evidence._replace(vocabulary=vocabulary))
+
+    def _adapt_and_check(
+        self, texts: list[str], threads: int | None
+    ) -> tuple[Self, dict[str, Sequence[Finding]]]:
+        """`adapt` to a column, and the findings of its texts if decoding them once gives both."""
+        if self._network or not self._model or max(map(len, texts), default=0) > streams.PIECE:
+            return self.adapt(texts, searches=False), {}
+        found, masks, census = decode_distinct(self._engine.decode, texts, threads)
+        places = [place for row in found.values() for place in row]
+        evidence = self._evidence.plus(count_uses(places, masks)._replace(census=census))
+        adapted = self._replace(evidence=evidence)
+        judged = {text: adapted.judge(row) for text, row in found.items()}
+        return adapted, {**dict.fromkeys(texts, ()), **judged}
 
     @property
     def language(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from likelier.runtime.plurals import counted
@@ -21,6 +22,7 @@ class Dialect:
         mark = re.escape(delimiter)
         enclosed, bare = rf' *+"(?:[^"]++|"")*+" *+(?=[{mark}\r\n]|\Z)', rf"[^{mark}\r\n]*+"
         field = rf"(?>{enclosed}|{bare})" if quoted else bare
+        self._any_field = field
         self._row = re.compile(rf"({field}(?:{mark}{field})*+)(?:\r\n?|\n|\Z)")
         self._field = re.compile(rf"({field}){mark}")
         self._well_quoted = re.compile(rf'(?:(?>{enclosed}|(?! *+"){bare})[{mark}\r\n]?)*+')
@@ -36,6 +38,20 @@ class Dialect:
             elif row[0]:
                 yield row.start(), row.end(), row[1].split(self.delimiter)
 
+    def splitter(self, indices: Sequence[int], width: int) -> re.Pattern[str]:
+        """Splits a row into what precedes each field at these sorted indices and that field, then
+        the rest of its `width` fields, and then any more with the line's end.
+
+        A short row's missing fields are empty.
+        """
+        mark, field = re.escape(self.delimiter), self._any_field
+        if width == 1:  # no delimiter can have been meant
+            field = rf"{field}(?:{mark}{field})*+"
+        skips = [b - a for a, b in pairwise([0, *indices])]
+        picks = "".join(rf"((?:{field}{mark}?+){{{skip}}}+)({field})" for skip in skips)
+        rest = rf"((?:{mark}{field}){{0,{width - 1 - indices[-1]}}}+)"
+        return re.compile(rf"(?!\Z){picks}{rest}((?:{mark}{field})*+(?:\r\n?|\n|\Z))")
+
     def whole_rows(self, text: str) -> tuple[int, int, int]:
         """Of the rows in some whole lines that no more text could change: how many there are, how
         many lines they have, and where they end."""
@@ -47,14 +63,27 @@ class Dialect:
             rows, lines, at = rows + 1, lines + lines_in(row[0]), row.end()
         return rows, lines, at
 
-    def value(self, field: str) -> str:
-        """What a raw field stands for."""
-        return unquoted(field) if self.quoted and '"' in field else field
+    def values(self, fields: list[str]) -> list[str]:
+        """What raw fields stand for."""
+        if not self.quoted:
+            return fields
+        return [
+            field
+            if '"' not in field
+            else field[1:-1]
+            if field[0] == field[-1] == '"' and field.count('"') == 2
+            else unquoted(field)
+            for field in fields
+        ]
 
-    def respell(self, field: str, value: str) -> str:
-        """A raw field like `field` that stands for `value`."""
+    def respell(self, field: str, value: str) -> str | None:
+        """A raw field like `field` that stands for `value`, if there is any."""
+        escaped = value.replace('"', '""')
         if self.quoted and (enclosed := _ENCLOSED.fullmatch(field)):
-            return field[: enclosed.start(1)] + value.replace('"', '""') + field[enclosed.end(1) :]
+            return field[: enclosed.start(1)] + escaped + field[enclosed.end(1) :]
+        opens = self.quoted and value.lstrip(" ")[:1] == '"' != field.lstrip(" ")[:1]
+        if opens or any(mark in value and mark not in field for mark in self.delimiter + "\r\n"):
+            return f'"{escaped}"' if self.quoted else None
         return value
 
     def bad_quote(self, text: str) -> tuple[int, bool]:

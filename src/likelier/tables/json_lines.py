@@ -34,6 +34,17 @@ def load_object(line: str, location: str, *, exact: bool = True) -> dict[str, An
     return record
 
 
+def rough_object(line: str, number: int) -> dict[str, Any]:
+    """The object on a line, in which only the strings are exact. A blank line has no keys."""
+    try:  # most lines start with their object, and are spared `load_object`'s steps
+        record, end = _ROUGH.raw_decode(line)
+        if type(record) is dict and not line[end:].strip(" \t\r\n"):
+            return record
+    except (ValueError, RecursionError):
+        pass
+    return load_object(line, f"Line {number}", exact=False) if line.strip("\ufeff \t\r\n") else {}
+
+
 def strings(line: str) -> Iterator[tuple[str, str, int, int]]:
     """The key, value and value's span of each string in the object on a valid line."""
     end = 0

@@ -29,13 +29,15 @@ def both(likelier, monkeypatch, request):
     address, parts = running.scheduler_address, task_counter(running, "draft_part")
 
     def run(name, *more):
-        results = []
+        results, logs = [], []
         for where in ([], ["--scheduler", address]):
             Path("out").write_bytes(b"")
-            result = likelier("fix", name, "--column", "review", "-o", "out", *more, *where)
+            options = "--column", "review", "-o", "out", "--log", "log.csv", *more, *where
+            result = likelier("fix", name, *options)
+            logs.append(sorted(Path("log.csv").read_text("utf-8").splitlines()))
             said = [line for line in result.stderr.splitlines() if not line.startswith("Fixing")]
             results.append((Path("out").read_bytes(), "\n".join(said)))
-        assert results[0] == results[1]
+        assert results[0] == results[1] and logs[0] == logs[1]
         assert not list(Path().glob(".likelier-*"))
         return *results[0], parts()
 

@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 from likelier import Corrector
-from likelier.checker.columns.fixer import ColumnFixer
+from likelier.checker.columns.fixer import ColumnFixer, Spelling
 from likelier.spelling import vocabulary
 from likelier.spelling.vocabulary import Vocabulary
 from likelier.tables.rewrite.formats import rewrite_table
@@ -67,7 +67,7 @@ def test_a_column_is_not_read_as_searches(en):
     assert en.adapt(TITLES, searches=False).fix("spigne case") == "spigne case"
     table = "\n".join(["title", *["Spigen Case"] * 3, "spigne case", ""]).encode()
     source, sink = io.BufferedReader(io.BytesIO(table)), io.BytesIO()
-    rewrite_table(source, sink, ["title"], ColumnFixer(en))
+    rewrite_table(source, sink, ["title"], ColumnFixer(Spelling(en)))
     assert sink.getvalue() == table
 
 

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from likelier.tables.dialect import Dialect
 from likelier.tables.rewrite.text import LONGEST_ROW
 
 # @ is the typo in the column to fix. The same typo stands in other columns, and stays.
@@ -106,3 +109,21 @@ def test_fixing_a_text_table_imports_no_dataframes(write, text):
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
     assert "because" in Path("data").read_text()
+
+
+@given(st.text('a,,"" \r\n', max_size=30), st.sets(st.integers(0, 2), min_size=1), st.booleans())
+def test_the_splitter_agrees_with_reading_row_by_row(text, wanted, quoted):
+    dialect, indices = Dialect(",", quoted=quoted), sorted(wanted)
+    pattern = dialect.splitter(indices, 3)
+    assert "".join(pattern.split(text)) == text
+    assert [(*row.span(), list(row.groups()[1:-2:2])) for row in pattern.finditer(text)] == [
+        (start, end, [[*fields, "", ""][index] for index in indices])
+        for start, end, fields in dialect.rows(text)
+    ]
+
+
+@given(st.sampled_from(["a", '"a"', ' "a" ', 'a"']), st.text('a," \r\n', max_size=6))
+def test_any_new_value_reads_back(field, value):
+    dialect = Dialect(",")
+    ((*_, fields),) = dialect.rows(f'1,{dialect.respell(field, value)},"2"\n')
+    assert dialect.values(fields) == ["1", value, "2"]

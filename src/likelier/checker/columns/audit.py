@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
-from likelier.checker.columns.fixer import CheckedCell, ColumnFixer, naming
+from likelier.checker.columns.fixer import Adapted, CheckedCell, ColumnFixer, Spelling, naming
 from likelier.checker.typos import Typo
 from likelier.io.files import opened
 from likelier.spelling import Corrector
@@ -21,7 +22,8 @@ def table_typos(
     typos: list[Typo] = []
 
     def note(cell: CheckedCell) -> None:
-        why = fixer.adapted[cell.column].explain_text(cell.value) if explains else []
+        adapted = cast(Adapted, fixer.checks[cell.column]).corrector
+        why = adapted.explain_text(cell.value) if explains else []
         explained = {explanation.start: explanation for explanation in why}
         typos.extend(
             Typo(
@@ -41,7 +43,7 @@ def table_typos(
             for f in cell.findings
         )
 
-    fixer = ColumnFixer(corrector, on_cell=note)
+    fixer = ColumnFixer(Spelling(corrector), on_cell=note)
     with opened(path) as source, naming(path):
         rewrite_table(source, None, columns, fixer, suffix=path.suffix, encoding=encoding)
     return sorted(typos, key=lambda typo: typo.line)

@@ -13,13 +13,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple
 
-from likelier.checker.columns.fixer import ColumnFixer, Outcome, naming
+from likelier.checker.columns.fixer import Checker, ColumnFixer, Outcome, naming
 from likelier.errors import LikelierError
 from likelier.io.files import replacing
 from likelier.runtime.cluster import connected
 from likelier.runtime.partitions import shipped
 from likelier.runtime.progress import progress
-from likelier.spelling import Corrector
 from likelier.tables.rewrite.formats import divide_table, rewrite_table
 from likelier.tables.rewrite.interface import Division, Indivisible, Join, concatenate
 
@@ -43,9 +42,10 @@ class _Work(NamedTuple):
 def fixing_on_cluster(
     address: str,
     targets: Mapping[Path, Path],
-    corrector_for: Callable[[Path], Corrector],
+    checker_for: Callable[[Path], Checker],
     columns: Sequence[str],
     encoding: str | None,
+    keeps_changes: bool,
 ) -> Iterator[Callable[[Path, BinaryIO], Outcome]]:
     """Start on every table. Yields a function that writes one out and gives its outcome.
 
@@ -64,14 +64,14 @@ def fixing_on_cluster(
             return Path(folders.enter_context(drafts))
 
         @cache
-        def on_workers(corrector: Corrector) -> Any:
+        def on_workers(checker: Checker) -> Any:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")  # it is sent only once
-                return client.compute(shipped(corrector))
+                return client.compute(shipped(checker))
 
         def submit(task: Callable[..., Any], path: Path) -> Any:
-            arguments = on_workers(corrector_for(path)), path.absolute(), draft_of(path)
-            return client.submit(task, *arguments, columns, encoding, pure=False)
+            arguments = on_workers(checker_for(path)), path.absolute(), draft_of(path)
+            return client.submit(task, *arguments, columns, encoding, keeps_changes, pure=False)
 
         def draft_of(path: Path, part: int = 0) -> Path:
             return drafts_in(targets[path].resolve().parent) / f"{numbers[path]}.{part}"
@@ -126,22 +126,33 @@ def fixing_on_cluster(
 
 
 def draft_table(
-    corrector: Corrector, path: Path, draft: Path, columns: Sequence[str], encoding: str | None
+    checker: Checker,
+    path: Path,
+    draft: Path,
+    columns: Sequence[str],
+    encoding: str | None,
+    keeps_changes: bool,
 ) -> Outcome:
     """Write the fixed table to `draft`."""
     _require_shared(path, draft)
-    fixer = ColumnFixer(corrector)
+    fixer = ColumnFixer(checker, keeps_changes=keeps_changes)
     with path.open("rb") as source, replacing(draft) as sink:
         rewrite_table(source, sink, columns, fixer, suffix=path.suffix, encoding=encoding)
     return fixer.outcome
 
 
 def _divide(
-    corrector: Corrector, path: Path, draft: Path, columns: Sequence[str], encoding: str | None
+    checker: Checker,
+    path: Path,
+    draft: Path,
+    columns: Sequence[str],
+    encoding: str | None,
+    keeps_changes: bool,
 ) -> _Divided | None:
     """The table's parts. They stay on the workers, with the correctors that they share."""
     _require_shared(path, draft)
-    fixer = ColumnFixer(corrector, threads=1)  # Dask already runs a task on each core
+    # Dask already runs a task on each core.
+    fixer = ColumnFixer(checker, threads=1, keeps_changes=keeps_changes)
     division = divide_table(path, columns, fixer, encoding)
     return _Divided(division, fixer) if division else None
 

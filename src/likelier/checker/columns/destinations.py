@@ -3,14 +3,14 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
-from likelier.checker.columns.fixer import Change, ColumnFixer, Outcome, naming
-from likelier.checker.workspace import Workspace
+from likelier.checker.columns.fixer import CheckedCell, Checker, ColumnFixer, Outcome, naming
+from likelier.checker.records import NO_LOG, Change, Records, probability_of
 from likelier.errors import LikelierError
 from likelier.io.files import Abandon, opened, replacing, version
 from likelier.runtime.plurals import counted
@@ -18,38 +18,43 @@ from likelier.runtime.progress import progress
 from likelier.tables.rewrite.formats import require_sound_copy, rewrite_table
 
 CASE_INSENSITIVE = "win32", "darwin"  # in the names of files, by default
+Opener = Callable[[Path], AbstractContextManager[BufferedReader]]
 
 
 @dataclass(frozen=True)
 class Columns:
     """The columns to fix, in one table after another."""
 
-    workspace: Workspace
+    checker_for: Callable[[Path], Checker]
     names: Sequence[str]
+    encoding: str | None
     tell: Callable[[str], None]  # is told of each sure correction that is not safe to write
+    log: Records = NO_LOG
     show_progress: bool = False
+    opener: Opener | None = None  # for tables that have been read once already
 
     def copy(
         self,
         path: Path,
         sink: BinaryIO,
         source: BufferedReader | None = None,
-        on_change: Callable[[Change], None] = lambda change: None,
+        on_change: Callable[[CheckedCell], None] = lambda cell: None,
     ) -> Outcome:
         """Write the fixed table to `sink`."""
-        corrector, encoding = self.workspace.corrector(path), self.workspace.encoding
+        checker, encoding = self.checker_for(path), self.encoding
 
-        def on_rows(rows: int, changes: list[Change]) -> None:
+        def on_rows(rows: int, cells: list[CheckedCell]) -> None:
             advance(rows)
-            for change in changes:
-                on_change(change)
+            self.log.add(_changes(path, cells))
+            for cell in cells:
+                on_change(cell)
 
         with (
-            nullcontext(source) if source else opened(path) as file,
+            nullcontext(source) if source else (self.opener or opened)(path) as file,
             progress("Fixing", unit="rows", show=self.show_progress) as advance,
             naming(path),
         ):
-            fixer = ColumnFixer(corrector, on_rows=on_rows)
+            fixer = ColumnFixer(checker, on_rows=on_rows)
             rewrite_table(file, sink, self.names, fixer, suffix=path.suffix, encoding=encoding)
         return self._report_left(path, fixer.outcome)
 
@@ -67,7 +72,7 @@ class Columns:
         with self._copier(targets, scheduler) as copy:
             for path, target in targets.items():
                 try:
-                    with replacing(target, versions.get(path)) as sink:
+                    with self.log.transaction(), replacing(target, versions.get(path)) as sink:
                         if not (outcome := copy(path, sink)).changed and path == target:
                             raise Abandon
                         sink.flush()
@@ -100,9 +105,22 @@ class Columns:
             return
         from likelier.checker.columns.cluster import fixing_on_cluster
 
-        corrector, encoding = self.workspace.corrector, self.workspace.encoding
-        with fixing_on_cluster(scheduler, targets, corrector, self.names, encoding) as copy:
-            yield lambda path, sink: self._report_left(path, copy(path, sink))
+        def copy(path: Path, sink: BinaryIO) -> Outcome:
+            outcome = deliver(path, sink)
+            self.log.add(_changes(path, outcome.written))
+            return self._report_left(path, outcome)
+
+        work = targets, self.checker_for, self.names, self.encoding, bool(self.log.file)
+        with fixing_on_cluster(scheduler, *work) as deliver:
+            yield copy
+
+
+def _changes(path: Path, cells: list[CheckedCell]) -> Iterator[Change]:
+    for cell in cells:
+        for finding in cell.findings:
+            if written := finding.correction:
+                chance = probability_of(written, finding.suggestions)
+                yield Change(str(path), cell.row, cell.column, finding.word, written, chance)
 
 
 def into_folder(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:

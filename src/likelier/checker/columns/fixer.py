@@ -1,34 +1,72 @@
 """The corrector, as the converter that a table's rewriter calls."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, compress, count, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from likelier.errors import LikelierError
 from likelier.spelling import Corrector
 from likelier.spelling.results import Finding, corrected
 from likelier.tables.rewrite import interface
 
+Findings = Mapping[str, Sequence[Finding]]  # by value
+SAMPLE_STEP = 256  # rows
 
-class Change(NamedTuple):
-    """A cell's new value. `row` is the line of a text file, or the row of any other."""
 
-    row: int
-    column: str
-    old: str
-    new: str
+class ColumnCheck(Protocol):
+    """What decides on the cells of a column."""
+
+    def check(self, values: list[Any]) -> Findings:
+        """The findings of those values that have any."""
+
+
+class Checker(Hashable, Protocol):
+    """What decides on the cells of a table."""
+
+    def start(self, column: str, values: Iterable[Any], threads: int | None) -> ColumnCheck:
+        """See the start of a column."""
+
+
+class Spelling(NamedTuple):
+    """Checks each column with a corrector that has adapted to its terms and style."""
+
+    corrector: Corrector
+
+    def start(self, column: str, values: Iterable[Any], threads: int | None) -> ColumnCheck:
+        return Adapted(*self.corrector._adapt_and_check(_sample(values), threads), threads)
+
+
+class Adapted(NamedTuple):
+    """A column's own corrector."""
+
+    corrector: Corrector
+    sampled: Findings  # of every value that it adapted to
+    threads: int | None
+
+    def check(self, values: list[Any]) -> Findings:
+        fresh: list[str] = []
+        found = {}
+        for value in dict.fromkeys(values):
+            if (findings := self.sampled.get(value)) is None:
+                fresh.append(value)
+            elif findings:
+                found[value] = findings
+        checked = self.corrector.check_many(fresh, threads=self.threads)
+        return found | dict(compress(zip(fresh, checked, strict=True), checked))
 
 
 class CheckedCell(NamedTuple):
-    """A cell that has findings."""
+    """A cell that has findings. `row` is the line of a text file, or the row of any other."""
 
     row: int
     column: str
     value: str
-    findings: list[Finding]
+    new: str
+    findings: Sequence[Finding]
     obstacle: str | None  # why its corrections are not safe to write
 
 
@@ -39,26 +77,31 @@ class Outcome:
     changed: int = 0  # cells
     doubtful: int = 0  # words that were left, as no correction was sure enough
     left: list[CheckedCell] = field(default_factory=list)  # for an obstacle
+    written: list[CheckedCell] = field(default_factory=list)  # if the fixer keeps them
 
-    def __add__(self, other: "Outcome") -> "Outcome":
-        changed, doubtful = self.changed + other.changed, self.doubtful + other.doubtful
-        return Outcome(changed, doubtful, self.left + other.left)
+    def __iadd__(self, other: "Outcome") -> "Outcome":
+        self.changed += other.changed
+        self.doubtful += other.doubtful
+        self.left += other.left
+        self.written += other.written
+        return self
 
 
 @dataclass
 class ColumnFixer:
-    """Fixes each column with a corrector that has adapted to its terms and style."""
+    """Writes a checker's corrections where nothing stands in their way, and keeps count."""
 
-    corrector: Corrector
+    checker: Checker
     threads: int | None = None
-    on_rows: Callable[[int, list[Change]], None] | None = None  # after each batch
+    on_rows: Callable[[int, list[CheckedCell]], None] | None = None  # a batch's changed cells
     on_cell: Callable[[CheckedCell], None] | None = None
-    adapted: dict[str, Corrector] = field(default_factory=dict)
+    keeps_changes: bool = False
+    checks: dict[str, ColumnCheck] = field(default_factory=dict)
     outcome: Outcome = field(default_factory=Outcome, init=False)
-    _batch: list[Change] = field(default_factory=list, init=False)
+    _batch: list[CheckedCell] = field(default_factory=list, init=False)
 
     def learn(self, column: str, values: Iterable[Any]) -> None:
-        self.adapted[column] = self.corrector.adapt(_sample(values), searches=False)
+        self.checks[column] = self.checker.start(column, values, self.threads)
 
     def convert(
         self,
@@ -67,34 +110,39 @@ class ColumnFixer:
         rows: Sequence[int] | None = None,
         obstacles: interface.Obstacles | None = None,
     ) -> list[Any]:
-        if column not in self.adapted:  # a key of JSON that first comes after the sample
+        if column not in self.checks:  # a key of JSON that first comes after the sample
             self.learn(column, [])
-        found = self.adapted[column].check_many(values, threads=self.threads)
-        flagged = {at: findings for at, findings in enumerate(found) if findings}
-        fixed = ((at, corrected(values[at], findings)) for at, findings in flagged.items())
-        new = {at: value for at, value in fixed if value != values[at]}
+        found = self.checks[column].check(values)
+        fixed = {value: corrected(value, findings) for value, findings in found.items()}
+        flagged = list(compress(count(), map(found.__contains__, values)))
+        new = {at: value for at in flagged if (value := fixed[values[at]]) != values[at]}
         reasons = obstacles(new) if obstacles and new else {}
         result = list(values)
         for at in new.keys() - reasons.keys():
             result[at] = new[at]
         if rows is not None:
-            for at, findings in flagged.items():
-                cell = CheckedCell(rows[at], column, values[at], findings, reasons.get(at))
-                self._record(cell, result[at])
+            for at in flagged:
+                old = values[at]
+                self._record(
+                    CheckedCell(rows[at], column, old, result[at], found[old], reasons.get(at))
+                )
         return result
 
     def advance(self, rows: int) -> None:
+        self._batch.sort(key=lambda cell: cell.row)
         if self.on_rows:
-            self.on_rows(rows, sorted(self._batch))
-        self._batch.clear()
+            self.on_rows(rows, self._batch)
+        if self.keeps_changes:
+            self.outcome.written += self._batch
+        self._batch = []
 
-    def _record(self, cell: CheckedCell, new: str) -> None:
+    def _record(self, cell: CheckedCell) -> None:
         self.outcome.doubtful += sum(not finding.correction for finding in cell.findings)
         if cell.obstacle:
             self.outcome.left.append(cell)
-        elif new != cell.value:
+        elif cell.new != cell.value:
             self.outcome.changed += 1
-            self._batch.append(Change(cell.row, cell.column, cell.value, new))
+            self._batch.append(cell)
         if self.on_cell:
             self.on_cell(cell)
 
@@ -108,9 +156,13 @@ def naming(path: Path) -> Iterator[None]:
         raise LikelierError(f"{path}: {error}") from error
 
 
-def _sample(values: Iterable[Any]) -> Iterator[Any]:
-    characters = 0
-    for value in islice(values, interface.SAMPLE_ROWS):
-        yield value
-        if (characters := characters + len(value or "")) >= interface.SAMPLE_CHARACTERS:
-            return
+def _sample(values: Iterable[Any]) -> list[str]:
+    """The strings at the start of a column."""
+    rows, room = islice(values, interface.SAMPLE_ROWS), interface.SAMPLE_CHARACTERS
+    sample: list[str] = []
+    while room > 0 and (step := list(islice(rows, SAMPLE_STEP))):
+        texts = list(filter(None, step))
+        sizes = list(accumulate(map(len, texts), initial=0))
+        sample += texts[: bisect_left(sizes, room)]
+        room -= sizes[-1]
+    return sample

@@ -1,4 +1,4 @@
-"""Typos as lines for people, and as JSON, GitHub annotations and SARIF for machines."""
+"""Typos as lines for people, and as JSON, CSV, GitHub annotations and SARIF for machines."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from likelier.checker.output import explanations
 from likelier.checker.pipeline import Review
+from likelier.checker.records import csv_line
 from likelier.checker.survey import Survey
 from likelier.checker.typos import (
     ARTICLE,
@@ -114,6 +115,15 @@ def as_json(reviews: Sequence[Review]) -> Iterator[str]:
         for review, typo in _each(reviews)
     ]
     yield json.dumps(records, indent=2)
+
+
+def as_csv(reviews: Sequence[Review]) -> Iterator[str]:
+    """A header, and a row for each typo. In a table, `field` is the name of its column."""
+    yield "file,line,column,field,word,probability,correction,suggestions,rule"
+    for review, typo in _each(reviews):
+        where = str(review.path), typo.line, typo.column, typo.field
+        verdict = round(typo.probability, 4), typo.correction, ", ".join(choices(typo)), typo.rule
+        yield csv_line([*where, typo.word, *verdict])
 
 
 def as_github(reviews: Sequence[Review]) -> Iterator[str]:

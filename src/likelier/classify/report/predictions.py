@@ -11,12 +11,11 @@ from likelier.classify.model.decisions import Costs, decide
 from likelier.classify.report.sheets import write_sheet
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import Floats
+from likelier.runtime.escapes import FORMULA, SIGNED
 from likelier.tables.read.batches import RowBatch, as_strings
 from likelier.tables.read.delimited import Delimited
 from likelier.tables.read.opening import TableFile
 
-# What a spreadsheet would run (OWASP's "CSV Injection"). A lone sign or a signed number is not.
-_FORMULA, _SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE][-+]?[0-9]+|%)?\s*$"
 Predictions = Iterable[tuple[RowBatch, Floats]]
 
 
@@ -74,7 +73,7 @@ def _escape_formulas(cells: pl.Series) -> pl.Series:
     strings = as_strings(cells)
     if cells.dtype.is_numeric():
         return strings
-    formulas = strings.str.contains(_FORMULA) & ~strings.str.contains(_SIGNED)
+    formulas = strings.str.contains(FORMULA) & ~strings.str.contains(SIGNED)
     return ("'" + strings).zip_with(formulas.fill_null(False), strings)
 
 

@@ -128,7 +128,7 @@ class Delimited:
     def _row_cells(self, fields: list[str]) -> list[str | None]:
         """A row's cells, one for each column."""
         dialect, width = self.header_row.dialect, len(self.columns)
-        cells = list(map(dialect.value, fields))
+        cells = dialect.values(fields)
         if width == 1:  # no delimiter can have been meant, and only a blank line is an empty row
             return [dialect.delimiter.join(cells) if fields != [""] else None]
         used = len(cells) != width and filled_width(cells)

@@ -9,17 +9,18 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache, partial
-from io import BufferedReader, BytesIO
-from itertools import chain, islice
+from io import BufferedReader, BytesIO, StringIO
+from itertools import accumulate, chain, compress, count, islice
+from operator import ne
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from likelier.errors import LikelierError
 from likelier.io.blocks import WHOLE, Block
 from likelier.io.decoding import Codec, decoded
 from likelier.tables.detect import Detected
 from likelier.tables.dialect import Header, lines_in
-from likelier.tables.json_lines import load_object, strings
+from likelier.tables.json_lines import rough_object, strings
 from likelier.tables.names import NAMES_SHOWN, ColumnNames, column_key, header_names
 from likelier.tables.rewrite import interface
 from likelier.tables.rewrite.interface import Converter, Division, Indivisible, concatenate
@@ -27,28 +28,28 @@ from likelier.tables.row_blocks import row_blocks
 
 LONGEST_ROW = 2**22  # characters
 BATCH = 2**19  # characters: enough work for all the cores
-_BLANK = "\ufeff \t\r\n"
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+FIRST_ROWS = 1024  # in a batch, until their length is known
+NEEDS_QUOTES = "the new value needs quotes, which this table does not use"
+_LINE_END = re.compile(r"\r\n?|\n")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-class Cell(NamedTuple):
-    """A value, the span that holds it in a text, and how to write a value there."""
+class Cells(NamedTuple):
+    """A column's values in a piece, and how to write another into the part that holds one."""
 
-    row: int
-    column: str
-    value: str
-    start: int
-    end: int
-    spell: Callable[[str], str]
+    values: list[str]
+    rows: Sequence[int]
+    parts: Sequence[int]  # by index
+    respell: Callable[[str, str], str | None]  # takes a part and a value. None if it cannot hold it
 
 
 class Piece(NamedTuple):
     """Some whole rows, and the wanted cells in them."""
 
-    text: str
+    parts: list[str]  # of their text
     rows: int
-    cells: list[Cell]
+    characters: int
+    columns: dict[str, Cells]
 
 
 class Window:
@@ -145,43 +146,44 @@ def _rewrite_block(
 def _learn(pieces: Iterator[Piece], converter: Converter) -> list[Piece]:
     """Show `converter` the start of each column. Returns the pieces that this used up."""
     start, rows, characters = [], 0, 0
+    columns = defaultdict(list)
     for piece in pieces:
         start.append(piece)
-        rows, characters = rows + piece.rows, characters + len(piece.text)
+        for name, cells in piece.columns.items():
+            columns[name].append(cells.values)
+        rows, characters = rows + piece.rows, characters + piece.characters
         if rows >= interface.SAMPLE_ROWS or characters >= interface.SAMPLE_CHARACTERS:
             break
-    for name, cells in _by_column(cell for piece in start for cell in piece.cells).items():
-        converter.learn(name, (cell.value for cell in cells))
+    for name, batches in columns.items():
+        converter.learn(name, chain.from_iterable(batches))
     return start
 
 
 def _splice(
     pieces: Iterable[Piece], converter: Converter, codec: Codec, sink: BinaryIO | None
 ) -> None:
-    for text, rows, found in pieces:
-        changed = []
-        for name, cells in _by_column(found).items():
-            old, numbers = [cell.value for cell in cells], [cell.row for cell in cells]
-            new = converter.convert(name, old, numbers, partial(_unencodable, codec, cells))
-            changed += [pair for pair in zip(cells, new, strict=True) if pair[0].value != pair[1]]
+    for parts, rows, _, columns in pieces:
+        for name, cells in columns.items():
+            obstacles = partial(_unwritable, codec, parts, cells)
+            new = converter.convert(name, cells.values, cells.rows, obstacles)
+            for at in compress(count(), map(ne, cells.values, new)) if sink else ():
+                part = cells.parts[at]
+                parts[part] = cast(str, cells.respell(parts[part], new[at]))
         converter.advance(rows)
         if sink:
-            parts, done = list[str](), 0
-            for cell, value in sorted(changed, key=lambda pair: pair[0].start):
-                parts += text[done : cell.start], cell.spell(value)
-                done = cell.end
-            sink.write(codec.encode("".join([*parts, text[done:]])))
+            sink.write(codec.encode("".join(parts)))
 
 
-def _unencodable(codec: Codec, cells: list[Cell], new: Mapping[int, str]) -> dict[int, str]:
-    return {at: codec.refusal for at in new if not codec.can_encode(cells[at].spell(new[at]))}
-
-
-def _by_column(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
-    columns = defaultdict(list)
-    for cell in cells:
-        columns[cell.column].append(cell)
-    return columns
+def _unwritable(
+    codec: Codec, parts: list[str], cells: Cells, new: Mapping[int, str]
+) -> dict[int, str]:
+    reasons = {}
+    for at, value in new.items():
+        if (text := cells.respell(parts[cells.parts[at]], value)) is None:
+            reasons[at] = NEEDS_QUOTES
+        elif not codec.can_encode(text):
+            reasons[at] = codec.refusal
+    return reasons
 
 
 def _find_cells(
@@ -200,62 +202,105 @@ def _find_cells(
 def _delimited_cells(
     window: Window, columns: Sequence[str], header: Header, block: Block
 ) -> Iterator[Piece]:
+    """One split by a pattern reads a batch, since a loop over its rows would outlast the fixing."""
     dialect, names = header.dialect, header.names
     labels = header_names(names)
     indices = sorted(set(map(labels.index, map(ColumnNames(labels).find, columns))))
-    start, line = (0, 1 + block.lines) if block.start else (header.end, 1 + header.lines)
+    pattern = dialect.splitter(indices, len(names))
+    stride, line = pattern.groups + 1, 1 + (block.lines if block.start else header.lines)
+    if not block.start:
+        yield Piece([window.take(header.end)], 0, header.end, {})
+    rows = FIRST_ROWS
     while window.text:
-        cells, rows, done = [], 0, start
-        for begin, done, fields in dialect.rows(window.text, start):
-            _require_short(done - begin, line)
-            if len(names) == 1:  # no delimiter can have been meant
-                fields = [dialect.delimiter.join(fields)]
-            elif any(field.strip() for field in fields[len(names) :]):
-                raise LikelierError(f"Line {line}: {dialect.width_error(len(fields), len(names))}")
-            # Tables that were joined end to end repeat their header.
-            if dialect.value(fields[0]) != names[0] or tuple(map(dialect.value, fields)) != names:
-                for index in (index for index in indices if index < len(fields)):
-                    field, at = fields[index], begin + sum(map(len, fields[:index])) + index
-                    value, spell = dialect.value(field), partial(dialect.respell, field)
-                    cells.append(Cell(line, labels[index], value, at, at + len(field), spell))
-            line += lines_in(window.text[begin:done])
-            rows += 1
-            if done >= BATCH:
-                break
-        yield Piece(window.take(done), rows, cells)
-        start = 0
+        parts = pattern.split(window.text, rows)
+        done, rows = len(window.text) - len(parts.pop()), len(parts) // stride
+        if done <= 2 * BATCH or rows == 1:  # or else the window may have cut a row short
+            _require_short(done, line)
+            text = window.take(done)
+            if text.count("\n") == rows and text.count("\r") == text.count("\r\n"):
+                lines: Sequence[int] = range(line, line + rows + 1)
+            else:
+                texts = map("".join, zip(*[iter(parts)] * stride, strict=True))
+                lines = list(accumulate(map(lines_in, texts), initial=line))
+            cells = _fields(parts, lines, indices, header)
+            yield Piece(parts, rows, done, {labels[index]: cells[index] for index in indices})
+            line = lines[-1]
+        rows = max(rows * BATCH // done, 1)
+
+
+def _fields(
+    parts: list[str], lines: Sequence[int], indices: list[int], header: Header
+) -> dict[int, Cells]:
+    """The cells at some indices, from rows that the dialect's splitter has split."""
+    dialect, names = header.dialect, header.names
+    stride = len(parts) // (len(lines) - 1)
+
+    def fields_of(row: int) -> list[str]:
+        return next(dialect.rows("".join(parts[row * stride : (row + 1) * stride])))[2]
+
+    ends, blank = parts[stride - 1 :: stride], dialect.delimiter + " \r\n"
+    if wide := {end for end in set(ends) if end.strip(blank)}:
+        for row in compress(count(), map(wide.__contains__, ends)):
+            if any(map(str.strip, (fields := fields_of(row))[len(names) :])):
+                raise LikelierError(
+                    f"Line {lines[row]}: {dialect.width_error(len(fields), len(names))}"
+                )
+    found = {}
+    for number, index in enumerate(indices, 1):
+        values = dialect.values(parts[2 * number :: stride])
+        # Tables that were joined end to end repeat their header.
+        for row in compress(count(), map(names[index].__eq__, values)):
+            if tuple(dialect.values(fields_of(row))) == names:
+                values[row] = ""
+        found[index] = Cells(values, lines, range(2 * number, len(parts), stride), dialect.respell)
+    return found
 
 
 def _json_cells(
     window: Window, columns: Sequence[str], layout: Layout, number: int
 ) -> Iterator[Piece]:
-    keyed = lru_cache(2**12)(column_key)
-    wanted = set(map(keyed, columns))
+    wanted = set(map(column_key, columns))
     seen, lookalikes = layout.seen, layout.lookalikes
+
+    @lru_cache(2**12)
+    def wanted_of(*keys: str) -> list[str]:
+        alike = [key for key in keys if column_key(key) in wanted]
+        seen.update(dict.fromkeys(keys if len(seen) <= NAMES_SHOWN else alike))
+        if len(here := set(map(column_key, alike))) < len(alike):
+            names = ColumnNames(alike, f"Line {number}")
+            lookalikes.update(
+                set(alike) - {names.find(c) for c in columns if column_key(c) in here}
+            )
+        return alike
+
     while window.text:
-        cells, first = [], number
-        for line in _LINE.finditer(window.text):
-            number += 1
-            _require_short(len(text := line[0]), number)
-            keys = load_object(text, f"Line {number}", exact=False) if text.strip(_BLANK) else {}
-            alike = [key for key in keys if keyed(key) in wanted]
-            seen |= dict.fromkeys(keys if len(seen) <= NAMES_SHOWN else alike)
-            if len(here := set(map(keyed, alike))) < len(alike):
-                names = ColumnNames(alike, f"Line {number}")
-                lookalikes |= set(alike) - {names.find(c) for c in columns if keyed(c) in here}
-            for key, value, start, end in strings(text):
-                if key in alike:
-                    at, spell = line.start(), partial(_dump, like=text[start:end])
-                    cells.append(Cell(number, key, value, at + start, at + end, spell))
-            if line.end() >= BATCH:
-                break
-        piece = window.take(line.end())
+        end = _LINE_END.search(window.text, BATCH)
+        text = window.take(end.end() if end else len(window.text))
+        lines, first = StringIO(text, newline="").readlines(), number + 1
+        _require_short(len(lines[-1]), number + len(lines))
+        found: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+        for number, line in enumerate(lines, first):
+            record = rough_object(line, number)
+            for key in wanted_of(*record):
+                if type(value := record[key]) is str:
+                    values, rows = found[key]
+                    values.append(value)
+                    rows.append(number)
         # Any line may leave a key out, so only the last can show that none has it.
         if not window.text and (absent := layout.missing(columns)):
             raise ColumnNames(seen).absence(absent[0])
-        yield Piece(
-            piece, number - first, [cell for cell in cells if cell.column not in lookalikes]
-        )
+        cells = {
+            key: Cells(values, rows, [row - first for row in rows], partial(_with_string, key))
+            for key, (values, rows) in found.items()
+            if key not in lookalikes
+        }
+        yield Piece(lines, len(lines), len(text), cells)
+
+
+def _with_string(key: str, line: str, value: str) -> str:
+    """A line of JSON with a key's new value. Of a key that is repeated, readers take the last."""
+    *_, (_, _, start, end) = (found for found in strings(line) if found[0] == key)
+    return line[:start] + _dump(value, like=line[start:end]) + line[end:]
 
 
 def _dump(value: str, like: str) -> str:
