@@ -9,13 +9,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from likelier.checker import rules
+from likelier.checker import conventions, rules
 from likelier.checker.document import Document
 from likelier.checker.languages import is_mostly_foreign, untranslated
 from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding
-from likelier.checker.typos import Typo, edits_of, locate_typos, normalised, with_explanations
+from likelier.checker.typos import (
+    MISSPELLING,
+    Typo,
+    edits_of,
+    locate_typos,
+    normalised,
+    with_explanations,
+)
+from likelier.io.settings import Settings
 from likelier.prose import ProseReader
 from likelier.prose.masks import Guard, Prose
 from likelier.spelling import Corrector, Finding
@@ -56,6 +64,7 @@ class Context(NamedTuple):
     linked: Container[str] = ()  # the words that links to headings spell out
     names: ProjectNames | None = None
     confirm: bool = True  # get the slow second opinion, without which no correction may be written
+    around: tuple[str, str] = ("", "")  # in a stream, the texts before and after this one
 
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
@@ -72,6 +81,7 @@ class Pipeline:
     identifiers: bool = False
     strict: bool = False
     explains: bool = False
+    settings: Settings = field(default_factory=Settings)  # for its corrections and exemptions
 
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""
@@ -81,6 +91,7 @@ class Pipeline:
             found += rules.identifier_findings(self.corrector, document.path, text, reader)
         if self.corrector.language == "en" and any(guard.foreign for guard in guards):
             return Scan(document, guards, Lattice([], Census()), found, is_foreign=True)
+        found += conventions.corrections(self.settings, text, mask)
         lattice = self.decode(text, mask)
         if self.strict:
             found += self.strict_findings(text, mask)
@@ -90,6 +101,10 @@ class Pipeline:
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. The context matters only if the lattice has places."""
         findings = self.judge(scan, context.evidence) if scan.lattice.places else []
+        found = [*((MISSPELLING, finding) for finding in findings), *scan.rule_findings]
+        found = conventions.applied(self.settings, scan.document, found, context.around)
+        findings = sorted(finding for rule, finding in found if rule == MISSPELLING)
+        scan = scan._replace(rule_findings=[each for each in found if each[0] != MISSPELLING])
         guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
         names = context.names if context.confirm else None
         typos = locate_typos(scan.document, findings, guards, context.linked, names)

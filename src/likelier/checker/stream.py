@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO
 
+from likelier.checker.conventions.window import Window
 from likelier.checker.document import Document
 from likelier.checker.languages import untranslated_so_far
 from likelier.checker.pipeline import Context, Pipeline
@@ -22,6 +23,7 @@ from likelier.io.decoding import (
     stream_codec,
 )
 from likelier.io.files import STDIN, is_silent
+from likelier.io.settings import Settings
 from likelier.prose import ProseReader
 from likelier.prose.masks import Prose
 from likelier.prose.plain import masks_as_they_come
@@ -37,6 +39,7 @@ def fix_bytes(
     sink: BinaryIO,
     encoding: str | None = None,
     log: Records = NO_LOG,
+    settings: Settings = Settings(),  # noqa: B008
 ) -> int:
     """Copy `source` to `sink` with its typos fixed, and count the doubtful words that are left.
 
@@ -45,8 +48,9 @@ def fix_bytes(
     head = _head(source)
     codec = stream_codec(head, source, encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    pipeline, seen, unwritten, left = Pipeline(corrector), Census(), "", 0
     above = before = 0  # the lines that are done, and the characters of the next
+    pipeline, seen, unwritten, left = Pipeline(corrector, settings=settings), Census(), "", 0
+    window, reads_ahead = Window(), bool(settings.ignore_patterns)
 
     def normalised(chunks: Iterator[str]) -> Iterator[str]:
         nonlocal unwritten
@@ -56,7 +60,10 @@ def fix_bytes(
         yield newlines.decode("", final=True)
 
     with decoded(source, sink, codec, head) as chunks:
-        masks = masks_as_they_come(normalised(chunks), lambda: is_silent(source, PAUSE))
+        texts = window.reading(
+            normalised(chunks), lambda: not reads_ahead or is_silent(source, PAUSE)
+        )
+        masks = masks_as_they_come(texts, lambda: is_silent(source, PAUSE))
         for length, lines, mask in masks:
             end = length + sum(
                 len(m[0]) - 1 for m in islice(re.finditer(LINE_END, unwritten), lines)
@@ -68,7 +75,8 @@ def fix_bytes(
             scan = pipeline.scan(document, _masked_as(mask))
             places = untranslated_so_far(scan.lattice, mask, seen, corrector)
             seen = seen.plus(scan.lattice.census)
-            typos = pipeline.typos(scan._replace(lattice=Lattice(places, seen)), Context())
+            context = Context(around=window.advance(length))
+            typos = pipeline.typos(scan._replace(lattice=Lattice(places, seen)), context)
             sink.write(document.edited(edits_of(typos)))
             left += doubtful(typos)
             log.add(

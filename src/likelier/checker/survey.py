@@ -147,7 +147,7 @@ class Surveyor:
 def _judge(files: list[tuple[Review, Pipeline, Scan]], project: Project, confirm: bool) -> None:
     """The whole project is counted, so that a file is judged the same alone as with the rest."""
     scans, context = [scan for *_, scan in files], Context()
-    if any(scan.lattice.places for scan in scans):
+    if any(scan.lattice.places or scan.rule_findings for scan in scans):
         context = gather_context(scans, project.texts(scan.document for scan in scans))
     for review, pipeline, scan in files:
         review.typos += pipeline.typos(scan, context._replace(confirm=confirm))

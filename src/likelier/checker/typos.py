@@ -20,6 +20,7 @@ LINE_END = r"\r\n?|\n"
 # The rules that a typo may break. Only the first is ever fixed.
 MISSPELLING, IDENTIFIER, FILE_NAME = "misspelling", "identifier", "file-name"
 UNKNOWN_WORD, DOUBLED, ARTICLE = "unknown-word", "doubled-word", "article"
+UNUSED_WORD = "unused-word"
 
 # What may touch a word in a legacy encoding. Anything else suggests bytes that were misread.
 _LEGACY_NEIGHBOURS = re.compile(r"[\0-\x7f“”‘’„«»–—…¡¿\xa0，。、！？：；（）]*")

@@ -18,6 +18,7 @@ from likelier.io.walk import absolute
 from likelier.spelling import Corrector
 
 CORRECTORS_KEPT = 64
+FILES_NAMED = 5
 
 
 class Workspace:
@@ -40,6 +41,7 @@ class Workspace:
         self.confidence, self.neural_model = confidence, neural_model
         self.neural = True if neural is None and neural_model else neural
         self.explains = False  # whether each typo gets its explanation
+        self._noted, self._untold = set[object](), list[tuple[str, Path] | str]()
         self._loaded = lru_cache(CORRECTORS_KEPT)(self._load)
 
     def changed(self, **options: object) -> "Workspace":
@@ -50,25 +52,50 @@ class Workspace:
 
     def corrector(self, path: Path = STDIN) -> Corrector:
         """The corrector for a file. Standard input takes that of the working folder."""
-        return self.pipeline(absolute(path).parent, settings_for(absolute(path))).corrector
+        return self.pipeline_for(path).corrector
+
+    def pipeline_for(self, path: Path = STDIN) -> Pipeline:
+        """The pipeline that fixes a file."""
+        return self.pipeline(absolute(path).parent, settings_for(absolute(path)))
 
     def pipeline(
         self, folder: Path, settings: Settings, switches: Switches = SPELLING_ONLY
     ) -> Pipeline:
         """The pipeline for the files of an absolute folder, which has these settings."""
+        self.note_other_checkers(settings)
         return Pipeline(
             self._loaded(settings, self.word_files(folder, settings)),
             settings.identifiers if switches.identifiers is None else switches.identifiers,
             settings.strict if switches.strict is None else switches.strict,
             explains=self.explains,
+            settings=settings,
         )
+
+    def note_other_checkers(self, settings: Settings) -> None:
+        """Keep what the user should be told of the other checkers' part in some settings."""
+        for layer in settings.layers if settings.other_checkers else ():
+            if layer.tool and not layer.is_list:
+                new = [
+                    n for n in layer.faults or [(layer.tool, layer.file)] if n not in self._noted
+                ]
+                self._noted.update(new)
+                self._untold += new
+
+    def notes(self) -> list[str]:
+        """Which other checkers' settings were read, and what was passed over. Each comes once."""
+        untold, self._untold = self._untold, []
+        read = [f"{_shown(note[1])} ({note[0]})" for note in untold if isinstance(note, tuple)]
+        if len(read) > FILES_NAMED:
+            read[FILES_NAMED:] = [f"and {len(read) - FILES_NAMED} more"]
+        line = f"Also read {', '.join(read)}. The setting other-checkers = false turns this off."
+        return [line] * bool(read) + [note for note in untold if isinstance(note, str)]
 
     def review_document(self, document: Document) -> Review:
         """The review of a document that stands in for its file, which need not exist."""
         path, reader = document.path, triage(document, named=True)
         if isinstance(reader, str):
             return Review(path, document, skipped=reader)
-        pipeline = Pipeline(self.corrector(path))
+        pipeline = self.pipeline_for(path)
         scan = pipeline.scan(document, reader)
         texts = Project(project_root(absolute(path).parent)).texts([document])
         return Review(path, document, pipeline.typos(scan, gather_context([scan], texts)))
@@ -96,10 +123,17 @@ class Workspace:
             self.model or settings.model, self.channel or settings.channel, confidence
         )
         personal = [*settings.words, *(word for file, _ in files for word in read_words(file))]
+        meant = {word for _, phrase in settings.corrections for word in phrase.split()}
+        personal += (word for word in meant if word not in corrector)
         corrector = corrector.with_words(personal) if personal else corrector
         if settings.neural if self.neural is None else self.neural:
             return corrector.with_neural(self.neural_model or _network_of(settings))
         return corrector
+
+
+def _shown(file: Path) -> Path:
+    here = Path.cwd().resolve()
+    return file.relative_to(here) if file.is_relative_to(here) else file
 
 
 def _network_of(settings: Settings) -> str | None:

@@ -15,7 +15,7 @@ from likelier.checker.pipeline import Review
 from likelier.checker.rules import Switches
 from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
-from likelier.cli.console.terminal import Failures, in_colour, show, tell
+from likelier.cli.console.terminal import Failures, in_colour, show, tell, tell_all
 from likelier.cli.options import (
     PATH,
     column_option,
@@ -27,7 +27,7 @@ from likelier.cli.options import (
 )
 from likelier.io.files import STDIN
 from likelier.io.walk import IGNORED
-from likelier.runtime.plurals import one
+from likelier.runtime.plurals import counted, one
 
 FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
     "text": lambda reviews: reports.as_text(reviews, in_colour()),
@@ -39,7 +39,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
 
 
 @click.command("check")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
 @click.option(
     "--format",
     "form",
@@ -60,6 +60,7 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
 )
 @click.option("--since", metavar="REVISION", help="Report only lines that Git says have changed.")
 @click.option("--explain", is_flag=True, help="Show the numbers that decided each finding.")
+@click.option("--unused-words", is_flag=True, help="List the accepted words that no file has.")
 @column_option
 @workspace_options
 @neural_options
@@ -74,6 +75,7 @@ def command(
     strict: bool | None,
     since: str | None,
     explain: bool,
+    unused_words: bool,
     columns: tuple[str, ...],
     selection: Selection,
 ) -> None:
@@ -82,11 +84,17 @@ def command(
     Reads plain text, Markdown, MDX, reStructuredText, AsciiDoc, HTML, LaTeX, Typst, Org, POD,
     notebooks, commit messages, Vue, Svelte and Astro components, and the comments and docstrings
     of source code. Honours .gitignore and the settings in likelier.toml or pyproject.toml. A line
-    that holds likelier:ignore is skipped. The PATH - is standard input.
+    that holds likelier:ignore is skipped. The PATH - is standard input. At a terminal, no PATH
+    means the working folder.
 
     Exit status: 0 if clean, 1 with findings, and 2 for bad usage, a missing file, or if no file
     that was named could be read.
     """
+    if not paths and not (unused_words or (sys.stdin and sys.stdin.isatty())):
+        raise click.UsageError("Name a PATH, such as . for this folder or - for standard input.")
+    paths = paths or (Path(),)
+    if unused_words:
+        sys.exit(_list_unused(workspace, paths, form))
     if columns and (folder := next(filter(Path.is_dir, paths), None)):
         raise click.UsageError(f"{folder} is a folder. --column takes table files.")
     if columns and (identifiers or strict):
@@ -104,6 +112,7 @@ def command(
     surveyor = Surveyor(workspace, failures, selection, switches, columns, shows_corrections)
     survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
     keep_changed(survey, since, paths, surveyor.stdin_path() if STDIN in paths else None)
+    tell_all(workspace.notes())
     for review in survey.reviews:
         if review.skipped:
             remedy = " Name what to check with --column NAME." * (review.skipped == TABLE)
@@ -117,3 +126,18 @@ def command(
     if failures.any or (unread and not survey.read and not selection.force_exclude):
         sys.exit(2)
     sys.exit(1 if any(review.typos for review in survey.reviews) else 0)
+
+
+def _list_unused(workspace: Workspace, paths: tuple[Path, ...], form: str) -> int:
+    """Returns the exit status."""
+    from likelier.checker.conventions.unused import unused_words
+
+    if STDIN in paths:
+        raise click.UsageError("--unused-words searches a project. Name a folder, and not -.")
+    reviews = unused_words(workspace, paths, failures := Failures())
+    tell_all(workspace.notes())
+    for line in FORMATS[form](reviews):
+        show(line)
+    sys.stdout.flush()
+    tell(f"Found {counted(sum(len(review.typos) for review in reviews), 'unused word')}.")
+    return 2 if failures.any else int(bool(reviews))

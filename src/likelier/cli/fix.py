@@ -29,7 +29,7 @@ from likelier.cli.console.tables import (
     rewrite_tables,
     wanted_tables,
 )
-from likelier.cli.console.terminal import Failures, show_change, show_patch, tell
+from likelier.cli.console.terminal import Failures, show_change, show_patch, tell, tell_all
 from likelier.cli.options import (
     PATH,
     column_option,
@@ -68,6 +68,7 @@ def command(
     Prints the fixed text, unless -w, -i or --diff is given; those also take folders. Only
     corrections that are sure are written. In source code, only comments and docstrings are read.
     """
+    click.get_current_context().call_on_close(lambda: tell_all(workspace.notes()))
     paths = paths or (STDIN,)
     if not columns and not interactive and all(map(is_table, paths)):
         columns = columns_in_settings(paths)
@@ -129,7 +130,8 @@ def _fix_texts(
     with written(destination.target) as sink:
         if printing and paths == (STDIN,) and selection.stdin_path() == STDIN:
             with opened(STDIN) as source:
-                _tell_left(fix_bytes(workspace.corrector(), source, sink, workspace.encoding, log))
+                plain, encoding = workspace.pipeline_for(STDIN), workspace.encoding
+                _tell_left(fix_bytes(plain.corrector, source, sink, encoding, log, plain.settings))
             return
         surveyor = Surveyor(workspace, failures, selection)
         survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())

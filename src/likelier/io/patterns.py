@@ -26,6 +26,7 @@ class Patterns(NamedTuple):
     folder: Path
     lines: bytes
     within: "Patterns | None" = None  # they say nothing about a path that these do not match
+    is_shell: bool = False  # as in `fnmatch`, a star also matches slashes, and none is negated
 
     @classmethod
     def of(cls, folder: Path, patterns: Iterable[str]) -> Self:
@@ -38,8 +39,11 @@ class Patterns(NamedTuple):
 
     def verdict(self, parts: Parts, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches ignores a path, or None if none does."""
-        name = os.fsencode("/".join(parts[len(self.folder.parts) :]))
-        for regex, ignores, folders_only in _compiled(self.lines):
+        top = self.folder.parts
+        if parts[: len(top)] != top:
+            return None
+        name = os.fsencode("/".join(parts[len(top) :]))
+        for regex, ignores, folders_only in (_shell if self.is_shell else _compiled)(self.lines):
             if (is_folder or not folders_only) and regex.match(name):
                 return (
                     ignores
@@ -65,6 +69,18 @@ def _compiled(lines: bytes) -> list[_Pattern]:
     return patterns[::-1]
 
 
+@lru_cache(maxsize=64)
+def _shell(lines: bytes) -> list[_Pattern]:
+    """Each may match a file's name, or its path with or without a leading ./"""
+    from fnmatch import translate
+
+    globs = [glob.rstrip("/") for glob in os.fsdecode(lines).split("\n")]
+    names = (f"(?:.*/)?(?=[^/]*$){translate(glob)}" for glob in globs if "/" not in glob)
+    rooted = (glob[2:] for glob in globs if glob.startswith(("./", "*/")))
+    either = "|".join([*names, *map(translate, [*globs, *rooted])])
+    return [_Pattern(re.compile(os.fsencode(either)), ignores=True, folders_only=False)]
+
+
 def is_ignored(patterns: Sequence[Patterns], parts: Parts, is_folder: bool) -> bool:
     """The deepest patterns that say anything about a path decide. They go from the top down."""
     for each in reversed(patterns):
@@ -76,7 +92,6 @@ def is_ignored(patterns: Sequence[Patterns], parts: Parts, is_folder: bool) -> b
 def is_hidden(patterns: Sequence[Patterns], path: Path, is_folder: bool) -> bool:
     """Whether a path is ignored, or a folder above it is."""
     parts = path.parts
-    patterns = [each for each in patterns if path.is_relative_to(each.folder)]
     while patterns := [each for each in patterns if len(each.folder.parts) < len(parts)]:
         if is_ignored(patterns, parts, is_folder):
             return True

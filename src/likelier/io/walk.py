@@ -114,7 +114,8 @@ def find_files(
         try:
             found = sorted(os.scandir(path), key=lambda child: child.name, reverse=True)
             names = {child.name for child in found}
-            scope = scope.inside(folder, names, [] if is_start else layers_in(folder, names))
+            layers = [] if is_start else layers_in(folder, names, scope.settings)
+            scope = scope.inside(folder, names, layers)
         except OSError as error:
             on_error(error)
             return []

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from likelier.io.decoding import BOM
 from likelier.io.walk import Entry
@@ -68,6 +67,8 @@ def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
             return TEST_DATA
     if _EXPECTED_OUTPUT.fullmatch(name) and not (is_code and ".fixture." in name):
         return TEST_DATA
+    if entry.absolute in entry.settings.lists:
+        return WORD_LIST
     if "LICENSES" in folders:  # as the REUSE specification spells it
         return LICENCE
     if is_code:
@@ -78,8 +79,6 @@ def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
         return LICENCE
     if _PEOPLE.fullmatch(name) and (not in_docs or name[:2].isupper()):
         return PEOPLE
-    if entry.absolute in map(Path.resolve, entry.settings.word_files):
-        return WORD_LIST
     return _by_content(name, text, is_plain=reader == PLAIN_TEXT) if reader.kind != "data" else None
 
 

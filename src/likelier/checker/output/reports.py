@@ -19,6 +19,7 @@ from likelier.checker.typos import (
     IDENTIFIER,
     MISSPELLING,
     UNKNOWN_WORD,
+    UNUSED_WORD,
     Typo,
 )
 from likelier.runtime.escapes import printable
@@ -34,8 +35,10 @@ RULES = {
     UNKNOWN_WORD: "A word is not in the model or the word lists.",
     DOUBLED: "A word is written twice.",
     ARTICLE: "A or an does not suit the sound of the next word.",
+    UNUSED_WORD: "A list accepts a word that no file has.",
 }
 NOTES = {FILE_NAME: "in the path", UNKNOWN_WORD: "unknown word", DOUBLED: "doubled word"}
+NOTES[UNUSED_WORD] = "unused word"
 BOLD, MARKED, PLAIN = "\x1b[1m", "\x1b[31m\x1b[1;4m", "\x1b[0m"  # marked is red and underlined
 
 

@@ -27,6 +27,11 @@ def tell(note: str) -> None:
     click.echo(printable(note), err=True)
 
 
+def tell_all(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(note)
+
+
 def tell_error(error: Exception) -> None:
     """Name the cause of a failure, and its file."""
     if isinstance(error, OSError) and error.strerror:

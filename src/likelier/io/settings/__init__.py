@@ -3,11 +3,11 @@
 import os
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 
-from likelier.io.settings.layers import Layer, Settings, upward
+from likelier.io.settings.layers import Layer, Settings, last_value, upward
 from likelier.io.settings.own import KEYS, UnknownSetting, own_layers
+from likelier.io.settings.peers import peer_layers
 from likelier.io.settings.words import WORD_FILE, add_word, read_words
 
 __all__ = [
@@ -27,10 +27,13 @@ def find_settings(folder: Path) -> Settings:
     """The settings of an absolute folder, without the overrides for its files."""
     found = []
     for above in upward(folder):
-        found.append(layers := layers_in(above, _Contents(above)))
-        if not all(layer.values.get("inherit", True) for layer in layers):
+        found.append((above, own := list(own_layers(above, _Contents(above)))))
+        if not last_value(own, "inherit", True):
             break
-    return reduce(Settings.below, reversed(found), Settings())
+    settings = Settings()
+    for above, own in reversed(found):
+        settings = settings.below(_with_peers(settings, above, _Contents(above), own))
+    return settings
 
 
 def settings_for(path: Path) -> Settings:
@@ -38,9 +41,20 @@ def settings_for(path: Path) -> Settings:
     return find_settings(path.parent).for_file(path)
 
 
-def layers_in(folder: Path, names: Container[str]) -> list[Layer]:
+def layers_in(folder: Path, names: Container[str], above: Settings) -> list[Layer]:
     """Those of this very folder, which holds these `names`."""
-    return list(own_layers(folder, names))
+    return _with_peers(above, folder, names, list(own_layers(folder, names)))
+
+
+def _with_peers(
+    above: Settings, folder: Path, names: Container[str], own: list[Layer]
+) -> list[Layer]:
+    """A folder's own layers come last, so they overrule those of other checkers."""
+    default = above.other_checkers or not last_value(own, "inherit", True)
+    is_wanted = last_value(own[:1], "other_checkers", default) or any(
+        layer.values.get("other_checkers") for layer in (*above.layers, *own) if layer.paths
+    )
+    return peer_layers(folder, names) + own if is_wanted else own
 
 
 @dataclass

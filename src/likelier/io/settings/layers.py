@@ -1,5 +1,6 @@
 """Settings are made of layers: each file's and each override's, from the top folder down."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +13,8 @@ from likelier.io.settings.words import WORD_FILE
 
 # A layer adds to these fields, and replaces the others.
 ADDED = ("words", "exclude", "columns")
+SETS = ("ignored_words", "ignored_lines")
+LONGEST_CORRECTION = 100
 
 
 class Layer(NamedTuple):
@@ -20,6 +23,9 @@ class Layer(NamedTuple):
     file: Path
     values: dict[str, Any]
     paths: Patterns | None = None  # an override holds only for these
+    tool: str = ""  # the other checker whose settings these are
+    is_list: bool = False  # its file is no more than a list that some settings name
+    faults: tuple[str, ...] = ()  # what was passed over in another checker's settings, and why
 
 
 @dataclass(frozen=True)
@@ -40,15 +46,24 @@ class Settings:
     since: str | None = None
     stdin_filename: Path | None = None
     columns: tuple[tuple[Patterns, tuple[str, ...]], ...] = ()  # some tables, and their columns
+    corrections: frozenset[tuple[str, str]] = frozenset()  # with no value, a word is only reported
+    ignore_patterns: tuple[str, ...] = ()
     inherit: bool = True
+    other_checkers: bool = True
+    # The rest come from other checkers. Their words are often typos, so none is suggested.
+    ignored_words: frozenset[str] = frozenset()  # one in lower case stands for any case
+    ignored_lines: frozenset[str] = frozenset()
+    line_patterns: tuple[str, ...] = ()  # these search a finding's line,
+    word_patterns: tuple[str, ...] = ()  # its word,
+    name_patterns: tuple[str, ...] = ()  # and the identifier that holds it
+    file_names: bool = True  # whether they are checked along with other names
     layers: tuple[Layer, ...] = field(default=(), hash=False, repr=False)
 
     def below(self, layers: Iterable[Layer]) -> "Settings":
         """The settings of a subfolder that has these layers of its own."""
         if not (layers := tuple(layers)):
             return self
-        inherits = all(layer.values.get("inherit", True) for layer in layers)
-        return _merged(self.layers + layers if inherits else layers)
+        return _merged(self.layers + layers if last_value(layers, "inherit", True) else layers)
 
     def for_file(self, path: Path) -> "Settings":
         """A folder's settings with the overrides that match the absolute path of a file in it."""
@@ -63,12 +78,24 @@ class Settings:
         return (*self.word_files, *(confined(file, file.parent) for file in found))
 
     @cached_property
+    def lists(self) -> set[Path]:
+        """The real paths of the lists that they name, which are not text to check."""
+        named = (layer.file for layer in self.layers if layer.is_list)
+        return {file.resolve() for file in (*self.word_files, *named)}
+
+    @cached_property
     def _overrides(self) -> list[tuple[int, Patterns]]:
         return [(at, layer.paths) for at, layer in enumerate(self.layers) if layer.paths]
 
     @cached_property
     def _overridden(self) -> dict[tuple[int, ...], "Settings"]:
         return {}
+
+
+def is_safe_to_write(correction: str) -> bool:
+    """It may come from a stranger, so it must be unable to end a comment, a string or a line."""
+    signs = re.sub(r"[^\0-\x7f]|[\w .,;:!?()&+#/-]|'(?!')", "", correction)
+    return not signs and correction.isprintable() and len(correction) <= LONGEST_CORRECTION
 
 
 def upward(folder: Path) -> Iterator[Path]:
@@ -79,9 +106,15 @@ def upward(folder: Path) -> Iterator[Path]:
             return
 
 
+def last_value(layers: Iterable[Layer], name: str, default: Any) -> Any:
+    return [default, *(layer.values[name] for layer in layers if name in layer.values)][-1]
+
+
 def _merged(layers: tuple[Layer, ...], overrides: frozenset[int] = frozenset()) -> Settings:
     """Of the layers that have paths, only those whose indices are in `overrides` count."""
     active = [layer for at, layer in enumerate(layers) if not layer.paths or at in overrides]
+    if not last_value(active, "other_checkers", True):
+        active = [layer for layer in active if not layer.tool]
     given: dict[str, list[Any]] = {}
     for layer in active:
         for name, value in layer.values.items():
@@ -92,6 +125,12 @@ def _merged(layers: tuple[Layer, ...], overrides: frozenset[int] = frozenset()) 
 def _joined(name: str, values: list[Any]) -> Any:
     if name == "word_files":
         return tuple(file for files in reversed(values) for file in files)
+    if name == "corrections":
+        return frozenset({key: v for pairs in values for key, v in pairs.items()}.items())
+    if name in SETS:
+        return frozenset().union(*values)
+    if name.endswith("_patterns"):
+        return tuple(dict.fromkeys(pattern for patterns in values for pattern in patterns))
     if name in ADDED:
         return tuple(item for items in values for item in items)
     return values[-1]

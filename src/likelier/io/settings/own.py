@@ -12,14 +12,15 @@ from likelier.errors import LikelierError
 from likelier.io.model_names import resolve_model
 from likelier.io.patterns import Patterns
 from likelier.io.projects import OWN_FILE, confined
-from likelier.io.settings.layers import Layer
+from likelier.io.regexes import BadPattern, Matcher
+from likelier.io.settings.layers import Layer, is_safe_to_write
 from likelier.io.settings.syntax import parse_toml, read_settings
 
 STRINGS = ("model", "channel", "neural-model", "since", "stdin-filename")
-SWITCHES = ("neural", "identifiers", "strict", "inherit")
+SWITCHES = ("neural", "identifiers", "strict", "inherit", "other-checkers")
 NUMBERS = {"confidence": (0.5, 1)}
-LISTS = ("words", "word-files", "exclude")
-KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns", "overrides")
+LISTS = ("words", "word-files", "exclude", "ignore-patterns")
+KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns", "corrections", "overrides")
 NOT_BY_PATH = ("inherit", "overrides", "stdin-filename")
 
 
@@ -79,16 +80,31 @@ def _values(table: dict[str, Any], folder: Path) -> dict[str, Any]:
                 return [inside(key, folder / name) for name in value]
             case "exclude":
                 return [Patterns.of(folder, value)] if value else []
+            case "ignore-patterns":
+                return _patterns(value, f"the setting {key} in {folder}")
             case "columns":
                 return [(Patterns.of(folder, [glob]), tuple(value[glob])) for glob in value]
         return value
 
-    implied = {"neural": True} if table.get("neural-model") else {}
+    implied: dict[str, Any] = {"neural": True} if table.get("neural-model") else {}
+    # Users of typos accept a word by correcting it to itself.
+    if same := [key for key, value in table.get("corrections", {}).items() if key == value]:
+        implied["ignored_words"] = same
     return implied | {
         key.replace("-", "_"): converted(key, value)
         for key, value in table.items()
         if key != "overrides"
     }
+
+
+def _patterns(given: list[str], where: str) -> list[str]:
+    matcher, patterns = Matcher(0, where), [f"(?m){pattern}" for pattern in given]
+    try:
+        for pattern in patterns:
+            matcher.validate(pattern)
+    except BadPattern as error:
+        raise LikelierError(f"In {where}, {error}.".replace("(?m)", "", 1)) from None
+    return patterns
 
 
 def _table_in(folder: Path, files: Container[str]) -> tuple[Path, str, Any] | None:
@@ -129,6 +145,8 @@ def _validated(table: object, where: str) -> dict[str, Any]:
         elif key == "columns":
             if not isinstance(value, dict) or not all(map(_is_strings, value.values())):
                 raise LikelierError(f'{where}: {key} must be like {{ "*.csv" = ["review"] }}.')
+        elif key == "corrections":
+            _validate_corrections(value, where)
         elif key == "overrides":
             if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
                 raise LikelierError(f"{where}: write each override under [[overrides]].")
@@ -138,6 +156,22 @@ def _validated(table: object, where: str) -> dict[str, Any]:
         if any("\0" in text for text in _strings(value)):
             raise LikelierError(f"{where}: {key} must not hold a NUL character.")
     return table
+
+
+def _validate_corrections(table: object, where: str) -> None:
+    if not isinstance(table, dict):
+        raise LikelierError(f'{where}: corrections must be like {{ "web site" = "website" }}.')
+    for key, value in table.items():
+        if not isinstance(value, str):  # node.js = "Node.js" makes a table
+            raise LikelierError(
+                f"{where}: the correction of {key!r} must be a string. Quote a key that has a dot."
+            )
+        if not key.strip():
+            raise LikelierError(f"{where}: a correction has an empty key.")
+        if not is_safe_to_write(value):
+            raise LikelierError(
+                f"{where}: the correction of {key!r} must be a short phrase with no markup."
+            )
 
 
 def _strings(value: object) -> list[str]:

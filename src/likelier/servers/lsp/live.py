@@ -110,7 +110,8 @@ class LiveFile:
         reader = self._reader(document, data=plain.identifiers)
         if not isinstance(reader, str):
             scan = pipeline.scan(document, reader)
-            context = self._context(document, fixing, hurried) if scan.lattice.places else Context()
+            is_doubtful = scan.lattice.places or scan.rule_findings
+            context = self._context(document, fixing, hurried) if is_doubtful else Context()
             typos += pipeline.typos(scan, context)
         return Review(path, document, typos)
 
@@ -141,7 +142,7 @@ class _CachedPipeline(Pipeline):
     """Takes each stage's result from a file's caches, where the text has not changed."""
 
     def __init__(self, plain: Pipeline, file: LiveFile, hurried: Callable[[], bool]) -> None:
-        super().__init__(plain.corrector, plain.identifiers, plain.strict)
+        super().__init__(plain.corrector, plain.identifiers, plain.strict, settings=plain.settings)
         self._file, self._hurried = file, hurried
 
     def mask(self, text: str, reader: ProseReader) -> Prose:

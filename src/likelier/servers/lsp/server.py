@@ -212,6 +212,8 @@ class Server(LanguageServer):
             if fault not in self._faults.values():
                 self._show(fault)
             self._faults[file.uri] = fault
+        for note in self.session.workspace.notes():
+            self.window_log_message(types.LogMessageParams(types.MessageType.Info, note))
         file.checked, file.typos = buffer, typos
         diagnostics = list(map(self._marks(file.uri, buffer).diagnostic, typos))
         with self._publishing:

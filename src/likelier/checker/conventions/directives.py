@@ -1,0 +1,97 @@
+"""The comments by which codespell and cspell are told to pass over something.
+
+As in those tools, a directive counts wherever it stands. In backticks it is only being spoken of.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from likelier.io.settings.peers.dialects import from_javascript
+
+_CODESPELL = r"codespell:ignore(?P<next>-next-line)?(?![\w-])(?:[ \t]+(?P<words>[\w,]+))?"
+_CSPELL = (
+    r"(?i)(?<!`)\b(?:c?spell(?:-?checker)?::?[ \t]*+(?:(?P<line>disable-line)"
+    r"|(?P<next>disable-next(?:-line)?)|(?P<off>disable)|(?P<on>enable)|(?P<pattern>ignore_?reg_?exp)"
+    r"|(?P<words>words?|ignore(?:-?words?)?))(?![\w-])|(?P<emacs>(?-i:LocalWords:)))"
+)
+_NEXT_LINE = re.compile(r".*\s{0,2}.*")  # cspell passes over one empty line
+
+
+@dataclass
+class Directives:
+    """What a text's directives spare. Words are in lower case."""
+
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    words: set[str] = field(default_factory=set)
+    words_by_line: dict[int, set[str]] = field(default_factory=dict)  # by the line's offset
+    patterns: set[str] = field(default_factory=set)
+    lasting: list[str] = field(default_factory=list)  # those that hold beyond the text's end
+
+
+def directives_in(text: str) -> Directives:
+    """Those of a text whose lines end in line feeds."""
+    found = Directives()
+    if "codespell:ignore" in text:
+        _add_codespell(text, found)
+    if any(sign in text for sign in ("ell:", "ELL:", "ecker:", "ECKER:", "LocalWords:")):
+        _add_cspell(text, found)
+    return found
+
+
+def _add_codespell(text: str, found: Directives) -> None:
+    for match, start, end in _with_lines(_CODESPELL, text):
+        sign = text[max(start, match.start() - 80) : match.start()].rstrip()[-1:]
+        if not sign or sign.isalnum() or sign == "`":  # it must open a comment
+            continue
+        words = set((match["words"] or "").lower().split(",")) - {""}
+        for line in [start, end + 1] if match["next"] else [start]:
+            if words:
+                found.words_by_line.setdefault(line, set()).update(words)
+            elif line != start:
+                found.spans.append((line, _line_end(text, line)))
+            elif not match["next"]:
+                found.spans.append((start, end))
+
+
+def _add_cspell(text: str, found: Directives) -> None:
+    off, done = None, 0
+    for match, start, end in _with_lines(_CSPELL, text):
+        kind, at = match.lastgroup, match.start()
+        if kind == "off":
+            off = at if off is None else off
+        elif kind == "on":
+            found.spans.append((at if off is None else off, match.end()))
+            off = None
+        elif at < done:  # an earlier one has taken the rest of the line
+            continue
+        elif kind == "line":
+            found.spans.append((start, done := end))
+        elif kind == "next" and (covered := _NEXT_LINE.match(text, at)):
+            found.spans.append(covered.span())
+            done = end
+        else:
+            rest = text[match.end() : end].strip()
+            if kind != "pattern":
+                found.words.update(re.split(r"[\s,;]+", rest.lower()))
+            elif given := re.match(r"/.*/[gimuy]*|\S+", rest):
+                found.patterns.add(from_javascript(given[0]))
+            found.spans.append((at, done := end))
+            found.lasting.append(text[at:end])
+    if off is not None:
+        found.spans.append((off, len(text)))
+        found.lasting.append("cspell:" + "disable")  # in one piece, it would silence this file
+
+
+def _with_lines(pattern: str, text: str) -> Iterator[tuple[re.Match[str], int, int]]:
+    """Each match, with the start and the end of its line."""
+    start, end = 0, -1
+    for match in re.finditer(pattern, text):
+        if match.start() > end:
+            start, end = text.rfind("\n", 0, match.start()) + 1, _line_end(text, match.start())
+        yield match, start, end
+
+
+def _line_end(text: str, at: int) -> int:
+    end = text.find("\n", at)
+    return len(text) if end < 0 else end
