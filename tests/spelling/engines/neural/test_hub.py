@@ -62,6 +62,30 @@ def test_a_model_s_own_code_never_runs(en, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize("name", [hub.ENGLISH, hub.CHINESE])
+def test_no_folder_stands_in_for_a_default(scratch_folder, tmp_path, monkeypatch, name):
+    saved(tmp_path / name, transformers.BertForMaskedLM, ["planted"])
+    real = saved(tmp_path / "real", transformers.BertForMaskedLM, ["real"])
+    monkeypatch.setattr(hub, "_downloaded", {name: real}.get)
+    assert "real" in hub.load(hub.absolute_name(name))[1].get_vocab()
+    assert "planted" in hub.load(hub.absolute_name(f"./{name}"))[1].get_vocab()
+
+
+@pytest.mark.parametrize("path", ["{}/private.txt", "../../private.txt", "../private.txt", "link"])
+def test_a_model_s_settings_name_no_file_outside_it(tmp_path, monkeypatch, path):
+    folder = saved(tmp_path / "project/model", transformers.BertForMaskedLM)
+    monkeypatch.chdir(folder.parent)
+    (tmp_path / "private.txt").write_text("secret\n")
+    (folder.parent / "link").symlink_to(tmp_path / "private.txt")
+    file, path = folder / "tokenizer_config.json", path.format(tmp_path)
+    settings = json.loads(file.read_text())
+    file.write_text(json.dumps(settings | {"name_or_path": path, "note": ["/", "..", "x" * 999]}))
+    hub.load(str(folder))
+    file.write_text(json.dumps(settings | {"vocab": path}))
+    with pytest.raises(ModelError, match="outside its folder"):
+        hub.load(str(folder))
+
+
 class Unknown(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(404)
