@@ -24,6 +24,8 @@ USUAL_MARKS = "-'’.·"  # dictionaries have words with these, whether they dec
 INNER_MARKS = "՛՜՞׳״"
 MOST_PARTS = 9  # marks and runs of letters, on each side of a word, that are tried with it
 _SET = re.compile(rb"^SET[ \t]+(\S+)", re.MULTILINE)
+# Hunspell keeps a stem's length in one byte, and loads no stems if one is longer. Korean has one.
+_OVERLONG_STEM = re.compile(rb"\n[^/:\t\n]{256}.*")
 _MARKS = re.compile(rb"^(?:WORDCHARS|IGNORE)[ \t]+(\S+)", re.MULTILINE)
 
 
@@ -94,7 +96,7 @@ class Hunspell:
     def __init__(self, files: Files) -> None:
         from tempfile import TemporaryDirectory
 
-        self.marks = files.marks()
+        self.marks, files = files.marks(), files._replace(dic=_OVERLONG_STEM.sub(b"", files.dic))
         with TemporaryDirectory(prefix="likelier-") as folder:  # it reads only from disk
             for suffix, data in files._asdict().items():
                 Path(folder, f"words.{suffix}").write_bytes(data)

@@ -3,7 +3,7 @@
 import pytest
 
 from likelier import Corrector
-from likelier.spelling.dictionary import Dictionary, Files
+from likelier.spelling.dictionary import Dictionary, Files, Hunspell
 from likelier.spelling.language import Language
 from likelier.spelling.segment.typography import kept_whole, kinds_of
 from likelier.spelling.training.hunspell.rules import Rules
@@ -48,3 +48,14 @@ def test_output_conversion_takes_the_longest_key_and_converts_once():
 def test_half_of_a_compound_that_is_written_apart_keeps_its_linking_letter(install):
     nearest = Corrector.train(hunspell=install("xx", "dorp dorpsplein plein"), channel="nearest")
     assert nearest.fix("dorps plein, dorps dorp") == "dorps plein, dorp dorp"
+
+
+def test_one_overlong_stem_does_not_lose_the_others():
+    stems = f"3\ndorp\n{'lang' * 64}/A\nplein {'po:noun ' * 40}\n"
+    assert all(map(Hunspell(Files(b"SET UTF-8\n", stems.encode())).accepts, ["dorp", "plein"]))
+
+
+def test_letters_that_decompose_into_several(tmp_path):
+    (tmp_path / "xx.aff").write_text("SET UTF-8\n", "utf-8")
+    (tmp_path / "xx.dic").write_text("3\n감사합니다\n학교\n사람\n", "utf-8")
+    assert Corrector.train(hunspell=tmp_path / "xx.dic").correct("감사합니교") == "감사합니다"

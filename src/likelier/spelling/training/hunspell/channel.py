@@ -39,7 +39,8 @@ def initial_hints(
     return Hints(
         keys=[a + b for row in rows for a, b in pairwise(row)],
         vowels=vowels(letters, words),
-        marked=["".join(c for c in own if unmarked(c) == base) for base in {*unmarked(own)}],
+        # A Korean syllable is unmarked into several letters.
+        marked=["".join(c for c in own if unmarked(c) == base) for base in {*map(unmarked, own)}],
         rewrites=[pair for pair in rewrites if "".join(pair).isalpha()],
     )
 
