@@ -132,6 +132,22 @@ def test_a_line_longer_than_a_piece(en, protected):
         assert en.fix(line + " We met at the resturant.") == line + " We met at the restaurant."
 
 
+@pytest.mark.parametrize("length", [3000, streams.PIECE - 20, 3 * streams.PIECE])
+@pytest.mark.parametrize("span", ["`_`", "``_` _``", "<a _>", 'b="_"', "b='_'", "[a](_)", "{{_}}"])
+def test_a_span_of_any_length_is_left_alone(en, span, length):
+    span = span.replace("_", "teh door " * (length // 9))
+    for start in "", " " * (streams.PIECE - 100):
+        fixed = en.fix(f"{start}Use {span} at the resturant.")
+        assert (fixed.count("teh"), fixed[-11:]) == (span.count("teh"), "restaurant.")
+
+
+def test_a_span_that_never_closes_hides_at_most_its_line(en):
+    assert en.fix("A ` mark" + " " * 9000 + "at the resturant").endswith("restaurant")
+    assert en.fix("A ` mark" + " " * 3 * streams.PIECE + "\nat the resturant").endswith(
+        "restaurant"
+    )
+
+
 def test_a_word_that_a_cut_splits_is_not_fixed(en):
     for shift in range(10):
         line = "a" * shift + ",restaurant" * (2 * streams.PIECE // 11)

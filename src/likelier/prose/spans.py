@@ -11,7 +11,7 @@ from likelier.prose.masks import OBJECT, opaque
 
 IGNORE = "likelier:ignore"  # silences the line that holds it
 OFF = "likelier:off"  # silences everything up to likelier:on
-LONGEST_SPAN = 2000  # bounds the work that an opening mark with no closing one can cause
+LOOKAHEAD = 1 << 16  # characters; a span that is still open after these is taken for a block
 HYPHENS = r"\-\u2010\u2011\xad\xac"  # scanners put the last for a hyphen
 
 _LINE_BREAK = r"[ \t]{0,2}\r?\n"
@@ -22,12 +22,16 @@ _RULES = {
     "session": rf"^[ \t]{{0,40}}{_PROMPT}",
     "element": r"<(?P<name>(?i:script|style|pre|code|kbd|samp|tt))(?=[\s>])",
     "broken_word": rf"(?<=[^\W\d])[{HYPHENS}]{_LINE_BREAK}",
-    # These end on their line.
-    "code": rf"(?<!`)(?P<ticks>`{{1,4}})(?!`)[^\n]{{1,{LONGEST_SPAN}}}?(?<!`)(?P=ticks)(?!`)",
-    "tags": rf"""</?[A-Za-z!?](?:[^<>"\n]|"[^"<\n]{{0,{LONGEST_SPAN}}}+"){{0,{LONGEST_SPAN}}}+>""",
-    "attribute": rf"""(?<=\w=)(?:"[^"\n]{{0,{LONGEST_SPAN}}}+"|'[^'\n]{{0,{LONGEST_SPAN}}}+')""",
-    "target": rf"(?<=\])\([^()\n]{{0,{LONGEST_SPAN}}}+\)",
-    "template": rf"\{{[{{%][^{{}}\n]{{0,{LONGEST_SPAN}}}+\}}",
+    # These end on their line. A search for the end stops at the next opener, so time is linear.
+    "code": r"(?<!`)(?P<ticks>`{1,4})(?!`)[^\n]+?(?<!`)(?P=ticks)(?!`)",
+    "tags": r"""</?[A-Za-z!?](?:[^<>"\n]++|"[^"<\n]*+")*+>""",
+    "attribute": r"""(?<=\w=)(?:"[^"\n]*+"|'[^'\n]*+')""",
+    "target": r"(?<=\])\([^()\n]*+\)",
+    "template": r"\{[{%][^{}\n]*+\}",
+    # The opener of one of those, whose end may lie in a later piece of a stream.
+    "overlong": rf"""(?:(?<!`)`{{1,4}}(?!`)|(?<=\w=)["'])(?=[^\n]{{{LOOKAHEAD}}})"""
+    rf"|<(?=[A-Za-z!?][^<>\n]{{{LOOKAHEAD}}})|(?<=\])\((?=[^()\n]{{{LOOKAHEAD}}})"
+    rf"|\{{(?=[{{%][^{{}}\n]{{{LOOKAHEAD}}})",
 }
 _SPAN = re.compile("|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()), re.MULTILINE)
 # One set of first characters is scanned for several times as fast as alternatives are.
@@ -143,4 +147,7 @@ def _closer(span: re.Match[str]) -> Closer:
         return re.compile(rf"^[ \t>]*+{span['marks']}[`~]*+[ \t\r]*+$", re.MULTILINE)
     if span.lastgroup == "element":
         return re.compile(rf"</{span['name']}>", re.IGNORECASE)
+    if span.lastgroup == "overlong":
+        end = re.escape(span[0].translate(str.maketrans("<({", ">)}")))
+        return re.compile(rf"(?<!`){end}(?!`)|\n" if "`" in end else rf"{end}|\n")
     return {"broken_word": _NEXT_WORD, "session": _BLANK_LINE}.get(str(span.lastgroup))

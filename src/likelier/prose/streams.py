@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from likelier.prose.masks import OBJECT
-from likelier.prose.spans import LONGEST_SPAN, mask, switched
+from likelier.prose.spans import LOOKAHEAD, mask, switched
 
 PIECE = 1 << 16  # characters decoded together; only a longer line is ever cut
-MARGIN = 4 * LONGEST_SPAN  # characters that a cut looks ahead
+MARGIN = LOOKAHEAD + 8  # characters that a cut looks ahead: a span and its opener
 BEHIND = 2  # and that a rule looks back
 _RUN = re.compile(r"\A\S*")
 

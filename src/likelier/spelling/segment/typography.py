@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from unicodedata import category
 
 from likelier.prose.masks import OBJECT, opaque
-from likelier.prose.spans import LONGEST_SPAN
 from likelier.spelling.dictionary import INNER_MARKS, LONGEST_WORD, Dictionary
 from likelier.spelling.language import Language
 from likelier.spelling.results import Edit, apply_edits
@@ -71,7 +70,8 @@ ELIDING = ("fr", "it", "ca")  # in these an apostrophe ties one word to the next
 
 # A run of characters between spaces that is more than a word and a stop.
 _RUN = re.compile(r"(?<!\S)(?![^\W\d_]++[.,;:!?]?(?!\S))\S++")
-_URL = re.compile(rf"""(?:https?://|www\.)[^\s)"<>]{{1,{LONGEST_SPAN}}}+""")
+LONGEST_ADDRESS = 2000
+_URL = re.compile(rf"""(?:https?://|www\.)[^\s)"<>]{{1,{LONGEST_ADDRESS}}}+""")
 _ESCAPE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")  # as for a terminal's colours
 _ADDRESS = re.compile(r"://|\w@[\w-]++\.\w|/[\w.-]++/[\w.-]++/|^\W?(?:[.~]*/|\w:\\|\\\\)\w")
 LONGEST_CODE = 80  # characters; a longer run with a sign of code is a sentence without its spaces
@@ -198,7 +198,7 @@ def _without_code(found: re.Match[str]) -> str:
     if len(run) <= LONGEST_CODE and _CODE.search(run):
         return OBJECT * len(run)
     # Where an address ends is unknown, but it must not take a whole book with it.
-    parts = (run[at : at + LONGEST_SPAN] for at in range(0, len(run), LONGEST_SPAN))
+    parts = (run[at : at + LONGEST_ADDRESS] for at in range(0, len(run), LONGEST_ADDRESS))
     return "".join(OBJECT * len(part) if _ADDRESS.search(part) else part for part in parts)
 
 
