@@ -78,6 +78,16 @@ def test_a_terminal_gets_the_line_in_colour_and_none_of_its_escapes(program, wri
     assert "\x1b]" not in shown
 
 
+def test_a_report_says_why_fix_will_leave_a_typo(likelier, write, monkeypatch):
+    write("a.py", "def recieve():\n    pass  # We recieve the mail here.\n")
+    why = "the code has this name"
+    [finding] = json.loads(likelier("check", "--format", "json", "a.py").stdout)
+    assert (finding["correction"], finding["obstacle"]) == (None, why)
+    assert why in likelier("check", "--format", "sarif", "a.py").stdout
+    monkeypatch.setattr("likelier.cli.check.in_colour", lambda: True)
+    assert likelier("check", "a.py").stdout.endswith(f"    Left to you: {why}.\n")
+
+
 def test_gitignore_files_nest(flagged, write):
     write(".git/info/exclude", "local.md\n")
     write(".gitignore", "\ufeffbuild/\r\n*.txt\r\n/top.md\r\n!\r\n")

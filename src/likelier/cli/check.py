@@ -105,10 +105,8 @@ def command(
         raise click.UsageError("--explain needs --format text or json.")
     workspace.explains = explain
     failures = Failures()
-    switches, shows_corrections = (
-        Switches(identifiers, strict),
-        explain or form in ("json", "csv", "sarif"),
-    )
+    switches, for_person = Switches(identifiers, strict), form == "text" and in_colour()
+    shows_corrections = explain or for_person or form in ("json", "csv", "sarif")
     surveyor = Surveyor(workspace, failures, selection, switches, columns, shows_corrections)
     survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
     keep_changed(survey, since, paths, surveyor.stdin_path() if STDIN in paths else None)

@@ -86,12 +86,14 @@ def summary(survey: Survey) -> str:
 
 
 def as_text(reviews: Sequence[Review], colour: bool, explain: bool = False) -> Iterator[str]:
-    """One line a typo. In colour, its line of the file follows."""
+    """One line a typo. In colour, its line of the file follows, and why `fix` will leave it."""
     for review, typo in _each(reviews):
         if colour:
             yield f"{BOLD}{location(review, typo)}{PLAIN}: {message(typo)}"
             if typo.rule != FILE_NAME:
                 yield excerpt(review, typo)
+            if typo.obstacle:
+                yield f"    Left to you: {printable(typo.obstacle)}."
         else:
             yield f"{location(review, typo)}: {message(typo)}"
         if explain:
@@ -112,6 +114,7 @@ def as_json(reviews: Sequence[Review]) -> Iterator[str]:
                 {"word": s.word, "probability": round(s.probability, 4)} for s in typo.suggestions
             ],
         }
+        | ({"obstacle": typo.obstacle} if typo.obstacle else {})
         | ({} if typo.rule == MISSPELLING else {"rule": typo.rule})
         | ({} if typo.field is None else {"field": typo.field})
         | ({"explanation": explanations.as_record(typo)} if typo.explanation else {})
@@ -160,10 +163,11 @@ def _sarif_result(path: Path, typo: Typo) -> dict[str, Any]:
     region = {"startLine": typo.line}
     if _has_columns(typo):
         region |= {"startColumn": typo.column, "endColumn": typo.column + len(typo.word)}
+    note = f" (left to you: {typo.obstacle})" if typo.obstacle else ""
     result = {
         "ruleId": typo.rule,
         "level": "warning",
-        "message": {"text": _full_message(typo)},
+        "message": {"text": _full_message(typo) + note},
         "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
     }
     if typo.correction and _has_columns(typo):
