@@ -1,3 +1,4 @@
+import math
 import os
 import random
 import signal
@@ -10,6 +11,7 @@ from hypothesis import settings
 
 from likelier import Corrector
 from likelier.cli import main
+from likelier.runtime import progress
 
 # Each core has a worker already, and threads of torch or NumPy that spin would only slow them.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -30,6 +32,12 @@ SENTENCES = [
     "zorblatt",
     "",
 ]
+
+
+@pytest.fixture(autouse=True)
+def no_progress(monkeypatch):
+    """On a busy machine any job is long enough to show progress, so tests must ask for it."""
+    monkeypatch.setattr(progress, "QUIET_SECONDS", math.inf)
 
 
 @pytest.fixture(scope="session")

@@ -28,6 +28,17 @@ PRINTING = [
 REWRITING = [["fix", "-w", "a.txt"], ["fix", "-w", "--column", "review", "a.txt"]]
 
 
+@pytest.fixture
+def program(program):
+    """With no progress, which any job would show on a busy machine."""
+    quiet = "from likelier.runtime import progress; progress.QUIET_SECONDS = float('inf')"
+    return [
+        program[0],
+        "-c",
+        f"{quiet}; import runpy; runpy.run_module('likelier', {{}}, '__main__')",
+    ]
+
+
 @pytest.fixture(autouse=True)
 def path(scratch_folder, write):
     """Whatever happens, the file stays whole and no draft is left."""
