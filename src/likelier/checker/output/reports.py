@@ -92,7 +92,7 @@ def as_text(reviews: Sequence[Review], colour: bool, explain: bool = False) -> I
             yield f"{BOLD}{location(review, typo)}{PLAIN}: {message(typo)}"
             if typo.rule != FILE_NAME:
                 yield excerpt(review, typo)
-            if typo.obstacle:
+            if typo.obstacle and not explain:
                 yield f"    Left to you: {printable(typo.obstacle)}."
         else:
             yield f"{location(review, typo)}: {message(typo)}"
