@@ -7,7 +7,7 @@ from pathlib import Path
 from likelier.errors import LikelierError
 from likelier.io.decoding import Codec, detect_codec
 from likelier.io.files import opened, replacing
-from likelier.spelling.results import Edit, apply_edits
+from likelier.spelling.results import Edit, Finding, apply_edits
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,14 @@ class Document:
             if encoding:
                 raise LikelierError(f"{path} is not valid {codec.name}: {error}") from error
             return None  # binary data can pass for UTF-16
+
+    def place(self, line: int) -> str | None:
+        """What a line is called, if the file itself has no lines."""
+        return None
+
+    def bears_out(self, finding: Finding) -> bool:
+        """False for a finding that is only an effect of how the text was extracted."""
+        return True
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         """The file's bytes after edits that are given in order."""

@@ -1,9 +1,11 @@
 """Recognises a page in another language than the model's, and spares its words."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from likelier.io.walk import absolute
+from likelier.prose.masks import OBJECT, Guard, merge_objects
 from likelier.spelling import Corrector
 from likelier.spelling.lattice import Census, Lattice, Place
 
@@ -30,6 +32,16 @@ def is_mostly_foreign(census: Census, mask: str, language: str) -> bool:
         return False
     # In bytes, a Chinese character weighs about as much as the letters that would translate it.
     return len("".join(runs).encode()) > len(re.sub("[^A-Za-z]+", "", sample))
+
+
+def without_marked(mask: str, guards: Iterable[Guard], language: str) -> str:
+    """The mask less the spans that the document marks as being in other languages."""
+    others = sorted(guard[:2] for guard in guards if guard.language not in ("", language))
+    pieces, done = list[str](), 0
+    for start, end in others:
+        pieces += mask[done:start], re.sub(r"\S", OBJECT, mask[max(start, done) : end])
+        done = max(done, end)
+    return merge_objects("".join([*pieces, mask[done:]])) if others else mask
 
 
 def untranslated(places: list[Place], census: Census, path: Path, language: str) -> list[Place]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from likelier.checker import conventions, rules
 from likelier.checker.document import Document
-from likelier.checker.languages import is_mostly_foreign, untranslated
+from likelier.checker.languages import is_mostly_foreign, untranslated, without_marked
 from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding
@@ -91,11 +91,13 @@ class Pipeline:
             found += rules.identifier_findings(self.corrector, document.path, text, reader)
         if self.corrector.language == "en" and any(guard.foreign for guard in guards):
             return Scan(document, guards, Lattice([], Census()), found, is_foreign=True)
+        whole, mask = mask, without_marked(mask, guards, self.corrector.language)
         found += conventions.corrections(self.settings, text, mask)
         lattice = self.decode(text, mask)
         if self.strict:
             found += self.strict_findings(text, mask)
         is_foreign = is_mostly_foreign(lattice.census, mask, self.corrector.language)
+        is_foreign |= mask is not whole and len(whole.split()) > 2 * lattice.census.words
         return Scan(document, guards, lattice, found, is_foreign)
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:

@@ -10,15 +10,15 @@ from likelier.checker.document import Document
 from likelier.checker.files.ownership import not_ours
 from likelier.checker.files.project import Project
 from likelier.checker.files.selection import Selection, columns_of
-from likelier.checker.files.triage import BINARY, open_file, triage
+from likelier.checker.files.triage import BINARY, UNREADABLE, open_file, triage
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan, gather_context
 from likelier.checker.rules import SPELLING_ONLY, Switches, name_typos
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
-from likelier.io.files import STDIN
+from likelier.io.files import STDIN, opened
 from likelier.io.projects import project_root
 from likelier.io.walk import IGNORED, Entry, absolute, find_files
-from likelier.prose import ProseReader
+from likelier.prose import ProseReader, is_office
 from likelier.runtime.progress import progress
 
 
@@ -73,7 +73,7 @@ class Surveyor:
                     survey.skipped[review.skipped] += 1
                 else:
                     survey.read += 1
-                if not (entry.named or piped) and review.skipped:
+                if not (entry.named or piped) and review.skipped not in (None, UNREADABLE):
                     review = Review(path)  # it is only counted
                 if pipeline.identifiers and path != STDIN:
                     review.typos[:0] = name_typos(pipeline.corrector, path, named_folders)
@@ -125,6 +125,12 @@ class Surveyor:
     ) -> tuple[Review, ProseReader | None]:
         """A file's review so far, and its reader if it is still to be scanned."""
         path, encoding = entry.path, self.workspace.encoding
+        if piped and is_office(path.name):
+            from likelier.checker.office import OfficeDocument
+
+            with opened(STDIN) as source:
+                office = OfficeDocument.open(path, source.read())
+            return Review(path, office), office.reader
         if piped:
             document = self._read_stdin(path)
             reader = triage(document, named=True, data=pipeline.identifiers) if document else BINARY

@@ -116,7 +116,8 @@ def _located(
     for finding in findings:
         line, column = lines[finding.start]
         start = originals[line - 1] + column if originals else finding.start
-        if line not in ignored and _is_whole(document, start, finding.word):
+        is_real = _is_whole(document, start, finding.word) and document.bears_out(finding)
+        if is_real and line not in ignored:
             yield finding, start, line, column
 
 

@@ -30,6 +30,7 @@ from likelier.cli.console.tables import (
     wanted_tables,
 )
 from likelier.cli.console.terminal import Failures, show_change, show_patch, tell, tell_all
+from likelier.cli.documents import NamedDocuments
 from likelier.cli.options import (
     PATH,
     column_option,
@@ -49,6 +50,7 @@ from likelier.runtime.plurals import counted, one
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
 @destination_options
 @click.option("-i", "--interactive", is_flag=True, help="Ask about each typo, and rewrite.")
+@click.option("--track", is_flag=True, help="Write tracked changes, in .docx and .odt files.")
 @column_option
 @workspace_options
 @neural_options
@@ -60,6 +62,7 @@ def command(
     paths: tuple[Path, ...],
     destination: Destination,
     interactive: bool,
+    track: bool,
     columns: tuple[str, ...],
     selection: Selection,
 ) -> None:
@@ -76,6 +79,7 @@ def command(
         paths = wanted_tables(paths, selection)
     destination = destination._replace(write=destination.write or interactive)
     destination.require_sound(paths)
+    documents = NamedDocuments(paths, selection, destination, track)
     if columns and interactive:
         raise click.UsageError("-i does not work on tables. Preview with --diff.")
     if columns:
@@ -97,7 +101,9 @@ def command(
             sys.exit(2 if failures.any else 0)
         interview = Interview(workspace, failures) if interactive else None
         with log.transaction() if destination.target else nullcontext():
-            _fix_texts(workspace, paths, selection, destination, interview, log, failures)
+            _fix_texts(
+                workspace, paths, selection, destination, documents, interview, log, failures
+            )
 
 
 def _require_texts(paths: tuple[Path, ...], destination: Destination, selection: Selection) -> None:
@@ -121,6 +127,7 @@ def _fix_texts(
     paths: tuple[Path, ...],
     selection: Selection,
     destination: Destination,
+    documents: NamedDocuments,
     interview: Interview | None,
     log: Records,
     failures: Failures,
@@ -136,6 +143,8 @@ def _fix_texts(
         surveyor = Surveyor(workspace, failures, selection)
         survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
         for review in survey.reviews:
+            if not documents.prepare(review, failures):
+                continue
             if not _usable(review, failures, printing=printing, asking=bool(interview)):
                 continue
             if destination.write:

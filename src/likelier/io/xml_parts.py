@@ -15,12 +15,16 @@ Splice = tuple[int, int, bytes]  # a span, and what replaces it
 _TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _SPACE = re.compile(rb"""\s+xml:space\s*=\s*["']\w*["']""")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
+_IN_ATTRIBUTES = str.maketrans({'"': "&quot;", "'": "&apos;", "\n": "&#10;", "\t": "&#9;"})
 
 
-def parser(xml: bytes) -> expat.XMLParserType:
-    """A parser for `xml`, whose `CurrentByteIndex` gives the offsets of tags."""
+def parser(xml: bytes, *, namespaces: bool = False) -> expat.XMLParserType:
+    """A parser for `xml`, whose `CurrentByteIndex` gives the offsets of tags.
+
+    With `namespaces`, a name comes after its namespace and a space, and not after its prefix.
+    """
     _require_plain(xml)
-    made = expat.ParserCreate("utf-8")
+    made = expat.ParserCreate("utf-8", " " if namespaces else None)
     made.buffer_text = True
     return made
 
@@ -54,6 +58,11 @@ def text_splice(xml: bytes, start: int, close: int, text: str) -> Splice:
     if text != text.strip():
         opening = _SPACE.sub(b"", opening)[:-1] + b' xml:space="preserve">'
     return start, close, opening + text.translate(_ENTITIES).encode()
+
+
+def escaped(text: str) -> bytes:
+    """Text as it may stand in an element or in an attribute's value."""
+    return text.translate(_ENTITIES).translate(_IN_ATTRIBUTES).encode()
 
 
 def spliced(xml: bytes, splices: Iterable[Splice], start: int = 0, end: int | None = None) -> bytes:

@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
+from posixpath import splitext
+from types import ModuleType
 from typing import NamedTuple
 
 from likelier.prose.masks import Change, Prose, Span, second_opinion
@@ -31,6 +33,9 @@ FORMATS = {
     "typst": ".typ",
 }
 _MODULES = {ending: module for module, endings in FORMATS.items() for ending in endings.split()}
+# Files that are not text, and their modules in office/.
+OFFICE = {".odt": "odt", ".ott": "odt", ".pdf": "pdf"}
+OFFICE |= dict.fromkeys((".docx", ".docm", ".dotx", ".dotm"), "docx")
 _HOLD_PROGRAMS = ("component", "notebook")  # these are in source/, and the rest in markup/
 TEXT = (".txt", ".text")
 # Where the Language Server Protocol or an editor has another name for a language.
@@ -123,6 +128,16 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     if not shebang and (guess or "." not in name[1:]) and _reads_like_prose(text[:SAMPLE]):
         return PLAIN_TEXT
     return None
+
+
+def is_office(name: str) -> bool:
+    """Whether a file's text must be extracted, by its name."""
+    return splitext(name)[1].lower() in OFFICE
+
+
+def office_module(name: str) -> ModuleType:
+    """The module that extracts the text of such a file."""
+    return import_module(f"{__name__}.office.{OFFICE[splitext(name)[1].lower()]}")
 
 
 def name_for_language(language: str) -> str | None:

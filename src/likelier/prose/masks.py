@@ -67,6 +67,7 @@ class Guard(NamedTuple):
     only: Container[str] | None = None  # or only for these words
     foreign: bool = False  # the document declares a language other than English
     veto: Veto | None = None  # a second opinion, which is slow and is asked only before writing
+    language: str = ""  # the span is marked as being in this one, and no other model may judge it
 
     def moved(self, by: int) -> "Guard":
         return Guard(self.start + by, self.end + by, *self[2:])

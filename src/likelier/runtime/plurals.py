@@ -8,7 +8,7 @@ def one(noun: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     """A number with its noun, as in "1 file", "2 classes" and "3 files of text"."""
-    noun, of, rest = noun.partition(" of ")
+    noun, of, rest = noun.partition(" of " if " of " in noun else " with")
     return (
         f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}{of}{rest}"
     )

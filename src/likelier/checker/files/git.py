@@ -75,7 +75,7 @@ class Changes:
         if name not in self._former:
             return ()
         with path.open("rb") as file:
-            if file.read(4) in (b"PAR1", b"PK\3\4"):  # Parquet and xlsx have no lines
+            if file.read(4) in (b"PAR1", b"PK\3\4", b"%PDF"):  # these have no lines
                 return None
         bare = "--text", "--unified=0", "--inter-hunk-context=0"
         hunks = _HUNK.findall(self._git(*_DIFF, *bare, self._base, "--", old, name))

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.checker.files.ownership import not_ours
+from likelier.errors import LikelierError
 from likelier.io.decoding import BOM
 from likelier.io.files import STDIN
 from likelier.io.walk import BOILERPLATE, Entry, is_catalogue, is_table
-from likelier.prose import PLAIN_TEXT, ProseReader, choose_reader
+from likelier.prose import PLAIN_TEXT, ProseReader, choose_reader, is_office
 from likelier.prose.masks import Prose, Span
 
 BINARY, TABLE, UNKNOWN = "binary file", "table", "file of unknown type"
+UNREADABLE = "damaged or encrypted document"
 
 HEAD_BYTES = 2**16  # show what a file is, without reading gigabytes of it
 # No person writes source code beyond these.
@@ -40,6 +42,8 @@ def open_file(
     path = entry.path
     if not data and (reason := _skipped_by_name(path, entry.named)):
         return None, reason
+    if is_office(path.name):
+        return _open_office(entry)
     document = (
         Document.read(path, encoding) if entry.named else Document.read(path, size=HEAD_BYTES)
     )
@@ -65,6 +69,26 @@ def triage(document: Document, *, named: bool, data: bool = False) -> ProseReade
     is_messages = reader in (UNKNOWN, BOILERPLATE) and path.suffix.lower() in MESSAGE_SUFFIXES
     is_data = data and (reader == TABLE or is_messages)
     return DATA if is_data and (named or path.stat().st_size <= LARGEST_SOURCE) else reader
+
+
+def _open_office(entry: Entry) -> tuple[Document | None, ProseReader | str]:
+    """One that was only found does not make the run fail."""
+    from likelier.checker.office import OfficeDocument
+    from likelier.prose.office import NoTextError
+
+    if entry.path.name.startswith(("~$", "._")):  # Word's locks, and macOS's metadata
+        return None, BINARY
+    if not entry.named and (reason := not_ours(entry, PLAIN_TEXT, "")):
+        return None, reason
+    try:
+        document = OfficeDocument.open(entry.path)
+    except LikelierError as error:
+        if entry.named:
+            raise
+        if isinstance(error.__cause__, ImportError):
+            return None, "PDF without the pdf extra"
+        return None, "PDF with no text" if isinstance(error, NoTextError) else UNREADABLE
+    return document, document.reader
 
 
 def _skipped_by_name(path: Path, named: bool) -> str | None:

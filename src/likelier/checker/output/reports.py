@@ -52,6 +52,8 @@ def location(review: Review, typo: Typo) -> str:
     """`file:line:column`, which editors and terminals turn into a link. A table has a field."""
     if typo.field is not None:
         return f"{printable(str(review.path))}:{typo.line}: {printable(typo.field)}"
+    if place := _place(review, typo):
+        return f"{printable(str(review.path))}: {place}"
     return f"{printable(str(review.path))}:{typo.line}:{typo.column}"
 
 
@@ -65,9 +67,7 @@ def message(typo: Typo) -> str:
 
 def excerpt(review: Review, typo: Typo) -> str:
     """The typo's line, with the word in colour."""
-    text = review.document.text if review.document else typo.cell
-    before = text[typo.start - min(typo.column - 1, MARGIN) : typo.start].lstrip()
-    after = re.split("[\r\n]", text[typo.end : typo.end + MARGIN])[0].rstrip()
+    before, after = _around(review, typo)
     return f"    {printable(before)}{MARKED}{typo.word}{PLAIN}{printable(after)}"
 
 
@@ -95,7 +95,7 @@ def as_text(reviews: Sequence[Review], colour: bool, explain: bool = False) -> I
             if typo.obstacle and not explain:
                 yield f"    Left to you: {printable(typo.obstacle)}."
         else:
-            yield f"{location(review, typo)}: {message(typo)}"
+            yield f"{location(review, typo)}: {message(typo)}{_quotation(review, typo)}"
         if explain:
             yield from explanations.as_lines(typo)
 
@@ -117,6 +117,7 @@ def as_json(reviews: Sequence[Review]) -> Iterator[str]:
         | ({"obstacle": typo.obstacle} if typo.obstacle else {})
         | ({} if typo.rule == MISSPELLING else {"rule": typo.rule})
         | ({} if typo.field is None else {"field": typo.field})
+        | _place_and_text(review, typo)
         | ({"explanation": explanations.as_record(typo)} if typo.explanation else {})
         for review, typo in _each(reviews)
     ]
@@ -127,7 +128,7 @@ def as_csv(reviews: Sequence[Review]) -> Iterator[str]:
     """A header, and a row for each typo. In a table, `field` is the name of its column."""
     yield "file,line,column,field,word,probability,correction,suggestions,rule"
     for review, typo in _each(reviews):
-        where = str(review.path), typo.line, typo.column, typo.field
+        where = str(review.path), typo.line, typo.column, _place(review, typo) or typo.field
         verdict = round(typo.probability, 4), typo.correction, ", ".join(choices(typo)), typo.rule
         yield csv_line([*where, typo.word, *verdict])
 
@@ -137,9 +138,9 @@ def as_github(reviews: Sequence[Review]) -> Iterator[str]:
     for review, typo in _each(reviews):
         file = re.sub("[%\r\n:,]", lambda match: quote(match[0]), _relative(review.path).as_posix())
         where = f"file={printable(file)},line={typo.line}"
-        if _has_columns(typo):
+        if _has_columns(review, typo):
             where += f",col={typo.column},endColumn={typo.column + len(typo.word)}"
-        yield f"::error {where},title=Spelling::{_full_message(typo).replace('%', '%25')}"
+        yield f"::error {where},title=Spelling::{_full_message(review, typo).replace('%', '%25')}"
 
 
 def as_sarif(reviews: Sequence[Review]) -> Iterator[str]:
@@ -151,39 +152,67 @@ def as_sarif(reviews: Sequence[Review]) -> Iterator[str]:
     run = {
         "tool": {"driver": {"name": "Likelier", "version": version("likelier"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(review.path, typo) for review, typo in _each(reviews)],
+        "results": [_sarif_result(review, typo) for review, typo in _each(reviews)],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     yield json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _sarif_result(path: Path, typo: Typo) -> dict[str, Any]:
-    path = _relative(path)
+def _sarif_result(review: Review, typo: Typo) -> dict[str, Any]:
+    path = _relative(review.path)
     file = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
     region = {"startLine": typo.line}
-    if _has_columns(typo):
+    if _has_columns(review, typo):
         region |= {"startColumn": typo.column, "endColumn": typo.column + len(typo.word)}
     note = f" (left to you: {typo.obstacle})" if typo.obstacle else ""
     result = {
         "ruleId": typo.rule,
         "level": "warning",
-        "message": {"text": _full_message(typo) + note},
+        "message": {"text": _full_message(review, typo) + note},
         "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
     }
-    if typo.correction and _has_columns(typo):
+    if typo.correction and _has_columns(review, typo):
         replacement = {"deletedRegion": region, "insertedContent": {"text": typo.correction}}
         change = {"artifactLocation": file, "replacements": [replacement]}
         return result | {"fixes": [{"artifactChanges": [change]}]}
     return result
 
 
-def _has_columns(typo: Typo) -> bool:
+def _has_columns(review: Review, typo: Typo) -> bool:
     """Whether its column counts the characters of a line of the file."""
-    return typo.field is None and typo.rule != FILE_NAME
+    return typo.field is None and typo.rule != FILE_NAME and not _place(review, typo)
 
 
-def _full_message(typo: Typo) -> str:
-    return message(typo) if typo.field is None else f"{printable(typo.field)}: {message(typo)}"
+def _full_message(review: Review, typo: Typo) -> str:
+    where = _place(review, typo) or typo.field
+    full = message(typo) + _quotation(review, typo)
+    return full if where is None else f"{printable(where)}: {full}"
+
+
+def _place(review: Review, typo: Typo) -> str | None:
+    """Its paragraph or page, in a file that has no lines."""
+    return review.document.place(typo.line) if review.document and typo.rule != FILE_NAME else None
+
+
+def _place_and_text(review: Review, typo: Typo) -> dict[str, str]:
+    if not (place := _place(review, typo)):
+        return {}
+    before, after = _around(review, typo)
+    before = re.sub(r"\A\S* +", "…", before) if typo.column > MARGIN + 1 else before
+    after = re.sub(r" +\S*\Z", "…", after) if len(after) >= MARGIN - 1 else after
+    return {"place": place, "text": before + typo.word + after}
+
+
+def _quotation(review: Review, typo: Typo) -> str:
+    """A paragraph is found by searching for its text."""
+    text = _place_and_text(review, typo).get("text")
+    return f' in "{printable(text)}"' if text else ""
+
+
+def _around(review: Review, typo: Typo) -> tuple[str, str]:
+    text = review.document.text if review.document else typo.cell
+    before = text[typo.start - min(typo.column - 1, MARGIN) : typo.start].lstrip()
+    return before, re.split("[\r\n]", text[typo.end : typo.end + MARGIN])[0].rstrip()
 
 
 def _relative(path: Path) -> Path:
