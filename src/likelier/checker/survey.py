@@ -140,8 +140,10 @@ class Surveyor:
             columns := self.columns or columns_of(path, entry.settings)
         ):
             from likelier.checker.columns.audit import table_typos
+            from likelier.checker.columns.fixer import Spelling
 
-            typos = table_typos(pipeline.corrector, path, columns, encoding, pipeline.explains)
+            checker = Spelling(pipeline.corrector, pipeline.settings)
+            typos = table_typos(checker, path, columns, encoding, pipeline.explains)
             return Review(path, typos=typos), None
         else:
             document, reader = open_file(entry, encoding, data=pipeline.identifiers)

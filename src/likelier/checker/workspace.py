@@ -1,5 +1,6 @@
 """What a front end holds: its options, and through them each file's corrector and pipeline."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -84,11 +85,12 @@ class Workspace:
     def notes(self) -> list[str]:
         """Which other checkers' settings were read, and what was passed over. Each comes once."""
         untold, self._untold = self._untold, []
-        read = [f"{_shown(note[1])} ({note[0]})" for note in untold if isinstance(note, tuple)]
+        read = [f"{note[1]} ({note[0]})" for note in untold if isinstance(note, tuple)]
         if len(read) > FILES_NAMED:
             read[FILES_NAMED:] = [f"and {len(read) - FILES_NAMED} more"]
         line = f"Also read {', '.join(read)}. The setting other-checkers = false turns this off."
-        return [line] * bool(read) + [note for note in untold if isinstance(note, str)]
+        lines = [line] * bool(read) + [note for note in untold if isinstance(note, str)]
+        return [line.replace(f" {Path.cwd().resolve()}{os.sep}", " ") for line in lines]
 
     def review_document(self, document: Document) -> Review:
         """The review of a document that stands in for its file, which need not exist."""
@@ -129,11 +131,6 @@ class Workspace:
         if settings.neural if self.neural is None else self.neural:
             return corrector.with_neural(self.neural_model or _network_of(settings))
         return corrector
-
-
-def _shown(file: Path) -> Path:
-    here = Path.cwd().resolve()
-    return file.relative_to(here) if file.is_relative_to(here) else file
 
 
 def _network_of(settings: Settings) -> str | None:

@@ -128,7 +128,7 @@ def command(
 
 def _list_unused(workspace: Workspace, paths: tuple[Path, ...], form: str) -> int:
     """Returns the exit status."""
-    from likelier.checker.conventions.unused import unused_words
+    from likelier.checker.unused import unused_words
 
     if STDIN in paths:
         raise click.UsageError("--unused-words searches a project. Name a folder, and not -.")

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -91,7 +92,7 @@ def command(
     with recording(destination.log, destination.files(paths)) as log:
         if columns:
             tables = Columns(
-                lambda path: Spelling(workspace.corrector(path)),
+                partial(_checker, workspace),
                 columns,
                 workspace.encoding,
                 tell,
@@ -159,6 +160,11 @@ def _fix_texts(
             _tell_left(sum(doubtful(review.typos) for review in survey.reviews))
         if failures.any:
             sys.exit(2)  # inside the block, so that -o keeps its old file
+
+
+def _checker(workspace: Workspace, path: Path) -> Spelling:
+    pipeline = workspace.pipeline_for(path)
+    return Spelling(pipeline.corrector, pipeline.settings)
 
 
 def _tell_left(words: int) -> None:

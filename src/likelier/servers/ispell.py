@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from likelier.checker.document import Document
@@ -87,7 +88,9 @@ class Speller:
         self.workspace, self.personal, self.encoding = workspace, personal, encoding
         self.reader = reader_for(formatter)
         self.always_right, self.compounds = always_right, compounds
-        self.strict = find_settings(Path.cwd()).strict if strict is None else strict
+        # A client asks about one word at a time, so it could not make a correction of a phrase.
+        self.settings = replace(find_settings(Path.cwd()), corrections=frozenset())
+        self.strict = self.settings.strict if strict is None else strict
         self.terse = self.verbose = False
         letter = "|".join([_LETTER, *map(re.escape, word_characters)])
         self._word = re.compile(rf"(?:{letter})++(?:['’](?:{letter})++)*+")
@@ -149,7 +152,8 @@ class Speller:
         return self._corrector
 
     def _typos(self, document: Document) -> list[Typo]:
-        typos = Pipeline(self.corrector(), strict=self.strict).typos_alone(document, self.reader)
+        pipeline = Pipeline(self.corrector(), strict=self.strict, settings=self.settings)
+        typos = pipeline.typos_alone(document, self.reader)
         return [typo for typo in typos if len(typo.word) > self.always_right]
 
     def _replies(self, text: str, offset: int) -> Iterator[str]:

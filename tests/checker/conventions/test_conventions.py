@@ -74,6 +74,14 @@ def test_corrections_leave_code_and_linked_headings(write, fixed):
     assert fixed(page % "whitelist", "a.md") == page % "allowlist"
 
 
+def test_they_hold_in_the_cells_of_a_table(likelier, write):
+    write("likelier.toml", SETTINGS)
+    write("a.csv", f"id,note\n1,It is on github.\n2,Quote: {TYPO}3,\n4,{TYPO}")
+    expected = f"id,note\n1,It is on GitHub.\n2,Quote: {TYPO}3,\n4,{FIXED}"
+    assert likelier("fix", "a.csv", "--column", "note").stdout == expected
+    assert likelier("check", "a.csv", "--column", "note").stdout.count("->") == 2
+
+
 def test_settings_are_not_reported_for_their_own_keys(likelier, write):
     write("likelier.toml", '[corrections]\n"recieve" = "get"\nseperate = "apart"')
     assert likelier("check", "--identifiers", ".").exit_code == 0

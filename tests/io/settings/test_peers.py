@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from likelier.checker.workspace import Workspace
 from likelier.io.settings import settings_for
+from likelier.servers.ispell import Speller
 
 TEXT = "We met at the resturant.\n\nThis is definately the last version.\n"
 WORDS = '{"words": ["Resturant"]}'
@@ -106,6 +108,11 @@ def test_what_they_exclude_is_skipped(likelier, write, name, settings, left):
     for arguments in (["."], ["--force-exclude", *names]):
         found = json.loads(likelier("check", "--format=json", *arguments).stdout)
         assert sorted({typo["file"] for typo in found}) == left
+
+
+def test_their_words_hold_in_the_ispell_pipe(write):
+    write("cspell.json", WORDS)
+    assert list(Speller(Workspace()).answer("^resturant")) == ["*", ""]
 
 
 def test_their_words_are_never_suggested(likelier, write):

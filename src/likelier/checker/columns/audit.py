@@ -7,12 +7,11 @@ from typing import cast
 from likelier.checker.columns.fixer import Adapted, CheckedCell, ColumnFixer, Spelling, naming
 from likelier.checker.typos import Typo
 from likelier.io.files import opened
-from likelier.spelling import Corrector
 from likelier.tables.rewrite.formats import rewrite_table
 
 
 def table_typos(
-    corrector: Corrector,
+    checker: Spelling,
     path: Path,
     columns: Sequence[str],
     encoding: str | None,
@@ -43,7 +42,7 @@ def table_typos(
             for f in cell.findings
         )
 
-    fixer = ColumnFixer(Spelling(corrector), on_cell=note)
+    fixer = ColumnFixer(checker, on_cell=note)
     with opened(path) as source, naming(path):
         rewrite_table(source, None, columns, fixer, suffix=path.suffix, encoding=encoding)
     return sorted(typos, key=lambda typo: typo.line)

@@ -8,7 +8,9 @@ from itertools import accumulate, compress, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from likelier.checker.conventions import in_cell
 from likelier.errors import LikelierError
+from likelier.io.settings import Settings
 from likelier.spelling import Corrector
 from likelier.spelling.results import Finding, corrected
 from likelier.tables.rewrite import interface
@@ -35,9 +37,11 @@ class Spelling(NamedTuple):
     """Checks each column with a corrector that has adapted to its terms and style."""
 
     corrector: Corrector
+    settings: Settings = Settings()  # for its corrections and exemptions
 
     def start(self, column: str, values: Iterable[Any], threads: int | None) -> ColumnCheck:
-        return Adapted(*self.corrector._adapt_and_check(_sample(values), threads), threads)
+        adapted = self.corrector._adapt_and_check(_sample(values), threads)
+        return Adapted(*adapted, threads, self.settings)
 
 
 class Adapted(NamedTuple):
@@ -46,8 +50,17 @@ class Adapted(NamedTuple):
     corrector: Corrector
     sampled: Findings  # of every value that it adapted to
     threads: int | None
+    settings: Settings
 
     def check(self, values: list[Any]) -> Findings:
+        found, settings = self._misspelled(values), self.settings
+        if not settings.has_conventions:
+            return found
+        texts = filter(None, dict.fromkeys(values)) if settings.corrections else found
+        kept = ((text, in_cell(settings, text, found.get(text, ()))) for text in texts)
+        return {text: findings for text, findings in kept if findings}
+
+    def _misspelled(self, values: list[Any]) -> Findings:
         fresh: list[str] = []
         found = {}
         for value in dict.fromkeys(values):

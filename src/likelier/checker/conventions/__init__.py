@@ -10,9 +10,11 @@ from likelier.checker.document import Document
 from likelier.checker.rules import RuleFinding
 from likelier.checker.typos import MISSPELLING, Typo, normalised
 from likelier.io.settings import Settings
+from likelier.prose.spans import mask_each
 from likelier.spelling import Finding
 
 _OWN = "correction"  # the rule of the user's own, until `applied` has put them in place
+_CELL = Path("a cell")
 
 
 def corrections(settings: Settings, text: str, mask: str) -> list[RuleFinding]:
@@ -31,11 +33,26 @@ def applied(
     around: tuple[str, str] = ("", ""),
 ) -> list[RuleFinding]:
     """The findings that nothing spares. A user's correction displaces any that it overlaps."""
-    if not found:
-        return found
+    return found and _applied(settings, document.path, normalised(document), found, around)
+
+
+def in_cell(settings: Settings, value: str, findings: Iterable[Finding]) -> list[Finding]:
+    """The findings of a table's cell, given those of the model."""
+    found = [(MISSPELLING, finding) for finding in findings]
+    found += corrections(settings, value, mask_each([value])[0])
+    return sorted(finding for _, finding in found and _applied(settings, _CELL, value, found))
+
+
+def _applied(
+    settings: Settings,
+    path: Path,
+    text: str,
+    found: list[RuleFinding],
+    around: tuple[str, str] = ("", ""),
+) -> list[RuleFinding]:
     from likelier.checker.conventions.exemptions import Exemptions
 
-    exempt = Exemptions(settings, document.path, normalised(document), around)
+    exempt = Exemptions(settings, path, text, around)
     own = [finding for rule, finding in found if rule == _OWN]
     taken = {at for finding in own for at in range(finding.start, finding.end)}
     return [(MISSPELLING, finding) for finding in own if not exempt.covers(finding)] + [

@@ -77,6 +77,12 @@ class Settings:
         found = filter(Path.is_file, (above / WORD_FILE for above in upward(folder)))
         return (*self.word_files, *(confined(file, file.parent) for file in found))
 
+    @property
+    def has_conventions(self) -> bool:
+        """Whether they correct or spare anything that a corrector alone would not."""
+        patterns = self.ignore_patterns, self.line_patterns, self.word_patterns, self.name_patterns
+        return any((self.corrections, self.ignored_words, self.ignored_lines, *patterns))
+
     @cached_property
     def lists(self) -> set[Path]:
         """The real paths of the lists that they name, which are not text to check."""
@@ -93,9 +99,10 @@ class Settings:
 
 
 def is_safe_to_write(correction: str) -> bool:
-    """It may come from a stranger, so it must be unable to end a comment, a string or a line."""
+    """It may come from a stranger, so it must not end a comment or a line, or start a formula."""
     signs = re.sub(r"[^\0-\x7f]|[\w .,;:!?()&+#/-]|'(?!')", "", correction)
-    return not signs and correction.isprintable() and len(correction) <= LONGEST_CORRECTION
+    is_plain = not signs and correction.isprintable() and not correction.startswith(("+", "-"))
+    return is_plain and len(correction) <= LONGEST_CORRECTION
 
 
 def upward(folder: Path) -> Iterator[Path]:

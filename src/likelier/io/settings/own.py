@@ -37,7 +37,8 @@ def own_layers(folder: Path, files: Container[str]) -> Iterator[Layer]:
     if not (found := _table_in(folder, files)):
         return
     file, where, table = found
-    values = _values(_validated(table, where), folder) | {"folder": folder}
+    values = _values(_validated(table, where), folder)
+    values["folder"] = folder
     overrides = list[Layer]()
     for number, override in enumerate(table.get("overrides", ()), 1):
         here = f"Override {number} of {where}"

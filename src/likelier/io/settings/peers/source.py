@@ -47,7 +47,9 @@ class Source:
         self.layers.append(Layer(file, values, paths, self.tool, is_list))
 
     def fault(self, file: Path, cause: object) -> None:
-        self.faults.append(f"Passed over some of {self.tool}'s settings in {file}: {cause}")
+        if isinstance(cause, OSError):
+            cause = f"{cause.filename}: {cause.strerror}."
+        self.faults.append(f"Passed over some settings of {self.tool} in {file}: {cause}")
 
     def parsed(self, file: Path, parse: Callable[[Path, bytes], Any], sign: bytes = b"") -> Any:
         """The tables in a file, or None. Without the `sign`, it is none of our business."""
