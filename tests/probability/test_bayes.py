@@ -159,3 +159,11 @@ def test_the_command_explains_bad_input(arguments, cause):
     result = bayes(arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    "prior", ["男=60%，女=40%", "男＝６０％、女＝４０％，", "男=3／5；女=0．4"]
+)
+def test_full_width_punctuation_is_read_as_plain(prior):
+    typed = bayes(f"-p {prior} -l 男=1，女=0.5")
+    assert (typed.exit_code, typed.stdout) == (0, bayes("-p 男=60%,女=40% -l 男=1,女=0.5").stdout)

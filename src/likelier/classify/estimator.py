@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
@@ -15,9 +15,12 @@ from likelier.classify.model import modelfile
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import typed_labels
 from likelier.classify.model.decisions import Costs, check_costs, decide
+from likelier.classify.model.labels import alias_lines, label_aliases
 from likelier.classify.model.settings import MISSING, ClassifierSettings, Options
+from likelier.classify.model.stray_words import naming_stray_words
 from likelier.classify.model.unseen import Unseen, UnseenValueWarning
 from likelier.classify.report.explanation import Evidence, Explanation, explain, rank
+from likelier.classify.report.leakage import leakage_lines
 from likelier.classify.report.telling_words import telling_words
 from likelier.classify.sklearn_api import SklearnMixin
 from likelier.classify.stats.tally import Amounts
@@ -31,6 +34,7 @@ from likelier.classify.train.frames import (
 )
 from likelier.classify.train.training import LocalTables, TrainingRows, train_like
 from likelier.classify.update.buffer import BufferedModel
+from likelier.classify.update.updating import sorted_file_lines
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
 from likelier.runtime.arrays import Floats
@@ -89,11 +93,12 @@ class NaiveBayes(SklearnMixin):
             state = BufferedModel.trained(source, self._options(label, weight))
             # The weights were no column of X, so the command line must not look for one.
             self._state = replace(state, model=_unweighted(state.model))
+            _warn(leakage_lines(state.model))
         else:
             self._state = BufferedModel(
                 _unweighted(_counted(X, y, sample_weight, like._trained())[1])
             )
-        _warn_of_unlabelled(self._state.model)
+        _warn(_label_lines(self._state.model))
         return self
 
     def partial_fit(
@@ -112,14 +117,16 @@ class NaiveBayes(SklearnMixin):
             old = self._trained()
             source, added = _counted(X, y, sample_weight, old)
             state = self._state.add_rows(source, added, retune=retune)
-            _warn_of_unlabelled(added)
+            _warn(_label_lines(added, old))
+            _warn(sorted_file_lines(state.model))
             counts = state.model.counts.with_classes(old.counts.classes)
             settings = replace(state.model.settings, weight=old.settings.weight)
         else:
             state = self.fit(X, y, sample_weight)._state
             settings, counts = state.model.settings, state.model.counts
         for batch in declared:
-            counts = counts.with_classes(batch.labels("y", ()).drop_nulls().to_list())
+            names = batch.labels("y", ()).drop_nulls().to_list()
+            counts = counts.with_classes([*{*names} - label_aliases(names, counts.classes).keys()])
             counts = replace(counts, label_types=counts.label_types | {batch.label_type("y")})
         self._state = replace(state, model=replace(state.model, settings=settings, counts=counts))
         return self
@@ -178,7 +185,12 @@ class NaiveBayes(SklearnMixin):
         >>> model.score(["win", "see"], ["spam", "spam"])
         0.5
         """
-        return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))
+        labels, classes = np.ravel(y), self.classes_
+        if classes.dtype.kind == "U":
+            written = [str(label).strip() for label in labels]
+            aliases = label_aliases(sorted({*written}), classes.tolist())
+            labels = np.array([aliases.get(label, label) for label in written])
+        return float(np.average(self.predict(X) == labels, weights=sample_weight))
 
     def explain(self, X: Any, *, against: Any = None) -> list[Explanation]:
         """Each row's weights of evidence for its class, against the runner-up or a given class.
@@ -188,8 +200,8 @@ class NaiveBayes(SklearnMixin):
         [Evidence(column='text', value='win', weight=1.0986...)]
         """
         model, labels = self._trained(), self._labels()
-        rows = (batch.slice(at, at + 1) for batch in self._batches(X) for at in range(len(batch)))
-        with _warning_of_unseen() as unseen:
+        with self._reading(X) as (batches, unseen):
+            rows = (batch.slice(at, at + 1) for batch in batches for at in range(len(batch)))
             return [explain(model, row, labels, unseen, against) for row in rows]
 
     def rank(self, X: Any) -> dict[str, float]:
@@ -199,8 +211,8 @@ class NaiveBayes(SklearnMixin):
         >>> model.rank({"a": ["x", "z"], "b": ["k", "k"]})  # ln (2/3 ÷ 1/3), and nothing
         {'a': 0.6931..., 'b': 0.0}
         """
-        with _warning_of_unseen() as unseen:
-            return rank(self._trained(), self._batches(X), unseen)
+        with self._reading(X) as (batches, unseen):
+            return rank(self._trained(), batches, unseen)
 
     def telling_words(self, top: int = 10) -> dict[Any, list[Evidence]]:
         """Each class's `top` words, by their weight of evidence for it against all the others.
@@ -296,10 +308,22 @@ class NaiveBayes(SklearnMixin):
 
     def _logs(self, X: Any) -> Floats:
         model = self._trained()
-        with _warning_of_unseen(depth=1) as unseen:
-            parts = [logs for _, logs in model.log_posteriors(self._batches(X), unseen)]
+        with self._reading(X, depth=1) as (batches, unseen):
+            parts = [logs for _, logs in model.log_posteriors(batches, unseen)]
         logs = np.hstack([np.zeros((len(model.counts.classes), 0)), *parts])
         return np.ascontiguousarray(logs[self._order()].T)
+
+    @contextmanager
+    def _reading(self, X: Any, depth: int = 0) -> Iterator[tuple[Iterator[RowBatch], Unseen]]:
+        """The rows of X, and afterwards a warning of what training never saw in them."""
+        if is_dask_collection(X):
+            raise LikelierError("To predict with Dask, use X.map_partitions(model.predict).")
+        settings = self._trained().settings
+        frame = Frame(as_frame(X, settings))
+        with naming_stray_words(frame.batches, settings):
+            yield frame.batches(), (unseen := Unseen())
+        if message := "\n".join(unseen.lines()):
+            warnings.warn(message, UnseenValueWarning, stacklevel=4 + depth)
 
     def _options(self, label: str, weight: str | None) -> Options:
         seed, missing = self.random_state, self.missing
@@ -310,11 +334,6 @@ class NaiveBayes(SklearnMixin):
         marks = (missing,) if isinstance(missing, str) else tuple(map(str, missing or ()))
         kinds = self.kinds or {}
         return Options(label, bool(self.plain), self.alpha, kinds, marks, int(seed or 0), weight)
-
-    def _batches(self, X: Any) -> Iterator[RowBatch]:
-        if is_dask_collection(X):
-            raise LikelierError("To predict with Dask, use X.map_partitions(model.predict).")
-        return Frame(as_frame(X, self._trained().settings)).batches()
 
     def _labels(self) -> list[Any]:
         counts = self._trained().counts
@@ -345,20 +364,21 @@ def _source(
 
 def _counted(X: Any, y: Any, weights: Any, like: Classifier) -> tuple[TrainingRows, Classifier]:
     source, _, weight = _source(X, y, weights, like.settings)
-    return source, train_like(source, replace(like.settings, weight=weight))
+    return source, train_like(source, replace(like.settings, weight=weight), like.counts.classes)
 
 
 def _unweighted(model: Classifier) -> Classifier:
     return replace(model, settings=replace(model.settings, weight=None))
 
 
-def _warn_of_unlabelled(model: Classifier) -> None:
+def _label_lines(model: Classifier, old: Classifier | None = None) -> Iterator[str]:
+    """What to say of the labels that a model has just counted."""
     if left_out := model.counts.unlabelled:
-        warnings.warn(f"Rows left out for having no label: {left_out:,}.", stacklevel=3)
+        yield f"Rows left out for having no label: {left_out:,}."
+    said = old.settings.aliases if old else {}
+    yield from alias_lines({k: v for k, v in model.settings.aliases.items() if k not in said})
 
 
-@contextmanager
-def _warning_of_unseen(depth: int = 0) -> Iterator[Unseen]:
-    yield (unseen := Unseen())
-    if unseen.cells:
-        warnings.warn("\n".join(unseen.lines()), UnseenValueWarning, stacklevel=4 + depth)
+def _warn(lines: Iterable[str]) -> None:
+    if message := "\n".join(lines):
+        warnings.warn(message, stacklevel=3)

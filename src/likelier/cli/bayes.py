@@ -91,7 +91,7 @@ def command(
 def _pairs(texts: Sequence[str], option: str) -> Iterator[tuple[str, Fraction]]:
     for text in texts:
         # A comma ends a pair only before the next name, so a number may be written 1,000.
-        for pair in re.split(r",(?=[^,=]*=)", text.strip(", ")):
+        for pair in re.split(r"[,，、；](?=[^,，、；=]*=)", text.replace("＝", "=").strip(",， ")):
             name, _, number = pair.partition("=")
             if not name.strip() or not number.strip():
                 raise LikelierError(f"{option} takes NAME=NUMBER, like ill=1%, not {pair!r}.")

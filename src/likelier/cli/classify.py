@@ -55,21 +55,25 @@ def train(
 ) -> None:
     """Train a model on one or more tables."""
     from likelier.classify.model import modelfile
+    from likelier.classify.model.labels import alias_lines
     from likelier.classify.report import terminal
+    from likelier.classify.report.leakage import leakage_lines
     from likelier.classify.train import training
 
     shared.check_output(output, data)
     if like:
         shared.refuse_settings(given, "with --like")
-        settings = modelfile.load(like).settings
-        source = _source_like(settings, data, label, scheduler, given)
-        counted_here = training.train_like(source, _as_named(settings, label, given))
-        model = replace(counted_here, settings=settings)
+        like_model = modelfile.load(like)
+        source = _source_like(like_model.settings, data, label, scheduler, given)
+        model = _counted_like(like_model, source, label, given)
+        model = replace(
+            model, settings=replace(like_model.settings, aliases=model.settings.aliases)
+        )
     else:
         options = shared.training_options(label, given)
         model = training.train(shared.source(data, [options.label], scheduler, given), options)
-    for line in terminal.describe(model):
-        print(line, file=sys.stderr)
+    print(*terminal.describe(model), sep="\n", file=sys.stderr)
+    shared.report(alias_lines(model.settings.aliases), () if like else leakage_lines(model))
     shared.report_left_out(model.counts.unlabelled, model.counts.empty)
     _save(lambda: model, output)
 
@@ -81,6 +85,7 @@ def train(
 @click.option("-o", "--output", type=FILE, help="Where to save the model.  [default: MODEL]")
 @click.option("--keep-settings", is_flag=True, help="Only count, so that its shards still merge.")
 @shared.weight_option
+@shared.more_missing_option
 @shared.reading_options
 @shared.scheduler_option
 def update(
@@ -93,28 +98,30 @@ def update(
     **given: Any,
 ) -> None:
     """Add rows to a model. Its settings follow as it grows, and new classes are welcome."""
-    from likelier.classify.model import modelfile
+    from likelier.classify.model.labels import alias_lines
     from likelier.classify.report import terminal
-    from likelier.classify.train import training
     from likelier.classify.update import updating
 
     shared.check_output(output or path, data)
-    settings = modelfile.load(path).settings
+    before = _model(path, given)
+    settings, classes = before.settings, before.counts.classes
     source = _source_like(settings, data, label, scheduler, given)
-    added = training.train_like(source, _as_named(settings, label, given))
+    added = _counted_like(before, source, label, given)
+    del before
+    shared.report(alias_lines(added.settings.aliases))
     shared.report_left_out(added.counts.unlabelled, added.counts.empty)
 
     def updated() -> "Classifier":
         # Another run may have added its rows meanwhile, and even changed the settings.
-        model, new = modelfile.load(path), added
-        if model.settings.difference(settings):
-            named = _as_named(model.settings, label, given)
-            new = replace(added, settings=named, counts=source.count(named))
+        model, new = _model(path, given), added
+        if model.settings.difference(settings) or model.counts.classes != classes:
+            new = _counted_like(model, source, label, given)
         if keep_settings:
             return model.merge(replace(new, settings=model.settings))
         grown = updating.update(model, new, source)
         if grown.settings.difference(model.settings):
             print(*terminal.describe(grown), sep="\n", file=sys.stderr)
+        shared.report(updating.sorted_file_lines(grown))
         return grown
 
     _save(updated, output or path)
@@ -142,6 +149,7 @@ def merge(paths: tuple[Path, ...], output: Path) -> None:
 @click.argument("data", type=INPUT, default="-")
 @click.option("-o", "--output", type=FILE, help="A .csv, .tsv or .xlsx file to write.")
 @shared.cost_option
+@shared.more_missing_option
 @shared.reading_options
 def predict(
     path: Path, data: Path, output: Path | None, costs: dict[str, float], **given: Any
@@ -160,7 +168,7 @@ def predict(
     parts = model.log_posteriors(batches, unseen := Unseen())
     with written(output) as file:
         write_predictions(file, form, table, model.counts.classes, parts, costs)
-    shared.report_unseen(unseen)
+    shared.report(unseen.lines())
 
 
 @command.command()
@@ -177,6 +185,7 @@ def predict(
 @click.option("--top", default=20, type=click.IntRange(min=0), help="Items to list.  [default: 20]")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a row, with every item.")
 @click.option("--plot", type=FILE, help="Draw the network, or a text model's words. Needs no DATA.")
+@shared.more_missing_option
 @shared.reading_options
 def explain(
     path: Path,
@@ -218,7 +227,7 @@ def explain(
                 click.echo(json.dumps(terminal.explanation_record(number, why), ensure_ascii=False))
             else:
                 click.echo("\n".join(terminal.explanation_lines(f"Row {number}", why, top)))
-    shared.report_unseen(unseen)
+    shared.report(unseen.lines())
     if rows and max(rows) > number:
         raise LikelierError(f"{table.name} has {counted(number, 'row')}, not {max(rows)}.")
 
@@ -230,6 +239,7 @@ def explain(
 @click.option("--top", default=10, type=click.IntRange(1, 1000), help="Words.  [default: 10]")
 @click.option("--plot", type=FILE, help="Draw the words here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the columns, or --words, as JSON.")
+@shared.more_missing_option
 @shared.reading_options
 def rank(
     path: Path,
@@ -244,14 +254,13 @@ def rank(
 
     The words need no DATA.
     """
-    from likelier.classify.model import modelfile
     from likelier.classify.model.unseen import Unseen
     from likelier.classify.report import charts, explanation, telling_words, terminal
 
     if plot:
         plot_format(plot)
         shared.check_output(plot, [path, data or path])
-    model, words = modelfile.load(path), words or bool(plot and not data)
+    model, words = _model(path, given), words or bool(plot and not data)
     wanted = words or plot or not as_json
     telling = telling_words.telling_words(model, model.counts.classes, top) if wanted else {}
     if (words or plot) and not any(telling.values()):
@@ -264,7 +273,7 @@ def rank(
         batches = _batches(_table_for(model, data or STDIN, given), "Ranking")
         record = explanation.rank(model, batches, unseen := Unseen())
         tables.insert(0, terminal.ranking_lines(record))
-        shared.report_unseen(unseen)
+        shared.report(unseen.lines())
     if as_json:
         click.echo(json.dumps(terminal.for_json(record), ensure_ascii=False))
     else:
@@ -291,7 +300,7 @@ def evaluate(
     **given: Any,
 ) -> None:
     """Score MODEL on labelled DATA or, given DATA alone, cross-validate."""
-    from likelier.classify.model import decisions
+    from likelier.classify.model import decisions, labels
     from likelier.classify.report import charts, cross_validation, evaluation, terminal
 
     if len(paths) > 2 or (len(paths) == 2 and folds):
@@ -304,7 +313,7 @@ def evaluate(
         table = shared.opener(paths[0], [options.label], given)()
         result = cross_validation.cross_validate(table, options, folds or 5, costs)
     else:
-        shared.refuse_settings(given, "with a MODEL")
+        shared.refuse_settings(given | {"missing": ()}, "with a MODEL")
         if given["weight"]:
             raise click.UsageError("--weight is for training, so it cannot be used with a MODEL.")
         model, table = _model_and_table(paths[0], paths[1], given)
@@ -314,7 +323,7 @@ def evaluate(
     if not result.rows:
         raise LikelierError(f"{table.name} has no rows with a label.")
     shared.report_left_out(result.unlabelled, result.empty if len(paths) == 1 else 0)
-    shared.report_unseen(result.unseen)
+    shared.report(labels.alias_lines(result.aliases), result.leaks, result.unseen.lines())
     if plot:
         charts.plot(result, plot)
     if as_json:
@@ -323,13 +332,15 @@ def evaluate(
         click.echo("\n".join(terminal.evaluation_lines(result)))
 
 
-def _as_named(
-    settings: "ClassifierSettings", label: str | None, given: dict[str, Any]
-) -> "ClassifierSettings":
-    """The settings, with the labels' and weights' columns as these files name them."""
-    return replace(
-        settings, label=label or settings.label, weight=given["weight"] or settings.weight
-    )
+def _counted_like(
+    model: "Classifier", source: "TrainingRows", label: str | None, given: dict[str, Any]
+) -> "Classifier":
+    """The rows under a model's settings, with the labels and weights as these files name them."""
+    from likelier.classify.train.training import train_like
+
+    old = model.settings
+    named = replace(old, label=label or old.label, weight=given["weight"] or old.weight)
+    return train_like(source, named, model.counts.classes)
 
 
 def _source_like(
@@ -346,15 +357,25 @@ def _source_like(
 def _model_and_table(
     path: Path, data: Path, given: dict[str, Any]
 ) -> tuple["Classifier", "TableFile"]:
-    from likelier.classify.model import modelfile
-
-    model = modelfile.load(path)
+    model = _model(path, given)
     return model, _table_for(model, data, given)
 
 
+def _model(path: Path, given: dict[str, Any]) -> "Classifier":
+    """A saved model, which also reads the marks of --missing as missing."""
+    from likelier.classify.model import modelfile
+
+    model = modelfile.load(path)
+    marks = (*model.settings.missing, *(mark.strip() for mark in given["missing"]))
+    return replace(model, settings=replace(model.settings, missing=(*dict.fromkeys(marks),)))
+
+
 def _table_for(model: "Classifier", data: Path, given: dict[str, Any]) -> "TableFile":
+    from likelier.classify.model.stray_words import naming_stray_words
+
     wanted = [column.name for column in model.settings.used]
     table = shared.opener(data, wanted, given)()
+    click.get_current_context().with_resource(naming_stray_words(table.batches, model.settings))
     names = ColumnNames(table.columns, table.name)
     for name in wanted:
         names.find(name)

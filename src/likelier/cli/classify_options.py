@@ -2,8 +2,9 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,7 +17,6 @@ from likelier.runtime.plurals import counted
 
 if TYPE_CHECKING:
     from likelier.classify.model.settings import Options
-    from likelier.classify.model.unseen import Unseen
     from likelier.classify.train.training import TrainingRows
     from likelier.tables.read.opening import TableFile
 
@@ -24,7 +24,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 INPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 READING = ("encoding", "decimal", "sheet")
-SETTINGS = ("plain", "alpha", "kind", "missing", "seed")
+SETTINGS = ("plain", "alpha", "columns", "kind", "missing", "seed")
 
 
 def _all(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -44,6 +44,7 @@ reading_options = _all(
 settings_options = _all(
     click.option("--plain", is_flag=True, help="The textbook model: no tuning or calibration."),
     click.option("--alpha", type=float, help="The smoothing.  [default: tuned; 1 if --plain]"),
+    click.option("--columns", multiple=True, metavar="A,B", help="Use only these columns."),
     click.option(
         "--kind",
         multiple=True,
@@ -60,6 +61,12 @@ settings_options = _all(
     ),
     click.option("--seed", type=int, help="The seed of the sample and folds.  [default: 0]"),
 )
+more_missing_option = click.option(
+    "--missing",
+    multiple=True,
+    metavar="TEXT",
+    help="What marks a missing cell, besides the model's marks. Repeatable.",
+)
 weight_option = click.option(
     "--weight", metavar="COLUMN", help="The column that says how much each training row counts."
 )
@@ -70,7 +77,7 @@ def _costs(
 ) -> dict[str, float]:
     costs = {}
     for pair in pairs:
-        name, equals, number = pair.rpartition("=")
+        name, equals, number = pair.replace("＝", "=").rpartition("=")
         try:
             costs[name] = float(number if equals else "")
         except ValueError:
@@ -101,12 +108,14 @@ def training_options(label: str | None, given: dict[str, Any]) -> "Options":
         raise click.UsageError("Name the column to predict with --label.")
     kinds = {}
     for pair in given["kind"]:
-        name, equals, kinds[name] = pair.rpartition("=")
+        name, equals, kinds[name] = pair.replace("＝", "=").rpartition("=")
         if not equals:
             raise click.UsageError(f"--kind takes COLUMN=KIND, such as age=numeric, not {pair!r}.")
     missing = tuple(mark.strip() for mark in given["missing"]) or MISSING
     seed, weight = given["seed"] or 0, given["weight"]
-    return Options(label, given["plain"], given["alpha"], kinds, missing, seed, weight)
+    return Options(
+        label, given["plain"], given["alpha"], kinds, missing, seed, weight, given["columns"]
+    )
 
 
 def refuse_settings(given: dict[str, Any], reason: str) -> None:
@@ -171,7 +180,7 @@ def report_left_out(unlabelled: int, empty: int) -> None:
         tell(f"Skipped {counted(empty, 'empty row')}.")
 
 
-def report_unseen(unseen: "Unseen") -> None:
-    """Say which columns had values that training never saw."""
-    for line in unseen.lines():
+def report(*remarks: Iterable[str]) -> None:
+    """Say each of these lines on standard error."""
+    for line in chain(*remarks):
         tell(line)

@@ -19,13 +19,14 @@ _NUMERAL = r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)*|(?=\.\d))(?:\.\d*)?"
 _POWER = re.compile(
     rf"([+-]?)({_NUMERAL})(?:e([+-]?\d+))?(?:\s*(?:\^|\*\*)\s*([+-]?\d+))?", re.IGNORECASE
 )
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as Chinese is typed
 
 
 def parse(text: str) -> Fraction:
     """The exact value of 0.01, 1%, 1/100, 1e9, 2^64, 1/2^64 or 1,000,000."""
     if len(text) > MAX_DIGITS:
         raise LikelierError(f"A number may have at most {MAX_DIGITS:,} digits.")
-    body = text.strip()
+    body = text.translate(_FULL_WIDTH).strip()
     top, slash, bottom = body.removesuffix("%").partition("/")
     try:
         value = _power(top, text) / (_power(bottom, text) if slash else 1)

@@ -34,8 +34,9 @@ class Numeric(Column):
 
     unit: str = ""  # such as "kg" or "min", if cells name one
 
-    def read(self, batch: RowBatch, missing: Sequence[str]) -> pl.Series:
-        return batch.numbers(self.name, missing, unit=self.unit)
+    def read(self, batch: RowBatch, missing: Sequence[str], *, strict: bool = True) -> pl.Series:
+        numbers = batch.numbers(self.name, missing, unit=self.unit, strict=strict)
+        return numbers if strict else numbers.fill_nan(None)
 
     def shown(self, cell: str | float | None, written: str | None) -> str:
         bare = cell is not None and not self.unit and not set(written or "") & set("<>≤≥")

@@ -10,12 +10,15 @@ import polars as pl
 from likelier.classify.columns.categorical import Categorical
 from likelier.classify.columns.category_matching import CategoryMatcher
 from likelier.classify.columns.column import Column
+from likelier.classify.columns.numeric import Gaussian
 from likelier.classify.model.counts import EventCounts
+from likelier.classify.model.labels import label_aliases
 from likelier.classify.model.settings import ClassifierSettings
 from likelier.classify.model.tuning_stats import TuningStats
 from likelier.classify.model.unseen import Unseen
 from likelier.classify.stats.factors import Factor
 from likelier.classify.stats.likelihoods import Likelihood, log_prior
+from likelier.classify.stats.moments import normals
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import Floats, log_softmax
 from likelier.runtime.threads import in_threads
@@ -49,6 +52,8 @@ class Classifier:
         cells = {}
         for column in self.settings.used:
             cells[column.name] = column.read(batch, self.settings.missing)
+            if empty := cells[column.name].null_count():
+                unseen.note_missing(column.name, empty, self._missing_shares[column.name])
             if isinstance(column, Categorical):
                 cells[column.name] = self._matched(column, cells[column.name], batch, unseen)
         return cells
@@ -117,6 +122,18 @@ class Classifier:
             unseen.update(noted)
             yield part, logs
 
+    def filled_rows(self, column: Column) -> Floats | None:
+        """Each class's rows that had a cell in this column. Counts of words alone do not say."""
+        tallies, rows = self.counts.tallies, self.counts.class_rows
+        if tally := tallies.get((column.name, "presence")):
+            return np.asarray(rows - tally.dense(np.zeros(1, dtype=np.int64), len(rows))[:, 0])
+        if column.group == "text":
+            return None if self.settings.plain else rows.astype(np.float64)
+        tally = tallies[column.name, "value"]
+        if isinstance(column, Gaussian):
+            return np.array([normal.n for normal in normals(tally, len(rows))[0]], dtype=np.float64)
+        return tally.totals(len(rows))[:, 0]
+
     def merge(self, other: "Classifier", names: str = "The models") -> "Classifier":
         """The model of both models' rows."""
         if reason := self.settings.difference(other.settings):
@@ -124,13 +141,20 @@ class Classifier:
                 f"{names} cannot be merged, as their settings differ: {reason}. Train one like "
                 "the other (--like MODEL, or like=model in Python)."
             )
+        for label, name in label_aliases(other.counts.classes, self.counts.classes).items():
+            if name not in other.counts.classes:
+                raise LikelierError(
+                    f"{names} cannot be merged, as one spells a class {name!r} and the other "
+                    f"{label!r}. Train one like the other (--like MODEL, or like=model in Python)."
+                )
         chosen_for = max(self.settings.chosen_for, other.settings.chosen_for)
         # Two shards' tuning statistics may overlap, so keep those with more rows.
         stats = [each for each in (self.stats, other.stats) if each]
         longer = max(
             stats, key=lambda each: (each.counts.rows, each.linear_term.tobytes()), default=None
         )
-        settings = replace(self.settings, chosen_for=chosen_for)
+        aliases = {**self.settings.aliases, **other.settings.aliases}
+        settings = replace(self.settings, chosen_for=chosen_for, aliases=aliases)
         return Classifier(settings, self.counts + other.counts, longer)
 
     def _matched(
@@ -147,6 +171,15 @@ class Classifier:
         for outcome, words in ((NEAREST, [*near]), (NO_EVIDENCE, [*{*rest} - {*near}])):
             unseen.note(column.name, outcome, written.filter(cells.is_in(words)))
         return cells.replace(same | near)
+
+    @cached_property
+    def _missing_shares(self) -> dict[str, float]:
+        """Of each column in training, or 1 if that is not known."""
+        filled = {column.name: self.filled_rows(column) for column in self.settings.used}
+        return {
+            name: 1.0 if rows is None else max(1 - rows.sum() / self.counts.class_rows.sum(), 0)
+            for name, rows in filled.items()
+        }
 
     @cached_property
     def _matchers(self) -> dict[str, CategoryMatcher]:

@@ -108,7 +108,7 @@ def check_classes(number: int) -> None:
 
 def count_batch(batch: RowBatch, settings: ClassifierSettings) -> EventCounts:
     """Count one batch's labelled rows."""
-    labels = batch.labels(settings.label, settings.missing)
+    labels = settings.labels(batch)
     kept = counted_rows(batch, labels, settings.weight)
     classes, names = factorise(labels.filter(kept))
     check_classes(len(names))

@@ -77,6 +77,7 @@ def _contents(model: Classifier) -> tuple[dict[str, Any], dict[str, Any]]:
             "shrinkage": stats.inherited_shrinkage,
         }
     about = asdict(model.settings) | about
+    del about["aliases"]
     if about["shrinkage"] == 1:  # the default, so a file without it is saved again unchanged
         del about["shrinkage"]
     return about, arrays

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 
+import polars as pl
+
 from likelier.classify.columns.column import Column
 from likelier.classify.columns.families import Family
 from likelier.classify.stats.factors import Factor, Key
 from likelier.errors import LikelierError
 from likelier.tables.names import column_key
+from likelier.tables.read.batches import RowBatch
 
 MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 MAX_ALPHA = 1e12
@@ -43,6 +46,12 @@ class ClassifierSettings:
     unit: float = 1.0  # the weight of an average row, by which pseudo-counts are scaled
     weight: str | None = None  # the column of rows' weights
     shrinkage: float = 1.0  # what the weights were multiplied by: under 1 if they may be chance
+    aliases: Mapping[str, str] = field(default_factory=dict)  # label to class; never saved
+
+    def labels(self, batch: RowBatch) -> pl.Series:
+        """Each row's class, or null."""
+        labels = batch.labels(self.label, self.missing)
+        return labels.replace(dict(self.aliases)) if self.aliases else labels
 
     @cached_property
     def used(self) -> list[Column]:
@@ -131,6 +140,8 @@ class Options:
     missing: tuple[str, ...] = MISSING
     seed: int = 0
     weight: str | None = None
+    columns: tuple[str, ...] = ()  # the only ones to use; each may be a list, with commas
+    aliases: Mapping[str, str] = field(default_factory=dict)  # of labels, as far as they are known
 
     def __post_init__(self) -> None:
         alpha: object = self.alpha

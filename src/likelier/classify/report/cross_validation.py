@@ -1,14 +1,20 @@
 """Scoring a table's rows by models that were trained on its other rows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from likelier.classify.model.counts import check_classes
 from likelier.classify.model.decisions import Costs, check_costs
+from likelier.classify.model.labels import label_aliases
 from likelier.classify.model.settings import Options
+from likelier.classify.model.stray_words import naming_stray_words
 from likelier.classify.report.evaluation import Evaluation
+from likelier.classify.report.leakage import leakage_lines
+from likelier.classify.train.kind_inference import initial_settings
+from likelier.classify.train.sampling import draw
 from likelier.classify.train.training import LocalTables, train
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import factorise, scramble
@@ -37,7 +43,8 @@ class Fold:
     def batches(self) -> Iterator[RowBatch]:
         assigned: dict[str | None, int] = {}
         for batch in self.table.batches():
-            class_ids, names = factorise(batch.labels(self.options.label, self.options.missing))
+            labels = batch.labels(self.options.label, self.options.missing)
+            class_ids, names = factorise(labels.replace(dict(self.options.aliases)))
             check_classes(len(names))
             positions = np.zeros(len(batch), dtype=np.int64)
             for class_id, name in enumerate([None, *names], -1):
@@ -53,18 +60,21 @@ class Fold:
 
 def cross_validate(table: Table, options: Options, folds: int, costs: Costs) -> Evaluation:
     """Train, with all its tuning, on all folds but one, and score that one; and so for each."""
-    evaluation = Evaluation(costs)
-    rows, classes = 0, set[str]()
+    labels = Counter[str]()
     for batch in table.batches():
-        labels = batch.labels(options.label, options.missing).drop_nulls()
-        rows, classes = rows + len(labels), classes | set(labels.unique())
-        check_classes(len(classes))
-    check_costs(costs, sorted(classes))
+        labels.update(batch.labels(options.label, options.missing).drop_nulls())
+        check_classes(len(labels))
+    rows, aliases = labels.total(), label_aliases(label for label, _ in labels.most_common())
+    evaluation, options = Evaluation(costs, aliases=aliases), replace(options, aliases=aliases)
+    check_costs(costs, sorted(labels.keys() - aliases))
     if rows < folds:
         raise LikelierError(f"{table.name} has {rows} labelled rows: too few for {folds} folds.")
-    with progress("Cross-validating", folds) as advance:
+    whole = initial_settings(table.columns, draw(table.batches(), options), options)
+    with naming_stray_words(table.batches, whole), progress("Cross-validating", folds) as advance:
         for number in range(folds):
-            model = train(LocalTables([Fold(table, options, number, folds, inside=False)]), options)
+            rest = Fold(table, options, number, folds, inside=False)
+            model = train(LocalTables([rest]), options)
+            evaluation.leaks = evaluation.leaks or [*leakage_lines(model)]
             evaluation.empty = 0  # every pass meets all of them
             held_out = Fold(table, options, number, folds, inside=True)
             evaluation.add(model, held_out.batches(), options.label)

@@ -11,6 +11,7 @@ import numpy as np
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import check_classes
 from likelier.classify.model.decisions import Costs, decide
+from likelier.classify.model.labels import label_aliases
 from likelier.classify.model.unseen import Unseen
 from likelier.classify.report.ranking_metrics import RankingMetrics, ScoredRows
 from likelier.runtime.arrays import Floats, Ints
@@ -43,6 +44,8 @@ class Evaluation:
     empty: int = 0
     scores: ScoredRows = field(default_factory=ScoredRows)
     unseen: Unseen = field(default_factory=Unseen)
+    aliases: dict[str, str] = field(default_factory=dict)  # labels that spell a class otherwise
+    leaks: list[str] = field(default_factory=list)  # what training said of suspect columns
 
     def add(self, model: Classifier, batches: Iterable[RowBatch], label: str) -> None:
         """Score the labelled rows of some batches."""
@@ -54,6 +57,8 @@ class Evaluation:
             self.empty += batch.empty
             for part, logs in model.log_posteriors([labelled], self.unseen):
                 labels = part.labels(label, missing).to_list()
+                self.aliases |= label_aliases(sorted({*labels} - self.aliases.keys()), names)
+                labels = [self.aliases.get(each, each) for each in labels]
                 actual, best = np.array([class_id.get(x, -1) for x in labels]), logs.argmax(axis=0)
                 truth = np.where(actual < 0, MIN_LOG, logs[actual, np.arange(len(part))])
                 self.loss -= float(np.maximum(truth, MIN_LOG).sum())

@@ -46,11 +46,6 @@ def describe(model: Classifier) -> Iterator[str]:
         yield f"Tuned and calibrated on {held_out}."
     elif not settings.plain:
         yield "There are too few rows or classes to tune on, so probabilities are not calibrated."
-    if model.stats and model.stats.stopped_classes:
-        yield (
-            "A class has stopped coming, as in a file sorted by class. "
-            "Training on all the rows at once may do much better."
-        )
 
 
 def explanation_lines(title: str, explanation: Explanation, top: int) -> Iterator[str]:

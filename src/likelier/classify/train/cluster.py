@@ -10,6 +10,7 @@ from dask.delayed import delayed
 
 from likelier.classify.model.counts import EventCounts, count_batch, total
 from likelier.classify.model.settings import ClassifierSettings, Options
+from likelier.classify.model.stray_words import naming_stray_words
 from likelier.classify.train.frames import labelled
 from likelier.classify.train.sampling import Sample, combine, draw
 from likelier.errors import LikelierError
@@ -60,7 +61,8 @@ def sample_partition(table: Table, start: int, options: Options) -> Sample:
 
 
 def count_partition(table: Table, settings: ClassifierSettings) -> EventCounts:
-    return total(count_batch(batch, settings) for batch in table.batches())
+    with naming_stray_words(table.batches, settings):
+        return total(count_batch(batch, settings) for batch in table.batches())
 
 
 def divide_table(table: TableFile) -> Sequence[Any]:

@@ -44,8 +44,7 @@ class HeldOut:
     @cached_property
     def classes(self) -> Ints:
         """Of the whole sample."""
-        settings, names = self.settings, self.counts.classes
-        labels = self.sample.read(lambda batch: batch.labels(settings.label, settings.missing))
+        labels, names = self.sample.read(self.settings.labels), self.counts.classes
         indices = labels.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int64)
         classes = indices.fill_null(len(names)).to_numpy()
         drawn = np.bincount(classes, self.weights, len(names) + 1)

@@ -19,7 +19,7 @@ from likelier.classify.train.frames import LONE_COLUMN
 from likelier.classify.train.sampling import Sample
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import Floats
-from likelier.tables.names import ColumnNames
+from likelier.tables.names import ColumnNames, column_key
 from likelier.tables.read.batches import RowBatch
 from likelier.tables.read.units import likely_units
 
@@ -46,9 +46,12 @@ def initial_settings(names: Sequence[str], sample: Sample, options: Options) -> 
     if weight == label:
         raise LikelierError(f"Column {label!r} cannot be both the label and the weight.")
     features = [name for name in names if name not in (label, weight)]
+    given = _given_kinds(features, label, options)
+    if options.columns:
+        chosen = {find(name) for each in options.columns for name in _listed(each, names)}
+        features = [name for name in features if name in chosen]
     if not features:
         raise LikelierError(f"There is no column to learn from but the label, {label!r}.")
-    given = _given_kinds(features, label, options)
     if label not in given:
         _refuse_continuous(label, sample, options)
     columns = [
@@ -71,6 +74,7 @@ def initial_settings(names: Sequence[str], sample: Sample, options: Options) -> 
         sampled=0 if options.plain else len(sample),
         fixed_alpha=options.alpha is not None and not options.plain,
         weight=weight,
+        aliases=options.aliases,
     )
 
 
@@ -110,7 +114,10 @@ def prepared(column: Column, sample: Sample, options: Options) -> Column:
     """A column with its factors, and whatever else it needs in order to count."""
     if not column.views:
         return column
-    cells = sample.read(partial(column.read, missing=options.missing))
+    read = partial(column.read, missing=options.missing)
+    if isinstance(column, Numeric):  # counting names any words among them, from all the rows
+        read = partial(column.read, missing=options.missing, strict=False)
+    cells = sample.read(read)
     views = column.views[:1] if options.plain else column.views + ("presence",) * cells.has_nulls()
     alpha = 1.0 if options.alpha is None else float(options.alpha)
     # Tuning never meets a zero probability. It gives the weights, too.
@@ -119,6 +126,13 @@ def prepared(column: Column, sample: Sample, options: Options) -> Column:
         for view in views
     ]
     return replace(column.fitted(cells, plain=options.plain), factors=tuple(factors))
+
+
+def _listed(text: str, names: Sequence[str]) -> list[str]:
+    """The names between commas, unless the whole is a column's name."""
+    if column_key(text) in map(column_key, names):
+        return [text]
+    return [name for name in re.split("[,，、]", text) if name.strip()] or [text]
 
 
 def _given_kinds(features: list[str], label: str, options: Options) -> dict[str, type[Column]]:

@@ -7,7 +7,9 @@ from typing import Protocol
 
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.model.counts import EventCounts, count_batch, total
+from likelier.classify.model.labels import label_aliases
 from likelier.classify.model.settings import ClassifierSettings, Options
+from likelier.classify.model.stray_words import naming_stray_words
 from likelier.classify.train.kind_inference import initial_settings
 from likelier.classify.train.sampling import Sample, draw
 from likelier.classify.train.tuning import tune
@@ -48,7 +50,8 @@ class LocalTables:
 
     def count(self, settings: ClassifierSettings) -> EventCounts:
         count = partial(count_batch, settings=settings)
-        return total(in_threads(count, self.batches("Counting"), THREADS))
+        with naming_stray_words(partial(self.batches, "Checking"), settings):
+            return total(in_threads(count, self.batches("Counting"), THREADS))
 
     def batches(self, doing: str) -> Iterator[RowBatch]:
         """Every table's batches, with progress."""
@@ -85,10 +88,19 @@ def counted(settings: ClassifierSettings, source: TrainingRows, sample: Sample) 
     return total(count_batch(batch, settings) for batch in sample.batches)
 
 
-def train_like(source: TrainingRows, settings: ClassifierSettings) -> Classifier:
-    """A model of these rows alone, which can be merged with others that have these settings."""
+def train_like(
+    source: TrainingRows, settings: ClassifierSettings, classes: Sequence[str] = ()
+) -> Classifier:
+    """A model of these rows alone, which can be merged with others that have these settings.
+
+    A class is spelt as in `classes`, or else as most of its rows spell it.
+    """
     counts = source.count(settings)
     _require_rows(source, len(counts.classes), counts.unlabelled, settings.weight)
+    commonest = (counts.classes[at] for at in (-counts.class_rows).argsort(kind="stable"))
+    if aliases := label_aliases(commonest, classes):
+        earlier = {label: aliases.get(name, name) for label, name in settings.aliases.items()}
+        counts = source.count(settings := replace(settings, aliases=earlier | aliases))
     return Classifier(settings, counts)
 
 

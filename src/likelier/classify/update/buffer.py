@@ -57,9 +57,10 @@ class BufferedModel:
         if needs_retuning(merged):
             rows, pending = LocalTables(recent), ()
             if base:
-                merged = update(base, train_like(rows, replace(base.settings, weight=weight)), rows)
+                settings = replace(base.settings, weight=weight, aliases=merged.settings.aliases)
+                merged = update(base, train_like(rows, settings, merged.counts.classes), rows)
             elif self.options:
-                merged = train(rows, self.options)
+                merged = train(rows, replace(self.options, aliases=merged.settings.aliases))
         grown = BufferedModel(merged, base, self.options, recent, pending, weight)
         return grown if _fits_in_sample(recent) else BufferedModel(grown.flushed())
 

@@ -4,6 +4,7 @@ A model holds no rows. So the new rows are scored by the counts of all the other
 added to its tuning statistics, and as it grows the settings are chosen again from those.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from likelier.classify.model.classifier import Classifier
@@ -34,7 +35,7 @@ def needs_retuning(model: Classifier) -> bool:
 
 def update(model: Classifier, added: Classifier, source: TrainingRows) -> Classifier:
     """The model with the rows of `source`, which `added` has counted under its settings."""
-    old = model.settings
+    old = replace(model.settings, aliases=added.settings.aliases)
     named = replace(old, label=added.settings.label, weight=added.settings.weight)
     model = replace(model, settings=named)
     grown = model.merge(added)
@@ -45,6 +46,15 @@ def update(model: Classifier, added: Classifier, source: TrainingRows) -> Classi
         grown = accumulate_loss(grown, source)
     kept = replace(grown.settings, label=old.label, weight=old.weight, chosen_for=old.chosen_for)
     return replace(grown, settings=kept)
+
+
+def sorted_file_lines(model: Classifier) -> Iterator[str]:
+    """A warning, if updates have come class by class."""
+    if model.stats and model.stats.stopped_classes:
+        yield (
+            "A class has stopped coming, as in a file sorted by class. "
+            "Training on all the rows at once may do much better."
+        )
 
 
 def accumulate_loss(model: Classifier, source: TrainingRows) -> Classifier:

@@ -40,6 +40,10 @@ def batch_bytes(n_columns: int) -> int:
     return min(max(BATCH_BYTES, BYTES_PER_COLUMN * n_columns), 10 * BATCH_BYTES)
 
 
+class NotANumber(LikelierError):
+    """A cell in a column of numbers holds something else."""
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where rows came from, and how numbers are written there."""
@@ -128,7 +132,7 @@ class RowBatch:
         """Each cell's index, or -1, among strings that stay the same however a table is saved."""
         indices, distinct = factorise(as_strings(self._cells(name)))
         comma = self._notation(name).point == ","
-        tidy = [_category(cell.strip(), missing, comma) for cell in distinct]
+        tidy = [category(cell.strip(), missing, comma) for cell in distinct]
         return indices, pl.Series(tidy, dtype=pl.String)
 
     def has_numeric_type(self, name: str) -> bool:
@@ -182,16 +186,15 @@ class RowBatch:
                 number = in_unit(cell, unit, partial(parse_number, notation=notation))
             if number is not None or not strict:
                 return math.nan if number is None else number
-            fault = (
-                f"is not a number{unit and f' ({unit})'}. Correct it, or train with it marked as "
-                "missing (--missing) or with the column as categorical (--kind)"
-            )
+            error: type[LikelierError] = NotANumber
+            fault = f"is not a number{unit and f' ({unit})'}"
         except Ambiguous:
             if not strict:
                 return 0.0  # it is a number, which is all that is asked
+            error = LikelierError
             fault = "could have a decimal or a thousands mark. Name the decimal one with --decimal"
         location = self.location(int((cells == cell).arg_true()[0]))
-        raise LikelierError(f"{location}: {cell[:60]!r} in column {cells.name!r} {fault}.")
+        raise error(f"{location}: {cell[:60]!r} in column {cells.name!r} {fault}.")
 
     def _cells(self, name: str) -> pl.Series:
         return self.frame.get_column(self.origin.names.find(name))
@@ -245,7 +248,8 @@ def _numeric_marks(missing: tuple[str, ...]) -> list[float]:
     return pl.Series(missing, dtype=pl.String).cast(pl.Float64, strict=False).drop_nulls().to_list()
 
 
-def _category(cell: str, missing: Collection[str], decimal_comma: bool) -> str | None:
+def category(cell: str, missing: Collection[str] = (), decimal_comma: bool = False) -> str | None:
+    """What all spellings of a stripped cell share, or None if it is missing."""
     if not cell or cell in missing:
         return None
     cell = " ".join(unicodedata.normalize("NFKC", cell).split())
