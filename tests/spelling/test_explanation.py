@@ -59,3 +59,11 @@ def test_the_table_names_the_readings_and_the_decision(likelier):
 def test_suggest_explains_several_words_in_context(likelier):
     shown = likelier("suggest", "--explain", "She is taller then me.").stdout
     assert "then (as typed)" in shown and "unknown word" not in shown
+
+
+@pytest.mark.parametrize("arguments", [["a.md"], ["a.csv", "--column", "note"]])
+def test_a_correction_from_the_settings_gets_no_numbers(likelier, write, arguments):
+    write("likelier.toml", 'corrections = { watre = "wine" }')
+    write(arguments[0], "note\nA glass of watre.\n")
+    shown = likelier("check", "--explain", *arguments).stdout
+    assert "wine" in shown and "in the settings" in shown and "water" not in shown

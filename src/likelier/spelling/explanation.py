@@ -48,13 +48,24 @@ class Explanation(NamedTuple):
 def explanations(
     findings: Iterable[Finding], places: Iterable[Place], confidence: float
 ) -> list[Explanation]:
-    """Explain findings by the places that were judged for them, at this confidence."""
+    """Explain findings by the places that were judged for them, at this confidence.
+
+    One that a place did not decide, such as a user's own correction, is left out.
+    """
     judged = {(place.start, place.end): place for place in places}
     return [
         _explanation(finding, place, confidence)
         for finding in findings
         if (place := judged.get((finding.start, finding.end)))
+        and finding.suggestions[:1] == [_best(place)]
     ]
+
+
+def _best(place: Place) -> Suggestion:
+    offers = map(
+        Suggestion, (reading.word for reading in place.readings[1:]), place.posteriors()[1:]
+    )
+    return max(offers, key=lambda offer: offer.probability)
 
 
 def _explanation(finding: Finding, place: Place, confidence: float) -> Explanation:

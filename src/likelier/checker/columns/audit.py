@@ -23,7 +23,7 @@ def table_typos(
     def note(cell: CheckedCell) -> None:
         adapted = cast(Adapted, fixer.checks[cell.column]).corrector
         why = adapted.explain_text(cell.value) if explains else []
-        explained = {explanation.start: explanation for explanation in why}
+        explained = {(found.start, *found.suggestions[:1]): found for found in why}
         typos.extend(
             Typo(
                 f.start,
@@ -37,7 +37,7 @@ def table_typos(
                 cell.obstacle if f.correction else None,
                 field=cell.column,
                 cell=cell.value,
-                explanation=explained.get(f.start),
+                explanation=explained.get((f.start, *f.suggestions[:1])),
             )
             for f in cell.findings
         )

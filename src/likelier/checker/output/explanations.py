@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from likelier.checker.typos import Typo
+from likelier.checker.typos import MISSPELLING, Typo
 from likelier.runtime.escapes import printable
 from likelier.spelling.explanation import Explanation, Factors
 
@@ -16,6 +16,8 @@ def as_lines(typo: Typo) -> Iterator[str]:
     """The lines that follow a typo's own."""
     if typo.explanation:
         lines = list(table(typo.explanation))
+    elif typo.rule == MISSPELLING:
+        lines = ["It is among the corrections in the settings."]
     else:
         lines = [
             f"The rule {typo.rule} found it, with a probability of {percent(typo.probability)}."

@@ -1,0 +1,1 @@
+"""`likelier serve`: a local page, its JSON calls, and LanguageTool's API."""
