@@ -15,6 +15,7 @@ WORDS = '{"words": ["Resturant"]}'
 DEFINED = '"dictionaryDefinitions": [{"name": "ours", "path": "./lists/ours.txt"}]'
 SPARING = [
     {".codespellrc": "[codespell]\nignore-words-list = foo,\n  resturant\nquiet-level = 3\n"},
+    {".codespellrc": '[codespell]\rignore-words-list = "foo, resturant"  # ours\r'},
     {"setup.cfg": "\ufeff[flake8]\r\nx = 1%\r\n[codespell]\r\nignore-words-list: resturant\r\n"},
     {"pyproject.toml": '[tool.codespell]\nignore-words-list = ["foo", "resturant"]\ncount = true'},
     {".codespellrc": "[codespell]\nignore-words = a.txt, b", "a.txt": "x", "b": "resturant \r\n"},

@@ -25,6 +25,7 @@ class Exemptions:
         self._settings, self._path = settings, path
         self._offset, self._text = len(around[0]), text.join(around)
         self._lines_searched = set[int]()
+        self._matched: dict[tuple[tuple[str, ...], str], bool] = {}
 
     def spares(self, finding: Finding) -> bool:
         """Whether anything spares a finding of the model's."""
@@ -65,8 +66,10 @@ class Exemptions:
         own = (layer for layer in self._settings.layers if layer.file == path)
         return ["\n".join(layer.values.get("corrections", ())) for layer in own]
 
-    def _any_matches(self, patterns: Iterable[str], word: str) -> bool:
-        return any(next(self._matcher.spans(pattern, word), None) for pattern in patterns)
+    def _any_matches(self, patterns: tuple[str, ...], word: str) -> bool:
+        if (key := (patterns, word)) not in self._matched:
+            self._matched[key] = any(next(self._matcher.spans(p, word), None) for p in patterns)
+        return self._matched[key]
 
     def _forms(self, finding: Finding) -> Iterator[str]:
         """The ways in which a list may hold it: as a word, or by the name that it is part of."""

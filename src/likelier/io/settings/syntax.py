@@ -42,7 +42,7 @@ def parse_ini(path: Path, data: bytes) -> dict[str, Any]:
 
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
-        parser.read_string(_text(path, data), path.name)
+        parser.read_file(_text(path, data).splitlines(), path.name)
     except configparser.Error as error:
         raise LikelierError(" ".join(error.message.split())) from error
     return {name: dict(parser[name]) for name in parser.sections()}

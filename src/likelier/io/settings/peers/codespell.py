@@ -1,5 +1,6 @@
 """codespell's settings. Its own reading of them is in codespell_lib/_codespell.py."""
 
+import re
 from collections.abc import Container
 from pathlib import Path
 
@@ -18,7 +19,8 @@ def read(source: Source, names: Container[str]) -> None:
         if name == "pyproject.toml":
             table = table_at(source.parsed(file, parse_toml, b"codespell"), "tool", "codespell")
         else:
-            table = table_at(source.parsed(file, parse_ini, b"[codespell]"), "codespell")
+            sign = b"[codespell]" if name == "setup.cfg" else b""
+            table = table_at(source.parsed(file, parse_ini, sign), "codespell")
         for key, value in table.items():
             if value is not False:
                 options[key] = file, ",".join(source.strings(value))
@@ -27,7 +29,9 @@ def read(source: Source, names: Container[str]) -> None:
 
     def items(key: str) -> list[tuple[Path, str]]:
         file, value = options.get(key, (source.folder, ""))
-        return [(file, item) for item in map(str.strip, value.split(",")) if item]
+        # People add comments and quotation marks, and leave out the comma at the end of a line.
+        parts = re.split("[,\n]", re.sub(r"[ \t][#;].*", "", value))
+        return [(file, item) for part in parts if (item := part.strip(' \t"'))]
 
     def lists(key: str) -> list[tuple[Path, list[str]]]:
         files = ((beside(file, name), file) for file, name in items(key) if name != "-")
