@@ -22,21 +22,34 @@ FORMATS = {
     "asciidoc": ".adoc .asciidoc",
     "commit": "commit_editmsg merge_msg squash_msg tag_editmsg notes_editmsg edit_description",
     "component": ".vue .svelte .astro",
+    "docbook": ".dbk .docbook .dita .ditamap",
     "html": ".html .htm .xhtml",
-    "latex": ".tex .ltx .latex",
+    "latex": ".tex .ltx .latex .rnw .snw",
     "markdown": ".md .markdown .mdown .mkd .qmd .rmd",
     "mdx": ".mdx",
     "notebook": ".ipynb",
     "org": ".org",
     "pod": ".pod",
     "rest": ".rst .rest .rst.txt",
+    "subtitles": ".srt .vtt",
     "typst": ".typ",
 }
 _MODULES = {ending: module for module, endings in FORMATS.items() for ending in endings.split()}
 # Files that are not text, and their modules in office/.
 OFFICE = {".odt": "odt", ".ott": "odt", ".pdf": "pdf"}
 OFFICE |= dict.fromkeys((".docx", ".docm", ".dotx", ".dotm"), "docx")
-_HOLD_PROGRAMS = ("component", "notebook")  # these are in source/, and the rest in markup/
+# Formats that share their endings with any data, each with what shows it.
+_API = "openapi", r"""(?:openapi|swagger|asyncapi)["']?\s*+:[\s"'|>-]*+\d"""
+_BY_CONTENT = dict.fromkeys((".yaml", ".yml", ".json"), _API) | {
+    ".xml": (
+        "docbook",
+        r"\A(?:\s|<\?[^>]*+>|<!--[\s\S]*?-->)*+<(?:!DOCTYPE [^>\[]*?(?:DocBook|DITA)"
+        r"|[^<>]*?docbook\.org/ns|(?:!DOCTYPE )?(?:(?:book|part|article|chapter|appendix|preface"
+        r"|refentry|sect(?:ion|\d))[\s>][\s\S]*?<(?:sim)?para>"
+        r"|(?:topic|concept|task|reference)\s[\s\S]*?<(?:con|task|ref)?body>))",
+    )
+}
+_HOLD_PROGRAMS = ("component", "docbook", "notebook", "openapi")  # in source/, and not markup/
 TEXT = (".txt", ".text")
 # Where the Language Server Protocol or an editor has another name for a language.
 _EDITORS_NAMES = {
@@ -109,9 +122,7 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     lower = name.lower()
     for ending in _endings(lower):
         if module := _MODULES.get(ending):
-            package = "source" if module in _HOLD_PROGRAMS else "markup"
-            read = getattr(import_module(f"{__name__}.{package}.{module}"), f"read_{module}")
-            return ProseReader("markup", read, markup=module)
+            return _markup_reader(module)
     settings = _SETTINGS.fullmatch(lower)
     if lower.endswith(TEXT) and not settings and lower != "cmakelists.txt":
         return PLAIN_TEXT
@@ -122,9 +133,10 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
     shebang = _SHEBANG.match(text)
     language = shebang[1] if shebang else (settings and settings.lastgroup) or ""
     if lexer := lexer_named(language) or lexer_for_file(name, _endings(lower), text[:SAMPLE]):
-        return ProseReader(
-            "source", partial(read_source, lexer=lexer), partial(strings_and_names, lexer=lexer)
-        )
+        read: Callable[[str], Prose] = partial(read_source, lexer=lexer)
+        if other := _BY_CONTENT.get(splitext(lower)[1]):
+            read = partial(_read_by_content, *other, read)
+        return ProseReader("source", read, partial(strings_and_names, lexer=lexer))
     if not shebang and (guess or "." not in name[1:]) and _reads_like_prose(text[:SAMPLE]):
         return PLAIN_TEXT
     return None
@@ -159,6 +171,17 @@ def name_for_language(language: str) -> str | None:
     if ending in TEXT:  # Pygments gives it to some languages of code
         return None
     return f"untitled{ending}" if ending and ending.startswith(".") else ending
+
+
+def _markup_reader(module: str) -> ProseReader:
+    package = "source" if module in _HOLD_PROGRAMS else "markup"
+    read = getattr(import_module(f"{__name__}.{package}.{module}"), f"read_{module}")
+    return ProseReader("markup", read, markup=module)
+
+
+def _read_by_content(module: str, sign: str, as_data: Callable[[str], Prose], text: str) -> Prose:
+    """The sign may lie anywhere, since programs sort the keys that they write."""
+    return _markup_reader(module).read(text) if re.search(sign, text) else as_data(text)
 
 
 def _endings(name: str) -> list[str]:

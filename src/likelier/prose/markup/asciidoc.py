@@ -20,7 +20,9 @@ _CODE_STYLE = re.compile(
     r"\[(?:,|source|listing|literal|pass|stem|latexmath|asciimath|comment|plantuml|mermaid|ditaa"
     r"|graphviz|.*?\bcols=.*[\d\"',;=<>^*][lm]\b|.*?\bformat=[cdt]sv)"
 )
-_SETTING = re.compile(r"\[.*\]$|//|:!?[\w-]+!?:(?: |$)|[\w-]+::(?!\s)[^\[]*+\[.*\]$")
+# An image, up to an alternative text of several words.
+_IMAGE = r'image::?(?!\s)[^\n\[]{1,500}+\[(?=[^\]=,"\s]++ [^\]=,"\n]++[\],])'
+_SETTING = re.compile(rf"\[.*\]$|//|:!?[\w-]+!?:(?: |$)|(?!{_IMAGE})[\w-]+::(?!\s)[^\[]*+\[.*\]$")
 _ITEM = re.compile(r"\s*+(?:[-*.]++|\d++\.|<\d++>) ++(?:\[[ x*]\] )?")
 _START = re.compile(
     r"(?P<title>(?:=++|#++) )|\.(?=[^\s.])|(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): "
@@ -30,13 +32,14 @@ _inline = masker(
     opaque=r"\+\+\+[\s\S]{1,1000}?\+\+\+|\+\+.{1,500}?\+\+|\$\$.{1,1000}?\$\$"
     r"|(?<![\"'])`(?:(?![\"'])|(?<![^\s(]`))[^`]{1,1000}`++|(?<![\w+])\+(?=\S)[^+]{1,500}(?<=\S)\+(?!\w)"
     r"|\{[\w:-]{1,80}\}|<<[^<>,]{1,200}>>|&#?\w{1,32};"
-    r"|\b(?!https?:|link:|xref:|mailto:|footnote:)[a-z]{2,20}:[^\s\[]{0,500}+\[[^\]]{0,1000}\]"
-    r"|\b(?:image|menu):(?!\s)[^\n\[]{1,500}+\[[^\]]{0,1000}\]",
+    rf"|\b(?!https?:|link:|xref:|mailto:|footnote:|{_IMAGE})"
+    r"[a-z]{2,20}:[^\s\[]{0,500}+\[[^\]]{0,1000}\]"
+    rf"|\b(?!{_IMAGE})(?:image|menu):(?!\s)[^\n\[]{{1,500}}+\[[^\]]{{0,1000}}\]",
     seam=r"\[\[\[?[^\[\]]{1,200}\]\]\]?|\[[#.\w%-]{1,80}\](?=[#*_])|<<[^<>,]{1,200},|>>"
     r"|\b(?:https?|link|xref|mailto):[^\s\[]{0,2000}+\[|,\s?\w++=[^\]\n]{0,200}\]|\^?\]"
     r"|\*++|__|##|(?<!\w)[_#](?=\w)|(?<=\S)[_#](?!\w)|(?<=[\"'])`|`(?=[\"'])",
     cut=r"(?<!\w)[lm]\|[^|]*+|(?<!\S)[\d.+*<>^]{0,9}[adehsv]?\||\||footnote:\w*+\[|::(?!\S)"
-    r"|\(\(\([^()]{1,200}\)\)\)",
+    rf"|\(\(\([^()]{{1,200}}\)\)\)|\b{_IMAGE}",
 )
 
 

@@ -26,6 +26,7 @@ INLINE = {
     *("ins", "mark", "nobr", "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time"),
     *("u", "wbr"),
 }
+PICTURES = {"area", "image", "img", "input"}
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 
 MARKUP = re.compile(
@@ -37,6 +38,9 @@ MARKUP = re.compile(
 _VERBATIM = re.compile(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""", re.I)
 _LANGUAGE = re.compile(r"""(?:\s|xml:)lang\s*=\s*["']?([a-z]+)(?![\w.])""", re.I)
 _PAGE = re.compile(r"<(?:html|body)\b[^<>]*+>", re.I)
+_ALT = re.compile(
+    r"""(?:[^"']|"[^"]*+"|'[^']*+')*?(?<=\s)alt\s*+=\s*+(["'])((?:(?!\1)[^<>])*+)\1""", re.I
+)
 _VALUE = re.compile(r"\bvalue\b", re.I)
 _TEMPLATE = re.compile(TEMPLATE)
 _SPACE_ENTITY = re.compile(r"&(?:nbsp|[mn]dash|[lr][da]quo|quot|hellip);")
@@ -81,12 +85,24 @@ def without_tags(text: str) -> str:
         inline = not name or name in INLINE or name in INLINE_CODE
         if not inline and ("-" in name or tag["name"].istitle()) and len(name) > 2:
             inline, filler = True, _BORDER
-        pieces += text[done : tag.start()], filler * length if inline else gap(length)
+        between = filler * length if inline else gap(length)
+        if name in PICTURES and (alt := _alternative_text(tag, language)):
+            between = gap(alt.start(2) - tag.start()) + alt[2] + gap(end - alt.end(2))
+        pieces += text[done : tag.start()], between
         done = end
     mask = "".join([*pieces, text[done:]])
     if _BORDER in mask:
         mask = re.sub(f"{_BORDER}+", cut, _BORDER_IN_WORD.sub(opaque, mask))
     return _ENTITY.sub(opaque, _SPACE_ENTITY.sub(lambda match: ",".ljust(len(match[0])), mask))
+
+
+def _alternative_text(tag: re.Match[str], language: str) -> re.Match[str] | None:
+    """An image's `alt`, whose value is its second group. A single word there is mostly a name."""
+    declared = _LANGUAGE.search(tag["attributes"])
+    if _VERBATIM.search(tag["attributes"]) or (declared and declared[1].lower() != language):
+        return None
+    alt = _ALT.match(tag.string, *tag.span("attributes"))
+    return alt if alt and " " in alt[2].strip() else None
 
 
 def _end_of_element(text: str, name: str, start: int) -> int:

@@ -40,12 +40,13 @@ _TOKEN = re.compile(
     r"|\\\((?:[\s\S]*?\\\)|[\s\S]*+)|\\\[(?:[\s\S]*?\\\]|[\s\S]*+)"
     r"|\\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|mint(?:inline)?\{\w*+\}|url|path)"
     r"(?P<mark>[^\s{\[a-zA-Z])(?:.*?(?P=mark)|.*)"
-    r"|\\(?:url|path)\{[^{}\n]*+\}|\{\\tt(?:family)?\b[^{}]*+\}"
+    r"|\\(?:url|path|Sexpr)\{[^{}\n]*+\}|\{\\tt(?:family)?\b[^{}]*+\}"
     r"""|\\[-'"`^~=./_&#$%{}@]|\\[cdbHkruv] (?=\w)|\\(?:ss|ae|oe|aa|[oOlLij])\b ?|#\d)"""
     r"|(?P<code>\\(?:[gex]?def|let|input|include(?= )|[hv]skip|kern|catcode|font)(?![a-zA-Z])"
     r"[^{\n]*+"
     r"|\\iffalse\b(?:[\s\S]*?\\fi\b|[\s\S]*+)|\\(?:endinput|end\{document\})[\s\S]*+"
-    r"|\\makeatletter(?:[\s\S]*?\\makeatother|[\s\S]*+)|^<<.*>>=(?:[\s\S]*?\n@|[\s\S]*+)"
+    r"|\\makeatletter(?:[\s\S]*?\\makeatother|[\s\S]*+)"
+    r"|^[ \t]*+<<.*>>=(?:[\s\S]*?\n(?:@|[ \t]++@(?!\S)).*|[\s\S]*+)"  # Sweave
     r"|\\(?:(?:re)?new|provide)command\*?\s*+\\\w++)"
     r"|\\begin\s*+\{(?P<environment>[^{}\n]*+)\}|\\(?P<command>[a-zA-Z]++|\\)\*?"
     r"|(?P<space>\\[\s,;:!]|~|``?|'')|(?P<cell>&)|[{}]",

@@ -36,9 +36,13 @@ CONTAINERS = (
 )
 
 EXPLICIT = re.compile(r"\s*+(?:\.\.(?: |$)|__ )")
-_PROSE_DIRECTIVE = re.compile(rf"\s*+\.\. (?:(?:{ADMONITIONS}) ?::|\[\S+\]|(?:{CONTAINERS})::.*)")
+_PROSE_DIRECTIVE = re.compile(
+    rf"\s*+\.\. (?:(?:{ADMONITIONS}) ?::|\[\S+\]|(?:{CONTAINERS}|image)::.*)"
+)
 FIELD = re.compile(r"\s*+:(\w[\w-]*+)[^:`]*+:(?=\s|$)")
-_PROSE_FIELD = re.compile(r"param(eter)?|arg(ument)?|key(word)?|[ic]?var|(return|raise|yield)s?")
+_PROSE_FIELD = re.compile(
+    r"param(eter)?|arg(ument)?|key(word)?|[ic]?var|(return|raise|yield)s?|alt"
+)
 # Any block may start after the marker of a list's item.
 _ITEM = re.compile(r"\s*+(?:(?:[-*+•]|\(?(?:\d{1,9}|[#a-zA-Z]|[ivxIVX]{1,6})[.)]) ++)++(?=\S)")
 _WORD_FIRST = re.compile(r"\s*+[A-Za-z]++(?![.)]| \[)")  # such a line opens no block

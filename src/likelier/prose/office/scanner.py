@@ -102,7 +102,8 @@ class Scanner:
     def enter(self, up: int = 0, **changes: Any) -> None:
         """Change the scope until the present element closes, or one that is `up` levels above."""
         self._outer.append(self.scope)
-        self.scope = self.scope._replace(**{"on_close": None, **changes}, depth=len(self.path) - up)
+        changes.setdefault("on_close", None)
+        self.scope = self.scope._replace(depth=len(self.path) - up, **changes)
 
     def skip(self) -> None:
         """Pass over the content of the present element."""

@@ -33,6 +33,7 @@ _DIRECTIVE = (
     r"(?P<head>.*(?:\n(?P=indent)[ \t]++[^\s:].*)*+)"
     r"(?P<options>(?:\n(?P=indent)[ \t]++\S.*)*+)"
 )
+_ALT = re.compile(r":alt: \S++ .*")  # an image's alternative text, in several words
 _MARKDOWN_SETTINGS = (
     r"\A(?:\w++: .*\n){2,}+"  # the metadata of Pelican and MultiMarkdown
     r"|(?<=\n)---\n(?:[\w-]++:.*\n(?:[ \t].*\n|- .*\n)*+){1,50}+---$"  # and of a slide
@@ -122,6 +123,8 @@ def _directives(text: str) -> Iterator[Region]:
             content = Content.PROSE
             yield Region(*directive.span("head"), Content.UNKNOWN)  # signatures
         yield Region(*directive.span("options"), Content.UNKNOWN)
+        if alt := _ALT.search(text, *directive.span("options")):
+            yield Region(*alt.span(), Content.PROSE)
         yield Region(directive.start(), _end_of_indented(directive), content)
 
 
