@@ -158,7 +158,7 @@ def kept_whole(
 
     `is_word` judges a run of letters. The dictionary judges it with the marks attached to it.
     """
-    held, done = list(kinds), 0
+    held, done, refused = list(kinds), 0, set[str]()
     # Hunspell takes any two words with a stop or a hyphen between them for one.
     joiners = dictionary.marks - {".", "-"}
     for run in _WORD.finditer(kinds):
@@ -184,12 +184,14 @@ def kept_whole(
             continue
         before, after = text[max(start - LONGEST_WORD, 0) : start], text[end : end + LONGEST_WORD]
         for head, tail in reversed([*dictionary.extensions(before, after)]):
-            if head[:1] in _EDGES or tail[-1:] in _EDGES:
+            whole = head + word + tail
+            if head[:1] in _EDGES or tail[-1:] in _EDGES or whole in refused:
                 continue
-            if dictionary.accepts(whole := head + word + tail):
+            if dictionary.accepts(whole):
                 done = end + len(tail)
                 held[start - len(head) : done] = FROZEN * len(whole)
                 break
+            refused.add(whole)  # each of its parts would ask again
     return "".join(held)
 
 

@@ -50,12 +50,15 @@ class HunspellEngine:
         self.proposer = Proposer(model, dictionary, self.search, ngrams.words)
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
         self.accepts = lru_cache(CACHED_VERDICTS)(dictionary.accepts)
+        self._knows = lru_cache(CACHED_VERDICTS)(self._is_known)
         self.proposals = lru_cache(CACHED_PROPOSALS)(self.proposer.proposals)
 
     def knows(self, word: str) -> bool:
         """Whether a word is the model's or the dictionary's. A missing capital is no typo."""
-        stem = self.language.elided(word)[1]
-        return self.search.knows(stem) or self._is_accepted(word)
+        return self._knows(word)
+
+    def _is_known(self, word: str) -> bool:
+        return self.search.knows(self.language.elided(word)[1]) or self._is_accepted(word)
 
     def best(self, words: tuple[str, ...]) -> list[str]:
         return [self.candidates(word, 1, 0)[0][0] for word in words]
