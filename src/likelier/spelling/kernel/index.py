@@ -188,25 +188,25 @@ def file_words(lexicon: Lexicon, keys: Keys, unit_sounds: memoryview) -> dict:
     # A word brings about six keys that no other has; more buckets would mostly stay empty.
     buckets: uint32_t = 6 * lexicon.known
     starts = memoryview(array("I", [0]) * (buckets + 1))
-    place = cython.cast(cython.pointer[uint32_t], address(starts))
+    cursors = cython.cast(cython.pointer[uint32_t], address(starts))
     sounds = cython.cast(Bytes, address(unit_sounds))
     found = cython.declare(uint64_t[MAX_KEYS])
     word: cython.int
     i: uint32_t
     for word in range(1, lexicon.known):
         for i in range(keys.filed(lexicon, word, sounds, len(unit_sounds), found)):
-            place[bucket_of(found[i], buckets)] += 1
+            cursors[bucket_of(found[i], buckets)] += 1
     for i in range(buckets):
-        place[i + 1] += place[i]
-    entries = memoryview(array("I", [0]) * place[buckets])
+        cursors[i + 1] += cursors[i]
+    entries = memoryview(array("I", [0]) * cursors[buckets])
     entry = cython.cast(cython.pointer[uint32_t], address(entries))
     outlines = array("I", [0]) * lexicon.known
     best_priors = array("f", [IMPOSSIBLE]) * (MAX_LENGTH + 1)
     for word in range(lexicon.known - 1, 0, -1):
         for i in range(keys.filed(lexicon, word, sounds, len(unit_sounds), found)):
             bucket: uint32_t = bucket_of(found[i], buckets)
-            place[bucket] -= 1
-            entry[place[bucket]] = tag_of(found[i]) | word
+            cursors[bucket] -= 1
+            entry[cursors[bucket]] = tag_of(found[i]) | word
         spelling: Spelling = lexicon.spelling(word)
         outlines[word] = outline(spelling.letters, spelling.length)
         best_priors[spelling.length] = lexicon.priors[word]

@@ -58,7 +58,7 @@ def halve(entries: Entries, search: cython.pointer[Bisection]) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def place(entries: Entries, search: Bisection) -> cython.int:
+def index_in_row(entries: Entries, search: Bisection) -> cython.int:
     """Where a row holds the word, or -1."""
     while search.size > 1:
         halve(entries, cython.address(search))
@@ -109,7 +109,7 @@ class Ngrams:
         if not (0 <= first < self.known and 0 <= second < self.known):
             return -1
         row: Range = clamped(self.bigram_starts, first, self.bigram_count)
-        return place(self.bigrams, bisection(row, second))
+        return index_in_row(self.bigrams, bisection(row, second))
 
     def are_alike(self, first: cython.int, second: cython.int) -> cython.bint:
         """Whether two words have been seen side by side, or are of one class."""
@@ -132,7 +132,7 @@ class Ngrams:
         narrow(self.bigrams, lookups, count)
         for i in range(count):
             one = lookups + i
-            one.pair = place(self.bigrams, one.search)
+            one.pair = index_in_row(self.bigrams, one.search)
             if one.history.bigram == CHAINED:
                 one.history.bigram = lookups[i - 1].pair
             if one.history.bigram >= 0:
@@ -146,7 +146,7 @@ class Ngrams:
                 one.search = bisection(row, one.word)
         narrow(self.trigrams, lookups, count)
         for i in range(count):
-            lookups[i].triple = place(self.trigrams, lookups[i].search)
+            lookups[i].triple = index_in_row(self.trigrams, lookups[i].search)
 
     def lift_of(self, lookup: cython.pointer[cython.const[Lookup]]) -> cython.double:
         """P(word | history) / P(word).
@@ -186,7 +186,7 @@ class Ngrams:
         one.pair, one.triple = self.bigram(history.word, word), -1
         if one.pair >= 0 and history.bigram >= 0:
             row: Range = clamped(self.trigram_starts, history.bigram, self.trigram_count)
-            one.triple = place(self.trigrams, bisection(row, word))
+            one.triple = index_in_row(self.trigrams, bisection(row, word))
         history[0] = History(self.seen_as(word), one.pair)
         return self.lift_of(cython.address(one))
 
