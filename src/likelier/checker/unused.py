@@ -7,12 +7,14 @@ from itertools import chain
 from pathlib import Path
 
 from likelier.checker.document import Document
+from likelier.checker.files.triage import open_file
 from likelier.checker.pipeline import Review
 from likelier.checker.typos import UNUSED_WORD, Typo, normalised
 from likelier.checker.workspace import Workspace
+from likelier.errors import LikelierError
 from likelier.io.projects import project_top
 from likelier.io.settings import WORD_FILE, Settings, find_settings, read_words
-from likelier.io.walk import absolute, find_files
+from likelier.io.walk import Entry, absolute, find_files
 from likelier.prose.masks import erase
 
 BLOCK = 2**22  # characters that are split into words at once
@@ -74,12 +76,9 @@ def unused_words(
             break
         unseen -= _words_in("/".join(entry.absolute.parts[len(entry.start.parts) :]))
         try:
-            if entry.absolute not in lists.bare and (
-                found_in := Document.read(entry.path, size=LARGEST)
-            ):
-                is_settings = entry.absolute in lists.words
-                unseen -= _words_in(_phrases(found_in.text) if is_settings else found_in.text)
-        except OSError as error:
+            if entry.absolute not in lists.bare:
+                unseen -= _used(_text_of(entry), lists.words.get(entry.absolute, ()))
+        except (OSError, LikelierError) as error:
             on_error(error)
     unused = (
         (file, [word for word in words if not unseen.isdisjoint(_runs(word))])
@@ -88,13 +87,22 @@ def unused_words(
     return [_review(file, words) for file, words in unused if words]
 
 
+def _text_of(entry: Entry) -> str:
+    """Also of a file that `check` skips. One that looks binary may be a word processor's."""
+    document = Document.read(entry.path, size=LARGEST) or open_file(entry, None, data=False)[0]
+    return document.text if document else ""
+
+
 def _runs(word: str) -> list[str]:
     return re.findall(_RUN, word.lower())
 
 
-def _phrases(settings: str) -> str:
-    """A file of settings lists its words, and uses one only in a phrase outside its comments."""
-    return "\n".join(re.findall(_PHRASE, re.sub(r"(?:#|//).*", "", settings)))
+def _used(text: str, listed: Iterable[str]) -> set[str]:
+    """The words of a file. It uses one that it lists only in a phrase outside its comments."""
+    if not (own := {run for word in listed for run in _runs(word)}):
+        return _words_in(text)
+    phrases = "\n".join(re.findall(_PHRASE, re.sub(r"(?:#|//).*", "", text)))
+    return _words_in(text) - own | _words_in(phrases)
 
 
 def _words_in(text: str) -> set[str]:

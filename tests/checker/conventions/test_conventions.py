@@ -154,7 +154,7 @@ def test_unused_words_are_listed_where_they_stand(likelier, write):
     words = '["Quux", "Zorblat",\n  "oldish", "frob", "scikit-rf"]'
     write("pyproject.toml", f'about = "The Quux tool"\n[tool.likelier]\nwords = {words}')
     write("typos.toml", "[default.extend-words]\n# for Gone things\nGone = 'Gone'\nteh = 'teh'\n")
-    write("docs/.likelier-words.txt", "kubectl\nstale\n")
+    write("docs/.likelier-words.txt", "kubectl\nstale\nabout\n")
     write("docs/a.md", "Run `kubectl` for teh scikit-rf.\n")
     write("b.py", "makeZorblat(frob_2)\n")
     for arguments in ([], ["docs"]):
