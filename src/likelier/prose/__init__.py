@@ -45,7 +45,7 @@ _BY_CONTENT = dict.fromkeys((".yaml", ".yml", ".json"), _API) | {
         "docbook",
         r"\A(?:\s|<\?[^>]*+>|<!--[\s\S]*?-->)*+<(?:!DOCTYPE [^>\[]*?(?:DocBook|DITA)"
         r"|[^<>]*?docbook\.org/ns|(?:!DOCTYPE )?(?:(?:book|part|article|chapter|appendix|preface"
-        r"|refentry|sect(?:ion|\d))[\s>][\s\S]*?<(?:sim)?para>"
+        r"|refentry|\w*sect(?:ion|\d)?|gloss\w+|\w+list)[\s>][\s\S]*?<(?:sim)?para[\s>]"
         r"|(?:topic|concept|task|reference)\s[\s\S]*?<(?:con|task|ref)?body>))",
     )
 }

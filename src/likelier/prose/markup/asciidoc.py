@@ -21,7 +21,7 @@ _CODE_STYLE = re.compile(
     r"|graphviz|.*?\bcols=.*[\d\"',;=<>^*][lm]\b|.*?\bformat=[cdt]sv)"
 )
 # An image, up to an alternative text of several words.
-_IMAGE = r'image::?(?!\s)[^\n\[]{1,500}+\[(?=[^\]=,"\s]++ [^\]=,"\n]++[\],])'
+_IMAGE = r'image::?(?!\s)[^\n\[]{1,500}+\[(?=[^\]=,"\s]{1,50}+ [^\]=,"\n]{1,300}+[\],])'
 _SETTING = re.compile(rf"\[.*\]$|//|:!?[\w-]+!?:(?: |$)|(?!{_IMAGE})[\w-]+::(?!\s)[^\[]*+\[.*\]$")
 _ITEM = re.compile(r"\s*+(?:[-*.]++|\d++\.|<\d++>) ++(?:\[[ x*]\] )?")
 _START = re.compile(

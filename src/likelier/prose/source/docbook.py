@@ -53,7 +53,7 @@ def read_docbook(text: str) -> Prose:
             continue
         if not tag["closing"]:
             element = _opened(tag["name"], tag["attributes"], outer)
-            main_language = main_language if path[1:] else element.language or "en"
+            main_language = main_language if len(path) > 1 else element.language or "en"
             if tag[0].endswith("/>"):  # a reference stands for a title
                 element = element._replace(filler=element.filler or OBJECT)
             else:
