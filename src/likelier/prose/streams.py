@@ -41,7 +41,7 @@ def _cut_up(chunks: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
                 text, length = buffer[at - start : end], end - at
             elif len(buffer) - at >= PIECE + MARGIN:
                 text = buffer[at - start : at + PIECE + MARGIN]
-                length = _last_gap(mask(text, closer, start)[0])
+                length = _last_gap(mask(text, closer, start, start + PIECE)[0])
             else:
                 break
             masked, closer = mask(text, closer, start, start + (length or PIECE))
