@@ -185,3 +185,8 @@ def test_a_description_in_any_style(style, tmp_path):
         else yaml.dump(wrong, default_style=style, allow_unicode=True)
     )
     assert yaml.safe_load(reviewed(WORKSPACE, tmp_path / "a.yml", text).fixed()) == spec("receive")
+
+
+def test_a_broken_specification_is_not_called_clean(tmp_path):
+    (typo,) = reviewed(WORKSPACE, tmp_path / "a.yaml", CASES["broken.yaml"]).typos
+    assert (typo.word, typo.obstacle) == ("recieve", "the file is not valid YAML")

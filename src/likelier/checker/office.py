@@ -65,6 +65,8 @@ class OfficeDocument(Document):
         with _opened(self.path, self.source) as file:
             if not changes:
                 return file.read()
+            if not self.is_editable:
+                raise LikelierError("It can only be checked.")
             data: bytes = office_module(self.path.name).edit(file, changes, self.track)
             return data
 

@@ -81,8 +81,8 @@ def command(
 ) -> None:
     """Report the typos in files and folders.
 
-    Reads plain text, Markdown, MDX, reStructuredText, AsciiDoc, HTML, LaTeX, Typst, Org, POD,
-    notebooks, commit messages, Vue, Svelte and Astro components, and the comments and docstrings
+    Reads plain text, markup such as Markdown, HTML, LaTeX and DocBook, .docx, .odt and PDF files,
+    subtitles, notebooks, commit messages, OpenAPI, web components, and the comments and docstrings
     of source code. Honours .gitignore and the settings in likelier.toml or pyproject.toml. A line
     that holds likelier:ignore is skipped. The PATH - is standard input. At a terminal, no PATH
     means the working folder.

@@ -3,6 +3,7 @@
 Part names and relationships follow the Open Packaging Conventions (ECMA-376, part 2).
 """
 
+import errno
 import shutil
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -140,6 +141,10 @@ def reading(noun: str) -> Iterator[None]:
         raise
     except _DAMAGE as error:
         raise LikelierError(f"The {noun} cannot be read: {error}") from error
+    except OSError as error:
+        if error.errno not in (None, errno.EINVAL):  # bzip2's, or a seek to before the start
+            raise
+        raise LikelierError(f"The {noun} cannot be read: it is damaged.") from error
 
 
 def _key(part: str) -> str:

@@ -1,7 +1,7 @@
 """Which spans of a file are prose. Each reader takes text whose lines end in a line feed.
 
 A format is a module with a function from a text to its `Prose`, and one line in FORMATS.
-A programming language is one entry in `source.languages`.
+A programming language is one entry in `source.languages`. `office` reads what is not text.
 `safety` has the second opinion on a change. Nothing is imported before a file needs it.
 """
 
@@ -45,7 +45,7 @@ _BY_CONTENT = dict.fromkeys((".yaml", ".yml", ".json"), _API) | {
         "docbook",
         r"\A(?:\s|<\?[^>]*+>|<!--[\s\S]*?-->)*+<(?:!DOCTYPE [^>\[]*?(?:DocBook|DITA)"
         r"|[^<>]*?docbook\.org/ns|(?:!DOCTYPE )?(?:(?:book|part|article|chapter|appendix|preface"
-        r"|refentry|\w*sect(?:ion|\d)?|gloss\w+|\w+list)[\s>][\s\S]*?<(?:sim)?para[\s>]"
+        r"|refentry|para|\w*sect(?:ion|\d)?|gloss\w+|\w+list)[\s>][\s\S]*?<(?:sim)?para[\s>]"
         r"|(?:topic|concept|task|reference)\s[\s\S]*?<(?:con|task|ref)?body>))",
     )
 }

@@ -273,8 +273,9 @@ def test_any_damage_gets_a_message(sample):
     failures = 0
     for _ in range(60):
         at = len(data) - chance.randrange(1, chance.choice([30, 1200, len(data)]))
+        sample.write_bytes(data[:at] + chance.randbytes(2) + data[at + 2 :])
         try:
-            OfficeDocument.open(sample, data[:at] + chance.randbytes(2) + data[at + 2 :])
+            OfficeDocument.open(sample)
         except LikelierError:
             failures += 1
     assert failures > 10

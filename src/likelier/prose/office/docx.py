@@ -54,6 +54,7 @@ _STAND_INS = {
 } | dict.fromkeys(("sym", "object", ":symEx", ":inline"), THING)
 # The text of such a content control comes from elsewhere, or may not be typed over.
 _CONTROLS = {"dataBinding", ":dataBinding", "showingPlcHdr", "dropDownList", "comboBox", "date"}
+_CONTROLS |= {"citation", "bibliography"}
 _FLAGS = {"noProof": "unproofed", "vanish": "hidden"}
 _OFF = ("0", "false", "off")
 _DESCRIPTION = re.compile(rb"""(?:[^"']++|"[^"]*+"|'[^']*+')*?(?<=\sdescr=)("[^"]*+"|'[^']*+')""")

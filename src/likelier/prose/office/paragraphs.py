@@ -94,10 +94,7 @@ def unpacked(source: IO[bytes]) -> Package:
     if not head.startswith(b"PK"):
         cause = "it is not the zip file that its name promises" if head else "the file is empty"
         raise LikelierError(f"The document cannot be read: {cause}.")
-    try:
-        return Package(source, NOUN)
-    except OSError as error:  # a seek to where a damaged directory points
-        raise LikelierError("The document cannot be read: it is damaged.") from error
+    return Package(source, NOUN)
 
 
 def extracted(paragraphs: Sequence[Paragraph]) -> Extract:

@@ -58,10 +58,11 @@ def extract(source: IO[bytes]) -> Extract:
 def _read_page(document: Any, index: int) -> tuple[str, str]:
     """A page's text, and the same with its code and mathematics filled in."""
     with closing(document[index]) as page, closing(page.get_textpage()) as characters:
-        # Its call for all the text drops some characters, and with them the way to the fonts.
-        code_at = partial(raw.FPDFText_GetUnicode, characters.raw)
-        codes = map(code_at, range(characters.count_chars()))
-        text = _UNMAPPED.sub(OBJECT, "".join([chr(min(code, 0xFFFF)) for code in codes]))
+        text, length = characters.get_text_range().replace("\ufffe", JOIN), characters.count_chars()
+        if len(text) != length:  # it has dropped some, so the fonts would be looked up askew
+            codes = map(partial(raw.FPDFText_GetUnicode, characters.raw), range(length))
+            text = "".join([chr(min(code, 0xFFFF)) for code in codes])
+        text = _UNMAPPED.sub(OBJECT, text)
         text = _MISSED_JOIN.sub(lambda hyphen: JOIN * len(hyphen[0]), text)
         text = text.replace(" \r\n", "\r\r\n")
         name = create_string_buffer(128)

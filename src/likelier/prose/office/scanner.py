@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from likelier.errors import LikelierError
 from likelier.io import xml_parts
 from likelier.prose.masks import OBJECT
 from likelier.prose.office import MONOSPACED
@@ -19,6 +20,7 @@ _CODE_STYLE = re.compile(
     r"(?:(?<![a-zA-Z])c|C)ode(?![a-z]| of)|(?i:verbatim|listing|teletype|keyboard|console|terminal"
     r"|source ?text|macro ?text|user ?entry|html ?(?:preformatted|sample|typewriter|variable))"
 )
+DEEPEST = 1000
 NO_LANGUAGE = "zxx"  # LibreOffice's way to turn proofing off
 
 
@@ -139,6 +141,8 @@ class Scanner:
         if self._characters:
             self._flush()
         self.path.append(tag := self._name(name))
+        if len(self.path) > DEEPEST:
+            raise LikelierError(f"The document's elements nest over {DEEPEST} deep.")
         if not self._skipped:
             self.element(tag, attributes)
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import yaml
 
 from likelier.prose.markup.markdown import read_blocks
-from likelier.prose.masks import OBJECT, SEAM, Prose, merge_objects, quoted
+from likelier.prose.masks import OBJECT, SEAM, Guard, Prose, merge_objects, quoted
 from likelier.prose.source.embedded import with_comments
 
 PROSE = ("description", "summary")
@@ -35,15 +34,23 @@ _ESCAPES |= {"\\u003c": "<", "\\u003e": ">", "\\u0060": "`", "\\/": "/"}
 
 
 def read_openapi(text: str) -> Prose:
-    """The mask of a specification, with its comments. One that is not valid has only those."""
+    """The mask of a specification, with its comments."""
     is_json = text.lstrip().startswith("{")
     # One byte for each character makes the offsets sure. JSON allows a little that YAML does not.
     plain = _UNUSUAL.sub(lambda found: "x" * len(found[0]), text)
-    scalars = []
-    with suppress(yaml.YAMLError):
+    try:
         scalars = _scalars(plain.replace("\t", " ") if is_json else plain)
-    parts = (part for scalar in scalars for part in _prose(text, *scalar))
+        parts = (part for scalar in scalars for part in _prose(text, *scalar))
+    except yaml.YAMLError:
+        parts = _guessed(text, f"the file is not valid {'JSON' if is_json else 'YAML'}")
     return with_comments(text, "json" if is_json else "yaml", parts)
+
+
+def _guessed(text: str, reason: str) -> Iterator[tuple[int, Prose]]:
+    """Where the parser fails, values of one line are still reported."""
+    for value in re.finditer(r"""\b(?:description|summary)"?:\s++["']?([^\n"\\{}#]++)""", text):
+        never = Guard(0, len(value[1]), reason, growth=range(0))
+        yield value.start(1), Prose(value[1], (never,))
 
 
 def _scalars(text: str) -> list[tuple[int, int]]:
