@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from likelier.errors import LikelierError, ModelError
 
 if TYPE_CHECKING:
+    from likelier.checker.columns.transformer import SpellingFixer
+    from likelier.checker.columns.unifier import unify
     from likelier.choices import Choices, did_you_mean
     from likelier.choices.click_group import DidYouMeanGroup
     from likelier.classify import NaiveBayes
@@ -20,16 +22,20 @@ __all__ = [
     "LikelierError",
     "ModelError",
     "NaiveBayes",
+    "SpellingFixer",
     "Suggestion",
     "birthday",
     "did_you_mean",
     "fix",
     "posterior",
     "suggest",
+    "unify",
 ]
 
 # Imported on first use, so that fixing text never waits for NumPy or Polars.
 _HOMES = {
+    "checker.columns.transformer": ["SpellingFixer"],
+    "checker.columns.unifier": ["unify"],
     "choices": ["Choices", "did_you_mean"],
     "classify": ["NaiveBayes"],
     "choices.click_group": ["DidYouMeanGroup"],

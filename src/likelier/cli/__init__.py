@@ -10,7 +10,7 @@ from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli.console.endings import ending_cleanly, prepare_process
 
 COMMANDS = (
-    *("fix", "check", "segment", "suggest", "train", "languages", "lsp", "serve"),
+    *("fix", "check", "unify", "segment", "suggest", "train", "languages", "lsp", "serve"),
     *("did-you-mean", "classify", "bayes", "birthday"),
 )
 
