@@ -26,7 +26,7 @@ PACKAGES = {
     "mame-data": (debian, "0.251+dfsg.1-1"),
     "miscfiles": (debian, "1.5+dfsg-4"),
     "pci.ids": (debian, "0.0~2023.04.11-1"),
-    "usb.ids": (debian, "2025.07.26-0+deb12u1"),
+    "usb.ids": (lambda *what: debian(*what).parent.parent, "2025.07.26-0+deb12u1"),  # under var/
 }
 SIZES = 10, 30, 100, 300, 1000, 3000  # of values in a column
 ROWS_PER_VALUE, EXPONENTS = (5, 20, 100), (0.8, 1.0, 1.2)  # of Zipf's law
@@ -66,7 +66,7 @@ def lists(half: int) -> dict[str, list[list[str]]]:
     places = [names for code, names in countries.items() if crc32(code.encode()) % 2 == half]
     places = [*(names for names in places if len(names) > 300), list(chain(*places))]
     software = "".join(text for name, text in read("mame-data", f"{'an'[half]}*.xml"))
-    devices = whole(*[("pci.ids", "usb.ids")[half]] * 2).split("\nC 00")[0]
+    devices = whole(bus := ("pci.ids", "usb.ids")[half], bus).split("\nC 00")[0]
     products = [re.findall(r"^\t\w{4}  (.+)", devices, re.M), tagged("description", software)]
     if half:
         makers = [row[2] for row in csv.reader(whole("ieee-data", "oui.csv").splitlines()[1:])]

@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,10 @@ from likelier import LikelierError, SpellingFixer
 from likelier.spelling.batches import as_list
 
 TYPED, FIXED = ["late becuase it rained", None, "fine"], ["late because it rained", None, "fine"]
+
+
+def shown(data):
+    return type(data), re.sub("0x[0-9a-fA-F]+", "", repr(data))
 
 
 @pytest.mark.parametrize(
@@ -37,8 +42,7 @@ TYPED, FIXED = ["late becuase it rained", None, "fine"], ["late because it raine
 def test_the_type_comes_back_and_the_input_stays(make):
     data, expected = make(TYPED), make(FIXED)
     fixed = SpellingFixer().fit_transform(data)
-    assert (type(fixed), str(fixed)) == (type(expected), str(expected))
-    assert repr(data) == repr(make(TYPED))
+    assert (shown(fixed), shown(data)) == (shown(expected), shown(make(TYPED)))
 
 
 def test_a_longer_word_is_not_cut_to_the_old_width():

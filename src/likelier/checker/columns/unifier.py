@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from math import inf
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from likelier.choices.unify import Merge, merges
-from likelier.choices.unify.evidence import COMMON, RAREST, Word
 from likelier.errors import LikelierError
 from likelier.spelling import Corrector
 from likelier.spelling.batches import as_list, is_text
 from likelier.spelling.decision import checked_confidence
 from likelier.spelling.lattice import Trait
+
+if TYPE_CHECKING:  # it imports NumPy, which the command line's help must not wait for
+    from likelier.choices.unify import Merge
+    from likelier.choices.unify.evidence import Word
 
 CONFIDENCE = 0.9
 LISTED_COST = 45.0  # a model gives a listed typo a higher one
@@ -48,8 +50,10 @@ def unify(
 
 def proposals(
     counts: Mapping[str, float], choices: Iterable[str], corrector: Corrector | None
-) -> dict[str, Merge]:
+) -> dict[str, "Merge"]:
     """The likely merges: those into the commonest value first, and then the commonest slip."""
+    from likelier.choices.unify import merges
+
     lexicon = partial(describe, corrector or Corrector.load())
     found = merges(counts, set(choices), lexicon)
 
@@ -60,8 +64,10 @@ def proposals(
     return {slip: found[slip] for slip in sorted(found, key=order)}
 
 
-def describe(corrector: Corrector, word: str) -> Word:
+def describe(corrector: Corrector, word: str) -> "Word":
     """What a corrector knows of a word in lower case."""
+    from likelier.choices.unify.evidence import COMMON, RAREST, Word
+
     model, is_known = corrector._model, word in corrector
     number = model.lexicon.number(word) if model else -1
     if is_known and not (model and 0 <= number < model.lexicon.known):
