@@ -61,10 +61,14 @@ class Surveyor:
                 try:
                     review, reader = self._open(entry, piped, pipeline)
                     if reader and review.document:
-                        scan = pipeline.scan(review.document, reader)
+                        # What an office document marks as code is left alone by every rule.
+                        own = pipeline
+                        if is_office(path.name):
+                            own = replace(pipeline, identifiers=False)
+                        scan = own.scan(review.document, reader)
                         survey.foreign += scan.is_foreign
                         root = None if path == STDIN else root_of(folder)
-                        projects[root].append((review, pipeline, scan))
+                        projects[root].append((review, own, scan))
                 except (OSError, LikelierError) as error:
                     self.on_error(error)
                     survey.skipped["unreadable file"] += 1

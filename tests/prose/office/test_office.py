@@ -65,7 +65,7 @@ def written(body, name="a.docx"):
 
 
 def test_findings_name_their_places(sample, likelier):
-    found = json.loads(likelier("check", "--format", "json", sample.name).stdout)
+    found = json.loads(likelier("check", "--identifiers", "--format", "json", sample.name).stdout)
     assert [typo["place"] for typo in found] == PLACES
     assert {typo["word"] for typo in found} == {"recieve", "untill"}
     line = f'{sample}: paragraph 6: recieve -> receive in "We recieve the goods."'

@@ -40,9 +40,9 @@ def read_openapi(text: str) -> Prose:
     plain = _UNUSUAL.sub(lambda found: "x" * len(found[0]), text)
     try:
         scalars = _scalars(plain.replace("\t", " ") if is_json else plain)
-        parts = (part for scalar in scalars for part in _prose(text, *scalar))
+        parts = [part for scalar in scalars for part in _prose(text, *scalar)]
     except yaml.YAMLError:
-        parts = _guessed(text, f"the file is not valid {'JSON' if is_json else 'YAML'}")
+        parts = [*_guessed(text, f"the file is not valid {'JSON' if is_json else 'YAML'}")]
     return with_comments(text, "json" if is_json else "yaml", parts)
 
 
@@ -116,7 +116,7 @@ def _mask(source: str, spelled: re.Pattern[str]) -> str:
     meanings = iter([*map(_meaning, marks)])
     value = spelled.sub(lambda mark: next(meanings), source)
     mask = read_blocks(value).mask
-    pieces, done, at = [], 0, 0
+    pieces, done, at = list[str](), 0, 0
     for mark in marks:
         kept, width = mark.start() - done, len(_meaning(mark))
         shown = mask[at + kept : at + kept + width]
