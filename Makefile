@@ -8,7 +8,7 @@ APT = apt-get -qq -o Dir::State::Lists="$$PWD" -o Dir::Cache="$$PWD" -o APT::San
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
 
-.PHONY: demo test editors lowest fuzz model fit clean
+.PHONY: demo test editors browser vsix lowest fuzz model fit clean
 
 demo: .venv/base.stamp
 	@cat examples/letter.txt
@@ -26,6 +26,19 @@ test: .venv/test.stamp $(DICTIONARY)
 # Real editors as clients. On Debian: apt install neovim emacs-nox elpa-eglot
 editors: .venv/test.stamp
 	$(BIN)/pytest tests/editors/clients.py
+
+# The page in Chromium, and the extension in code-server. On Debian: apt install chromium npm
+# code-server is on conda-forge. Put its folder first on the PATH, since it needs its own Node.
+browser: .venv/test.stamp vsix
+	$(BIN)/pip install --quiet --disable-pip-version-check playwright
+	$(BIN)/pytest tests/editors/page.py tests/editors/vscode.py
+
+# The extension for VS Code. It needs npm, with Node 20 or later.
+vsix:
+	mkdir -p build/vscode
+	cp -R editors/vscode/. LICENSE build/vscode
+	cd build/vscode && npm install --silent --ignore-scripts --no-package-lock
+	cd build/vscode && npx --no vsce package --allow-missing-repository --out ../likelier.vsix
 
 # The tests, with each dependency at the lowest version that pyproject.toml allows.
 lowest: $(DICTIONARY)

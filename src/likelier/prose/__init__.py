@@ -59,6 +59,7 @@ _EDITORS_NAMES = {
     "javascriptreact": "javascript",
     "quarto": "markdown",
     "restructuredtext": "rest",
+    "scminput": "commit",
     "shellscript": "bash",
     "typescriptreact": "tsx",
     "vb": "vbnet",
