@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from likelier.classify.model import modelfile
 from likelier.classify.model.classifier import Classifier
-from likelier.classify.model.counts import typed_labels
 from likelier.classify.model.decisions import Costs, check_costs, decide
 from likelier.classify.model.labels import alias_lines, label_aliases
 from likelier.classify.model.settings import MISSING, ClassifierSettings, Options
@@ -157,8 +156,8 @@ class NaiveBayes(SklearnMixin):
         ['ham']
         """
         costs, classes = {} if costs is None else costs, self.classes_
-        check_costs(costs, classes.tolist())
-        return np.asarray(classes[decide(self._logs(X).T, classes.tolist(), costs)])
+        check_costs(costs, names := classes.tolist())
+        return classes.take(decide(self._logs(X).T, names, costs))
 
     def predict_proba(self, X: Any) -> Floats:
         """P(class | row), rows by `classes_`.
@@ -199,7 +198,7 @@ class NaiveBayes(SklearnMixin):
         >>> model.explain(["win"])[0].evidence  # ln (3/5 ÷ 1/5)
         [Evidence(column='text', value='win', weight=1.0986...)]
         """
-        model, labels = self._trained(), self._labels()
+        model, labels = self._trained(), self._trained().labels
         with self._reading(X) as (batches, unseen):
             rows = (batch.slice(at, at + 1) for batch in batches for at in range(len(batch)))
             return [explain(model, row, labels, unseen, against) for row in rows]
@@ -221,7 +220,7 @@ class NaiveBayes(SklearnMixin):
         >>> model.telling_words()["spam"]  # ln (2 + 1/2) / (0 + 1/2)
         [Evidence(column='text', value='win', weight=1.6094...)]
         """
-        words = telling_words(self._trained(), self._labels(), top)
+        words = telling_words(self._trained(), self._trained().labels, top)
         return dict(sorted(words.items()))
 
     def save(self, path: StrPath) -> None:
@@ -253,12 +252,12 @@ class NaiveBayes(SklearnMixin):
     @property
     def classes_(self) -> NDArray[Any]:
         """The labels, sorted."""
-        return np.array(sorted(self._labels()))
+        return np.array(sorted(self._trained().labels))
 
     @property
     def class_count_(self) -> Amounts:
         """The number, or total weight, of the rows of each of `classes_`."""
-        return self._trained().counts.class_rows[self._order()]
+        return self._trained().counts.class_rows[self._trained().label_order]
 
     @property
     def kinds_(self) -> dict[str, str]:
@@ -310,8 +309,8 @@ class NaiveBayes(SklearnMixin):
         model = self._trained()
         with self._reading(X, depth=1) as (batches, unseen):
             parts = [logs for _, logs in model.log_posteriors(batches, unseen)]
-        logs = np.hstack([np.zeros((len(model.counts.classes), 0)), *parts])
-        return np.ascontiguousarray(logs[self._order()].T)
+        logs = np.concatenate(parts or [np.zeros((len(model.counts.classes), 0))], axis=1)
+        return logs.T.take(model.label_order, axis=1)
 
     @contextmanager
     def _reading(self, X: Any, depth: int = 0) -> Iterator[tuple[Iterator[RowBatch], Unseen]]:
@@ -334,15 +333,6 @@ class NaiveBayes(SklearnMixin):
         marks = (missing,) if isinstance(missing, str) else tuple(map(str, missing or ()))
         kinds = self.kinds or {}
         return Options(label, bool(self.plain), self.alpha, kinds, marks, int(seed or 0), weight)
-
-    def _labels(self) -> list[Any]:
-        counts = self._trained().counts
-        return typed_labels(counts.classes, counts.label_types)
-
-    def _order(self) -> list[int]:
-        """Where each of `classes_` is among the model's classes, which sort as strings."""
-        labels = self._labels()
-        return sorted(range(len(labels)), key=labels.__getitem__)
 
 
 NaiveBayes.__module__ = "likelier"  # pickles name the class by this, so it must never move

@@ -8,23 +8,28 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
+FEW = 32  # strings, which Python handles in less time than Polars takes to start an operation
+_GAMMA, *_MULTIPLIERS = map(np.array, np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64))
+_SHIFTS = [np.array(bits, np.uint64) for bits in (30, 27, 31)]
 
 
 def scramble(values: Ints | Hashes) -> Hashes:
     """SplitMix64 (Steele, Lea and Flood, 2014). Saved models depend on its exact output."""
-    mixed = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed ^= mixed >> np.uint64(shift)
-        mixed *= np.uint64(factor)
-    mixed ^= mixed >> np.uint64(31)
+    mixed: Hashes = values.astype(np.uint64)
+    mixed += _GAMMA
+    for shift, multiplier in zip(_SHIFTS, _MULTIPLIERS, strict=False):
+        mixed ^= mixed >> shift
+        mixed *= multiplier
+    mixed ^= mixed >> _SHIFTS[-1]
     return mixed
 
 
 def run_starts(ordered: Ints) -> Ints:
     """Where each run of equal values begins."""
-    starts = np.ones(len(ordered), dtype=bool)
+    starts = np.empty(len(ordered), dtype=bool)
+    starts[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
-    return np.flatnonzero(starts)
+    return starts.nonzero()[0]
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -47,6 +52,20 @@ def factorise(strings: pl.Series, *, ordered: bool = True) -> tuple[Ints, pl.Ser
     indices = np.full(len(examples), -1)
     indices[used] = np.arange(len(used))
     return indices.take(codes), detached(strings.gather(examples[used]))
+
+
+def factorise_list(
+    strings: pl.Series | list[str], *, ordered: bool = True
+) -> tuple[Ints, list[str]]:
+    """`factorise` with a list of the distinct strings, and quick for a few."""
+    if isinstance(strings, pl.Series):
+        if len(strings) > FEW:
+            indices, found = factorise(strings, ordered=ordered)
+            return indices, found.to_list()
+        strings = strings.to_list()
+    distinct = sorted({*strings} - {None})
+    index = {string: at for at, string in enumerate(distinct)}
+    return np.array([index.get(string, -1) for string in strings], dtype=np.int64), distinct
 
 
 def detached(cells: pl.Series) -> pl.Series:

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
 
 from likelier.classify.columns.category_matching import MIDNIGHT, TRUTHS, truths
-from likelier.classify.columns.column import Column, present_rows
+from likelier.classify.columns.column import Column
 from likelier.classify.columns.numeric import Binned
 from likelier.classify.stats.events import Events
 from likelier.classify.stats.tally import KeyMapping, Tally
-from likelier.runtime.arrays import Ints, factorise
+from likelier.runtime.arrays import FEW, Ints, factorise_list
 from likelier.tables.read.batches import RowBatch
 
 MAX_CATEGORY_NUMBERS = 10  # whole numbers with no more values than this are codes or small counts
@@ -31,12 +32,15 @@ class Categorical(Column):
 
     def read(self, batch: RowBatch, missing: Sequence[str]) -> pl.Series:
         indices, distinct = batch.categories(self.name, missing)
-        distinct = distinct.str.replace(MIDNIGHT, "$1")
-        if self.truths:
-            spelt = {word: self.truths[truth] for word, truth in TRUTHS.items()}
-            meant = distinct.str.to_lowercase().replace_strict(spelt, default=None)
-            distinct = meant.cast(pl.String).zip_with(meant.is_not_null(), distinct)
-        return distinct.extend_constant(None, 1).gather(indices)
+        distinct = [*(cell and self._tidy(cell) for cell in distinct), None]
+        if len(indices) <= FEW:
+            return pl.Series("", [distinct[at] for at in indices.tolist()], pl.String)
+        return pl.Series("", distinct, pl.String).gather(indices)
+
+    def _tidy(self, cell: str) -> str:
+        if self.truths and (truth := TRUTHS.get(cell.lower())) is not None:
+            return self.truths[truth]
+        return date[1] if (date := MIDNIGHT.match(cell)) else cell
 
     def fitted(self, cells: pl.Series, *, plain: bool) -> Self:
         return replace(self, truths=truths(cells.drop_nulls().unique().sort().to_list()))
@@ -95,8 +99,15 @@ class Categorical(Column):
         return replace(self, links=(), levels=())
 
     def codes(self, cells: pl.Series) -> Ints:
-        codes = cells.cast(pl.Enum(self.levels), strict=False).to_physical()
-        return codes.cast(pl.Int64).fill_null(self.n_codes).to_numpy()
+        indices, distinct = factorise_list(cells, ordered=False)
+        codes = [self._codes.get(cell, self.n_codes) for cell in distinct]
+        return np.array([*codes, self.n_codes], dtype=np.int64).take(indices)
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {level: code for code, level in enumerate(self.levels)}
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
-        yield Events(len(cells), present_rows(cells), *factorise(cells.drop_nulls()))
+        indices, distinct = factorise_list(cells)
+        rows = (indices >= 0).nonzero()[0]
+        yield Events(len(cells), rows, indices.take(rows), distinct)

@@ -14,7 +14,7 @@ import polars as pl
 _PAIRS = [("false", "true"), ("no", "yes"), ("0", "1"), ("n", "y"), ("f", "t"), ("否", "是")]
 TRUTHS = {word: truth for pair in _PAIRS for truth, word in enumerate(pair)}
 # Workbooks and pandas write a date as the moment at which it begins.
-MIDNIGHT = r"^(\d{4}-\d\d-\d\d)[ Tt]00:00:00(\.0+)?$"
+MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[ Tt]00:00:00(\.0+)?$")
 _DATE_FORMS = (
     *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y"),
     *("%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y"),
@@ -42,6 +42,10 @@ class CategoryMatcher:
     """The categories that a column had in training."""
 
     words: pl.Series
+
+    @cached_property
+    def known(self) -> set[str]:
+        return set(self.words.to_list())
 
     def same(self, word: str) -> str | None:
         """The known category that means what `word` does, if there is exactly one."""

@@ -49,7 +49,9 @@ class Column:
         own = self._events(cells, [f.view for f in factors if f.view != "presence"], plain)
         for factor in factors:
             if factor.view == "presence":
-                present = cells.is_not_null().to_numpy().astype(np.int64)
+                present = np.ones(len(cells), dtype=np.int64)
+                if cells.has_nulls():
+                    present *= cells.is_not_null().to_numpy()
                 yield Events(len(cells), np.arange(len(cells)), present)
             else:
                 yield next(own)
@@ -141,8 +143,3 @@ class Ignored(Column):
 
     kind = "ignored"
     views = ()
-
-
-def present_rows(cells: pl.Series) -> Ints:
-    """The rows whose cells are not missing."""
-    return np.flatnonzero(cells.is_not_null().to_numpy())

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from likelier.classify.columns.column import Column, SearchGrid, present_rows
+from likelier.classify.columns.column import Column, SearchGrid
 from likelier.classify.stats.events import Events
 from likelier.classify.stats.likelihoods import BinnedLikelihood, GaussianLikelihood, Likelihood
 from likelier.classify.stats.moments import MOMENT_KEYS
@@ -53,8 +54,8 @@ class Gaussian(Numeric):
         return MOMENT_KEYS
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
-        rows = present_rows(cells)
-        yield Events(len(cells), rows, np.arange(len(rows)), numbers=cells.drop_nulls().to_numpy())
+        rows, numbers = _present(cells)
+        yield Events(len(cells), rows, np.arange(len(rows)), numbers=numbers)
 
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
@@ -137,8 +138,12 @@ class Binned(Numeric):
         return np.where(np.isnan(values), self.n_codes, np.searchsorted(self.steps, values))
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
-        bins = np.searchsorted(self.edges, cells.drop_nulls().to_numpy())
-        yield Events(len(cells), present_rows(cells), bins)
+        rows, numbers = _present(cells)
+        yield Events(len(cells), rows, self._edge_array.searchsorted(numbers))
+
+    @cached_property
+    def _edge_array(self) -> Floats:
+        return np.array(self.edges)
 
     def _likelihood(
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
@@ -150,6 +155,13 @@ class Binned(Numeric):
         usual = max(0.05, round(0.45 * rows ** (-1 / 3), 2))  # a histogram's best width falls so
         spreads = [s for s in SPREADS if s != usual and (full or s * rows >= MIN_KERNEL_ROWS)]
         return {"spread": (usual, *spreads), "alpha": (0.02, *[0.002] * full, 0.2, 1)}
+
+
+def _present(cells: pl.Series) -> tuple[Ints, Floats]:
+    """The rows whose cells are not missing, and their numbers."""
+    numbers = cells.to_numpy()
+    rows = (~np.isnan(numbers)).nonzero()[0]
+    return rows, numbers.take(rows)
 
 
 def _edges(values: Floats, bins: int, *, equal_frequency: bool) -> tuple[float, ...]:

@@ -16,7 +16,7 @@ from likelier.classify.stats.likelihoods import (
     Likelihood,
 )
 from likelier.classify.stats.tally import Amounts, Tally
-from likelier.runtime.arrays import Ints
+from likelier.runtime.arrays import Ints, run_starts
 
 PRESENT_CELL = "(not missing)"
 ALPHAS = (0.3, 0.01, 0.05, 1)
@@ -40,14 +40,8 @@ class Multinomial(Column):
         for view in views:
             if (length := NGRAMS.get(view, 1)) not in found:
                 rows, keys = tokens.ngrams(length) if view in NGRAMS else (tokens.rows, tokens.keys)
-                if not (plain and self.repeats):
-                    # Words come in bursts, so a second use in one text is little more evidence.
-                    both = keys << bits
-                    both |= rows
-                    both.sort()
-                    both = both[np.diff(both, prepend=-1) != 0]
-                    rows, keys = both & 2**bits - 1, both >> bits
-                found[length] = rows, keys
+                # Words come in bursts, so a second use in one text is little more evidence.
+                found[length] = (rows, keys) if plain and self.repeats else _once(rows, keys, bits)
             yield Events(
                 len(cells),
                 *(found.pop(length) if view in NGRAMS else found[length]),
@@ -87,3 +81,12 @@ class Complement(Multinomial):
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
         return ComplementLikelihood(tally, class_rows, events)
+
+
+def _once(rows: Ints, keys: Ints, bits: int) -> tuple[Ints, Ints]:
+    """The distinct pairs of a row and a key, in the keys' order. Rows fit in so many bits."""
+    both = keys << bits
+    both |= rows
+    both.sort()
+    both = both.take(run_starts(both))
+    return both & 2**bits - 1, both >> bits

@@ -28,6 +28,7 @@ def check_costs(costs: Costs, classes: Sequence[Any]) -> None:
 
 def decide(logs: Floats, classes: Sequence[Any], costs: Costs) -> Ints:
     """Each row's class of least expected cost: the one with the largest cost × probability."""
-    log_costs = np.log([[float(costs.get(name, 1))] for name in classes])
-    chosen: Ints = (logs + log_costs).argmax(axis=0)
+    if costs:
+        logs = logs + np.log([[float(costs.get(name, 1))] for name in classes])
+    chosen: Ints = logs.argmax(axis=0)
     return chosen

@@ -79,7 +79,7 @@ def explain(
         families[names] += float(term[best, 0] - term[rival, 0])
     for names, weight in families.items():
         evidence.append(Evidence(given(names), given([shown[name] for name in names]), weight))
-    prior = model.prior()[:, 0]
+    prior = model.prior[:, 0]
     has_joint = model.settings.plain and all(c.generative for c in model.settings.used)
     with np.errstate(over="ignore"):  # densities may exceed any float
         joint = dict(zip(labels, np.exp(scores).tolist(), strict=True))
@@ -135,17 +135,17 @@ def _weights(
     if not is_text:
         weights[shown] = 0.0
     tokens, shares = Tokens(cells, plain=model.settings.plain) if is_text else None, []
-    for factor, likelihood in model.likelihoods(column, cells):
-        terms = likelihood.terms(factor)
-        scale = factor.weight / float(likelihood.divisors(terms, factor)[0])
-        ratios = scale * (terms.logs[best] - terms.logs[rival])[likelihood.indices]
+    for scored in model.scored(column, cells):
+        factor, events, terms, indices = scored
+        scale = factor.weight / float(scored.divisors(scored.of_rows()[1])[0])
+        ratios = scale * (terms.table[best, indices] - terms.table[rival, indices])
         if not tokens or factor.view == "presence":
             weights[shown] += float(ratios.sum())
         elif len(ratios):
-            shares.append(token_weights(tokens, factor.view, likelihood.events.keys, ratios))
+            shares.append(token_weights(tokens, factor.view, events.keys, ratios))
         if terms.absent is not None:
             weights[ABSENT] += scale * float(terms.absent[best, 0] - terms.absent[rival, 0])
     if not (tokens and shares):
         return weights, []
-    written = as_strings(row.frame[row.origin.names.find(column.name)])[0]
+    written = as_strings(row.frame[row.origin.find(column.name)])[0]
     return weights, by_word(written, tokens, np.sum(shares, axis=0))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.classify.columns.tokens import HASH_BITS, NGRAMS, window_hashes, word_hashes
+from likelier.classify.columns.tokens import HASH_BITS, NGRAMS, spelling, window_hashes, word_hashes
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.report.explanation import Evidence
 from likelier.classify.report.words import HAN
@@ -77,7 +77,7 @@ def _chinese_words(
     """
     import rjieba
 
-    hashes = word_hashes(grams)[:, None]
+    hashes = word_hashes(*spelling(grams.to_list()))[:, None]
     for length in range(2, LONGEST_CHINESE_WORD + 1):
         heads = pl.DataFrame({"overlap": grams.str.slice(1)}).with_row_index("head")
         tails = pl.DataFrame({"overlap": grams.str.head(-1)}).with_row_index("tail")

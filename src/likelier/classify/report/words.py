@@ -40,7 +40,7 @@ def token_weights(tokens: Tokens, view: str, keys: Ints, weights: Floats) -> Flo
 
 def by_word(text: str, tokens: Tokens, weights: Floats) -> list[Word]:
     """The words of a text, in order, given its tokens' weights."""
-    spelt = tokens.words.gather(tokens.keys).to_list()
+    spelt = [tokens.words[key] for key in tokens.keys.tolist()]
     inside = {at for start, end in _long_words(text) for at in range(start + 1, end)}
     words: list[Word] = []
     for token, (start, end), weight in zip(spelt, _spans(text, spelt), weights, strict=True):

@@ -17,16 +17,21 @@ class Events:
     n_rows: int
     rows: Ints
     keys: Ints
-    words: pl.Series | None = None  # what the keys stand for, if strings
+    words: list[str] | None = None  # what the keys stand for, if strings
     numbers: Floats | None = None  # or, for a Gaussian column, if numbers
     pieces: tuple[Ints, Ints] | None = None  # or word keys, ascending, and their pieces' hashes
+
+    @property
+    def n_keys(self) -> int:
+        return int(self.keys.max(initial=-1)) + 1
 
     def tally(self, classes: Ints, weights: Floats | None = None) -> Tally:
         """Count the events, given each row's class and any weight."""
         amounts = None if weights is None else weights[self.rows]
         if self.numbers is not None:
             return tally_moments(self.numbers, classes[self.rows], amounts)
-        tally = Tally.of(self.keys, classes[self.rows], amounts, self.words)
+        words = None if self.words is None else pl.Series("", self.words, pl.String)
+        tally = Tally.of(self.keys, classes[self.rows], amounts, words)
         if self.pieces is None:
             return tally
         # Counting words first, and then their pieces, visits each distinct word once.

@@ -4,12 +4,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from likelier.classify.stats.events import Events
 from likelier.classify.stats.factors import Factor
 from likelier.classify.stats.moments import normals
 from likelier.classify.stats.tally import Amounts, Tally
-from likelier.runtime.arrays import Flags, Floats, Ints
+from likelier.runtime.arrays import Floats, Ints
 
 # A class's deviation is at least this share of its own column's, so that no other column, such
 # as a timestamp, affects it. Its square is scikit-learn's var_smoothing.
@@ -20,11 +21,38 @@ MIN_FOCUS = 0.05  # the entropy weight of a word that all classes use alike
 
 
 class Terms(NamedTuple):
-    """Log likelihoods of distinct events, and how many things seen in training each stands for."""
+    """A column for each distinct event: its log likelihoods, and under them how many things seen
+    in training it stands for."""
 
-    logs: Floats
-    known: Floats
+    table: Floats
     absent: Floats | None = None  # Bernoulli: the log likelihood of a text with no words
+
+    def of_words(self, indices: Ints, word_ids: Ints, n_words: int) -> "Terms":
+        """Given pieces' columns and whose they are, a column for each word."""
+        return Terms(_sums(self.table, indices, word_ids, n_words), self.absent)
+
+
+class Scored(NamedTuple):
+    """Events under one factor. Each has a column of `terms`."""
+
+    factor: Factor
+    events: Events
+    terms: Terms
+    indices: Ints
+
+    def of_rows(self) -> tuple[Floats, Floats]:
+        """Each row's log likelihood, classes by rows, and how many of its events were known."""
+        sums = _sums(self.terms.table, self.indices, self.events.rows, self.events.n_rows)
+        logs, lengths = sums[:-1], sums[-1]
+        if self.terms.absent is not None:
+            logs += self.terms.absent
+        if self.factor.damping:
+            logs /= self.divisors(lengths)
+        return logs, lengths
+
+    def divisors(self, lengths: Floats) -> Floats:
+        """What each row's evidence is divided by. A long text's words are far from independent."""
+        return np.maximum(lengths, 1.0) ** self.factor.damping
 
 
 class Likelihood:
@@ -37,31 +65,18 @@ class Likelihood:
     def __init__(self, tally: Tally, class_rows: Amounts, events: Events) -> None:
         self.tally, self.events = tally, events
         self.class_rows = class_rows[:, None].astype(np.float64)
-        self.indices = events.keys  # of each event in `Terms.logs`
-        self._lengths: Floats | None = None
+        self.indices = events.keys  # of each event in `Terms.table`
 
     def terms(self, factor: Factor) -> Terms:
         """The log likelihoods that `indices` point into."""
         raise NotImplementedError
 
-    def of_rows(self, factor: Factor, terms: Terms | None = None) -> Floats:
+    def scored(self, factor: Factor) -> Scored:
+        return Scored(factor, self.events, self.terms(factor), self.indices)
+
+    def of_rows(self, factor: Factor) -> Floats:
         """Each row's log likelihood, classes by rows, before the factor's weight."""
-        terms = terms or self.terms(factor)
-        logs = _sums(terms.logs, self.indices, self.events.rows, self.events.n_rows)
-        if terms.absent is not None:
-            logs += terms.absent
-        return logs / self.divisors(terms, factor) if factor.damping else logs
-
-    def lengths(self, terms: Terms) -> Floats:
-        """How many of each row's events were seen in training."""
-        lengths = np.bincount(self.events.rows, terms.known[self.indices], self.events.n_rows)
-        return lengths.astype(np.float64, copy=False)
-
-    def divisors(self, terms: Terms, factor: Factor) -> Floats:
-        """What each row's evidence is divided by. A long text's words are far from independent."""
-        if self._lengths is None:  # what is known of a text does not depend on the smoothing
-            self._lengths = np.maximum(self.lengths(terms), 1.0)
-        return self._lengths**factor.damping
+        return self.scored(factor).of_rows()[0]
 
 
 class CategoricalLikelihood(Likelihood):
@@ -79,11 +94,14 @@ class CategoricalLikelihood(Likelihood):
         logs[:, ~known] = 0
         if factor.focus:
             logs *= self._focus**factor.focus
-        return Terms(*self._by_word(logs, known), absent)
+        terms, events = Terms(np.vstack([logs, known]), absent), self.events
+        if events.pieces is None:
+            return terms
+        return terms.of_words(self.piece_indices, events.pieces[0], events.n_keys)
 
     def _keys(self) -> Ints:
         if self.events.words is not None:
-            return self.tally.keys_of(self.events.words)
+            return self.tally.keys_of(pl.Series("", self.events.words, pl.String))
         if self.events.pieces is not None:
             keys, self.piece_indices = np.unique(self.events.pieces[1], return_inverse=True)
         else:
@@ -92,13 +110,6 @@ class CategoricalLikelihood(Likelihood):
 
     def _logs(self, counts: Floats, totals: Floats, alpha: float) -> tuple[Floats, Floats | None]:
         return _dirichlet(counts, totals, self.tally.size, alpha), None
-
-    def _by_word(self, logs: Floats, known: Flags) -> tuple[Floats, Floats]:
-        if self.events.pieces is None:
-            return logs, known.astype(np.float64)
-        words = int(self.events.keys.max(initial=-1)) + 1
-        sums = _sums(np.vstack([logs, known]), self.piece_indices, self.events.pieces[0], words)
-        return sums[:-1], sums[-1]
 
     @cached_property
     def _focus(self) -> Floats:
@@ -158,7 +169,7 @@ class GaussianLikelihood(Likelihood):
         (each, whole), numbers, alpha = self.normals, self.events.numbers, factor.alpha
         assert numbers is not None
         if not whole.deviation:
-            return Terms(np.zeros((len(each), len(numbers))), np.zeros(len(numbers)))
+            return Terms(np.zeros((len(each) + 1, len(numbers))))
         n, means, deviations = np.array([c if c.n else whole for c in each]).T[:, :, None]
         ratios = deviations / whole.deviation
         if not self.plain:
@@ -170,7 +181,7 @@ class GaussianLikelihood(Likelihood):
         logs = -0.5 * (z**2 + np.log(2 * np.pi)) - np.log(ratios) - np.log(whole.deviation)
         if not self.plain:
             logs = np.maximum(logs - logs.max(axis=0), -MAX_EVIDENCE)
-        return Terms(logs, np.ones(len(numbers)))
+        return Terms(np.vstack([logs, np.ones(len(numbers))]))
 
 
 def log_prior(class_rows: Amounts, alpha: float) -> Floats:
@@ -197,7 +208,9 @@ def _spread(counts: Floats, share: float) -> Floats:
 
 def _sums(table: Floats, indices: Ints, groups: Ints, n_groups: int) -> Floats:
     """For each row of `table`, the sum of row[indices] within each group."""
+    if n_groups == 1 and len(indices):  # one call for all classes, which adds in the same order
+        return table.take(indices, axis=1).cumsum(axis=1)[:, -1:].copy()
     sums = np.empty((len(table), n_groups))
-    for total, row in zip(sums, table, strict=True):
-        total[:] = np.bincount(groups, row.take(indices), n_groups)
+    for at in range(len(table)):
+        sums[at] = np.bincount(groups, table[at].take(indices), n_groups)
     return sums

@@ -38,6 +38,8 @@ def as_frame(
 ) -> pl.DataFrame:
     """The features. Columns without names take those in `settings`, by position."""
     try:
+        if settings and len(settings.used) == 1 and _is_texts(X):  # the usual way to predict
+            return pl.Series(settings.used[0].name, X, pl.String).to_frame()
         columns, named = _columns(X, label)
     except UnicodeError as error:
         raise LikelierError(f"X holds a string that is not valid Unicode: {error}") from error
@@ -55,7 +57,11 @@ def as_frame(
             )
         elif set(names) != set(known):
             names = known
-    return pl.DataFrame(dict(zip(names, columns.values(), strict=True)))
+    return pl.DataFrame([*map(pl.Series.alias, columns.values(), names)])
+
+
+def _is_texts(X: Any) -> bool:
+    return isinstance(X, list) and {*map(type, X)} == {str}
 
 
 def is_positional(settings: ClassifierSettings) -> bool:
@@ -142,7 +148,7 @@ def _columns(X: Any, label: str | None) -> tuple[dict[str, pl.Series], bool]:
         return {str(getattr(X, "name", None) or LONE_COLUMN): _column(X)}, False
     if hasattr(X, "iloc") or isinstance(X, Mapping):
         tidy_names([str(name) for name in X], "X")
-        if any(cells is None or np.isscalar(cells) for _, cells in X.items()):
+        if isinstance(X, Mapping) and any(v is None or np.isscalar(v) for v in X.values()):
             return _columns([X], label)  # one record
         return {str(key): _column(cells, keep_types=key == label) for key, cells in X.items()}, True
     if hasattr(X, "__array__"):
@@ -183,9 +189,9 @@ def _column(cells: Any, *, keep_types: bool = False) -> pl.Series:
         raise LikelierError("Complex data not supported.")
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         # A copy: `partial_fit` keeps rows, and its caller may fill the same array again.
-        return pl.Series(np.array(cells, dtype=float if dtype.kind == "f" else None, order="C"))
+        return pl.Series(np.array(getattr(cells, "values", cells), dtype=float if dtype.kind == "f" else None, order="C"))
     if hasattr(cells, "isna"):
-        cells = cells.astype(object).where(cells.notna(), None)
+        cells = cells.to_numpy(dtype=object, na_value=None)
     values = cells.tolist() if hasattr(cells, "tolist") else list(cells)
     if keep_types:
         values = [value.item() if isinstance(value, np.generic) else value for value in values]

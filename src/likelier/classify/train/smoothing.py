@@ -75,7 +75,7 @@ def with_default_settings(model: Classifier, held: HeldOut, shrinkage: float = 1
         # Nor can n rows justify odds much over n to 1, even for those rows themselves.
         candidate = with_weight(weight)
         parts = candidate.parts(held.sample.batches)
-        scores = np.hstack([candidate.scores(part, Unseen()) for part in parts]) - candidate.prior()
+        scores = np.hstack([candidate.scores(part, Unseen()) for part in parts]) - candidate.prior
         odds = np.average(np.ptp(np.sort(scores, axis=0)[-2:], axis=0), weights=held.weights)
         most = np.log1p(np.clip(rows.sum(), 2, ROWS_PER_DISTINCT * MIN_ROWS))
         weight *= min(1, float(most / max(odds, 1e-9)))

@@ -80,8 +80,8 @@ def synthetic_evidence(
     """What each view of a column says of synthetic rows, as `real` has it for the real ones."""
     for column in model.settings.used:
         if column.group != "text":
-            for factor, found in model.likelihoods(column, cells[column.name], column.factors):
-                yield term(column.name, factor.view), found.of_rows(factor)
+            for scored in model.scored(column, cells[column.name], column.factors):
+                yield term(column.name, scored.factor.view), scored.of_rows()[0]
             continue
         for factor in column.factors:
             odds = np.diff(real[view := term(column.name, factor.view)], axis=0)[0]
@@ -107,7 +107,7 @@ def _average_text(
     found = column.likelihood(factor.view, tally, class_rows, events, plain=False)
     assert isinstance(found, CategoricalLikelihood)
     found.counts[class_id] = np.maximum(found.counts[class_id] - model.settings.unit, 0)
-    logs, known, absent = found.terms(factor)
+    (*logs, known), absent = found.terms(factor)
     odds, length = (logs[1] - logs[0])[found.indices], ends[-1] / class_rows[class_id]
     scale = length / max(length * known[found.indices].mean(), 1) ** factor.damping
     blank = 0 if absent is None else absent[1, 0] - absent[0, 0]

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from likelier.errors import LikelierError
-from likelier.runtime.arrays import Flags, Floats, Ints, detached, factorise, run_starts
+from likelier.runtime.arrays import FEW, Flags, Floats, Ints, detached, factorise, factorise_list, run_starts
 from likelier.tables.names import ColumnNames
 from likelier.tables.read.notation import (
     AMBIGUOUS,
@@ -31,6 +31,10 @@ THREADS = min(os.cpu_count() or 1, 4)  # each holds a batch, and more would wait
 BYTES_PER_COLUMN = 2**15  # a wide table needs larger batches to be worth a step per column
 CODE_LENGTH = 2  # case tells codes this short apart, as with "m" and "M", or "AA" and "Aa"
 MAX_WEIGHT = 1e15
+# Unicode's white space. Python's `strip` would take four control characters too.
+_SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
 _WHOLE = re.compile(r"(-?\d+)\.0+")
 _DECIMAL_COMMA = re.compile(r"(-?\d+),(\d+)")
 
@@ -56,6 +60,14 @@ class Origin:
     @cached_property
     def names(self) -> ColumnNames:
         return ColumnNames(self.columns, self.name)
+
+    def find(self, name: str) -> str:
+        """A column's name as the table spells it."""
+        return name if name in self._exact else self.names.find(name)
+
+    @cached_property
+    def _exact(self) -> frozenset[str]:
+        return frozenset(self.columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +107,8 @@ class RowBatch:
 
     def split(self, size: int, names: Iterable[str] | None = None) -> Iterator["RowBatch"]:
         """Consecutive parts of about `size` bytes, in all columns or in those named."""
+        if len(self) == 1:
+            return iter([self.slice(0, 1) if self.empty else self])
         starts = run_starts(np.cumsum(self.sizes(names)) // size).tolist()
         return map(self.slice, starts, [*starts[1:], len(self)])
 
@@ -113,8 +127,13 @@ class RowBatch:
 
     def texts(self, name: str, missing: Collection[str]) -> pl.Series:
         """Stripped strings, and null for a missing cell."""
-        cells = as_strings(self._cells(name)).str.strip_chars()
-        absent = cells.is_in(["", *missing])
+        cells, marks = as_strings(self._cells(name)), ["", *missing]
+        if len(cells) <= FEW:
+            few = [cell and cell.strip(_SPACES) for cell in cells.to_list()]
+            few = [None if cell in marks else cell for cell in few]
+            return cells if few == cells.to_list() else pl.Series(cells.name, few, pl.String)
+        cells = cells.str.strip_chars()
+        absent = cells.is_in(marks)
         return cells.set(absent, None) if absent.any() else cells
 
     def labels(self, name: str, missing: Collection[str]) -> pl.Series:
@@ -128,12 +147,11 @@ class RowBatch:
             return "bool"
         return "int" if dtype.is_integer() else "float" if dtype.is_float() else "str"
 
-    def categories(self, name: str, missing: Collection[str]) -> tuple[Ints, pl.Series]:
+    def categories(self, name: str, missing: Collection[str]) -> tuple[Ints, list[str | None]]:
         """Each cell's index, or -1, among strings that stay the same however a table is saved."""
-        indices, distinct = factorise(as_strings(self._cells(name)))
+        indices, distinct = factorise_list(as_strings(self._cells(name)), ordered=False)
         comma = self._notation(name).point == ","
-        tidy = [category(cell.strip(), missing, comma) for cell in distinct]
-        return indices, pl.Series(tidy, dtype=pl.String)
+        return indices, [category(cell.strip(), missing, comma) for cell in distinct]
 
     def has_numeric_type(self, name: str) -> bool:
         return self._cells(name).dtype.is_numeric()
@@ -149,7 +167,11 @@ class RowBatch:
             floats = cells.cast(pl.Float64, strict=False)
             if floats.null_count() == cells.null_count():  # the usual case: nothing to clean
                 values = floats.to_numpy()
-                present = np.isfinite(values) & ~np.isin(values, _numeric_marks(tuple(missing)))
+                present = np.isfinite(values)
+                for mark in _numeric_marks(tuple(missing)):
+                    present &= values != mark
+                if present.all():
+                    return floats
                 return pl.Series(np.where(present, values, np.nan), nan_to_null=True)
         cells = self.texts(name, missing)
         parsed = cells.cast(pl.Float64, strict=False)
@@ -197,10 +219,10 @@ class RowBatch:
         raise error(f"{location}: {cell[:60]!r} in column {cells.name!r} {fault}.")
 
     def _cells(self, name: str) -> pl.Series:
-        return self.frame.get_column(self.origin.names.find(name))
+        return self.frame.get_column(self.origin.find(name))
 
     def _notation(self, name: str) -> Notation:
-        return self.origin.notations.get(self.origin.names.find(name), Notation())
+        return self.origin.notations.get(self.origin.find(name), Notation())
 
 
 class Table(Protocol):
@@ -224,6 +246,8 @@ def frame_batches(
 
 def as_strings(cells: pl.Series) -> pl.Series:
     """Any column as strings."""
+    if cells.dtype == pl.String:
+        return cells
     if cells.dtype.is_float():
         return cells.fill_nan(None).cast(pl.String)
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary, pl.Duration):
