@@ -6,7 +6,7 @@ DICTIONARY = build/hunspell/de_DE.dic
 APT = apt-get -qq -o Dir::State::Lists="$$PWD" -o Dir::Cache="$$PWD" -o APT::Sandbox::User="$$(id -un)"
 # A stale compiled kernel would shadow its edited source, so any change to it installs again.
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
-	$(wildcard src/likelier/spelling/kernel/*.py src/likelier/spelling/kernel/*.pxd)
+	$(wildcard src/likelier/*/kernel/*.py src/likelier/*/kernel/*.pxd)
 
 .PHONY: demo test editors browser vsix lowest fuzz model fit clean
 
@@ -64,7 +64,7 @@ fit: .venv/test.stamp
 
 clean:
 	rm -rf .venv build dist src/*.egg-info src/likelier/spelling/en.likelier
-	rm -f src/likelier/spelling/kernel/*.so
+	rm -f src/likelier/*/kernel/*.so
 
 # The tests' one real dictionary. Without apt, copy de_DE.dic and de_DE.aff there yourself.
 $(DICTIONARY):

@@ -1,4 +1,4 @@
-"""Compiles the spelling kernel and unpacks the bundled model. The rest is in pyproject.toml."""
+"""Compiles the kernels and unpacks the bundled model. The rest is in pyproject.toml."""
 
 import lzma
 import os
@@ -18,7 +18,7 @@ if not UNPACKED.exists() or UNPACKED.stat().st_mtime < PACKED.stat().st_mtime:
     draft.replace(UNPACKED)
 
 extensions = cythonize(
-    "src/likelier/spelling/kernel/[!_]*.py",
+    "src/likelier/*/kernel/[!_]*.py",
     build_dir="build/cython",
     include_path=["src"],
     compiler_directives={

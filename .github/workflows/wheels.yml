@@ -4,7 +4,7 @@ on:
   push:
     tags: ["v*"]
   pull_request:
-    paths: [.github/workflows/wheels.yml, pyproject.toml, setup.py, "src/likelier/spelling/kernel/**"]
+    paths: [.github/workflows/wheels.yml, pyproject.toml, setup.py, "src/likelier/*/kernel/**"]
   workflow_dispatch:
 
 permissions:

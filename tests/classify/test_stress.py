@@ -248,7 +248,12 @@ def test_updates_at_the_same_time_lose_no_rows(folder):
         from likelier.classify.train import training
 
         count, save = training.train_like, modelfile.save
-        training.train_like = lambda *a: [count(*a), print(flush=True), sys.stdin.read()][0]
+
+        def count_and_wait(*arguments):
+            training.train_like = count
+            return [count(*arguments), print(flush=True), sys.stdin.read()][0]
+
+        training.train_like = count_and_wait
         modelfile.save = lambda *a: [time.sleep(0.2), save(*a)]
         cli.main(["classify", "update", sys.argv[1], "tickets.csv"])
     """

@@ -321,7 +321,7 @@ class NaiveBayes(SklearnMixin):
         frame = Frame(as_frame(X, settings))
         with naming_stray_words(frame.batches, settings):
             yield frame.batches(), (unseen := Unseen())
-        if message := "\n".join(unseen.lines()):
+        if (unseen.cells or unseen.missing) and (message := "\n".join(unseen.lines())):
             warnings.warn(message, UnseenValueWarning, stacklevel=4 + depth)
 
     def _options(self, label: str, weight: str | None) -> Options:

@@ -9,19 +9,6 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 FEW = 32  # strings, which Python handles in less time than Polars takes to start an operation
-_GAMMA, *_MULTIPLIERS = map(np.array, np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64))
-_SHIFTS = [np.array(bits, np.uint64) for bits in (30, 27, 31)]
-
-
-def scramble(values: Ints | Hashes) -> Hashes:
-    """SplitMix64 (Steele, Lea and Flood, 2014). Saved models depend on its exact output."""
-    mixed: Hashes = values.astype(np.uint64)
-    mixed += _GAMMA
-    for shift, multiplier in zip(_SHIFTS, _MULTIPLIERS, strict=False):
-        mixed ^= mixed >> shift
-        mixed *= multiplier
-    mixed ^= mixed >> _SHIFTS[-1]
-    return mixed
 
 
 def run_starts(ordered: Ints) -> Ints:
@@ -54,18 +41,15 @@ def factorise(strings: pl.Series, *, ordered: bool = True) -> tuple[Ints, pl.Ser
     return indices.take(codes), detached(strings.gather(examples[used]))
 
 
-def factorise_list(
-    strings: pl.Series | list[str], *, ordered: bool = True
-) -> tuple[Ints, list[str]]:
-    """`factorise` with a list of the distinct strings, and quick for a few."""
-    if isinstance(strings, pl.Series):
-        if len(strings) > FEW:
-            indices, found = factorise(strings, ordered=ordered)
-            return indices, found.to_list()
-        strings = strings.to_list()
-    distinct = sorted({*strings} - {None})
+def factorise_list(strings: pl.Series) -> tuple[Ints, list[str]]:
+    """`factorise`, with the distinct strings in a list and in no set order. Quick for a few."""
+    if len(strings) > FEW:
+        indices, found = factorise(strings, ordered=False)
+        return indices, found.to_list()
+    few = strings.to_list()
+    distinct = [string for string in dict.fromkeys(few) if string is not None]
     index = {string: at for at, string in enumerate(distinct)}
-    return np.array([index.get(string, -1) for string in strings], dtype=np.int64), distinct
+    return np.array([index.get(string, -1) for string in few], dtype=np.int64), distinct
 
 
 def detached(cells: pl.Series) -> pl.Series:

@@ -52,7 +52,7 @@ def test_a_held_out_row_is_scored_as_if_it_had_never_been_counted():
     table = np.zeros((3, family.size))
     np.add.at(table, (classes, keys), 1)
     own = np.eye(3)[:, classes]
-    held = family.evidence(family.smoothed(table, 0.2), keys, 1.0, own=own)
+    held = family.evidence(family.smoothed(table, 0.2), keys, 1.0, self_counts=own)
     for row in range(20):
         rest = table.copy()
         rest[classes[row], keys[row]] -= 1

@@ -99,7 +99,7 @@ class Categorical(Column):
         return replace(self, links=(), levels=())
 
     def codes(self, cells: pl.Series) -> Ints:
-        indices, distinct = factorise_list(cells, ordered=False)
+        indices, distinct = factorise_list(cells)
         codes = [self._codes.get(cell, self.n_codes) for cell in distinct]
         return np.array([*codes, self.n_codes], dtype=np.int64).take(indices)
 

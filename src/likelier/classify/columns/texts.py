@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
 import polars as pl
 
 from likelier.classify.columns.column import Column, SearchGrid
@@ -16,7 +15,7 @@ from likelier.classify.stats.likelihoods import (
     Likelihood,
 )
 from likelier.classify.stats.tally import Amounts, Tally
-from likelier.runtime.arrays import Ints, run_starts
+from likelier.runtime.arrays import Ints
 
 PRESENT_CELL = "(not missing)"
 ALPHAS = (0.3, 0.01, 0.05, 1)
@@ -35,13 +34,11 @@ class Multinomial(Column):
         return super().shown(cell, PRESENT_CELL)
 
     def _events(self, cells: pl.Series, views: Sequence[str], plain: bool) -> Iterator[Events]:
-        tokens, bits = Tokens(cells, plain=plain), len(cells).bit_length()
-        found: dict[int, tuple[Ints, Ints]] = {}
+        tokens, found = Tokens(cells, plain=plain), dict[int, tuple[Ints, Ints]]()
         for view in views:
             if (length := NGRAMS.get(view, 1)) not in found:
-                rows, keys = tokens.ngrams(length) if view in NGRAMS else (tokens.rows, tokens.keys)
                 # Words come in bursts, so a second use in one text is little more evidence.
-                found[length] = (rows, keys) if plain and self.repeats else _once(rows, keys, bits)
+                found[length] = tokens.ngrams(length, once=not (plain and self.repeats))
             yield Events(
                 len(cells),
                 *(found.pop(length) if view in NGRAMS else found[length]),
@@ -81,12 +78,3 @@ class Complement(Multinomial):
         self, tally: Tally, class_rows: Amounts, events: Events, plain: bool
     ) -> Likelihood:
         return ComplementLikelihood(tally, class_rows, events)
-
-
-def _once(rows: Ints, keys: Ints, bits: int) -> tuple[Ints, Ints]:
-    """The distinct pairs of a row and a key, in the keys' order. Rows fit in so many bits."""
-    both = keys << bits
-    both |= rows
-    both.sort()
-    both = both.take(run_starts(both))
-    return both & 2**bits - 1, both >> bits

@@ -1,14 +1,10 @@
 """Words, word n-grams and character n-grams (pieces). Saved models depend on these rules."""
 
-import re
-from functools import cached_property
-from typing import Any
-from unicodedata import category, normalize
-
 import numpy as np
 import polars as pl
 
-from likelier.runtime.arrays import FEW, Hashes, Ints, factorise, factorise_list, ranges, scramble
+from likelier.classify.kernel import loops
+from likelier.runtime.arrays import Hashes, Ints
 
 # In scripts written without spaces a character stands for a word, and n-grams do the rest.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -21,132 +17,75 @@ LONGEST_WORD = 100  # characters that count; anything longer is data, and costly
 PIECE_LENGTH = 4  # characters, counting a mark at each end of the word
 # N-grams are hashed to this many bits, so that memory stops growing with the rows.
 HASH_BITS = 20
-_ODD, _KEY_SHIFT = (np.array(n, np.uint64) for n in (0x9E3779B97F4A7C15, 64 - HASH_BITS))
-FEW_BYTES = 4_000  # of text, which Python splits in less time than Polars takes to start
-_BLOCK = 512  # characters that are classified at once
+_FIRST_SLOTS = 2**18  # of the table of distinct words, which grows if it must
+_BLOCK, _UNKNOWN = 512, 3  # characters are classified a block at a time, when first met
+_KINDS = {plain: np.full(0x110000, _UNKNOWN, dtype=np.uint8) for plain in (False, True)}
+_FOLDED = {
+    True: pl.first().str.to_lowercase(),
+    False: pl.first().str.normalize("NFKC").str.replace_all("’", "'").str.to_lowercase(),
+}
 
 
 class Tokens:
-    """The words of some texts, in order: `keys` are indices into the sorted distinct `words`."""
+    """The words of some texts, in order: `keys` are indices into the distinct `words`."""
 
     def __init__(self, texts: pl.Series, *, plain: bool) -> None:
-        few = len(texts) <= FEW and texts.estimated_size() <= FEW_BYTES
-        found = (few and _split_few(texts.to_list(), plain)) or _split_many(texts, plain)
-        self.lengths, self.keys, self.words = found
-        self.rows: Ints = np.arange(len(texts)).repeat(self.lengths)
-        self._spelling = spelling(self.words)
+        folded = _folded(texts, plain)
+        text = "".join(folded)
+        self._text = memoryview(text.encode("utf-32-le")).cast("I")
+        size, found = min(2 << len(text).bit_length(), _FIRST_SLOTS), None
+        limits = (2, len(text)) if plain else (1, LONGEST_WORD)
+        while not found:
+            self.lengths: Ints = np.fromiter(map(len, folded), np.int64, len(folded))
+            keys, spans = np.empty(len(text), np.int64), np.empty((size // 2, 2), np.int64)
+            hashes, slots = np.empty(size // 2, np.uint64), np.zeros(size, np.int32)
+            arrays = self.lengths.data, keys.data, spans.data, hashes.data, slots.data
+            found = loops.split(self._text, _KINDS[plain].data, *limits, *arrays)
+            size *= 8
+        self.keys: Ints = keys[: found[0]]
+        self.hashes: Hashes = hashes[: found[1]]  # of the distinct words
+        self._spans = spans[: found[1]]
+        self.words = [text[start:end] for start, end in zip(*self._spans.T.tolist(), strict=True)]
+        self._slots = 2 << (max(self.lengths.tolist(), default=0) + 1).bit_length()
 
-    def ngrams(self, length: int) -> tuple[Ints, Ints]:
-        """The row and hash of each `length`-word n-gram. A text's start and end count as words."""
-        hashes, rows = self._padded_hashes
-        return _windows_within(hashes, rows, length)
+    def ngrams(self, length: int, *, once: bool = False) -> tuple[Ints, Ints]:
+        """The row and key of each word or n-gram, or of each `once` a text."""
+        events, count = ngrams(self.lengths, self.keys, self.hashes, length)
+        if once:
+            count = loops.drop_repeats(events.data, count, np.zeros(self._slots, np.int32).data)
+        return events[0, :count], events[1, :count]
 
     def pieces(self) -> tuple[Ints, Ints]:
         """The word and hash of each piece of the distinct words. All digits are alike."""
-        padded, lengths = self._spelling
-        characters = _code_points(_DIGIT.sub("0", padded))
-        word_ids = np.arange(len(lengths)).repeat(lengths)
-        return _windows_within(scramble(characters), word_ids, PIECE_LENGTH)
-
-    @cached_property
-    def _padded_hashes(self) -> tuple[Hashes, Ints]:
-        """The hash and row of each word, with a zero before and after each text that has any."""
-        padding = 2 * np.sign(self.lengths)
-        rows = np.arange(len(padding)).repeat(self.lengths + padding)
-        hashes = np.zeros(len(rows), dtype=np.uint64)
-        at = np.arange(-1, len(self.rows) - 1) + padding.cumsum().take(self.rows)
-        hashes[at] = word_hashes(*self._spelling).take(self.keys)
-        return hashes, rows
+        out = np.empty((2, sum(map(len, self.words))), np.int64)
+        count = loops.pieces(self._text, self._spans.data, PIECE_LENGTH, HASH_BITS, out.data)
+        return out[0, :count], out[1, :count]
 
 
-Split = tuple[Ints, Ints, list[str]]  # the words in each text, their keys, and the distinct words
+def ngrams(lengths: Ints, keys: Ints, hashes: Hashes, length: int) -> tuple[Ints, int]:
+    """The n-grams' rows over their hashes, and their number. A text's start and end are words."""
+    out = np.empty((2, len(keys) + len(lengths)), np.int64)
+    return out, loops.ngrams(lengths.data, keys.data, hashes.data, length, HASH_BITS, out.data)
 
 
-def _split_many(texts: pl.Series, plain: bool) -> Split:
-    # Splitting at spaces is cheap, and leaves only the distinct chunks to the regex.
-    split = texts.fill_null("").str.split(" ")
-    chunk_of, chunks = factorise(split.explode(), ordered=False)
-    if not plain:
-        chunks = chunks.str.normalize("NFKC").str.replace_all("’", "'", literal=True)
-    found = chunks.str.to_lowercase().str.extract_all(PLAIN_WORD if plain else WORD)
-    words = found.explode().drop_nulls()
-    keys, distinct = factorise_list(words if plain else words.str.head(LONGEST_WORD))
-    sizes, chunks_in_text = _lengths(found), _lengths(split)
-    lengths = sizes.take(chunk_of)
-    keys = keys.take(ranges((np.cumsum(sizes) - sizes).take(chunk_of), lengths))
-    return np.add.reduceat(lengths, np.cumsum(chunks_in_text) - chunks_in_text), keys, distinct
+def _folded(texts: pl.Series, plain: bool) -> list[str]:
+    """The texts as the model reads them, with all their characters classified.
 
-
-def _split_few(texts: list[str | None], plain: bool) -> Split | None:
-    """The same, unless a character is newer than Python's Unicode tables."""
-    words, lengths, spacing = list[str](), [], _SPACING[plain]
-    for text in texts:
-        text = (text or "") if plain else normalize("NFKC", text or "").replace("’", "'")
-        if "\0" in (spaced := text.lower().translate(spacing)):
-            return None
-        found = filter(None, spaced.split(" "))
-        if plain:
-            kept = [word for word in found if len(word) > 1 or spacing[ord(word)] != word]
-        else:
-            kept = [word[:LONGEST_WORD] for word in found]
-        words += kept
-        lengths.append(len(kept))
-    return np.array(lengths, dtype=np.int64), *factorise_list(words)
-
-
-class _Spacing(dict[int, str]):
-    """For `str.translate`: puts spaces between words, by what the regex does to each character."""
-
-    def __init__(self, pattern: str) -> None:
-        self.pattern = pattern
-
-    def __missing__(self, code: int) -> str:
-        start = code - code % _BLOCK
-        block = [chr(each) for each in range(start, start + _BLOCK)]
-        found = pl.Series([2 * c for c in block]).str.extract_all(self.pattern).list.len()
-        for c, words in zip(block, found.to_list(), strict=True):
-            self[ord(c)] = "\0" if category(c) == "Cn" else (" ", c, f" {c} ")[words]
-        return self[code]
-
-
-_SPACING = {False: _Spacing(WORD), True: _Spacing(PLAIN_WORD)}
-_DIGIT = re.compile("[1-9]")
-
-
-def spelling(words: list[str]) -> tuple[str, Ints]:
-    """The words end to end, each between two spaces, and their lengths with those."""
-    lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2
-    return f" {'  '.join(words)} " if words else "", lengths
-
-
-def word_hashes(padded: str, lengths: Ints) -> Hashes:
-    """The hash of each word of a `spelling`."""
-    starts = lengths.cumsum() - lengths
-    positions = np.arange(len(padded)) - starts.repeat(lengths)
-    return np.add.reduceat(scramble(positions << 32 | _code_points(padded)), starts)
-
-
-def window_hashes(hashes: Hashes, length: int) -> Ints:
-    """The key of each run of `length` hashes."""
-    count = max(len(hashes) - length + 1, 0)
-    mixed = hashes[:count] * _ODD
-    for start in range(1, length):
-        mixed += hashes[start : start + count]
-        mixed *= _ODD
-    mixed >>= _KEY_SHIFT
-    return mixed.view(np.int64)
-
-
-def _windows_within(hashes: Hashes, groups: Ints, length: int) -> tuple[Ints, Ints]:
-    """The group and key of each run that lies in one group."""
-    last = groups[length - 1 :]
-    inside = groups[: len(last)] == last
-    return last[inside], window_hashes(hashes, length)[inside]
-
-
-def _code_points(text: str) -> Any:
-    return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
-
-
-def _lengths(lists: pl.Series) -> Ints:
-    return lists.list.len().to_numpy().astype(np.int64)
+    Beyond ASCII, Polars decides: Python's tables of Unicode differ with its version.
+    """
+    strings = (texts.fill_null("") if texts.has_nulls() else texts).to_list()
+    folded, kinds = [*map(str.lower, strings)], _KINDS[plain]
+    blocks = {0} if kinds[127] == _UNKNOWN else set()
+    if others := [at for at, text in enumerate(strings) if not text.isascii()]:
+        frame = pl.Series("", [strings[at] for at in others], pl.String).to_frame()
+        found = frame.select(_FOLDED[plain]).to_series().to_list()
+        for at, text in zip(others, found, strict=True):
+            folded[at] = text
+        codes = np.frombuffer("".join(found).encode("utf-32-le"), np.uint32)
+        blocks.update((codes[kinds[codes] == _UNKNOWN] // _BLOCK).tolist())
+    for block in blocks:
+        start = block * _BLOCK
+        doubled = pl.Series([2 * chr(code) for code in range(start, start + _BLOCK)])
+        words = doubled.str.extract_all(PLAIN_WORD if plain else WORD).list.len()
+        kinds[start : start + _BLOCK] = words.to_numpy().astype(np.uint8)
+    return folded

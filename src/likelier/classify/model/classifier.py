@@ -12,17 +12,17 @@ import polars as pl
 from likelier.classify.columns.categorical import Categorical
 from likelier.classify.columns.category_matching import CategoryMatcher
 from likelier.classify.columns.column import Column
+from likelier.classify.columns.families import Family
 from likelier.classify.columns.numeric import Gaussian
 from likelier.classify.model.counts import EventCounts, typed_labels
 from likelier.classify.model.labels import label_aliases
 from likelier.classify.model.settings import ClassifierSettings
 from likelier.classify.model.tuning_stats import TuningStats
 from likelier.classify.model.unseen import Unseen
-from likelier.classify.stats.factors import Factor, Key
 from likelier.classify.stats.events import Events
-from likelier.classify.stats.lookup import LookupTable
-from likelier.classify.columns.families import Family
+from likelier.classify.stats.factors import Factor, Key
 from likelier.classify.stats.likelihoods import Likelihood, Scored, log_prior
+from likelier.classify.stats.lookup import LookupTable
 from likelier.classify.stats.moments import normals
 from likelier.errors import LikelierError
 from likelier.runtime.arrays import Floats, Ints, factorise_list, log_softmax
@@ -30,7 +30,7 @@ from likelier.runtime.threads import in_threads
 from likelier.tables.read.batches import THREADS, RowBatch
 
 MAX_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
-MAX_PART = 2**20  # bytes of text, whose arrays stay near the processor
+MAX_PART = 2**21  # bytes of text, whose arrays stay near the processor
 # Keys × classes whose likelihoods are kept. A key's own upkeep is as much as a few classes'.
 MAX_TABLE_CELLS, TABLE_OVERHEAD = 12_000_000, 4
 NO_EVIDENCE, NEAREST = "are no evidence", "are read as the nearest count that was seen"
@@ -119,8 +119,8 @@ class Classifier:
         possible = np.isfinite(scores.max(axis=0))
         if not possible.all():
             raise LikelierError(
-                f"{batch.location(int(possible.argmin()))}: with alpha 0 this row is impossible in every "
-                "class. Train with an alpha above 0."
+                f"{batch.location(int(possible.argmin()))}: with alpha 0 this row is impossible "
+                "in every class. Train with an alpha above 0."
             )
         return scores
 
@@ -184,7 +184,7 @@ class Classifier:
     def _matched(
         self, column: Categorical, cells: pl.Series, batch: RowBatch, unseen: Unseen
     ) -> pl.Series:
-        distinct, known = factorise_list(cells, ordered=False)[1], self._matchers[column.name]
+        distinct, known = factorise_list(cells)[1], self._matchers[column.name]
         if not (new := [word for word in distinct if word not in known.known]):
             return cells
         same = {word: match for word in new if (match := known.same(word))}

@@ -13,11 +13,12 @@ from likelier.classify.model.settings import Options
 from likelier.classify.model.stray_words import naming_stray_words
 from likelier.classify.report.evaluation import Evaluation
 from likelier.classify.report.leakage import leakage_lines
+from likelier.classify.stats.hashing import scramble
 from likelier.classify.train.kind_inference import initial_settings
 from likelier.classify.train.sampling import draw
 from likelier.classify.train.training import LocalTables, train
 from likelier.errors import LikelierError
-from likelier.runtime.arrays import factorise, scramble
+from likelier.runtime.arrays import factorise
 from likelier.runtime.progress import progress
 from likelier.tables.read.batches import RowBatch, Table
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.classify.columns.tokens import HASH_BITS, NGRAMS, spelling, window_hashes, word_hashes
+from likelier.classify.columns.tokens import HASH_BITS, NGRAMS, Tokens, ngrams
 from likelier.classify.model.classifier import Classifier
 from likelier.classify.report.explanation import Evidence
 from likelier.classify.report.words import HAN
@@ -54,11 +54,11 @@ def _word_counts(model: Classifier, name: str) -> tuple[list[str], Floats]:
     keys = np.argsort(-sizes, kind="stable")[: min(MAX_CELLS // n_classes, np.count_nonzero(sizes))]
     words, counts = tally.words.gather(keys), tally.dense(keys, n_classes)
     han = np.flatnonzero(words.str.contains(f"^{HAN}$").to_numpy())[:MAX_CHARACTERS]
-    ngrams = {n: tallies[name, view] for view, n in NGRAMS.items() if (name, view) in tallies}
-    if not (len(han) and ngrams):
+    longer = {n: tallies[name, view] for view, n in NGRAMS.items() if (name, view) in tallies}
+    if not (len(han) and longer):
         return words.to_list(), counts
     by_word = dict(zip(words, counts.T, strict=True))
-    by_word |= dict(_chinese_words(words.gather(han), counts[:, han], ngrams))
+    by_word |= dict(_chinese_words(words.gather(han), counts[:, han], longer))
     # A use of 难吃 is no use of the word 难.
     for word in sorted(by_word.keys() - set(words), key=lambda word: (-len(word), word)):
         parts = {word[a:b] for b in range(len(word) + 1) for a in range(b)} - {word}
@@ -77,14 +77,16 @@ def _chinese_words(
     """
     import rjieba
 
-    hashes = word_hashes(*spelling(grams.to_list()))[:, None]
+    characters = Tokens(grams, plain=False)
+    spelt = characters.keys[:, None]
     for length in range(2, LONGEST_CHINESE_WORD + 1):
         heads = pl.DataFrame({"overlap": grams.str.slice(1)}).with_row_index("head")
         tails = pl.DataFrame({"overlap": grams.str.head(-1)}).with_row_index("tail")
         joined = heads.join(tails, on="overlap", maintain_order="left_right")
         head, tail = joined["head"].to_numpy(), joined["tail"].to_numpy()
-        hashes = np.hstack([hashes[head], hashes[tail, -1:]])
-        keys = window_hashes(hashes.ravel(), length)[::length]
+        spelt = np.hstack([spelt[head], spelt[tail, -1:]])
+        found, count = ngrams(np.full(len(spelt), length), spelt.ravel(), characters.hashes, length)
+        keys = found[1, 1:count:3]  # the others begin or end a text
         sizes = counts.sum(axis=0)
         most = np.minimum(sizes[head], sizes[tail])
         seen = tallies[length].rows(2**HASH_BITS, 1)[keys] if length in tallies else most
@@ -95,5 +97,5 @@ def _chinese_words(
             counts = np.minimum(counts, tallies[length].dense(keys[at], len(counts)))
         kept = counts.sum(axis=0) >= MIN_SUPPORT * seen[at]
         at, counts = at[kept], counts[:, kept]
-        grams, hashes = grams.gather(head[at]) + grams.gather(tail[at]).str.tail(1), hashes[at]
+        grams, spelt = grams.gather(head[at]) + grams.gather(tail[at]).str.tail(1), spelt[at]
         yield from (each for each in zip(grams, counts.T, strict=True) if rjieba.has_word(each[0]))

@@ -27,7 +27,7 @@ class Word(NamedTuple):
 def token_weights(tokens: Tokens, view: str, keys: Ints, weights: Floats) -> Floats:
     """Share each event's weight equally among its uses in one text, and among their tokens."""
     length = NGRAMS.get(view, 1)
-    used = tokens.ngrams(length)[1] if view in NGRAMS else tokens.keys
+    used = tokens.ngrams(length)[1]
     distinct, indices, uses = np.unique(used, return_inverse=True, return_counts=True)
     shares = (np.bincount(np.searchsorted(distinct, keys), weights, len(uses)) / uses)[indices]
     if view not in NGRAMS:

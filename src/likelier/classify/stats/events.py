@@ -30,8 +30,14 @@ class Events:
         amounts = None if weights is None else weights[self.rows]
         if self.numbers is not None:
             return tally_moments(self.numbers, classes[self.rows], amounts)
-        words = None if self.words is None else pl.Series("", self.words, pl.String)
-        tally = Tally.of(self.keys, classes[self.rows], amounts, words)
+        keys, words = self.keys, None
+        if self.words is not None:
+            words = pl.Series("", self.words, pl.String)
+            order = words.arg_sort().to_numpy()
+            ranks = np.empty(len(order), dtype=np.int64)
+            ranks[order] = np.arange(len(order))
+            keys, words = ranks.take(keys), words.gather(order)
+        tally = Tally.of(keys, classes[self.rows], amounts, words)
         if self.pieces is None:
             return tally
         # Counting words first, and then their pieces, visits each distinct word once.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from likelier.classify.kernel import loops
 from likelier.classify.stats.events import Events
 from likelier.classify.stats.factors import Factor
 from likelier.classify.stats.moments import normals
@@ -208,9 +209,6 @@ def _spread(counts: Floats, share: float) -> Floats:
 
 def _sums(table: Floats, indices: Ints, groups: Ints, n_groups: int) -> Floats:
     """For each row of `table`, the sum of row[indices] within each group."""
-    if n_groups == 1 and len(indices):  # one call for all classes, which adds in the same order
-        return table.take(indices, axis=1).cumsum(axis=1)[:, -1:].copy()
-    sums = np.empty((len(table), n_groups))
-    for at in range(len(table)):
-        sums[at] = np.bincount(groups, table[at].take(indices), n_groups)
+    sums = np.zeros((len(table), n_groups))
+    loops.add_columns(table.data, indices.data, groups.data, sums.data)
     return sums

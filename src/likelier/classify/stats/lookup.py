@@ -1,6 +1,7 @@
 """A factor's log likelihoods, worked out once for every key, so that predicting only looks up."""
 
 from collections.abc import Callable
+from itertools import repeat
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class LookupTable:
         scored = likelihood(Events(1, np.zeros_like(keys), keys)).scored(factor)
         table = np.pad(scored.terms.table[:, scored.indices], ((0, 0), (1, 0)))
         self.factor, self.terms = factor, Terms(np.ascontiguousarray(table), scored.terms.absent)
-        self.by_key = np.zeros(keys.max(initial=0) + 2, dtype=np.int64)
+        self.by_key = np.zeros(keys.max(initial=0) + 2, dtype=np.int32)
         self.by_key[keys] = np.arange(1, len(keys) + 1)
         words = [] if tally.words is None else tally.words.gather(keys).to_list()
         self.by_word = dict(zip(words, range(1, len(words) + 1), strict=True))
@@ -30,8 +31,8 @@ class LookupTable:
     def scored(self, events: Events) -> Scored:
         terms, indices = self.terms, events.keys
         if events.words is not None:
-            found = [self.by_word.get(word, 0) for word in events.words]
-            indices = np.array(found, dtype=np.int64).take(indices)
+            found = map(self.by_word.get, events.words, repeat(0))
+            indices = np.fromiter(found, np.int64, len(events.words)).take(indices)
         elif events.pieces is not None:
             word_ids, hashes = events.pieces
             terms = terms.of_words(self._columns(hashes), word_ids, events.n_keys)
@@ -40,4 +41,4 @@ class LookupTable:
         return Scored(self.factor, events, terms, indices)
 
     def _columns(self, keys: Ints) -> Ints:
-        return self.by_key.take(keys, mode="clip")
+        return self.by_key.take(keys, mode="clip").astype(np.int64)

@@ -189,7 +189,13 @@ def _column(cells: Any, *, keep_types: bool = False) -> pl.Series:
         raise LikelierError("Complex data not supported.")
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         # A copy: `partial_fit` keeps rows, and its caller may fill the same array again.
-        return pl.Series(np.array(getattr(cells, "values", cells), dtype=float if dtype.kind == "f" else None, order="C"))
+        return pl.Series(
+            np.array(
+                getattr(cells, "values", cells),
+                dtype=float if dtype.kind == "f" else None,
+                order="C",
+            )
+        )
     if hasattr(cells, "isna"):
         cells = cells.to_numpy(dtype=object, na_value=None)
     values = cells.tolist() if hasattr(cells, "tolist") else list(cells)

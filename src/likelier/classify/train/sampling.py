@@ -13,7 +13,8 @@ import polars as pl
 
 from likelier.classify.model.counts import check_classes, counted_rows
 from likelier.classify.model.settings import Options
-from likelier.runtime.arrays import Flags, Hashes, Ints, scramble
+from likelier.classify.stats.hashing import scramble
+from likelier.runtime.arrays import Flags, Hashes, Ints
 from likelier.tables.read.batches import RowBatch
 
 MAX_ROWS = 30_000

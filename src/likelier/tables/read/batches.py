@@ -14,7 +14,16 @@ import numpy as np
 import polars as pl
 
 from likelier.errors import LikelierError
-from likelier.runtime.arrays import FEW, Flags, Floats, Ints, detached, factorise, factorise_list, run_starts
+from likelier.runtime.arrays import (
+    FEW,
+    Flags,
+    Floats,
+    Ints,
+    detached,
+    factorise,
+    factorise_list,
+    run_starts,
+)
 from likelier.tables.names import ColumnNames
 from likelier.tables.read.notation import (
     AMBIGUOUS,
@@ -149,7 +158,7 @@ class RowBatch:
 
     def categories(self, name: str, missing: Collection[str]) -> tuple[Ints, list[str | None]]:
         """Each cell's index, or -1, among strings that stay the same however a table is saved."""
-        indices, distinct = factorise_list(as_strings(self._cells(name)), ordered=False)
+        indices, distinct = factorise_list(as_strings(self._cells(name)))
         comma = self._notation(name).point == ","
         return indices, [category(cell.strip(), missing, comma) for cell in distinct]
 

@@ -1,0 +1,1 @@
+"""The classifier's inner loops, compiled by Cython. They fill arrays that the caller provides."""
