@@ -1,5 +1,6 @@
 """likelier serve"""
 
+import gc
 import re
 import socket
 import sys
@@ -26,6 +27,7 @@ from likelier.io.walk import absolute, is_table
 from likelier.runtime.extras import needing
 
 PORT = 8081  # LanguageTool's, where its clients look for a local server
+COLLECT_EVERY = 2000  # new objects
 TURN = 0.001  # seconds that a long check may keep Python to itself, while short ones wait
 
 
@@ -112,6 +114,8 @@ def command(
         click.echo(f"The page is at {address}/#key={access.key}")
         click.echo(f"LanguageTool's API is at {address}/v2. Ctrl-C stops the server.")
         sys.setswitchinterval(TURN)
+        gc.freeze()  # what has loaded stays, so looking for cycles is cheap and can be frequent
+        gc.set_threshold(COLLECT_EVERY)
         uvicorn.Server(config).run([listener])
 
 
