@@ -52,9 +52,11 @@ def test_no_link_leads_out_of_the_path(serve, write):
 
 
 def test_a_bad_request_writes_nothing(serve, write):
-    file = write("a.py", "# A glass of watre. Wait untill noon.\n")
+    write("a.py", "# Wait untill noon.\n")
     old = (client := serve(".")).post("/api/review").json()
+    file = write("a.py", "# A glass of watre. Wait untill noon.\n")
     survey = client.post("/api/review").json()
+    assert client.post("/api/review").json()["survey"] == survey["survey"]
     assert write_back(client, old, {0: "water"}).status_code == 409
     for bad in [{1: "a\nimport os"}, {1: None}, {2: "a"}, {-1: "a"}, {"../a": "a"}]:
         assert write_back(client, survey, {0: "water"} | bad).status_code == 400

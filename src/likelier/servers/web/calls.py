@@ -18,6 +18,7 @@ MOST_CHARACTERS = 200_000  # of a text
 MOST_FIELDS = 100
 BODY_SECONDS = 30
 LONG_BYTES = 5000  # longer requests take turns, so they never use up the threads of the rest
+MOST_WAITING = 32  # of those
 
 Json = dict[str, Any]
 
@@ -91,6 +92,8 @@ def endpoint(call: Callable[[Parameters], object]) -> Callable[[Request], Awaita
     async def respond(request: Request) -> Response:
         query, body = request.scope["query_string"], await _body(request)
         limiter = long if len(query) + len(body) > LONG_BYTES else short
+        if limiter is long and long.statistics().tasks_waiting >= MOST_WAITING:
+            raise HTTPException(503, "Too many long requests are waiting. Try again later.")
         return await to_thread.run_sync(answer, query, body, limiter=limiter)
 
     return respond

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 from threading import Lock
 from typing import NamedTuple
 
@@ -58,7 +57,10 @@ class Reviewer:
             reviews = [r for r in survey.reviews if r.typos and r.path not in left]
             found = [(i, typo) for i, review in enumerate(reviews) for typo in review.typos]
             self._files = [Shown(r, os.path.realpath(r.path), version(r.path)) for r in reviews]
-            self._survey, self._findings = token_hex(8), found[:MOST_FINDINGS]
+            self._findings = found[:MOST_FINDINGS]
+            # Two pages that show the same findings may both write.
+            places = [(i, typo.line, typo.field, typo.start, typo.word) for i, typo in self._findings]
+            self._survey = str(hash((*(file[1:] for file in self._files), *places)))
             return {
                 "survey": self._survey,
                 "path": str(self.path),
