@@ -1,12 +1,14 @@
 """A table's findings by row. They are those of fixing it, with nothing written."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import cast
 
 from likelier.checker.columns.fixer import Adapted, CheckedCell, ColumnFixer, Spelling, naming
 from likelier.checker.typos import Typo
 from likelier.io.files import opened
+from likelier.spelling.explanation import Explanation
 from likelier.tables.rewrite.formats import rewrite_table
 
 
@@ -20,9 +22,12 @@ def table_typos(
     """A typo's line is its row, and its offsets are in its cell."""
     typos: list[Typo] = []
 
+    @cache
+    def explain(column: str, value: str) -> list[Explanation]:
+        return cast(Adapted, fixer.checks[column]).corrector.explain_text(value)
+
     def note(cell: CheckedCell) -> None:
-        adapted = cast(Adapted, fixer.checks[cell.column]).corrector
-        why = adapted.explain_text(cell.value) if explains else []
+        why = explain(cell.column, cell.value) if explains else []
         explained = {(found.start, *found.suggestions[:1]): found for found in why}
         typos.extend(
             Typo(

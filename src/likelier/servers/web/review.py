@@ -59,7 +59,9 @@ class Reviewer:
             self._files = [Shown(r, os.path.realpath(r.path), version(r.path)) for r in reviews]
             self._findings = found[:MOST_FINDINGS]
             # Two pages that show the same findings may both write.
-            places = [(i, typo.line, typo.field, typo.start, typo.word) for i, typo in self._findings]
+            places = [
+                (i, typo.line, typo.field, typo.start, typo.word) for i, typo in self._findings
+            ]
             self._survey = str(hash((*(file[1:] for file in self._files), *places)))
             return {
                 "survey": self._survey,

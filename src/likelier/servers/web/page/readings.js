@@ -8,7 +8,7 @@ const OFFERED = 4;
 
 /** The words that may replace a finding, in the order of their number keys. */
 export function offers(finding) {
-  const likely = finding.suggestions.filter((offer, i) => !i || offer.probability >= 0.0005);
+  const likely = finding.suggestions.filter((offer, i) => i < 2 || offer.probability >= 0.005);
   return likely.slice(0, OFFERED).map((offer) => offer.word);
 }
 

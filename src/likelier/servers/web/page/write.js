@@ -12,8 +12,8 @@ const UNDO_STEPS = 200;
 const EXAMPLES = {
   en: "Dear Ms Okafor,\n\nThank you for your leter. The new shelves are taller then we expected, " +
     "but they fit beside the window, and the resturant next door has offered to lend us a " +
-    "ladder.\n\nWe should recieve the last boxes on Friday. Plese let me know wether that " +
-    "suits you.",
+    "ladder.\n\nWe should recieve the last boxes from Manchestr on Friday. Plese let me know " +
+    "wether that suits you.",
   zh: "今天天气很好，我们去公圆散步。这个问题己经解决了。",
 };
 
