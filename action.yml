@@ -15,10 +15,10 @@ inputs:
     description: Report only lines that have changed since this revision. Check out with fetch-depth 0.
     default: ""
   strict:
-    description: Also report unknown words, doubled words, and a or an. true or false.
+    description: Also report unknown words. true or false.
     default: ""
   identifiers:
-    description: Also report sure typos in strings, names, data files and file names. true or false.
+    description: Report typos in names, strings, examples, data and file names, as by default. true or false.
     default: ""
 
 runs:

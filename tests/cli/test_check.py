@@ -81,7 +81,7 @@ def test_a_terminal_gets_the_line_in_colour_and_none_of_its_escapes(program, wri
 def test_a_report_says_why_fix_will_leave_a_typo(likelier, write, monkeypatch):
     write("a.py", "def recieve():\n    pass  # We recieve the mail here.\n")
     why = "the code has this name"
-    [finding] = json.loads(likelier("check", "--format", "json", "a.py").stdout)
+    _, finding = json.loads(likelier("check", "--format", "json", "a.py").stdout)
     assert (finding["correction"], finding["obstacle"]) == (None, why)
     assert why in likelier("check", "--format", "sarif", "a.py").stdout
     monkeypatch.setattr("likelier.cli.check.in_colour", lambda: True)
@@ -114,7 +114,7 @@ def test_a_walk_skips_what_nobody_here_wrote(flagged, write):
     Path("loop").symlink_to(".")
     Path("dangling.md").symlink_to("absent.md")
     os.mkfifo("pipe.txt")
-    assert flagged(".") == [".github/a.md"]
+    assert flagged(".") == [".github/a.md", "data.csv"]
 
 
 def test_the_ignore_marker_silences_its_own_line(likelier, write):
@@ -184,7 +184,9 @@ def test_the_last_line_counts_what_was_read_and_skipped(likelier, write):
         write(name, TYPO)
     write("image.png", b"\x89PNG\r\n\x1a\n\0\0")
     Path("link.md").symlink_to("a.md")
-    read, skipped = likelier("check", ".").stderr.removesuffix(".\n").split(". Skipped ")
+    assert likelier("check", ".").stderr.startswith("Read 5 files: 4 typos in 4 files.")
+    last = likelier("check", "--no-identifiers", ".").stderr
+    read, skipped = last.removesuffix(".\n").split(". Skipped ")
     assert read == "Read 2 files: 1 typo in 1 file"
     assert set(skipped.split(", ")) == {
         *("1 ignored folder", "1 ignored file", "1 hidden or third-party folder", "1 table"),
@@ -197,7 +199,7 @@ def test_a_file_that_is_not_read_does_not_pass_as_clean(likelier, write):
     write("report.bin", b"\x89PNG\r\n\x1a\n\0\0"), write("a.csv", TYPO), write("a.md", "Fine.\n")
     for arguments, status in [
         (["report.bin"], 2),
-        (["report.bin", "a.csv"], 2),
+        (["--no-identifiers", "report.bin", "a.csv"], 2),
         (["-"], 2),
         (["report.bin", "a.md"], 0),
         (["--force-exclude", "report.bin"], 0),

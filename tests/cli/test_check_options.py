@@ -6,8 +6,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from likelier.checker.rules.articles import articles_for
-
 TYPO = "We stayed in becuase it rained.\n"
 
 
@@ -38,8 +36,7 @@ def test_identifiers_are_reported_and_never_fixed(likelier, write, found):
     }
     for name, text in files.items():
         write(name, text)
-    assert found(".") == []
-    assert found("--identifiers", ".", keys=("line", "column", "word", "correction")) == [
+    assert found(".", keys=("line", "column", "word", "correction")) == [
         *("1 5 recieve None", "1 21 LENGHT None", "2 19 Seperate None", "1 30 teh None"),
         *("2 3 definately None", "2 13 adress None", "1 1 enviroment None", "1 1 calulator None"),
     ]
@@ -62,30 +59,14 @@ def test_identifiers_leave_what_is_meant(write, found):
         "e.1", ".TH E 1\nNous ne pouvons pas trouver cette adresse dans le fichier que vous avez.\n"
     )
     write("d.py", "referer_adress = 1"), write(".likelier-words.txt", "adress referer")
-    assert found("--identifiers", ".") == []
+    assert found(".") == []
 
 
-def test_strict(write, found):
-    write("a.md", "Ask Zorblatix for a hour of\nof the the time. He had had an user's `an b b`.\n")
-    write("b.py", "# If a is empty, Plan A ends in an FAQ for the\n# the reader of a URL.\n")
-    write("c.md", "# Install\ninstall it now.\n\n| yes | yes |\n|---|---|\n| a | apple |\n")
-    assert found("--strict", ".", keys=("line", "word", "rule")) == [
-        *("1 Zorblatix unknown-word", "1 a article", "2 of doubled-word", "2 the doubled-word"),
-        *("2 an article", "2 the doubled-word"),
-    ]
+def test_strict_adds_unknown_words(write, found):
+    write("a.md", "Ask Zorblatix for a hour of the time.\n")
+    expected = ["Zorblatix unknown-word", "a article"]
+    assert found("--strict", ".", keys=("word", "rule")) == expected
     assert found("--strict", "-", stdin=TYPO, keys=("word", "rule")) == ["becuase None"]
-
-
-@pytest.mark.parametrize(
-    "articles, words",
-    [
-        ({"an"}, "hour honest heir apple umbrella uninformed usher onerous HTML MP 8 11 18,000"),
-        ({"a"}, "user unique European one house URL UUID PDF year unanimous utility 110 1 useful"),
-        ({"a", "an"}, "SQL FAQ NASA herb historic"),
-    ],
-)
-def test_articles_go_by_sound(en, articles, words):
-    assert [word for word in words.split() if articles_for(word, en) != articles] == []
 
 
 def test_since(likelier, write, found):

@@ -44,7 +44,7 @@ def test_standard_input_takes_the_format_and_settings_of_its_name(likelier, writ
     code = 'x = "becuase é"  # We stayed in becuase it definately rained.\r\n'
     result = likelier("check", "--stdin-filename", "sub/new.py", "-", stdin=code)
     assert [line.split(" ->")[0] for line in result.stdout.splitlines()] == [
-        "sub/new.py:1:33: becuase"
+        *("sub/new.py:1:6: becuase", "sub/new.py:1:33: becuase")
     ]
     fixed = likelier("fix", "--stdin-filename", "sub/new.py", stdin=code.encode("cp1252"))
     assert fixed.stdout_bytes == code.replace("in becuase", "in because").encode("cp1252")

@@ -48,7 +48,7 @@ def fixed(name, text, corrections=CORRECTIONS):
     assert len(mask) == len(text)
     guards = [guard for guard in guards if not (guard.veto and name in DISPUTED)]
     findings = [
-        Finding(*m.span(1), m[1], [], 1.0, corrections[m[1]])
+        ("misspelling", Finding(*m.span(1), m[1], [], 1.0, corrections[m[1]]))
         for m in re.finditer(
             rf"""(?<!\S)["(\[*]*({"|".join(corrections)})[.,:")\]*]*(?!\S)""", mask
         )

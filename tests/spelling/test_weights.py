@@ -17,6 +17,7 @@ NAMES = {
 @pytest.mark.parametrize("path", [CURRENT, FROZEN], ids=lambda path: path.name)
 def test_the_file_and_the_classes_agree(path):
     keys = [tuple(key.split(".", 1)) for key, _, _ in read_rows(path)]
+    keys = [key for key in keys if key[0] != "rules"]  # the checker's, which no model stores
     assert len(set(keys)) == len(keys)
     assert {name for weight_set, name in keys if weight_set == "english"} == NAMES
     assert {name for weight_set, name in keys if weight_set != "chinese"} == NAMES

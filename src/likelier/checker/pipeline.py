@@ -1,28 +1,34 @@
 """From a document to its typos. Every command and server goes this way.
 
-A text is first scanned by itself: masked, decoded, and searched by the optional rules. Its
+A text is first scanned by itself: masked, decoded, and searched by the rules. Its
 lattice is then judged with the evidence of its project, and the findings are located in the file.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from likelier.checker import conventions, rules
+from likelier.checker import conventions
 from likelier.checker.document import Document
 from likelier.checker.languages import is_mostly_foreign, untranslated, without_marked
 from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
-from likelier.checker.rules import RuleFinding
+from likelier.checker.rules import RuleFinding, code
+from likelier.checker.rules.grammar import grammar_findings
+from likelier.checker.rules.strict import unknown_words
+from likelier.checker.rules.suspects import ProjectParts
 from likelier.checker.typos import (
+    IDENTIFIER,
     MISSPELLING,
+    UNKNOWN_WORD,
     Typo,
     edits_of,
     locate_typos,
     normalised,
     with_explanations,
 )
+from likelier.io.files import STDIN
 from likelier.io.settings import Settings
 from likelier.prose import ProseReader
 from likelier.prose.masks import Guard, Prose
@@ -55,6 +61,12 @@ class Scan(NamedTuple):
     lattice: Lattice
     rule_findings: list[RuleFinding]
     is_foreign: bool  # it declares another language, or is mostly in one
+    reader: ProseReader
+    strings: Lattice = Lattice([], Census())  # of the sentences outside its prose
+
+    @property
+    def places(self) -> list[Place]:
+        return self.lattice.places + self.strings.places
 
 
 class Context(NamedTuple):
@@ -64,18 +76,19 @@ class Context(NamedTuple):
     linked: Container[str] = ()  # the words that links to headings spell out
     names: ProjectNames | None = None
     confirm: bool = True  # get the slow second opinion, without which no correction may be written
+    parts: ProjectParts | None = None  # without which no name is judged
     around: tuple[str, str] = ("", "")  # in a stream, the texts before and after this one
 
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
     """Count once, in all of a project's texts, the words that these scans have in doubt."""
-    places = (place for scan in scans for place in scan.lattice.places)
+    places = (place for scan in scans for place in scan.places)
     return Context(count_uses(places, texts), LinkedWords(texts), ProjectNames(texts))
 
 
 @dataclass
 class Pipeline:
-    """A corrector and the optional rules. The language server caches the last four methods."""
+    """A corrector and the optional rules. The language server caches the last five methods."""
 
     corrector: Corrector
     identifiers: bool = False
@@ -85,35 +98,62 @@ class Pipeline:
 
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""
-        text, found = normalised(document), list[RuleFinding]()
+        text, corrector, found = normalised(document), self.corrector, list[RuleFinding]()
         mask, guards = self.mask(text, reader)
-        if self.identifiers:
-            found += rules.identifier_findings(self.corrector, document.path, text, reader)
-        if self.corrector.language == "en" and any(guard.foreign for guard in guards):
-            return Scan(document, guards, Lattice([], Census()), found, is_foreign=True)
-        whole, mask = mask, without_marked(mask, guards, self.corrector.language)
+        if corrector.language == "en" and any(guard.foreign for guard in guards):
+            return Scan(document, guards, Lattice([], Census()), found, True, reader)
+        whole, mask = mask, without_marked(mask, guards, corrector.language)
         found += conventions.corrections(self.settings, text, mask)
         lattice = self.decode(text, mask)
-        if self.strict:
-            found += self.strict_findings(text, mask)
-        is_foreign = is_mostly_foreign(lattice.census, mask, self.corrector.language)
+        is_foreign = is_mostly_foreign(lattice.census, mask, corrector.language)
         is_foreign |= mask is not whole and len(whole.split()) > 2 * lattice.census.words
-        return Scan(document, guards, lattice, found, is_foreign)
+        if corrector.language == "en" and not is_foreign:
+            found += grammar_findings(text, mask, corrector.confidence)
+        if self.strict:
+            found += ((UNKNOWN_WORD, word) for word in self.unknown_words(mask))
+        scan = Scan(document, guards, lattice, found, is_foreign, reader)
+        if not self.identifiers:
+            return scan
+        readable = code.readable(document.path, text, corrector.language)
+        strings, slips = code.scan_sentences(corrector, readable, mask)
+        return scan._replace(strings=strings, rule_findings=found + slips)
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
-        """The stages that follow a scan. The context matters only if the lattice has places."""
+        """The stages that follow a scan. Evidence matters only if the scan has places."""
         findings = self.judge(scan, context.evidence) if scan.lattice.places else []
         found = [*((MISSPELLING, finding) for finding in findings), *scan.rule_findings]
+        if scan.strings.places:
+            found += (
+                (IDENTIFIER, finding._replace(correction=None))
+                for finding in self.judge_strings(scan, context.evidence or Evidence())
+            )
+        if self.identifiers and context.parts:
+            found += self._in_names(scan, context.parts, {finding.start for _, finding in found})
         found = conventions.applied(self.settings, scan.document, found, context.around)
-        findings = sorted(finding for rule, finding in found if rule == MISSPELLING)
-        scan = scan._replace(rule_findings=[each for each in found if each[0] != MISSPELLING])
         guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
         names = context.names if context.confirm else None
-        typos = locate_typos(scan.document, findings, guards, context.linked, names)
+        typos = locate_typos(scan.document, _apart(found), guards, context.linked, names)
         if self.explains:
             why = explanations(findings, scan.lattice.places, self.corrector.confidence)
             typos = with_explanations(typos, scan.document, why)
-        return _with_rule_findings(typos, scan)
+        return typos
+
+    def path_typos(self, path: Path, context: Context, folders: set[Path]) -> list[Typo]:
+        """Those of a file's name, and of its folders that are new to `folders`."""
+        if not (self.identifiers and context.parts) or path == STDIN:
+            return []
+        found = code.path_typos(self.corrector, context.parts, path, folders)
+        return conventions.kept_in_path(self.settings, path, found)
+
+    def _in_names(self, scan: Scan, parts: ProjectParts, taken: set[int]) -> Iterator[RuleFinding]:
+        document, mask = scan.document, ""
+        text = normalised(document)
+        for finding in code.name_findings(self.corrector, parts, document, text):
+            if finding.start not in taken:
+                # Few files get here, so no mask is kept for this.
+                mask = mask or self.mask(text, scan.reader).mask
+                if not code.is_prose(mask, finding.start, finding.word):
+                    yield IDENTIFIER, finding
 
     def typos_alone(self, document: Document, reader: ProseReader) -> list[Typo]:
         """Every stage, for a text that has no project."""
@@ -131,10 +171,12 @@ class Pipeline:
     def decode(self, text: str, mask: str) -> Lattice:
         return self.corrector.lattice(mask, masked=True)
 
-    def strict_findings(self, text: str, mask: str) -> Iterable[RuleFinding]:
-        from likelier.checker.rules.strict import strict_findings
+    def unknown_words(self, mask: str) -> Iterable[Finding]:
+        return unknown_words(self.corrector, mask)
 
-        return strict_findings(self.corrector, text, mask)
+    def judge_strings(self, scan: Scan, evidence: Evidence) -> list[Finding]:
+        places, census = scan.strings
+        return self.judge_places(scan.document.path, places, evidence._replace(census=census))
 
     def judge(self, scan: Scan, evidence: Evidence | None) -> list[Finding]:
         places, census = scan.lattice
@@ -144,15 +186,11 @@ class Pipeline:
         return self.judge_places(scan.document.path, places, evidence._replace(census=census))
 
 
-def _with_rule_findings(typos: list[Typo], scan: Scan) -> list[Typo]:
-    """A word gets one typo: a misspelling, or else that of the first rule to find it."""
-    if not scan.rule_findings:
-        return typos
-    taken = {at for typo in typos for at in range(typo.start, typo.end)}
-    for rule in dict.fromkeys(rule for rule, _ in scan.rule_findings):
-        findings = [finding for its_rule, finding in scan.rule_findings if its_rule == rule]
-        for typo in locate_typos(scan.document, findings, (), ()):
-            if typo.start not in taken:
-                taken.add(typo.start)
-                typos.append(typo._replace(rule=rule))
-    return sorted(typos, key=lambda typo: typo.start)
+def _apart(found: list[RuleFinding]) -> list[RuleFinding]:
+    """The findings in order. Of two that overlap, the one that came first is kept."""
+    kept, taken = [], set[int]()
+    for rule, finding in found:
+        if taken.isdisjoint(span := range(finding.start, max(finding.end, finding.start + 1))):
+            taken.update(span)
+            kept.append((rule, finding))
+    return sorted(kept, key=lambda pair: pair[1].start)

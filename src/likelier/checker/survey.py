@@ -12,7 +12,8 @@ from likelier.checker.files.project import Project
 from likelier.checker.files.selection import Selection, columns_of
 from likelier.checker.files.triage import BINARY, UNREADABLE, open_file, triage
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan, gather_context
-from likelier.checker.rules import SPELLING_ONLY, Switches, name_typos
+from likelier.checker.rules import SPELLING_ONLY, Switches
+from likelier.checker.rules.suspects import ProjectParts
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened
@@ -50,25 +51,22 @@ class Surveyor:
 
     def survey(self, paths: Sequence[Path], *, show_progress: bool = False) -> Survey:
         """Scan each file, and then judge each project's files together."""
-        survey, named_folders = Survey(), set[Path]()
-        projects = defaultdict[Path | None, list[tuple[Review, Pipeline, Scan]]](list)
+        survey = Survey()
+        projects = defaultdict[Path | None, list[tuple[Review, Pipeline, Scan | None]]](list)
         root_of, pipeline_in = cache(project_root), cache(self.workspace.pipeline)
         with progress("Checking", unit="files", show=show_progress) as advance:
             for entry, piped in self._entries(paths, survey):
                 advance(1)
                 path, folder = entry.path, entry.absolute.parent
                 pipeline = pipeline_in(folder, entry.settings, self.switches)
+                scan = None
                 try:
                     review, reader = self._open(entry, piped, pipeline)
                     if reader and review.document:
-                        # What an office document marks as code is left alone by every rule.
-                        own = pipeline
-                        if is_office(path.name):
-                            own = replace(pipeline, identifiers=False)
-                        scan = own.scan(review.document, reader)
+                        if is_office(path.name):  # what it marks as code is left alone
+                            pipeline = replace(pipeline, identifiers=False)
+                        scan = pipeline.scan(review.document, reader)
                         survey.foreign += scan.is_foreign
-                        root = None if path == STDIN else root_of(folder)
-                        projects[root].append((review, own, scan))
                 except (OSError, LikelierError) as error:
                     self.on_error(error)
                     survey.skipped["unreadable file"] += 1
@@ -79,8 +77,8 @@ class Surveyor:
                     survey.read += 1
                 if not (entry.named or piped) and review.skipped not in (None, UNREADABLE):
                     review = Review(path)  # it is only counted
-                if pipeline.identifiers and path != STDIN:
-                    review.typos[:0] = name_typos(pipeline.corrector, path, named_folders)
+                root = None if path == STDIN else root_of(folder)
+                projects[root].append((review, pipeline, scan))
                 survey.reviews.append(review)
             for root, files in projects.items():
                 is_walked = list(map(absolute, paths)) == [root] and not self.selection.exclude
@@ -156,10 +154,17 @@ class Surveyor:
         return Review(path, document), reader
 
 
-def _judge(files: list[tuple[Review, Pipeline, Scan]], project: Project, confirm: bool) -> None:
+def _judge(
+    files: list[tuple[Review, Pipeline, Scan | None]], project: Project, confirm: bool
+) -> None:
     """The whole project is counted, so that a file is judged the same alone as with the rest."""
-    scans, context = [scan for *_, scan in files], Context()
-    if any(scan.lattice.places or scan.rule_findings for scan in scans):
-        context = gather_context(scans, project.texts(scan.document for scan in scans))
+    scans, context, folders = [scan for *_, scan in files if scan], Context(), set[Path]()
+    has_names = any(pipeline.identifiers for _, pipeline, _ in files)
+    if has_names or any(scan.places or scan.rule_findings for scan in scans):
+        texts = project.texts(scan.document for scan in scans)
+        parts = ProjectParts(texts) if has_names else None
+        context = gather_context(scans, texts)._replace(confirm=confirm, parts=parts)
     for review, pipeline, scan in files:
-        review.typos += pipeline.typos(scan, context._replace(confirm=confirm))
+        review.typos[:0] = pipeline.path_typos(review.path, context, folders)
+        if scan:
+            review.typos += pipeline.typos(scan, context)

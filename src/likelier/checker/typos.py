@@ -17,9 +17,9 @@ from likelier.spelling.results import Edit
 
 LINE_END = r"\r\n?|\n"
 
-# The rules that a typo may break. Only the first is ever fixed.
+# The rules that a typo may break. Only misspellings and the last three are ever fixed.
 MISSPELLING, IDENTIFIER, FILE_NAME = "misspelling", "identifier", "file-name"
-UNKNOWN_WORD, DOUBLED, ARTICLE = "unknown-word", "doubled-word", "article"
+UNKNOWN_WORD, DOUBLED, ARTICLE, ORDINAL = "unknown-word", "doubled-word", "article", "ordinal"
 UNUSED_WORD = "unused-word"
 
 # What may touch a word in a legacy encoding. Anything else suggests bytes that were misread.
@@ -62,13 +62,17 @@ def normalised(document: Document) -> str:
 
 def locate_typos(
     document: Document,
-    findings: Sequence[Finding],
+    found: Sequence[tuple[str, Finding]],
     guards: Sequence[Guard],
     linked: Container[str],
     names: ProjectNames | None = None,
 ) -> list[Typo]:
-    """Findings and guards have offsets in the normalised text. `linked` words are in anchors."""
-    located = list(_located(document, findings)) if findings else []
+    """Each finding comes with its rule, and has offsets in the normalised text, as guards do.
+
+    `linked` words are in anchors.
+    """
+    rules = {finding.start: rule for rule, finding in found}
+    located = list(_located(document, [finding for _, finding in found])) if found else []
     writes = {
         Change(finding.start, finding.end, finding.correction): finding.word
         for finding, *_ in located
@@ -86,6 +90,7 @@ def locate_typos(
             probability=finding.probability,
             correction=None if finding.start in obstacles else finding.correction,
             obstacle=obstacles.get(finding.start),
+            rule=rules[finding.start],
         )
         for finding, start, line, column in located
     ]

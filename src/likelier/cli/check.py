@@ -51,12 +51,12 @@ FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
 @click.option(
     "--identifiers/--no-identifiers",
     default=None,
-    help="Also report sure typos in strings, names, data files and file names.",
+    help="Report typos in names, strings, examples, data and file names, as by default.",
 )
 @click.option(
     "--strict/--no-strict",
     default=None,
-    help="Also report unknown words, doubled words, and a or an.",
+    help="Also report unknown words.",
 )
 @click.option("--since", metavar="REVISION", help="Report only lines that Git says have changed.")
 @click.option("--explain", is_flag=True, help="Show the numbers that decided each finding.")

@@ -6,14 +6,14 @@ A programming language is one entry in `source.languages`. `office` reads what i
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from posixpath import splitext
 from types import ModuleType
 from typing import NamedTuple
 
-from likelier.prose.masks import Change, Prose, Span, second_opinion
+from likelier.prose.masks import Change, Prose, second_opinion
 from likelier.prose.plain import read_plain
 from likelier.prose.spans import finish, switched
 
@@ -82,8 +82,6 @@ class ProseReader(NamedTuple):
 
     kind: str  # text, markup or source
     parse: Callable[[str], Prose]
-    # The strings and names of source code, in order. A string's span holds its quotation marks.
-    code: Callable[[str], Iterable[Span]] = lambda text: ()
     markup: str = ""  # its key in FORMATS
 
     def read(self, text: str) -> Prose:
@@ -129,7 +127,7 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
         return PLAIN_TEXT
 
     from likelier.prose.source.languages import lexer_for_file, lexer_named
-    from likelier.prose.source.reader import read_source, strings_and_names
+    from likelier.prose.source.reader import read_source
 
     shebang = _SHEBANG.match(text)
     language = shebang[1] if shebang else (settings and settings.lastgroup) or ""
@@ -137,7 +135,7 @@ def choose_reader(name: str, text: str, *, guess: bool) -> ProseReader | None:
         read: Callable[[str], Prose] = partial(read_source, lexer=lexer)
         if other := _BY_CONTENT.get(splitext(lower)[1]):
             read = partial(_read_by_content, *other, read)
-        return ProseReader("source", read, partial(strings_and_names, lexer=lexer))
+        return ProseReader("source", read)
     if not shebang and (guess or "." not in name[1:]) and _reads_like_prose(text[:SAMPLE]):
         return PLAIN_TEXT
     return None

@@ -26,6 +26,8 @@ HAN = "\u3400-\u9fff"  # Chinese has no spaces, so what a character touches is a
 _LETTER = rf"[^\W{HAN}]"
 _TOUCHED = re.compile(rf"{OBJECT}(?<=[\w'’]{OBJECT})")
 _OBJECT_ON = re.compile(rf"{OBJECT}(?:{_LETTER}++|['’{OBJECT}]++)*+")
+# As in `,`-separated. Any other word after an object and a hyphen may be the rest of a name.
+_TO_PARTICIPLE = re.compile(rf"{OBJECT}-(?=[a-z]{{4,30}}(?:ed|ing|ble)[,.]? )")
 # A seam inside a word, or inside a name such as **main**.py.
 _INNER_SEAM = re.compile(
     rf"{SEAM}(?<=[\w'’{OBJECT}]{SEAM})(?<![{HAN}]{SEAM}){SEAM}*+"
@@ -179,6 +181,8 @@ def merge_objects(mask: str) -> str:
         mask = _INNER_SEAM.sub(opaque, mask).replace(SEAM, " ")
     if OBJECT not in mask:
         return mask
+    if f"{OBJECT}-" in mask:
+        mask = _TO_PARTICIPLE.sub(f"{OBJECT} ", mask)
     if _TOUCHED.search(mask):  # backwards, since a pattern is quick if it starts at the object
         mask = _OBJECT_ON.sub(opaque, mask[::-1])[::-1]
     return _OBJECT_ON.sub(lambda match: OBJECT.ljust(len(match[0])), mask)

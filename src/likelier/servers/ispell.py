@@ -8,7 +8,7 @@ from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.checker.pipeline import Pipeline
-from likelier.checker.typos import Typo, normalised
+from likelier.checker.typos import MISSPELLING, Typo, normalised
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.decoding import BOM, UTF_8
@@ -154,7 +154,9 @@ class Speller:
     def _typos(self, document: Document) -> list[Typo]:
         pipeline = Pipeline(self.corrector(), strict=self.strict, settings=self.settings)
         typos = pipeline.typos_alone(document, self.reader)
-        return [typo for typo in typos if len(typo.word) > self.always_right]
+        # Clients ask about words, and expect no word of the dictionary to be refused.
+        wanted = (typo for typo in typos if self.strict or typo.rule == MISSPELLING)
+        return [typo for typo in wanted if len(typo.word) > self.always_right]
 
     def _replies(self, text: str, offset: int) -> Iterator[str]:
         document = Document(STDIN, text, UTF_8)

@@ -17,12 +17,3 @@ from likelier.prose import choose_reader
 )
 def test_broken_source_is_read_in_linear_time(name, text):
     assert not choose_reader(name, "", guess=False).read(text).mask.strip()
-
-
-@pytest.mark.parametrize("name", ["a.py", "a.js", "a.rb", "a.coffee"])
-def test_source_gives_its_strings_and_names(name):
-    marker = "//" if name == "a.js" else "#"
-    text = f'{marker} a comment\nrecieveData = send("é teh", né)\n'
-    found = [(text[a:b], kind) for a, b, kind in choose_reader(name, text, guess=False).code(text)]
-    names = [("recieveData", "name"), ("send", "name")]
-    assert found == [*names, ('"é teh"', "string"), ("né", "name")]

@@ -50,7 +50,7 @@ def assert_same(found, expected):
     assert split(found)[1] == pytest.approx(split(expected)[1], abs=1e-9)
 
 
-@pytest.mark.parametrize("settings", ["", "strict = true\nidentifiers = true\n"])
+@pytest.mark.parametrize("settings", ["identifiers = false", "strict = true"])
 @pytest.mark.parametrize(
     "name", ["b.md", "a.mdx", "a.rst", "a.html", "a.tex", "a.py", "a.rs", *FORMAT_OF]
 )
@@ -67,7 +67,7 @@ def test_each_version_gets_the_findings_of_check(write, tiny_parts, name, settin
             typos = file.review(text, fixing=True).typos
             assert_same(typos, checked(workspace, write(name, text)))
             found += len(typos)
-    assert found or (name, settings) == ("a.csv", "")
+    assert found or (name, settings) == ("a.csv", "identifiers = false")
 
 
 def test_a_concordance_counts_as_a_fresh_count_does(en, tiny_parts):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from likelier.io.decoding import BOM
 from likelier.io.walk import Entry
-from likelier.prose import PLAIN_TEXT, ProseReader
+from likelier.prose import ProseReader
 
 TEST_DATA, LICENCE = "test data file", "licence"
 WORD_LIST, PEOPLE = "list of words", "list of people"
@@ -79,7 +79,7 @@ def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
         return LICENCE
     if _PEOPLE.fullmatch(name) and (not in_docs or name[:2].isupper()):
         return PEOPLE
-    return _by_content(name, text, is_plain=reader == PLAIN_TEXT) if reader.kind != "data" else None
+    return _by_content(name, text, is_plain=reader.kind != "markup")
 
 
 def _folders(entry: Entry) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class Project:
 
     def texts(self, documents: Iterable[Document]) -> list[str]:
         """Each file's text once. A document stands in for its file, which may be older."""
-        given = {os.path.realpath(document.path): document.text for document in documents}
+        given = {os.path.realpath(d.path): d.text for d in documents if is_evidence(d.path)}
         own = (text[:EVIDENCE_FILE_BYTES] for text in given.values())
         return [*own, *self.saved(given).values()]
 
@@ -57,6 +57,11 @@ class Project:
                     if budget < 0:
                         return
                     yield path, current
+
+
+def is_evidence(path: Path) -> bool:
+    """Tables and translations say little of how a project spells."""
+    return not (is_table(path) or is_catalogue(path))
 
 
 def _start_of(path: Path) -> str | None:

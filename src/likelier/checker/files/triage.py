@@ -10,7 +10,7 @@ from likelier.io.decoding import BOM
 from likelier.io.files import STDIN
 from likelier.io.walk import BOILERPLATE, Entry, is_catalogue, is_table
 from likelier.prose import PLAIN_TEXT, ProseReader, choose_reader, is_office
-from likelier.prose.masks import Prose, Span
+from likelier.prose.masks import Prose
 
 BINARY, TABLE, UNKNOWN = "binary file", "table", "file of unknown type"
 UNREADABLE = "damaged or encrypted document"
@@ -26,13 +26,8 @@ _GENERATED = (
     r"|^\W+(?:Code g|G)enerated (?:by|from|with) |<meta name=\"generator\""
 )
 
-MESSAGE_SUFFIXES = (".po", ".pot", ".arb", ".strings", ".xlf", ".xliff", ".resx", ".ftl")
-# A table or a file of messages has no prose, and each of its lines is a string.
-DATA = ProseReader(
-    "data",
-    lambda text: Prose(" " * len(text)),
-    lambda text: (Span(*line.span(), "string") for line in re.finditer(r".+", text)),
-)
+# A table, a file of messages and a file of unknown type have no prose, so all is read as code is.
+DATA = ProseReader("data", lambda text: Prose(" " * len(text)))
 
 
 def open_file(
@@ -62,13 +57,16 @@ def open_file(
 def triage(document: Document, *, named: bool, data: bool = False) -> ProseReader | str:
     """The reader for a document, of which the start is enough, or else why it is skipped.
 
-    With `data`, tables and files of messages have a reader too.
+    With `data`, tables, files of messages and other text of unknown type have a reader too.
     """
     path = document.path
     reader = _skipped_by_name(path, named) or _prose_reader(document, named)
-    is_messages = reader in (UNKNOWN, BOILERPLATE) and path.suffix.lower() in MESSAGE_SUFFIXES
-    is_data = data and (reader == TABLE or is_messages)
-    return DATA if is_data and (named or path.stat().st_size <= LARGEST_SOURCE) else reader
+    if not (data and reader in (TABLE, BOILERPLATE, UNKNOWN)):
+        return reader
+    head = document.text[:HEAD_BYTES]
+    size = len(document.text) if named else path.stat().st_size
+    is_written = named or not (_is_minified(head) or _says_generated(head))
+    return DATA if size <= LARGEST_SOURCE and is_written else reader
 
 
 def _open_office(entry: Entry) -> tuple[Document | None, ProseReader | str]:
@@ -104,7 +102,7 @@ def _prose_reader(document: Document, named: bool) -> ProseReader | str:
         return TABLE
     if reader is None:
         return UNKNOWN
-    if reader.kind == "source" and len(text) > MINIFIED_LINE * (text.count("\n") + 5):
+    if reader.kind == "source" and _is_minified(text):
         return "minified file"
     if document.path.suffix.lower() == ".ipynb" and not _is_notebook(document, whole=named):
         return "malformed notebook"
@@ -113,6 +111,10 @@ def _prose_reader(document: Document, named: bool) -> ProseReader | str:
         if huge or _says_generated(text):
             return "generated file"
     return reader
+
+
+def _is_minified(text: str) -> bool:
+    return len(text) > MINIFIED_LINE * (text.count("\n") + 5)
 
 
 def _says_generated(text: str) -> bool:

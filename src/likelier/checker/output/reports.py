@@ -18,6 +18,7 @@ from likelier.checker.typos import (
     FILE_NAME,
     IDENTIFIER,
     MISSPELLING,
+    ORDINAL,
     UNKNOWN_WORD,
     UNUSED_WORD,
     Typo,
@@ -35,6 +36,7 @@ RULES = {
     UNKNOWN_WORD: "A word is not in the model or the word lists.",
     DOUBLED: "A word is written twice.",
     ARTICLE: "A or an does not suit the sound of the next word.",
+    ORDINAL: "The ending of a number does not suit it.",
     UNUSED_WORD: "A list accepts a word that no file has.",
 }
 NOTES = {FILE_NAME: "in the path", UNKNOWN_WORD: "unknown word", DOUBLED: "doubled word"}

@@ -1,135 +1,143 @@
-"""What `check --identifiers` adds: sure typos in strings, names and data.
+"""Typos in all that is not prose: the parts of names, inline code, examples, strings and data.
 
-Code is full of abbreviations that are one slip from a word, so only a word that the model lists as
-a misspelling is suspected. The corrector then judges it among the words around it.
+Code is full of abbreviations that are one slip from a word. So the log odds of a typo add up what
+the model, the project and the line say of it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import lru_cache
+from math import exp, log1p
+from pathlib import Path
+from typing import NamedTuple
 
-from likelier.checker.typos import moved
-from likelier.prose.masks import Span
+from likelier.checker.rules import english
+from likelier.checker.rules.dependencies import Dependencies
+from likelier.checker.rules.suspects import Parts, ProjectParts, Slip
+from likelier.checker.rules.weights import USE, UseWeights, weigh
+from likelier.io.projects import project_root
 from likelier.spelling import Corrector, Finding, Suggestion
-from likelier.spelling.lattice import Trait
+from likelier.spelling.kernel.name_parts import find_parts
 
-SURE = 0.9  # the probability that the word is wrong
-SHORTEST_PART, SHORTEST_WORD = 6, 3  # shorter ones are abbreviations, in a name and in a sentence
-NEIGHBOURS = 60  # characters of context on each side
-LONGEST_TOKEN = 100  # a longer one is data
-KNOWN_SHARE, ENOUGH_WORDS = 0.7, 4  # text with fewer known words is in another language
-FOREIGN_SHARE = 0.2  # of the words in a file's strings, past which it is a translation
-SAMPLE = 2**16  # characters of its strings that show it
+SURE = 0.6  # the probability from which a part is reported
+LINE, AROUND = 100, 1500  # characters on each side that are its line, and that are near it
+USUAL_PARTS = 10  # known ones that are added to a file's, and a fifth as many to a line's
 
-_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]++(?:['’][a-z]++)?|[A-Z]+(?![^\W\d_A-Z])")
-_ESCAPE = re.compile(r"\\(?:x\w\w|u\w{4}|.)|%[-+#\d.]*+l*[a-zA-Z]|&\w{1,10};")
-# Addresses, hashes, patterns and encoded bytes.
-_DATA = re.compile(r"://|www\.|\w@\w|\d[A-Za-z]+\d+[A-Za-z]+\d|\w\[\w+\]\w|[\ud800-\udfff\ufffd]")
-
-
-def code_findings(
-    corrector: Corrector, text: str, spans: Iterable[Span], *, bilingual: bool = False
-) -> list[Finding]:
-    """The sure typos in these spans of a text, in order. None has a correction.
-
-    A text in another language has none, unless it is `bilingual`, as a catalogue is.
-    """
-    strings, in_strings, in_names = [], list[Finding](), list[Finding]()
-    for start, end, kind in spans:
-        if kind == "name":
-            in_names += (moved(found, start) for found in _in_name(corrector, text[start:end]))
-        else:
-            strings.append(_ESCAPE.sub(lambda match: " " * len(match[0]), text[start:end]))
-            in_strings += (moved(found, start) for found in _in_string(corrector, strings[-1]))
-    lines = text[:SAMPLE].split("\n") if (in_names or in_strings) and not bilingual else []
-    if lines and _is_foreign(corrector, lines):
-        return []
-    if in_strings and _is_foreign(corrector, strings):
-        return in_names
-    return sorted(in_names + in_strings, key=lambda finding: finding.start)
+_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]++|[A-Z]+(?![^\W\d_A-Z])")
+_NAME_END = re.compile(r"(?:\w|-(?=[^\W\d_]))*+")
+_TEST = re.compile(r"(?:^|[/_.-])(?:t|tests?|specs?|testing)[/_.-]|Tests?\.")
+# A line that speaks of a typo quotes it.
+_ON_SPELLING = re.compile(
+    r"(?i)\btypo|spel[lt]|\bsic\b|\brenamed?\b.*(?:->|=>|→| to )|did you mean"
+)
+_PERSON_BEFORE, _PERSON_AFTER = (
+    re.compile(r"[A-Z](?:[a-z]+|\.) $"),
+    re.compile(r" [A-Z<]|, [A-Z]\."),
+)
 
 
-def _is_foreign(corrector: Corrector, strings: list[str]) -> bool:
-    """Many misspellings of English are right in French or Spanish."""
-    sentences = "\n".join(string for string in strings if string.count(" ") >= ENOUGH_WORDS)
-    census = corrector.lattice(sentences[:SAMPLE]).census
-    return census.foreign > FOREIGN_SHARE * census.words
+class Use(NamedTuple):
+    """A suspect part in a text, with the name that holds it and what it may stand for there."""
+
+    start: int
+    end: int
+    name_start: int
+    name_end: int
+    slips: list[Slip]
 
 
-@lru_cache(2**16)
-def _in_name(corrector: Corrector, name: str) -> list[Finding]:
-    return _in_string(corrector, name)
+def part_findings(
+    corrector: Corrector, project: ProjectParts, path: Path, text: str, parts: Parts
+) -> Iterator[Finding]:
+    """The typos in a text that has these parts. None has a correction."""
+    dependencies = Dependencies(text, project.texts)
+    for use in suspect_uses(project, path, text, parts):
+        slips = sorted(use.slips, key=lambda slip: -slip.odds)
+        total = 1 + sum(exp(slip.odds) for slip in slips)
+        part, name = text[use.start : use.end], text[use.name_start : use.name_end]
+        if 1 - 1 / total < SURE or any(word in corrector for word in (part, part.title(), name)):
+            continue
+        case = str.upper if part.isupper() else str.capitalize if part.istitle() else str
+        if not dependencies.gave(use.start, use.end, case(slips[0].word)):
+            suggestions = [Suggestion(case(slip.word), exp(slip.odds) / total) for slip in slips]
+            yield Finding(use.start, use.end, part, suggestions[:5], 1 - 1 / total, None)
 
 
-def _in_string(corrector: Corrector, body: str) -> list[Finding]:
-    if not any(_is_listed(corrector, part.lower()) for part in _PART.findall(body)):
-        return []
-    found = []
-    for token in re.finditer(r"[^\s,;]+", body):
-        if len(token[0]) <= LONGEST_TOKEN and not _DATA.search(token[0]):
-            for part in _PART.finditer(body, *token.span()):
-                if _is_listed(corrector, part[0].lower()):
-                    is_word = token[0].strip("\"'`().:!?") == part[0]
-                    found += _judged(corrector, body, part, is_word=is_word)
-    return found
+def suspect_uses(project: ProjectParts, path: Path, text: str, parts: Parts) -> Iterator[Use]:
+    """Each use of a part that may be a typo. Most files have none, and are not read again."""
+    unknown, known = parts
+    if not (parts.are_english and (suspects := list(filter(project.slips, unknown)))):
+        return
+    strange_file = (len(unknown) - 1) / (len(unknown) + known + USUAL_PARTS)
+    is_test = bool(_TEST.search(f"{_in_project(path.absolute().parent)}/{path.name}"))
+    for start, end in find_parts(text, suspects):
+        before = text[max(start - LINE, 0) : start].rpartition("\n")[2]
+        after = text[end : end + LINE].partition("\n")[0]
+        if _ON_SPELLING.search(f"{before} {after}"):
+            continue
+        part = text[start:end]
+        head, tail = _name_end(before[::-1])[::-1], _name_end(after)
+        shared = _features(part, before, after, head, tail)
+        shared = shared._replace(strange_file=strange_file, test=is_test)
+        line = [word.lower() for word in _PART.findall(f"{before} {after}")]
+        around = text[max(start - AROUND, 0) : end + AROUND].lower()
+        left, right = _nearest(before[-30:], -1), _nearest(after[:30], 0)
+        slips = []
+        for word, odds, features in project.slips(part.lower()):
+            pairs = project.index.pair_times(left, word) + project.index.pair_times(word, right)
+            own = shared._replace(
+                mention=word in line,
+                nearby=word in around and word not in part.lower(),
+                paired=bool(pairs),
+                context=max(sum(english.log_lifts(left, word, right)[1:]), -4),
+            )
+            slips.append(Slip(word, odds + weigh(USE, own), (*features, *own)))
+        yield Use(start, end, start - len(head), end + len(tail), slips)
 
 
-@lru_cache(2**16)
-def _is_listed(corrector: Corrector, word: str) -> bool:
-    if not SHORTEST_WORD <= len(word) <= LONGEST_TOKEN or word in corrector:
-        return False
-    return any(place.readings[0].traits & Trait.LISTED for place in corrector.lattice(word).places)
-
-
-def _judged(
-    corrector: Corrector, body: str, part: re.Match[str], *, is_word: bool
-) -> list[Finding]:
-    typed, (start, end) = part[0], part.span()
-    before = _PART.findall(body[max(start - NEIGHBOURS, 0) : start].rpartition("\n")[2])
-    after = _PART.findall(body[end : end + NEIGHBOURS].partition("\n")[0])
-    others = [word for word in before + after if len(word) > 1]
-    known = sum(word in corrector or _is_listed(corrector, word.lower()) for word in others)
-    in_sentence = is_word and known >= 2 and not typed.isupper()
-    if (len(typed) < SHORTEST_PART and not in_sentence) or (
-        len(others) >= ENOUGH_WORDS and known < KNOWN_SHARE * len(others)
-    ):
-        return []
-    if (
-        len(typed) == SHORTEST_PART
-        and is_word
-        and others
-        and not any(map(str.islower, [typed, *others]))
-    ):
-        return []  # among capitals, a short word is the name of a firm or a person
-    # A capital in a sentence may make a person's name. In a name in code, it only parts words.
-    case = str if is_word and not typed.isupper() else str.lower
-    head = "".join(f"{case(word)} " for word in before)
-    phrase = head + " ".join(map(case, [typed, *after]))
-    places = [place for place in corrector.lattice(phrase).places if place.start == len(head)]
-    return [
-        Finding(start, end, typed, _cased(typed, found.suggestions), found.probability, None)
-        for found in corrector.judge(places)
-        if found.probability >= SURE
-        and found.end - found.start == len(typed)
-        and (in_sentence or _is_a_slip(corrector, typed, found.suggestions[0].word.lower()))
-    ]
-
-
-def _is_a_slip(corrector: Corrector, typed: str, meant: str) -> bool:
-    """Names drop apostrophes, cut words short, add a letter and join words, all on purpose."""
-    shortest_head = 2 if typed.isupper() else 4  # constants abbreviate, as in O_WRONLY
-    typed = typed.lower()
-    affixed = typed[1:] == meant or (typed[:-1] == meant and typed[-1] not in (meant[-1], "e"))
-    joined = any(
-        (at == 2 or (at > 3 and typed[:at] in corrector))
-        and typed[at:] in corrector
-        and not (meant.startswith(typed[:at]) and at > 3)
-        and not meant.endswith(typed[at:])
-        for at in range(shortest_head, len(typed) - 3)
+def _features(part: str, before: str, after: str, head: str, tail: str) -> UseWeights:
+    """Those that a line shows, whatever was meant. `head` and `tail` are the rest of the name."""
+    others = _PART.findall(f"{head} {tail}")
+    words = sum(len(other) > 2 and english.is_word(other) for other in others)
+    line = [other for other in _PART.findall(f"{before} {after}") if len(other) > 2]
+    strange = sum(not english.is_word(other) and other != part for other in line)
+    lead = before[: len(before) - len(head)]
+    is_titled = _PERSON_BEFORE.search(before[-20:]) or _PERSON_AFTER.match(after)
+    return UseWeights(
+        upper=part.isupper(),
+        title=part.istitle() and not others,
+        person=bool(part.istitle() and not others and is_titled) or lead.endswith("@"),
+        whole=not others,
+        words=log1p(words),
+        scraps=log1p(len(others) - words),
+        digit=before[-1:].isdigit() or after[:1].isdigit(),
+        cut=before.endswith(("]", ")", "*", "?", "}", "&", "^")) or after[:1] in ("*", "?", "\\"),
+        member=lead.endswith((".", "->", "::")),
+        option=lead.endswith("-"),
+        quoted=before[-1:] == after[:1] and after[:1] in ("'", '"'),
+        spoken=bool(re.search(r"[a-z] $", before[-2:]) and re.match(" [a-z]", after)),
+        strange_line=strange / (len(line) + USUAL_PARTS / 5),
+        strange_file=0,
+        test=0,
+        mention=0,
+        nearby=0,
+        paired=0,
+        context=0,
     )
-    return meant.isalpha() and not (meant.startswith(typed) or affixed or joined)
 
 
-def _cased(typed: str, suggestions: list[Suggestion]) -> list[Suggestion]:
-    case = str.upper if typed.isupper() else str.capitalize if typed.istitle() else str
-    return [Suggestion(case(word), probability) for word, probability in suggestions]
+@lru_cache(2**10)
+def _in_project(folder: Path) -> str:
+    """An absolute folder's path from the top of its project."""
+    real = folder.resolve()
+    return real.relative_to(project_root(real) or real).as_posix()
+
+
+def _name_end(rest: str) -> str:
+    found = _NAME_END.match(rest)
+    return found[0] if found else ""
+
+
+def _nearest(side: str, index: int) -> str:
+    parts = _PART.findall(side)
+    return str(parts[index]).lower() if parts else ""

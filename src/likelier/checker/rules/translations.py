@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from likelier.prose.masks import Span
-
 _LOCALE_FOLDER = re.compile(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
 _LOCALE = re.compile(r"(?:.*[._-])??([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?")
 _LOCALE_FILE = re.compile(
@@ -15,7 +13,7 @@ _LOCALE_FILE = re.compile(
 _PO_STRING = re.compile(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
 
 
-def catalogue_spans(text: str, language: str) -> Iterator[Span]:
+def catalogue_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     """The messages of a gettext file that are in this language. Its sources are English."""
     declared = re.search(r'^"Language: *([a-z]+)', text, re.M)
     wanted = {"msgid", "msgid_plural"} if language == "en" else set()
@@ -24,7 +22,7 @@ def catalogue_spans(text: str, language: str) -> Iterator[Span]:
     keyword = ""
     for line in _PO_STRING.finditer(text):
         if (keyword := line[1] or keyword) in wanted:
-            yield Span(*line.span(2), "string")
+            yield line.span(2)
 
 
 def is_other_locale(path: Path, language: str) -> bool:

@@ -41,7 +41,7 @@ class Settings:
     words: tuple[str, ...] = ()
     word_files: tuple[Path, ...] = ()  # the nearest first
     exclude: tuple[Patterns, ...] = ()  # from the top down
-    identifiers: bool = False
+    identifiers: bool = True
     strict: bool = False
     since: str | None = None
     stdin_filename: Path | None = None

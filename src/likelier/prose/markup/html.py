@@ -44,6 +44,7 @@ _ALT = re.compile(
 _VALUE = re.compile(r"\bvalue\b", re.I)
 _TEMPLATE = re.compile(TEMPLATE)
 _SPACE_ENTITY = re.compile(r"&(?:nbsp|[mn]dash|[lr][da]quo|quot|hellip);")
+_POSSESSIVE = re.compile(r"&(?<=[a-z]{4}&)(?:rsquo|apos|#39|#8217|#x27|#x2019);s\b")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _BORDER = "\ufffa"  # an element of the page's own, which may be a block or lie inside a word
 _BORDER_IN_WORD = re.compile(rf"{_BORDER}(?<=\w{_BORDER}){_BORDER}*+(?=\w)")
@@ -93,6 +94,9 @@ def without_tags(text: str) -> str:
     mask = "".join([*pieces, text[done:]])
     if _BORDER in mask:
         mask = re.sub(f"{_BORDER}+", cut, _BORDER_IN_WORD.sub(opaque, mask))
+    if "&" not in mask:
+        return mask
+    mask = _POSSESSIVE.sub(lambda ending: " " + opaque(ending)[1:], mask)
     return _ENTITY.sub(opaque, _SPACE_ENTITY.sub(lambda match: ",".ljust(len(match[0])), mask))
 
 

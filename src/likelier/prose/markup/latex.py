@@ -1,5 +1,5 @@
-"""The prose of LaTeX. Only TeX can parse it, so a command's arguments are read only if it is known
-to set them as text. pylatexenc gives offsets, but recurses and takes far longer.
+"""The prose of LaTeX. Only TeX can parse it, so an argument is read only if it is a sentence, or
+its command is known to set it as text. pylatexenc gives offsets, but recurses and takes far longer.
 """
 
 import re
@@ -34,6 +34,17 @@ _DEFINED = re.compile(
     r"\\(?:lstnewenvironment|(?:Define|Custom)VerbatimEnvironment|newtcblisting|NewTCBListing)"
     r"\s*+\{(\w++)"
 )
+# Commands that quote code or talk to TeX, and those that an author defines to set code.
+_QUOTES_CODE = re.compile(
+    r"(?i)tt|code|verb|lst|cmd|command|shell|out|sic|url|file|write|message|index|cite|ref|label|def"
+)
+_SETS_CODE = re.compile(
+    r"\\(?:(?:re)?newcommand\*?\{?|def)\\([a-zA-Z]++).{0,200}?\\(?:texttt|tt|verb|lst|mint|url)"
+)
+_SENTENCE = re.compile(
+    r"(?:\[[^\[\]]{0,80}\]|\{[^{}]{0,80}\}){0,2}?\{(?=\s*+[A-Z][a-z]*+(?:,?\s++[A-Za-z'’-]++){3}"
+    r"(?:[^{}=]|\{[^{}]{0,200}\}){0,2000}+(?<=[.!?\n])\})"
+)
 _TOKEN = re.compile(
     r"(?P<comment>%.*(?:\n[ \t]*+%.*)*+)"
     r"|(?P<object>\$\$(?:[\s\S]*?\$\$|[\s\S]*+)|\$(?:[^$\\\n]|\\[\s\S]|\n(?![ \t]*+\n))*+\$?"
@@ -62,7 +73,7 @@ def read_latex(text: str) -> Prose:
 
 
 def _read_body(text: str) -> Prose:
-    verbatim = set(_DEFINED.findall(text))
+    verbatim = {*_DEFINED.findall(text), *_SETS_CODE.findall(text)}
     joined = unwrap(text)
     pieces: list[str] = []
     groups: list[bool] = []  # whether each open group is a block of its own
@@ -81,7 +92,7 @@ def _read_body(text: str) -> Prose:
                 closer = text.find(f"\\end{{{name}}}", token.end())
                 end = closer if closer >= 0 else len(text)
         elif name := token["command"]:
-            filler, end = _command(text, name, end, groups)
+            filler, end = _command(text, name, end, groups, verbatim)
         elif token["code"]:
             filler, end = "\n", _end_of_arguments(text, end)
         elif token.lastgroup:
@@ -105,7 +116,9 @@ def _comment(token: re.Match[str]) -> str:
     return "\n" + read_comment(body).mask[1:]
 
 
-def _command(text: str, name: str, end: int, groups: list[bool]) -> tuple[str, int]:
+def _command(
+    text: str, name: str, end: int, groups: list[bool], verbatim: set[str]
+) -> tuple[str, int]:
     """What stands for a command in the mask, and where reading goes on."""
     if _BARE.fullmatch(name):
         return "\n" if name in ("item", "par", "\\") else " ", _end_of_arguments(text, end, 0)
@@ -114,6 +127,10 @@ def _command(text: str, name: str, end: int, groups: list[bool]) -> tuple[str, i
         if opener := _ARGUMENT.match(text, end):
             groups.append(name in BLOCKS)
             return "\n" if name in BLOCKS else SEAM, opener.end()
+    sentence = _SENTENCE.match(text, end)
+    if sentence and name not in verbatim and not _QUOTES_CODE.search(name):
+        groups.append(True)
+        return "\n", sentence.end()
     silent = name in ("end", "label", "index", "cite", "citep", "vspace", "hspace")
     return "\n" if name == "end" else " " if silent else OBJECT, _end_of_arguments(text, end)
 

@@ -5,6 +5,7 @@ Docutils keeps no columns and rejects Sphinx's directives, so this reads line by
 
 import re
 from functools import cached_property
+from itertools import takewhile
 from unicodedata import combining, east_asian_width
 
 from likelier.prose.markup.front_matter import with_front_matter
@@ -24,7 +25,7 @@ from likelier.prose.masks import (
     unwrap,
 )
 
-# The body of any other directive is taken for code.
+# The body of any other directive is taken for code, unless it opens with a sentence.
 ADMONITIONS = (
     "admonition|attention|caution|danger|error|hint|important|note|rubric|seealso|sidebar|tip"
     "|todo|topic|warning|deprecated|version(?:added|changed|removed)"
@@ -39,6 +40,11 @@ EXPLICIT = re.compile(r"\s*+(?:\.\.(?: |$)|__ )")
 _PROSE_DIRECTIVE = re.compile(
     rf"\s*+\.\. (?:(?:{ADMONITIONS}) ?::|\[\S+\]|(?:{CONTAINERS}|image)::.*)"
 )
+_OTHER_DIRECTIVE = re.compile(
+    r"\s*+\.\. (?![\w:.-]{0,80}?(?:code|literal|highlight|math|raw|test|python|plot|console|prompt"
+    r"|output|graph|uml|mermaid|csv|include|exec|program|session|shell|meta))[\w:.-]{1,80}?::.*"
+)
+_SENTENCE = re.compile(r"[A-Z][a-z]*+(?:,? (?:[A-Za-z'’-]++|[:`*]\S++)){3}[^={}|]*[.!?:]")
 FIELD = re.compile(r"\s*+:(\w[\w-]*+)[^:`]*+:(?=\s|$)")
 _PROSE_FIELD = re.compile(
     r"param(eter)?|arg(ument)?|key(word)?|[ic]?var|(return|raise|yield)s?|alt"
@@ -54,7 +60,13 @@ MARKUP = (
     r"|\|\w[^|\n]{0,80}(?<! )\|_{0,2}|\[[\w#*.-]{1,40}\]_|(?<![\w.-])[\w.-]{1,80}_\b"
     r"|\\[ \n](?<=\S\\\s)(?=[\w*`])"  # an escaped space is no space
 )
+# A link whose text has several words. With one underscore, that text is also its name.
+_LINK = (
+    r"(?P<opener>(?::(?:ref|doc|download|term|pep|rfc):)?`)(?P<text>[^\s`<][^`<]{0,200}?\s[^`<]{2,200})"
+    r"(?P<target>(?<=\s)<[^`<>]{1,500}>`(?:(?<=>`)__?)?)"
+)
 _CODE_IN_CELL = re.compile(r"::(?!\S)|>>> ")
+HEAD_LINES = 30  # of a directive, which hold its options and its first paragraph
 _PARAGRAPHS = re.compile(r"(\n\s*\n)")
 _CELL_BORDER = re.compile(r"\|| {2,}")
 
@@ -85,13 +97,16 @@ class RestReader:
         row = 0
         while row < len(self.lines):
             row = row + 1 if self.indents[row] is None else self._block(row)
+        if ">`_" in self.text:
+            named = (link for link in re.finditer(_LINK, self.text) if link[0].endswith("`_"))
+            self.guards += (heading(*link.span("text")) for link in named)
         paragraphs = _PARAGRAPHS.split("\n".join(self.lines))
         return Prose("".join(map(self._inline, paragraphs)), tuple(self.guards))
 
     def _inline(self, paragraph: str) -> str:
         if paragraph.isspace():
             return gap(len(paragraph))
-        return merge_objects(re.sub(MARKUP, opaque, unwrap(paragraph)))
+        return merge_objects(re.sub(MARKUP, _without_markup, unwrap(paragraph)))
 
     def _block(self, row: int) -> int:
         if _WORD_FIRST.match(self.source[row]):
@@ -108,7 +123,7 @@ class RestReader:
             return self._erase(row, next(closing, len(self.lines) - 1) + 1)
         if PROMPT.match(line):
             return self._erase(row, self._end_of_paragraph(row))
-        if directive := _PROSE_DIRECTIVE.match(line):
+        if directive := _PROSE_DIRECTIVE.match(line) or self._holding_prose(row):
             self._erase_start(row, directive.end())
             if EXPLICIT.match(line, directive.end()):
                 return self._erase(row, self._end_of_indented(row))
@@ -125,6 +140,17 @@ class RestReader:
         else:
             return self._text(row, self._code(row))
         return self._text(row) if _opens(line) else row + 1
+
+    def _holding_prose(self, row: int) -> re.Match[str] | None:
+        """The unknown directive on this line, if its body opens with a sentence."""
+        if not (directive := _OTHER_DIRECTIVE.match(self.source[row])):
+            return None
+        head = [line.lstrip() for line in self.source[row + 1 : row + HEAD_LINES]]
+        first = next((at for at, line in enumerate(head) if line[:1] not in ":"), 0)
+        depth = self.indents[row + 1 + first] if head else None
+        is_body = first and not head[first - 1] and (depth or 0) > (self.indents[row] or 0)
+        opening = " ".join(takewhile(bool, head[first:])).rstrip()
+        return directive if is_body and _SENTENCE.fullmatch(opening) else None
 
     def _text(self, row: int, end_of_code: int | None = None) -> int:
         if end_of_code:
@@ -204,6 +230,14 @@ class RestReader:
 
     def _erase_start(self, row: int, length: int) -> None:
         self.lines[row] = gap(length) + self.source[row][length:]
+
+
+def _without_markup(markup: re.Match[str]) -> str:
+    """Only the text of a link is left."""
+    link = ">`" in markup[0] and re.fullmatch(_LINK, markup[0])
+    if link and (link["opener"] != "`" or markup[0].endswith("_")):
+        return " " * len(link["opener"]) + link["text"] + " " * len(link["target"])
+    return opaque(markup)
 
 
 def _opens(line: str) -> bool:

@@ -4,6 +4,7 @@ Where only a parser can tell a comment from a string, as in JavaScript or Ruby, 
 it. Elsewhere the lexical rules are exact, and far quicker. Pygments serves the long tail.
 """
 
+import re
 from collections.abc import Iterable
 from itertools import product
 
@@ -201,6 +202,7 @@ SCALA = Scanner(
     QUOTED_NAME,
     CHARACTER,
 )
+TEX = Scanner(("other", r"\\."), ("comment", "%.*"))  # in a package, only these are prose
 TOML = Scanner(
     ("comment", "#.*"),
     ("string", r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}'),
@@ -261,6 +263,7 @@ LANGUAGES: dict[str, Lexer] = {
     "scss less: .scss .less": Scanner(LINE, *BLOCK, URL, *STRINGS),
     "settings:": Scanner(HASH, ("string", r'="(?:[^"\\]|\\[\s\S])*+"?'), *SAME_LINE),
     "sql: .sql": SQL,
+    "sty: .sty": TEX,
     "swift: .swift": SWIFT,
     "toml: .toml pipfile": TOML,
     "tsx: .tsx": Grammar("typescript", _JSX, "language_tsx"),
@@ -275,6 +278,7 @@ _PYGMENTS_NAMES: dict[str | None, str | None] = {
     "scss": "java",  # its own lexer loses comments
     "settings": None,
     "sql": "postgresql",
+    "sty": "tex",
     "tsx": "typescript",
 }
 _BY_NAME, _BY_ENDING = (
@@ -294,6 +298,8 @@ def lexer_for_file(name: str, endings: Iterable[str], sample: str) -> Lexer | No
         return lexer
     if name.startswith(("Dockerfile.", "Containerfile.")):
         return DOCKERFILE
+    if name.lower().endswith(".cls") and re.search(r"(?m)^(?:%|\\[a-zA-Z]{3})", sample):
+        return TEX  # Visual Basic and Apex have classes too
     language = pygments_for_file(name, sample)
     return lexer_named(language) if language else None
 

@@ -93,14 +93,6 @@ def _unsafe(text: str, mask: str, lexer: Lexer, changes: Sequence[Change]) -> se
     return unsafe | changing_code(text, lexer, spans, rest)
 
 
-def strings_and_names(text: str, lexer: Lexer) -> list[Span]:
-    """The spans of a program's strings, and of its names and keywords, in order."""
-    spans = list(lexer(text))
-    names = (name for gap in _gaps(text, spans) for name in _NAME.finditer(text, *gap))
-    strings = (span for span in spans if span.kind == "string")
-    return sorted([*strings, *(Span(*name.span(), "name") for name in names)])
-
-
 def _gaps(text: str, spans: Iterable[Span]) -> Iterator[tuple[int, int]]:
     done = 0
     for span in spans:

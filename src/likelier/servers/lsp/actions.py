@@ -7,8 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from likelier.checker.output import reports
-from likelier.checker.typos import DOUBLED, FILE_NAME, IDENTIFIER, MISSPELLING, UNKNOWN_WORD, Typo
-from likelier.io.decoding import BOM
+from likelier.checker.typos import FILE_NAME, IDENTIFIER, MISSPELLING, UNKNOWN_WORD, Typo
 from likelier.runtime.plurals import counted
 from likelier.servers.lsp.buffer import Buffer, Json
 
@@ -53,9 +52,6 @@ class Marks:
                 "isPreferred": word == typo.correction,
                 "edit": self._edit([(self.buffer.range_of(typo), word)]),
             }
-        if typo.rule == DOUBLED:
-            title = f'Remove the second "{typo.word}"'
-            yield common | {"title": title, "edit": self._edit([(self._with_space(typo), "")])}
         if typo.rule in (MISSPELLING, UNKNOWN_WORD, IDENTIFIER, FILE_NAME) and is_word(typo.word):
             title = f'Add to {word_file.name}: "{typo.word}"'
             command = {"title": title, "command": ADD_WORD, "arguments": [typo.word, self.uri]}
@@ -73,14 +69,6 @@ class Marks:
         start, end = ((row, at["character"]) for at in self.buffer.range_of(typo).values())
         first, last = ((at.line, at.character) for at in (span.start, span.end))
         return start <= last and end >= first
-
-    def _with_space(self, typo: Typo) -> Json:
-        """The range of a word and the space after it, or else the space before it."""
-        line = self.buffer.lines[typo.line - 1].removeprefix(BOM)
-        start = typo.column - 1
-        if line.startswith(" ", start + len(typo.word)):
-            return self.buffer.range_of(typo, after=1)
-        return self.buffer.range_of(typo, before=line.endswith(" ", 0, start))
 
     def _edit(self, edits: Sequence[tuple[Json, str]]) -> Json:
         changes = [{"range": span, "newText": text} for span, text in edits]

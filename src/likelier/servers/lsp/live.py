@@ -8,12 +8,13 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from likelier.checker.document import Document
-from likelier.checker.files.project import EVIDENCE_FILE_BYTES, Project
+from likelier.checker.files.project import EVIDENCE_FILE_BYTES, Project, is_evidence
 from likelier.checker.files.triage import BINARY, UNKNOWN, triage
 from likelier.checker.links import LinkedWords, linked_words
 from likelier.checker.names import ProjectNames, defined_names
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan
-from likelier.checker.rules import BY_SETTINGS, RuleFinding, name_typos
+from likelier.checker.rules import BY_SETTINGS
+from likelier.checker.rules.suspects import ProjectParts
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
 from likelier.io.patterns import is_hidden
@@ -38,6 +39,7 @@ class ProjectCache:
 
     def __init__(self, root: Path | None) -> None:
         self.files, self.concordance, self.links = Project(root), Concordance(), Memo()
+        self.parts = ProjectParts()
         self.saved: dict[str, str] | None = None
         self._seconds = self._due = 0.0
 
@@ -49,6 +51,8 @@ class ProjectCache:
             self.saved = self.files.saved()
             self._seconds = time.thread_time() - began
             self._due = time.monotonic() + RESCAN_BACKOFF * self._seconds
+        if not is_evidence(document.path):
+            return self.saved
         return self.saved | {os.path.realpath(document.path): document.text[:EVIDENCE_FILE_BYTES]}
 
 
@@ -106,12 +110,14 @@ class LiveFile:
         if is_hidden(settings.exclude, path, is_folder=False):
             return Review(path, document, skipped=IGNORED)
         pipeline = _CachedPipeline(plain, self, hurried)
-        typos = list(name_typos(plain.corrector, path, set())) if plain.identifiers else []
         reader = self._reader(document, data=plain.identifiers)
-        if not isinstance(reader, str):
-            scan = pipeline.scan(document, reader)
-            is_doubtful = scan.lattice.places or scan.rule_findings
-            context = self._context(document, fixing, hurried) if is_doubtful else Context()
+        scan = None if isinstance(reader, str) else pipeline.scan(document, reader)
+        context = Context()
+        if plain.identifiers or (scan and (scan.places or scan.rule_findings)):
+            context = self._context(document, scan, fixing, hurried)
+            context = context._replace(parts=self.project.parts)
+        typos = pipeline.path_typos(path, context, set())
+        if scan:
             typos += pipeline.typos(scan, context)
         return Review(path, document, typos)
 
@@ -123,11 +129,16 @@ class LiveFile:
         name = name_for_language(self.language)
         return (name and choose_reader(name, document.text, guess=False)) or UNKNOWN
 
-    def _context(self, document: Document, fixing: bool, hurried: Callable[[], bool]) -> Context:
+    def _context(
+        self, document: Document, scan: Scan | None, fixing: bool, hurried: Callable[[], bool]
+    ) -> Context:
         """Bring the project's concordance up to date. It stands in for the context's evidence."""
         if self.project.files.root != (root := project_root(self.path.parent)):
             self.project = self.session.project(root)
-        self.project.concordance.update(texts := self.project.texts(document, hurried))
+        texts = self.project.texts(document, hurried)
+        self.project.parts.update(texts.values())
+        if scan and scan.places:
+            self.project.concordance.update(texts)
         if not fixing:
             return Context(linked=_Everything(), confirm=False)
         links = self.project.links
@@ -139,14 +150,16 @@ class LiveFile:
 
 
 class _CachedPipeline(Pipeline):
-    """Takes each stage's result from a file's caches, where the text has not changed."""
+    """Takes each stage's result from a file's caches, where its one text has not changed."""
 
     def __init__(self, plain: Pipeline, file: LiveFile, hurried: Callable[[], bool]) -> None:
         super().__init__(plain.corrector, plain.identifiers, plain.strict, settings=plain.settings)
         self._file, self._hurried = file, hurried
+        self._prose: Prose | None = None
 
     def mask(self, text: str, reader: ProseReader) -> Prose:
-        return self._file.paragraphs.read(text, reader)
+        self._prose = self._prose or self._file.paragraphs.read(text, reader)
+        return self._prose
 
     def decode(self, text: str, mask: str) -> Lattice:
         """Each place keeps the offsets of its part, which `judge` knows."""
@@ -154,8 +167,12 @@ class _CachedPipeline(Pipeline):
         places = [place for _, part in parts for place in part.places]
         return Lattice(places, total(part.census for _, part in parts))
 
-    def strict_findings(self, text: str, mask: str) -> list[RuleFinding]:
-        return self._file.paragraphs.strict_findings(self.corrector)
+    def unknown_words(self, mask: str) -> list[Finding]:
+        return self._file.paragraphs.unknown_words(self.corrector)
+
+    def judge_strings(self, scan: Scan, evidence: Evidence) -> list[Finding]:
+        counted = self._file.project.concordance.evidence(scan.strings.places)
+        return super().judge_strings(scan, counted)
 
     def judge(self, scan: Scan, evidence: Evidence | None) -> list[Finding]:
         file, census = self._file, scan.lattice.census

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from likelier.checker.rules import RuleFinding
-from likelier.checker.rules.strict import LOOKS_BACK, RULES, strict_findings
+from likelier.checker.rules.strict import unknown_words
 from likelier.checker.typos import moved
 from likelier.prose import ProseReader
 from likelier.prose.masks import Prose
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Memo, Splitter
 from likelier.servers.lsp.finding_cache import Part, copied, total
-from likelier.spelling import Corrector
+from likelier.spelling import Corrector, Finding
 from likelier.spelling.lattice import Lattice
 
 
@@ -44,15 +43,13 @@ class ParagraphCache:
             for start, end in pairwise(self._ends)
         ]
 
-    def strict_findings(self, corrector: Corrector) -> list[RuleFinding]:
-        """What `strict_findings` gives, with some twice."""
-        mask, found = self._mask, list[RuleFinding]()
-        for start, end in pairwise(self._ends):
-            stop = mask.find("\n", end + 1) + 1 or len(mask)  # a pair may end on the next line
-            text = self._text[max(start - LOOKS_BACK, 0) : stop]
-            part = self._memo(_strict, mask[start:stop], text, corrector)
-            found += ((rule, moved(finding, start)) for rule, finding in part)
-        return sorted(found, key=lambda pair: RULES.index(pair[0]))
+    def unknown_words(self, corrector: Corrector) -> list[Finding]:
+        """Those of the mask."""
+        return [
+            moved(finding, start)
+            for start, end in pairwise(self._ends)
+            for finding in self._memo(_unknown, self._mask[start:end], corrector)
+        ]
 
     def _decode_part(self, mask: str, text: str, corrector: Corrector) -> Part:
         """A slow corrector is given no more than the paragraph that changed."""
@@ -74,8 +71,5 @@ def _decode(mask: str, corrector: Corrector) -> Lattice:
     return corrector.lattice(mask, masked=True)
 
 
-def _strict(mask: str, text: str, corrector: Corrector) -> list[RuleFinding]:
-    """The `text` starts before the mask, and ends with it."""
-    lead = len(text) - len(mask)
-    found = strict_findings(corrector, text, " " * lead + mask)
-    return [(rule, moved(finding, -lead)) for rule, finding in found]
+def _unknown(mask: str, corrector: Corrector) -> list[Finding]:
+    return list(unknown_words(corrector, mask))

@@ -1,0 +1,102 @@
+"""What `identifiers` adds: typos outside a file's prose, and in its path. None is ever written."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from likelier.checker.document import Document
+from likelier.checker.rules import RuleFinding
+from likelier.checker.rules.grammar import grammar_findings
+from likelier.checker.rules.identifiers import part_findings
+from likelier.checker.rules.suspects import ProjectParts, parts_of
+from likelier.checker.rules.translations import catalogue_spans, is_other_locale
+from likelier.checker.typos import FILE_NAME, Typo, moved
+from likelier.io.walk import absolute, is_catalogue
+from likelier.prose import spans
+from likelier.prose.masks import Prose, assemble
+from likelier.spelling import Corrector, Finding
+from likelier.spelling.kernel.runs import sentences
+from likelier.spelling.kernel.tokens import split
+from likelier.spelling.lattice import Census, Lattice, Place
+
+KNOWN_SHARE = 0.7  # of the other words of a sentence; a list of names or a command has fewer
+REACH = 100  # characters of the chunk that holds a part
+
+
+class Sentences(NamedTuple):
+    """Those outside a text's prose, as in strings and in the comments of examples."""
+
+    lattice: Lattice
+    rule_findings: list[RuleFinding]
+
+
+def readable(path: Path, text: str, language: str) -> str:
+    """A normalised text, without what it switches off and what it has in other languages."""
+    text = spans.switched(text, text)[0]
+    if is_catalogue(path):
+        messages = catalogue_spans(text, language)
+        return assemble(len(text), ((a, Prose(text[a:b])) for a, b in messages)).mask
+    return "" if is_other_locale(path, language) else text
+
+
+def scan_sentences(corrector: Corrector, text: str, mask: str) -> Sentences:
+    """Decode those of a readable text, each as a line of prose."""
+    if not (found := sentences(text, mask)):
+        return Sentences(Lattice([], Census()), [])
+    lines = "\n\n".join([text[start:end] for start, end in found])
+    starts = [0, *accumulate(end - start + 2 for start, end in found)]
+
+    def shift(at: int) -> int:
+        line = bisect_right(starts, at) - 1
+        return found[line][0] - starts[line]
+
+    masked = spans.finish(lines)
+    places, census = corrector.lattice(masked, masked=True)
+    places = list(filter(_is_in_sentence, places))
+    for place in places:
+        by = shift(place.start)
+        place.start, place.end = place.start + by, place.end + by
+    slips = grammar_findings(lines, masked, 1, in_code=True) if corrector.language == "en" else ()
+    moved_slips = [(rule, moved(slip, shift(slip.start))) for rule, slip in slips]
+    return Sentences(Lattice(places, census), moved_slips)
+
+
+def name_findings(
+    corrector: Corrector, project: ProjectParts, document: Document, text: str
+) -> list[Finding]:
+    """The typos in the parts of a document's normalised text, those of its prose included."""
+    if not (text := readable(document.path, text, corrector.language)):
+        return []
+    with project.holding(text if is_catalogue(document.path) else document.text) as parts:
+        return list(part_findings(corrector, project, document.path, text, parts))
+
+
+def is_prose(mask: str, start: int, part: str) -> bool:
+    """Whether the decoder has had its say on a part. It skips names and lone words in capitals."""
+    if part.isupper() or not mask.startswith(part, start):
+        return False
+    head = mask[max(start - REACH, 0) : start + 1].split()[-1]
+    chunk = head[:-1] + mask[start : start + REACH].split()[0]
+    return any(word.lstrip("^").split("'")[0].split("’")[0] == part for word in split(chunk))
+
+
+def path_typos(
+    corrector: Corrector, project: ProjectParts, path: Path, folders: set[Path]
+) -> Iterator[Typo]:
+    """Those of a file's name, and of each folder below the working one that is new to `folders`."""
+    names = [path.name]
+    if path.parent not in folders:
+        real, here = absolute(path), Path.cwd().resolve()
+        above = [p for p in reversed(real.parents) if here in p.parents and p not in folders]
+        folders.update(above, [path.parent])
+        names[:0] = (each.name for each in above)
+    for name in names:
+        for f in part_findings(corrector, project, Path("/", name), name, parts_of(name)):
+            yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
+
+
+def _is_in_sentence(place: Place) -> bool:
+    passage = place.passage
+    return passage.known >= max(KNOWN_SHARE * (passage.words - 1), 2)

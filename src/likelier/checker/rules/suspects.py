@@ -1,0 +1,209 @@
+"""Which parts of a project's names may be typos. Each is judged once, wherever it stands."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from math import log, log1p
+from typing import NamedTuple
+
+from likelier.checker.rules import english
+from likelier.checker.rules.weights import PART, SLIP, PartWeights, SlipWeights, weigh
+from likelier.spelling.kernel.name_parts import PartIndex, readings
+from likelier.spelling.language import shared_start
+from likelier.spelling.lattice import Trait
+
+SHORTEST = 3  # letters, and then only if it is listed: nearly all of those are abbreviations
+FEW_PARTS = 20  # unknown ones, which any text may have
+MOST_USES = 60  # of a part that no list has; one with more is meant
+OFTEN = 3  # times a part's uses, which make a word that only the project has a rival
+REACH, DEAREST = 3.0, 24.0  # nats past a part's own cost, and in all, that a reading may cost
+OWN_CHANNEL, OWN_PRIOR = 6.0, 13.0  # the costs of a reading that the model did not offer
+HOPELESS = -3.0  # log odds that no use makes up for
+# A project's rate of listed typos starts from the usual one, which counts as so many words. The
+# most is that of the worst projects that were fitted on.
+USUAL_RATE, RATE_WORDS, MOST_RATE = 0.005, 400, 0.03
+
+_VOWELS = "aeiouy"
+_PREFIX = re.compile("un|re|de|pre|non|sub|mis|dis|multi|auto|co|in")
+_SUFFIX = re.compile("(?:e?s|e?d|ings?|[eo]rs?|able|ly|ness|i[sz]e[drs]?|i[sz]ation|ify|less|ful)$")
+
+
+class Slip(NamedTuple):
+    """A word that a part may stand for, with the log odds of that and their features."""
+
+    word: str
+    odds: float
+    features: tuple[float, ...]
+
+
+class Parts(NamedTuple):
+    """The different parts of one text."""
+
+    unknown: list[str]
+    known: int
+
+    @property
+    def are_english(self) -> bool:
+        """Data and other languages are not, and say nothing of how a project spells."""
+        return len(self.unknown) <= self.known + FEW_PARTS
+
+
+def parts_of(text: str) -> Parts:
+    return Parts(*PartIndex(english.search()).add(text))
+
+
+class ProjectParts:
+    """How some texts use each part. One thread at a time may use it."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self.index, self.texts = PartIndex(english.search()), dict[str, Parts]()
+        self.slips = cache(self._slips)
+        self.update(texts)
+
+    def update(self, texts: Iterable[str]) -> None:
+        """Hold these texts, each once, and no others. Only those that changed are counted."""
+        wanted = dict.fromkeys(texts)
+        for text in [text for text in self.texts if text not in wanted]:
+            self._remove(text)
+        for text in wanted:
+            if text not in self.texts:
+                self._add(text)
+
+    @contextmanager
+    def holding(self, text: str) -> Iterator[Parts]:
+        """The parts of a text. One that is no evidence for other files counts for itself."""
+        is_new = text not in self.texts
+        if is_new:
+            self._add(text)
+        try:
+            yield self.texts[text]
+        finally:
+            if is_new:
+                self._remove(text)
+
+    def _add(self, text: str) -> None:
+        self.texts[text] = parts = Parts(*self.index.add(text))
+        if not parts.are_english:
+            self.index.add(text, -1)
+        self.slips.cache_clear()
+
+    def _remove(self, text: str) -> None:
+        if self.texts.pop(text).are_english:
+            self.index.add(text, -1)
+        self.slips.cache_clear()
+
+    def _slips(self, part: str) -> list[Slip]:
+        """What an unknown part may stand for, unless it is surely meant."""
+        if len(part) < SHORTEST:
+            return []
+        novelty, traits, offered = _readings(part)
+        times, files, joined = self.index.use(part)
+        listed = bool(traits & Trait.LISTED)
+        if offered is None or (not listed and (times > MOST_USES or len(part) == SHORTEST)):
+            return []
+        near = self.index.near(part)
+        rivals = [word for word, uses in near.items() if uses >= OFTEN * max(times, 1) - 1]
+        costs = dict.fromkeys(rivals, (OWN_CHANNEL, OWN_PRIOR)) | offered
+        if not costs:
+            return []
+        rate = (self.index.slips - (listed and len(part) > 5) + USUAL_RATE * RATE_WORDS) / (
+            self.index.words + RATE_WORDS
+        )
+        own = PartWeights(
+            bias=1,
+            novelty=min(novelty, 40),
+            letters=log(len(part)),
+            short=max(5 - len(part), 0),
+            listed=listed,
+            listed_short=listed * max(7 - len(part), 0),
+            seen=bool(traits & Trait.SEEN) and not listed,
+            term=bool(traits & Trait.TERM),
+            proper=bool(traits & Trait.NAME),
+            foreign=english.is_foreign(part),
+            times=log(max(times, 1)),
+            files=log(max(files, 1)),
+            joined=joined / max(times, 1) if times > 1 else 0,
+            listed_uses=listed * log(max(times * files, 1)),
+            compound=0 if listed else self._compound(part),
+            derived=not listed and self._is_derived(part),
+            kin=log(max(sum(not english.is_word(word) for word in near), 1)),
+            typo_rate=log(min(rate, MOST_RATE) / USUAL_RATE),
+        )
+        base, slips = weigh(PART, own), []
+        for word, (channel, prior) in costs.items():
+            uses = self.index.use(word)[0]
+            shape = _shape(part, word)
+            slip = shape._replace(
+                channel=channel,
+                prior=prior,
+                own=word not in offered,
+                uses=log1p(uses),
+                own_uses=(word not in offered) * log1p(uses),
+                missed=0 if uses else log1p(self.index.tokens / 10_000),
+                listed_odd=listed * shape.listed_odd,
+            )
+            slips.append(Slip(word, base + weigh(SLIP, slip), (*own, *slip)))
+        return slips if max(slip.odds for slip in slips) > HOPELESS else []
+
+    def _commonness(self, piece: str) -> float:
+        """From 0 to about 1: by English, or by the project if that is more."""
+        by_project = log1p(self.index.use(piece)[0]) / 6
+        return min(max((14 - english.cost(piece)) / 6, by_project, 0), 1)
+
+    def _compound(self, part: str) -> float:
+        """A short piece turns up by chance, so it counts for less."""
+        return max(
+            min(self._commonness(part[:at]), self._commonness(part[at:]))
+            * min(at - 1, len(part) - at - 1, 3)
+            for at in range(2, len(part) - 1)
+        )
+
+    def _is_derived(self, part: str) -> bool:
+        stems = [part[prefix.end() :]] if (prefix := _PREFIX.match(part)) else []
+        if suffix := _SUFFIX.search(part):
+            stem = part[: suffix.start()]
+            stems += [stem, stem + "e"] if suffix[0][0] in _VOWELS else [stem]
+        return any(len(stem) > 2 and self._commonness(stem) > 0.2 for stem in stems)
+
+
+@lru_cache(2**16)
+def _readings(part: str) -> tuple[float, int, dict[str, tuple[float, float]] | None]:
+    """A part's cost and traits, and the two costs of each word that the model offers for it.
+
+    Names drop apostrophes and spaces on purpose, so such a part has None.
+    """
+    novelty, traits, words = readings(english.search(), part, REACH, DEAREST)
+    if words and not words[0][0].isalpha() and re.sub(r"\W", "", words[0][0]) == part:
+        return novelty, traits, None
+    return novelty, traits, {word: (cost, prior) for word, cost, prior in words if word.isalpha()}
+
+
+def _shape(part: str, word: str) -> SlipWeights:
+    """The features that depend on the letters alone."""
+    at = shared_start(part, word)
+    typed, meant = part[at:], word[at:]
+    swap = typed[2:] == meant[2:] and typed[:2] == meant[1::-1] and len(typed) > 1
+    dropped, added, replaced = typed == meant[1:], typed[1:] == meant, typed[1:] == meant[1:]
+    letter = meant[:1] if dropped else typed[:1]
+    doubling = (dropped or added) and at > 0 and part[at - 1] == letter
+    far = not (swap or dropped or added or replaced)
+    first, last = part[0] != word[0] and not swap, part[-1] != word[-1] and not swap
+    clipped = word.startswith(part) and not doubling
+    inflected = (dropped or added) and len(typed + meant) == 1 and letter in "sdr" and not doubling
+    return SlipWeights._make([0] * len(SlipWeights._fields))._replace(
+        far=far,
+        swap=swap,
+        doubling=doubling,
+        no_vowel=dropped and not doubling and letter in _VOWELS,
+        no_consonant=dropped and not doubling and letter not in _VOWELS,
+        extra=added and not doubling,
+        vowels=replaced and not (dropped or added) and typed[0] in _VOWELS and meant[0] in _VOWELS,
+        first=first,
+        last=last,
+        clipped=clipped,
+        prefixed=part[1:] == word,
+        suffixed=part[:-1] == word and not doubling,
+        inflected=inflected,
+        listed_odd=far + first + last + clipped,
+    )

@@ -1,0 +1,46 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.search cimport Search
+
+cdef enum:
+    HALF = 12  # letters of five bits that fit in a machine word
+    LONGEST_PART = 24
+    CANDIDATES = 6
+
+cdef enum Status:
+    EMPTY, WORD, LISTED_SLIP, STRANGE, PAIR
+
+# The letters of a part, or the hash of two parts.
+cdef struct Key:
+    uint64_t low, high
+
+cdef struct Entry:
+    Key key
+    int times, files
+    int joined  # times that it touches another part
+    int last_text  # the number of the last call that met it
+    Status status
+
+# Goes through the parts of a text.
+cdef struct Cursor:
+    const Text* text
+    Py_ssize_t start, end, token_end
+    Key key
+    bint follows  # the part before it is in the same name
+
+@cython.final
+cdef class PartIndex:
+    cdef Search search
+    cdef Entry* entries
+    cdef size_t capacity, size
+    cdef int calls
+    cdef readonly long long tokens, words, slips
+
+    cdef Entry* slot(self, Key key) noexcept nogil
+    cdef Entry* entry(self, str part)
+    cdef Entry* claim(self, Key key) noexcept nogil
+    cdef bint make_room(self) noexcept nogil
+    cdef Status status_of(self, const Cursor* cursor) noexcept nogil
+    cdef bint tally(self, const Text* text, int sign, Py_ssize_t* strange, Py_ssize_t* counts) noexcept nogil
