@@ -116,6 +116,15 @@ def test_their_words_hold_in_the_ispell_pipe(write):
     assert list(Speller(Workspace()).answer("^resturant")) == ["*", ""]
 
 
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [("", 1), ("default.check-filename = false", 0), ("default.extend-ignore-re = ['ve_d']", 0)],
+)
+def test_they_hold_in_the_names_of_files(likelier, write, settings, status):
+    write("typos.toml", settings), write("recieve_data.py", "x = 1\n")
+    assert likelier("check", "--identifiers", ".").exit_code == status
+
+
 def test_their_words_are_never_suggested(likelier, write):
     write(".codespellrc", "[codespell]\nignore-words-list = resturant")
     assert likelier("fix", stdin="We met at the resturantt.").stdout == "We met at the restaurant."
