@@ -32,6 +32,8 @@ def test_the_cost_follows_the_confidence():
     [
         ("a.md", "\ufeff# Notes\r\n\r\nOur `code` is taller then me.\r\nPlese go.\r\n", []),
         ("a.csv", "id,note\n1,A glass of watre\n2,Plese go\n", ["--column", "note"]),
+        ("a.txt", "Open the the door.\nIt is a unusual day.\n", []),
+        ("a.py", 'fail("You did not recieve the file.")\n# A glass of watre.\n', []),
     ],
 )
 def test_the_command_shows_the_numbers_of_its_own_findings(likelier, write, name, content, options):
@@ -40,7 +42,8 @@ def test_the_command_shows_the_numbers_of_its_own_findings(likelier, write, name
     found = json.loads(likelier("check", name, "--format", "json", "--explain", *options).stdout)
     assert len(found) == 2
     for record in found:
-        readings = record.pop("explanation")["readings"]
+        readings, _, gain, loss, _ = record.pop("explanation").values()
+        assert bool(record["correction"]) == (gain > loss and record.get("rule") != "identifier")
         factors = "prior", "likelihood", "context", "document"
         joints = {row["word"]: prod(map(row.get, factors)) for row in readings}
         for suggestion in record["suggestions"]:

@@ -133,10 +133,16 @@ class Pipeline:
         guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
         names = context.names if context.confirm else None
         typos = locate_typos(scan.document, _apart(found), guards, context.linked, names)
-        if self.explains:
-            why = explanations(findings, scan.lattice.places, self.corrector.confidence)
-            typos = with_explanations(typos, scan.document, why)
-        return typos
+        return self._explained(typos, scan, found) if self.explains and typos else typos
+
+    def _explained(self, typos: list[Typo], scan: Scan, found: list[RuleFinding]) -> list[Typo]:
+        from likelier.checker.rules.explanations import grammar_explanations
+
+        text, confidence = normalised(scan.document), self.corrector.confidence
+        why = explanations((finding for _, finding in found), scan.places, confidence)
+        if scan.rule_findings and self.corrector.language == "en":
+            why += grammar_explanations(text, self.mask(text, scan.reader).mask, confidence)
+        return with_explanations(typos, scan.document, why)
 
     def path_typos(self, path: Path, context: Context, folders: set[Path]) -> list[Typo]:
         """Those of a file's name, and of its folders that are new to `folders`."""

@@ -102,8 +102,8 @@ def with_explanations(
     """Give each typo the explanation of its finding."""
     located = _located(document, [explanation.finding for explanation in explanations])
     starts = {finding.start: start for finding, start, *_ in located}
-    found = {starts.get(explanation.start): explanation for explanation in explanations}
-    return [typo._replace(explanation=found.get(typo.start)) for typo in typos]
+    found = {(starts.get(why.start), *why.suggestions): why for why in explanations}
+    return [typo._replace(explanation=found.get((typo.start, *typo.suggestions))) for typo in typos]
 
 
 def _located(

@@ -101,6 +101,7 @@ def command(
     app = application(access, texts, Reviewer(texts, path, columns) if path else None, classifying)
     config = uvicorn.Config(
         app,
+        http="h11",  # httptools would take headers of any size
         lifespan="off",
         ws="none",
         log_level="warning",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from likelier.checker.typos import MISSPELLING, Typo
+from likelier.checker.typos import IDENTIFIER, MISSPELLING, Typo
 from likelier.runtime.escapes import printable
 from likelier.spelling.explanation import Explanation, Factors
 
@@ -22,8 +22,10 @@ def as_lines(typo: Typo) -> Iterator[str]:
         lines = [
             f"The rule {typo.rule} found it, with a probability of {percent(typo.probability)}."
         ]
-    if typo.obstacle:
-        lines.append(f"But it is left to you: {typo.obstacle}.")
+    pays = typo.explanation and typo.explanation.gain > typo.explanation.loss
+    if typo.obstacle or (pays and not typo.correction):
+        reason = "it is in code" if typo.rule == IDENTIFIER else "another word may have been meant"
+        lines.append(f"But it is left to you: {typo.obstacle or reason}.")
     yield from (f"    {line}" for line in lines)
     yield ""
 
@@ -41,10 +43,11 @@ def table(found: Explanation, n: int = SHOWN) -> Iterator[str]:
     if found.cost == inf:
         yield "At a confidence of 1, fix writes nothing."
         return
+    verdict = "pays" if found.gain > found.loss else "does not pay"
     yield (
         f"Breaking this word costs {found.cost:.3g} typos. "
         f"Writing {printable(found.suggestions[0].word)} gains {found.gain:.3g} "
-        f"and risks {found.loss:.3g}, so it {'pays' if found.correction else 'does not pay'}."
+        f"and risks {found.loss:.3g}, so it {verdict}."
     )
 
 

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from likelier.checker.output import reports
-from likelier.checker.typos import ARTICLE, DOUBLED, MISSPELLING, UNKNOWN_WORD, Typo
+from likelier.checker.typos import ARTICLE, DOUBLED, MISSPELLING, ORDINAL, UNKNOWN_WORD, Typo
 from likelier.errors import LikelierError
 from likelier.servers.web.calls import Json, Parameters, limited, parse_json
 from likelier.servers.web.languages import NAMES
@@ -29,7 +29,7 @@ MARGIN, LONGEST_SENTENCE = 40, 400  # characters on each side of a match
 # Clients offer to add a word if its rule's name holds SPELLER_RULE.
 SPELLER = "LIKELIER_SPELLER_RULE"
 RULE_IDS = {MISSPELLING: SPELLER, UNKNOWN_WORD: f"{SPELLER}_UNKNOWN"}
-ISSUE_TYPES = {DOUBLED: "duplication", ARTICLE: "grammar"}
+ISSUE_TYPES = {DOUBLED: "duplication", ARTICLE: "grammar", ORDINAL: "grammar"}
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
 
 

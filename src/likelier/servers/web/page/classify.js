@@ -64,7 +64,7 @@ function field({ name, kind, values }, number) {
     return { name, input, isText: true, show: shaded, element: h("label", null, h("span", null, name), element) };
   }
   const list = `values-${number}`;
-  const input = h("input", { list, placeholder: t.missing, autocomplete: "off", inputmode: kind === "numeric" && "decimal" });
+  const input = h("input", { list, placeholder: t.missing, autocomplete: "off", type: kind === "numeric" && "number", step: "any" });
   const options = h("datalist", { id: list }, values.map((value) => h("option", { value })));
   const amount = h("small");
   const show = (_, weight) => {

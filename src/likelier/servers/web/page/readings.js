@@ -71,6 +71,7 @@ function decision({ explanation, correction, obstacle, rule }) {
   if (!explanation) return [verdict, " ", rule === "misspelling" ? t.bySettings : t.byRule(rule)];
   if (explanation.cost === null) return [verdict];
   const { cost, gain, loss } = explanation;
+  if (correction == null && gain > loss) return [verdict, " ", t.otherWord];
   const rounded = (value) => (value < 0.001 ? "<0.001" : +value.toPrecision(3));
   return [verdict, " ", t.costs(...[cost, gain, loss].map(rounded))];
 }
