@@ -20,6 +20,12 @@ inputs:
   identifiers:
     description: Report typos in names, strings, examples, data and file names, as by default. true or false.
     default: ""
+  model:
+    description: The language, or several such as en,de. By default, that of the project's settings.
+    default: ""
+  extras:
+    description: Extras to install, with commas between. A language needs languages, and zh needs neural.
+    default: ""
 
 runs:
   using: composite
@@ -51,6 +57,7 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         CACHED: ${{ steps.cache.outputs.cache-hit }}
+        EXTRAS: ${{ inputs.extras }}
       run: |
         cd "$RUNNER_TEMP"
         "$PYTHON" -I -m venv likelier
@@ -59,7 +66,8 @@ runs:
         if [ "$CACHED" != true ]; then
           "$python" -I -m pip wheel --quiet --no-deps --wheel-dir likelier-wheel "$GITHUB_ACTION_PATH"
         fi
-        "$python" -I -m pip install --quiet likelier-wheel/*.whl
+        wheels=(likelier-wheel/*.whl)
+        "$python" -I -m pip install --quiet "${wheels[0]}${EXTRAS:+[${EXTRAS//[[:space:]]/}]}"
         echo "python=$python" >> "$GITHUB_OUTPUT"
 
     # Saved now, because a job that finds a typo fails, and would save nothing at its end.
@@ -78,6 +86,8 @@ runs:
         SINCE: ${{ inputs.since }}
         STRICT: ${{ inputs.strict }}
         IDENTIFIERS: ${{ inputs.identifiers }}
+        MODEL: ${{ inputs.model }}
+        LIKELIER_ACTION: "1" # so that a message names the input that installs an extra
         MSYS_NO_PATHCONV: "1" # Git's bash on Windows would turn the pattern /docs into a path
       run: |
         arguments=(--format=github)
@@ -96,6 +106,7 @@ runs:
         }
         switch strict "$STRICT"
         switch identifiers "$IDENTIFIERS"
+        each_line --model= "$MODEL"
         each_line --since= "$SINCE"
         each_line --exclude= "$EXCLUDE"
         arguments+=(--)

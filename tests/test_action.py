@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from likelier import LikelierError
+from likelier.runtime.extras import needing
+
 ACTION = yaml.safe_load((Path(__file__).parent.parent / "action.yml").read_text("utf-8"))
 WRONG = "We left becuase it rained.\n"
 
@@ -45,6 +48,21 @@ def test_inputs_stay_text(action, write):
     files = [line.split(",")[0] for line in done.stdout.splitlines()]
     assert (done.returncode, files) == (1, [f"::error file={name}" for name in names])
     assert not Path("b").exists()
+
+
+@pytest.mark.parametrize(
+    ("variable", "remedy"), [("LIKELIER_ACTION", "extras: pdf"), ("PRE_COMMIT", '[".[pdf]"]')]
+)
+def test_a_missing_extra_names_what_installs_it_there(monkeypatch, variable, remedy):
+    monkeypatch.setenv(variable, "1")
+    with pytest.raises(LikelierError) as refusal, needing("pdf", "A PDF"):
+        raise ModuleNotFoundError
+    assert str(refusal.value).endswith(remedy)
+
+
+def test_the_model_is_an_input(action, write):
+    write("a.md", "The color of the sky.\n")
+    assert "colour" in action(model="en-GB,zh").stdout
 
 
 def test_switches(action, write):

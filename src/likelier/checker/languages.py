@@ -1,7 +1,11 @@
-"""Recognises a page in another language than the model's, and spares its words."""
+"""Recognises a page in another language than the model's, and spares its words.
+
+A `language` is a corrector's, so several models give their codes with commas between.
+"""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from likelier.io.walk import absolute
@@ -34,9 +38,23 @@ def is_mostly_foreign(census: Census, mask: str, language: str) -> bool:
     return len("".join(runs).encode()) > len(re.sub("[^A-Za-z]+", "", sample))
 
 
-def without_marked(mask: str, guards: Iterable[Guard], language: str) -> str:
+def for_document(corrector: Corrector, path: Path, mask: str, guards: Sequence[Guard]) -> Corrector:
+    """With several models, one that expects the language that a document shows or declares."""
+    if "," not in corrector.language:
+        return corrector
+    lengths = Counter[str]()
+    for guard in guards:
+        lengths[guard.language] += guard.end - guard.start
+    marked = (code for code, length in lengths.items() if code and 2 * length > len(mask))
+    return corrector._for_document(mask, next(marked, "") or _named_by(path))
+
+
+def without_marked(mask: str, guards: Sequence[Guard], language: str) -> str:
     """The mask less the spans that the document marks as being in other languages."""
-    others = sorted(guard[:2] for guard in guards if guard.language not in ("", language))
+    own, marked = language.split(","), [g for g in guards if g.language and not g.foreign]
+    if len(own) > 1 and marked:
+        mask = _on_own_lines(mask, marked)
+    others = sorted(guard[:2] for guard in marked if guard.language not in own)
     pieces, done = list[str](), 0
     for start, end in others:
         pieces += mask[done:start], re.sub(r"\S", OBJECT, mask[max(start, done) : end])
@@ -78,6 +96,16 @@ def untranslated_so_far(
     return kept
 
 
+def _on_own_lines(mask: str, spans: Sequence[Guard]) -> str:
+    """So that each span is a passage, and does not take the language of its sentence."""
+    characters = list(mask)
+    for start, end, *_ in spans:
+        for at in mask.rfind(" ", max(start - 2, 0), start + 1), mask.find(" ", end - 1, end + 2):
+            if at >= 0:
+                characters[at] = "\n"
+    return "".join(characters)
+
+
 def _shows_its_language(place: Place) -> bool:
     return place.passage.known - place.passage.foreign >= FEWEST_KNOWN
 
@@ -87,5 +115,8 @@ def _is_translation(census: Census) -> bool:
 
 
 def _names_other_language(path: Path, language: str) -> bool:
-    codes = _LANGUAGE_IN_PATH.findall(absolute(path).as_posix())
-    return bool(codes) and codes[-1].lower() != language
+    return _named_by(path) not in ("", *language.split(","))
+
+
+def _named_by(path: Path) -> str:
+    return "".join(_LANGUAGE_IN_PATH.findall(absolute(path).as_posix())[-1:]).lower()

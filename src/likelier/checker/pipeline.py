@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from likelier.checker import conventions
 from likelier.checker.document import Document
-from likelier.checker.languages import is_mostly_foreign, untranslated, without_marked
+from likelier.checker.languages import for_document, is_mostly_foreign, untranslated, without_marked
 from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding, code
@@ -104,11 +104,13 @@ class Pipeline:
             return Scan(document, guards, Lattice([], Census()), found, True, reader)
         whole, mask = mask, without_marked(mask, guards, corrector.language)
         found += conventions.corrections(self.settings, text, mask)
-        lattice = self.decode(text, mask)
+        corrector = for_document(corrector, document.path, mask, guards)
+        lattice = self.decode(corrector, mask)
         is_foreign = is_mostly_foreign(lattice.census, mask, corrector.language)
         is_foreign |= mask is not whole and len(whole.split()) > 2 * lattice.census.words
-        if corrector.language == "en" and not is_foreign:
-            found += grammar_findings(text, mask, corrector.confidence)
+        if not (is_foreign and corrector.language == "en"):
+            english = corrector._only("en", mask)
+            found += grammar_findings(text, english, corrector.confidence) if english else ()
         if self.strict:
             found += ((UNKNOWN_WORD, word) for word in self.unknown_words(mask))
         scan = Scan(document, guards, lattice, found, is_foreign, reader)
@@ -174,8 +176,8 @@ class Pipeline:
     def mask(self, text: str, reader: ProseReader) -> Prose:
         return reader.read(text)
 
-    def decode(self, text: str, mask: str) -> Lattice:
-        return self.corrector.lattice(mask, masked=True)
+    def decode(self, corrector: Corrector, mask: str) -> Lattice:
+        return corrector.lattice(mask, masked=True)
 
     def unknown_words(self, mask: str) -> Iterable[Finding]:
         return unknown_words(self.corrector, mask)

@@ -85,7 +85,8 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
         "--model",
         metavar="MODEL",
         type=NAME,
-        help="A name from `likelier languages`, or a file from `likelier train`.  [default: en]",
+        help="A name from `likelier languages`, a file from `likelier train`, or several: en,de."
+        "  [default: en]",
     )
     @click.option(
         "--channel",

@@ -1,6 +1,8 @@
 """Tells the name of a language, such as de or pt-BR, from the path of a model."""
 
+import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from likelier.io.files import StrPath
@@ -16,6 +18,36 @@ class ModelName(str):
     @property
     def language(self) -> str:
         return str(self).partition("-")[0]
+
+
+class ModelList(str):
+    """Several models, as "en,de" spells them. A file's name may itself hold a comma."""
+
+    models: tuple[ModelName | Path, ...]
+
+
+def joined(models: Iterable[ModelName | Path]) -> str:
+    """What stands for some models, each of which is resolved already."""
+    first, *others = unique = tuple(dict.fromkeys(models))
+    if not others:
+        return first if isinstance(first, ModelName) else str(first)
+    several = ModelList(",".join(map(str, unique)))
+    several.models = unique
+    return several
+
+
+def resolve_models(model: StrPath, folder: Path = Path()) -> tuple[ModelName | Path, ...]:
+    """`resolve_model` for each of a list. A file whose name has a comma comes before a list.
+
+    >>> resolve_models("en, de_at,")
+    ('en', 'de-AT')
+    """
+    if isinstance(model, ModelList):
+        return model.models
+    if not isinstance(model, str) or "," not in model or os.path.isfile(folder / model):  # noqa: PTH113
+        return (resolve_model(model, folder),)
+    names = [name for part in model.split(",") if (name := part.strip())] or [model]
+    return tuple(dict.fromkeys(resolve_model(name, folder) for name in names))
 
 
 def model_name(text: str) -> ModelName | None:

@@ -1,13 +1,14 @@
 """The public face of a spelling model."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial, reduce
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 from unicodedata import normalize
 
 from likelier.errors import LikelierError
 from likelier.io.files import StrPath
+from likelier.io.model_names import ModelName, resolve_models
 from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
@@ -25,13 +26,16 @@ from likelier.spelling.engines import MAX_SUGGESTIONS, Engine, decode_pieces
 from likelier.spelling.engines.ngram import NgramEngine
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.explanation import Explanation, explanations
-from likelier.spelling.language import CHINESE, parts
+from likelier.spelling.language import CHINESE, Language, parts
 from likelier.spelling.lattice import Census, Lattice, Place
 from likelier.spelling.model import Model
-from likelier.spelling.registry import open_model
+from likelier.spelling.registry import by_language, open_model
 from likelier.spelling.rescoring import rescore
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 from likelier.spelling.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from likelier.spelling.engines.multilingual.engine import MultilingualEngine
 
 CHANNELS = ("learned", "nearest", "flat")
 
@@ -51,8 +55,9 @@ class Corrector:
         evidence: Evidence = Evidence(),  # noqa: B008
         refused: int = 0,
         network: str | None = None,
+        several: Mapping[str, ModelName | Model] | None = None,
     ) -> None:
-        """Use `load` or `train`. Chinese has no `model`, and `network` names a neural one."""
+        """Use `load` or `train`. Chinese and `several` have no `model`. `network` is neural."""
         _check_channel(channel)
         self._model, self._channel = model, channel
         self._words = frozenset(words).union(model.words if model else ())
@@ -60,18 +65,43 @@ class Corrector:
         self._confidence = default if confidence is None else checked_confidence(confidence)
         self._evidence, self._refused, self._network = evidence, refused, network
         self._language = model.language if model else CHINESE
+        self._several, self._router = several, None
         self._accepted = self._words.union(evidence.vocabulary.terms)
-        self._engine = _engine(model, channel, self._accepted, refused, network)
+        if several:
+            self._language, self._by_document = Language(",".join(several)), dict[str, Self]()
+            self._router = _router(several, channel, self._accepted, network)
+        self._engine = self._router or _engine(model, channel, self._accepted, refused, network)
 
     def _arguments(self, **changes: Any) -> tuple[Any, ...]:
         """What `__init__` needs to make this corrector again, with some changes."""
         names = "model", "channel", "words", "confidence", "evidence", "refused", "network"
-        return tuple(changes.get(name, getattr(self, f"_{name}")) for name in names)
+        return tuple(changes.get(name, getattr(self, f"_{name}")) for name in (*names, "several"))
 
     def _replace(self, **changes: Any) -> Self:
         return type(self)(*self._arguments(**changes))
 
+    def _for_document(self, mask: str, declared: str = "") -> Self:
+        """With several models, a corrector that expects the language of most of a document."""
+        if not self._router:
+            return self
+        language = self._router.identifier.language_of(mask, declared)
+        if language not in self._by_document:
+            other, router = object.__new__(type(self)), self._router.expecting(language)
+            vars(other).update(vars(self), _router=router, _engine=router)
+            self._by_document[language] = other
+        return self._by_document[language]
+
+    def _only(self, language: str, mask: str) -> str:
+        """What it would judge of a masked text by the model of one language, if it has that."""
+        if self._router and language in (self._several or ()):
+            return self._router.only(language, mask)
+        return mask if language == self.language else ""
+
     def _tables(self) -> Model:
+        if self._several:
+            raise LikelierError(
+                f"{self.language} is several models. To save, train or segment, name just one."
+            )
         if self._model is None:
             raise LikelierError(
                 "zh is a neural model alone: it cannot be saved, trained or segment."
@@ -90,14 +120,16 @@ class Corrector:
 
         A language's model is built from the machine's Hunspell dictionary when it is first used.
         "en-GB" and "en-US" also fix the other dialect's spellings in text, where "en" takes both.
-        "zh" is Chinese, and needs the neural extra.
+        "zh" is Chinese, and needs the neural extra. "en,de" judges each passage by its language.
         `fix` writes a correction only at this `confidence` or more. 0.5 gives the best guess.
 
         >>> Corrector.load("en", channel="nearest").correct("lates")
         'later'
         """
         _check_channel(channel)
-        opened, refused = open_model(model)
+        if len(models := resolve_models(model)) > 1:
+            return cls(None, channel, (), confidence, several=by_language(models))
+        opened, refused = open_model(models[0] if "," in os.fspath(model) else model)
         return cls(opened, channel, (), confidence, refused=refused)
 
     @classmethod
@@ -152,7 +184,7 @@ class Corrector:
         if isinstance(words, str):
             raise TypeError("Expected several words, not one. Put it in a list.")
         added = {self._language.folded(word.strip()) for word in words} - {""}
-        if self._model:  # it checks a word at a time, so "scikit-learn" has to bring its parts
+        if self._model or self._several:  # it checks words, so "scikit-learn" brings its parts
             added |= {part for word in added if not word.isalpha() for part in parts(word)}
         return self._replace(words=self._words | added)
 
@@ -166,7 +198,7 @@ class Corrector:
         """
         from likelier.spelling.engines.neural import hub
 
-        default = hub.ENGLISH if self._model else self._network or hub.CHINESE
+        default = hub.ENGLISH if self._model or self._several else self._network or hub.CHINESE
         return self._replace(network=hub.absolute_name(os.fspath(model or default)))
 
     def adapt(self, texts: Iterable[Any], *, searches: bool = True) -> Self:
@@ -181,7 +213,7 @@ class Corrector:
         >>> Corrector.load().adapt(["Spigen Case", "Spigen Charger"]).fix("spigne chrager")
         'spigen charger'
         """
-        if not self._model:
+        if not (self._model or self._several):
             return self  # Chinese infers no style, and counts no words
         plain, evidence = self._without_network(), self._evidence
         vocabulary = evidence.vocabulary
@@ -207,7 +239,8 @@ class Corrector:
         self, texts: list[str], threads: int | None
     ) -> tuple[Self, dict[str, Sequence[Finding]]]:
         """`adapt` to a column, and the findings of its texts if decoding them once gives both."""
-        if self._network or not self._model or max(map(len, texts), default=0) > streams.PIECE:
+        is_neural = self._network or not (self._model or self._several)
+        if is_neural or max(map(len, texts), default=0) > streams.PIECE:
             return self.adapt(texts, searches=False), {}
         found, masks, census = decode_distinct(self._engine.decode, texts, threads)
         places = [place for row in found.values() for place in row]
@@ -219,6 +252,8 @@ class Corrector:
     @property
     def language(self) -> str:
         """The code of the model's language, or "" if training did not recognise it.
+
+        Several models give their codes with commas between.
 
         >>> Corrector.load().language
         'en'
@@ -245,6 +280,7 @@ class Corrector:
 
     def __repr__(self) -> str:
         size = f"{self._model.lexicon.known - 1:,} words" if self._model else "Chinese"
+        size = self.language if self._several else size
         network = f", {self._network}" if self._network else ""
         return f"<Corrector: {size}, {len(self._words):,} personal, {self._channel}{network}>"
 
@@ -319,10 +355,15 @@ class Corrector:
         >>> [finding.correction for finding in en.judge(en.lattice("A glass of watre.").places)]
         ['water']
         """
-        findings, model, known = [], self._model, evidence or self._evidence
+        findings, known = [], evidence or self._evidence
+        model, refused = self._model, self._refused
+        if self._router:  # it has set aside what is in other languages
+            known = known._replace(census=known.census._replace(foreign=0))
         for place in places:
+            if self._router:
+                model, refused, _ = self._router.member_at(place)
             if model and self._channel == "learned":
-                rescore(place, known, model.weights, model.language, self._refused)
+                rescore(place, known, model.weights, model.language, refused)
             if finding := decide(place, self._confidence):
                 findings.append(finding)
         return findings
@@ -468,6 +509,22 @@ def _engine(
         return ChineseEngine(network, words)
     plain, wide = (_engine(m, channel, words, refused, None) for m in (model, widened(model)))
     return WordEngine(network, model, plain, wide, words, refused)
+
+
+def _router(
+    models: Mapping[str, ModelName | Model], channel: str, words: frozenset[str], name: str | None
+) -> "MultilingualEngine":
+    """A default network serves its own language, and any other serves the first of the models."""
+    from likelier.spelling.engines.multilingual.engine import MultilingualEngine
+    from likelier.spelling.engines.neural import hub
+
+    served = {hub.ENGLISH: "en", hub.CHINESE: "zh"}.get(name or "", next(iter(models)))
+
+    def engine_for(language: str, model: Model | None, refused: int) -> Engine:
+        own = words.union(model.words if model else ())
+        return _engine(model, channel, own, refused, name if language == served else None)
+
+    return MultilingualEngine(models, engine_for)
 
 
 def _check_channel(channel: str) -> None:

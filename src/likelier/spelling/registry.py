@@ -7,6 +7,7 @@ dictionary gets a new file, and a program that has mapped the old one runs on.
 import os
 import sys
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from pathlib import Path
 from likelier.errors import LikelierError, ModelError
 from likelier.io import storage
 from likelier.io.files import StrPath, require_replaceable
-from likelier.io.model_names import resolve_model
+from likelier.io.model_names import ModelName, resolve_model
 from likelier.runtime.extras import needing
 from likelier.spelling.dictionary import EXTRA, Files
 from likelier.spelling.language import CHINESE
@@ -39,17 +40,39 @@ def open_model(model: StrPath) -> tuple[Model | None, int]:
         return None, 0
     if name in BUNDLED:
         return bundled(), BUNDLED[name]
+    path = _dictionary_of(name, model)
+    return _built(*_identity(path), Files.read(path)), 0
+
+
+def by_language(models: Iterable[ModelName | Path]) -> dict[str, ModelName | Model]:
+    """Several models. Only files are opened, but a wrong name fails at once."""
+    found: dict[str, ModelName | Model] = {}
+    for name in models:
+        model = Model.load(name) if isinstance(name, Path) else name
+        code = model.language.code or str(name) if isinstance(model, Model) else model.language
+        if code in found:
+            raise LikelierError(
+                f"{name} is a second model for {code}, and no passage would show which to use. "
+                "Give each its own paths with [[overrides]] in the settings."
+            )
+        if isinstance(model, ModelName) and model not in (*BUNDLED, CHINESE.code):
+            _dictionary_of(model, model)
+        found[code] = model
+    return found
+
+
+def _dictionary_of(name: ModelName, typed: StrPath) -> Path:
     from likelier.spelling.engines.hunspell.installed import find, package_of
 
     if path := find(name):
-        return _built(*_identity(path), Files.read(path)), 0
+        return path
     if package := package_of(name):
         raise LikelierError(
             f"No Hunspell dictionary for {name} is installed. On Debian or Ubuntu, run: "
             f"apt install {package}. Or put its .dic and .aff files in a folder of DICPATH."
         )
     raise UnknownModel(
-        f"There is no model file {os.fspath(model)}, and no Hunspell dictionary of that name. "
+        f"There is no model file {os.fspath(typed)}, and no Hunspell dictionary of that name. "
         "`likelier languages` lists the languages, and DICPATH adds folders of dictionaries."
     )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from likelier.errors import LikelierError
-from likelier.io.model_names import resolve_model
+from likelier.io.model_names import joined, resolve_models
 from likelier.io.patterns import Patterns
 from likelier.io.projects import OWN_FILE, confined
 from likelier.io.regexes import BadPattern, Matcher
@@ -65,8 +65,9 @@ def _values(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     def converted(key: str, value: Any) -> Any:
         match key:
             case "model":
-                model = resolve_model(value, folder)
-                return model if isinstance(model, str) else str(inside(key, model))
+                given = [value] if isinstance(value, str) else value
+                models = [model for each in given for model in resolve_models(each, folder)]
+                return joined(m if isinstance(m, str) else inside(key, m) for m in models)
             case "neural-model" if value and (folder / value).is_dir():
                 inside(key, folder / value / "config.json")  # before a walk of, say, /
                 for file in (folder / value).rglob("*"):
@@ -130,7 +131,10 @@ def _validated(table: object, where: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise LikelierError(f"{where} must be a table.")
     for key, value in table.items():
-        if key in STRINGS:
+        if key == "model" and not isinstance(value, str):
+            if not (value and _is_strings(value)):
+                raise LikelierError(f'{where}: {key} must be a string, or like ["de", "en"].')
+        elif key in STRINGS:
             if not isinstance(value, str):
                 raise LikelierError(f"{where}: {key} must be a string.")
         elif key in SWITCHES:

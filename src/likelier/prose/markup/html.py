@@ -59,7 +59,8 @@ def _read_body(body: str) -> Prose:
     mask = merge_objects(without_tags(_TEMPLATE.sub(opaque, body).replace("\n", " ")))
     declared = [found[1] for tag in _PAGE.findall(body) if (found := _LANGUAGE.search(tag))]
     if declared and declared[-1].lower() != "en":
-        return Prose(mask, (Guard(0, len(mask), "the page is in another language", foreign=True),))
+        page = Guard(0, len(mask), "the page is in another language", foreign=True)
+        return Prose(mask, (page._replace(language=declared[-1].lower()),))
     return Prose(mask)
 
 

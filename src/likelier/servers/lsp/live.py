@@ -27,7 +27,7 @@ from likelier.prose.parts import Memo
 from likelier.servers.lsp.concordance import Concordance
 from likelier.servers.lsp.finding_cache import QUICK, FindingCache, total
 from likelier.servers.lsp.paragraph_cache import ParagraphCache
-from likelier.spelling import Finding
+from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Lattice
 
@@ -161,9 +161,9 @@ class _CachedPipeline(Pipeline):
         self._prose = self._prose or self._file.paragraphs.read(text, reader)
         return self._prose
 
-    def decode(self, text: str, mask: str) -> Lattice:
+    def decode(self, corrector: Corrector, mask: str) -> Lattice:
         """Each place keeps the offsets of its part, which `judge` knows."""
-        self._parts = parts = self._file.paragraphs.parts(self.corrector)
+        self._parts = parts = self._file.paragraphs.parts(corrector)
         places = [place for _, part in parts for place in part.places]
         return Lattice(places, total(part.census for _, part in parts))
 

@@ -1,0 +1,1 @@
+"""Several models at once: each passage goes to the model of its language."""
