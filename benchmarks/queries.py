@@ -38,6 +38,19 @@ def slipped(titles: list[str], spoil: Callable[[str], str], rng: random.Random) 
     return pairs[:CASES]
 
 
+def lookalike(word: str, en: Corrector, rng: random.Random) -> str:
+    """A real word that a slip makes of this one, if a few tries give any."""
+    for _ in range(5):
+        at = rng.randrange(1, len(word))
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        vowel = rng.choice("aeiouy") if letter in "aeiouy" else letter
+        slips = 2 * letter + tail, tail, vowel + tail, tail[:1] + letter + tail[1:]
+        typed = rng.choice([*(head + rest for rest in slips), edit(word, rng)])
+        if typed != word and len(typed) > 3 and typed in en:
+            return typed
+    return word
+
+
 def kinds(en: Corrector, titles: list[str], unseen: list[str], seed: int) -> dict[str, list[Pair]]:
     rng, typos = random.Random(seed), misspellings(half=1)
 
@@ -54,6 +67,7 @@ def kinds(en: Corrector, titles: list[str], unseen: list[str], seed: int) -> dic
         "A slip in a word that the model lacks": edited(known=False),
         "No slip": clean(titles),
         "No slip, from titles that it has not seen": clean(unseen),
+        "A slip that makes a real word": slipped(titles, lambda w: lookalike(w, en, rng), rng),
     }
 
 

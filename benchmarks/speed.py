@@ -7,11 +7,13 @@ function that yields its rows, and list it in BENCHMARKS.
 """
 
 import argparse
+import random
 import statistics
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 ROUNDS = 5
@@ -77,7 +79,37 @@ def predict_rows(data: Path) -> Iterator[Row]:
     yield Row("`predict` of one row of adult.csv", name, *timed(ours, peer, rows))
 
 
-BENCHMARKS = {each.__name__: each for each in (predict_messages, predict_rows)}
+def columns(data: Path) -> Iterator[Row]:
+    """Whole commands, with their reading and writing. Neither side starts a process."""
+    import polars as pl
+    from click.testing import CliRunner
+
+    from likelier import Corrector, cli
+
+    rng, en = random.Random(0), Corrector.load()
+    questions = pl.read_csv(data / "tables" / "banking77.csv")["text"].to_list()
+    messages = pl.read_csv(data / "tables" / "sms.csv")["text"].to_list()
+    pairs = [f"{rng.choice(questions)} {rng.choice(questions)}" for _ in range(150_000)]
+    for cells, form in (
+        (questions + messages, "csv"),
+        (pairs, "csv"),
+        (pairs, "ndjson"),
+        (pairs, "parquet"),
+    ):
+        with TemporaryDirectory() as folder:
+            table = pl.DataFrame({"id": range(len(cells)), "text": cells, "price": 1.5})
+            getattr(table, f"write_{form}")(path := f"{folder}/table")
+            for command, more in ("fix", ["-o", f"{folder}/new"]), ("check", []):
+                arguments = [command, path, "--column", "text", *more]
+
+                def ours(_: Any, arguments: list[str] = arguments) -> None:
+                    assert CliRunner().invoke(cli.main, arguments).exit_code < 2
+
+                work = f"`{command} --column` of {len(cells):,} cells, {form}"
+                yield Row(work, "`fix_many`", *timed(ours, en.fix_many, [cells]))
+
+
+BENCHMARKS = {each.__name__: each for each in (predict_messages, predict_rows, columns)}
 
 
 def main() -> None:

@@ -81,3 +81,48 @@ def test_a_word_that_is_too_rare_to_count_is_still_not_lacking(monkeypatch):
     counted = Vocabulary().plus(["tea tea cup cup pot"], []).plus(["mug"], [])
     assert counted.times == {"tea": 2, "cup": 2}
     assert [word for word in ("tea", "pot", "mug", "jug") if counted.lacks(word)] == ["jug"]
+
+
+STOCK = [
+    "Sony Wireless Headphones",
+    "Canon EOS Camera",
+    "Apple iPod Touch",
+    "Oak Dining Table",
+    "USB Cable",
+    "Red Wine Glass",
+    "Cotton Shirt",
+    "Dell Laptop Stand",
+]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("sonny headphones", "sony headphones"),
+        ("Cannon camera?", "Canon camera?"),
+        ("appel ipod\nCANNON CAMERA", "apple ipod\nCANON CAMERA"),
+        ("sonny wirless headphones", "sony wireless headphones"),
+    ],
+)
+def test_the_catalogue_wins_over_a_real_word(en, typed, meant):
+    shop = pickle.loads(pickle.dumps(en.adapt(STOCK[:4]).adapt(STOCK[4:])))
+    assert shop.fix(typed) == shop.fix_many([typed])[0] == meant != en.fix(typed)
+    assert [why.finding for why in shop.explain_text(typed)] == shop.check(typed)
+
+
+def test_a_real_word_that_may_be_meant_stays(en):
+    right = [
+        *("cannon ball", "sonny rollins", "cotton skirt", "red wing", "laptop stands", "usb table"),
+        "We fired the cannon and took a picture with a camera.",
+    ]
+    assert en.adapt(STOCK).fix_many(right) == right
+    for other in en.with_words(["sonny"]).adapt(STOCK), en.adapt([*STOCK, "Sonny Hat"]):
+        assert other.fix("sonny headphones") == "sonny headphones"
+
+
+def test_a_large_collection_is_indexed_by_a_sample_that_ignores_order(monkeypatch):
+    monkeypatch.setattr(vocabulary, "MOST_POSTINGS", 100)
+    titles = [f"tea cup {number}" for number in range(1000)]
+    whole, parts = Vocabulary().plus(titles, []), Vocabulary().plus(titles[600:], [])
+    assert whole.postings == parts.plus(titles[:600], []).postings
+    assert 0 < whole.sampled == len(whole.postings["tea"]) <= 50

@@ -238,6 +238,23 @@ class SearchWeights(NamedTuple):
     ending: float  # one word is the start of the other
 
 
+class CatalogueWeights(NamedTuple):
+    """The log odds of a collection's word against a real word that it lacks, in a search of it."""
+
+    base: float
+    prior: float  # of the correction, by the collection
+    likelihood: float
+    context: float  # its lift in the lines that hold the search's rarest other word
+    together: float  # some line holds both
+    apart: float  # its other words that the collection has, but never with the correction
+    alone: float  # the search has no other word
+    strangers: float  # its other words that the collection lacks
+    size: float
+    typed_prior: float
+    letters: float
+    ending: float  # they differ in the last letter
+
+
 class SegmenterWeights(NamedTuple):
     """The segmenter's prior of a token. Each is a cost unless it says otherwise."""
 
@@ -345,6 +362,7 @@ class Weights(NamedTuple):
     meant: MeantWeights
     slip: SlipWeights
     search: SearchWeights
+    catalogue: CatalogueWeights
     segmenter: SegmenterWeights
     clean_state: StateWeights
     lossy_state: StateWeights

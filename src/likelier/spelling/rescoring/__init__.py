@@ -16,6 +16,8 @@ def rescore(
     place: Place, evidence: Evidence, weights: Weights, language: Language, refused: int = 0
 ) -> None:
     """Apply every rescorer. `refused` is the trait of a dialect that is not wanted."""
+    if isinstance(place, searches.Searched):
+        return
     if place.is_pair:
         sparing.spare_spaces(place, evidence, weights.foreign, language)
         return

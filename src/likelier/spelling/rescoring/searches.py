@@ -18,6 +18,12 @@ MOST_WORDS = 8  # a longer text shows its own style
 PRIOR_WORDS = 100  # added to the collection's, since a few titles say little of frequencies
 
 
+class Searched(Place):
+    """A real word of a search, whose scores engines/catalogue.py has made final."""
+
+    __slots__ = ()
+
+
 def matches(place: Place, vocabulary: Vocabulary) -> dict[int, SearchWeights]:
     """If a place is in a search, the features of its readings that the collection has, by index.
 
