@@ -2,6 +2,12 @@
 
 The titles are the descriptions of Debian's packages, after `apt-get update`, unless a file is
 given. The typos are codespell's, unless files of `typo<TAB>word` are given.
+
+A slip is a random edit. "Some words" are two to four, shuffled, that only one title has. For "one
+word", any title with it is right. For "nothing", the catalogue lacks one of the words, and only
+silence is right. An English word often has a relative there, such as `connector` for `connectors`,
+which counts as wrong. Times are CPU time, and were nearly three times as long on an older, busy
+machine.
 """
 
 import argparse

@@ -4,6 +4,9 @@ Usage: python benchmarks/cluster.py [JOB...] [--megabytes 64] [--workers 0 1 2]
 
 A job is fix.csv, fix.jsonl, fix.parquet, train.txt, classify.csv, classify.jsonl or
 classify.parquet. No workers means no cluster. It needs Linux or macOS.
+
+Each worker has one thread. The table has five columns, one of them with line breaks in quotes. The
+first task's share of the time is what more workers cannot shorten.
 """
 
 import argparse

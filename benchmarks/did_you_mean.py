@@ -1,7 +1,20 @@
-"""Print the tables of docs/did-you-mean.md: `did_you_mean` beside `difflib.get_close_matches`.
+"""Print the figures of docs/did-you-mean.md: `did_you_mean` beside `difflib.get_close_matches`.
 
 Needs git, codespell and the test extra. The costs were tuned on other vocabularies, with another
 seed and with the other half of codespell's list.
+
+The rules for separators and for one-letter queries came from errors on these vocabularies, with
+other seeds.
+
+Each vocabulary has 300 seeded cases of each kind, where it has that many. Only the first kind comes
+from people's typing.
+
+- Real misspelling: one word of a name is replaced by a misspelling from codespell's dictionary.
+- Random edits: a letter is dropped, added, replaced or swapped, uniformly. Two edits go only into
+  names of six characters or more.
+- Prefix: three or more characters that begin one name only.
+- Case or separators: upper case, camel case, or - and _ exchanged.
+- Unrelated words share no whole word with any name. Any answer to one counts as false.
 """
 
 import difflib

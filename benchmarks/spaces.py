@@ -1,6 +1,14 @@
-"""Measures `segment` beside symspellpy, and prints the tables of docs/spaces.md.
+"""Measures `segment` beside symspellpy, and prints the figures of docs/spaces.md.
 
 Needs the `bench` extra.
+
+DATA/spaces/*.tsv are the development sets of Bast, Hertel and Mohamed: acl has 500 passages of
+scanned papers, and wiki 1,000 sentences. phrases come from the clean sets, in lower case. The
+specialised texts are DATA/domains/*.txt. symspellpy is scored at distance 0, where it corrects no
+letters, and is also timed at distance 2.
+
+On text with no marked errors of spacing, every word that is split or joined counts. Some of those
+in ewt and finance are real errors. In products they are brands and model numbers in lower case.
 """
 
 import argparse

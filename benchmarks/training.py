@@ -3,6 +3,14 @@
 Usage: python benchmarks/training.py [accuracy] [scale] [--megabytes 10 100]
 
 The text comes from Debian packages, which are unpacked under build/ and not installed.
+
+For accuracy, each planted typo is one random edit that makes a non-word, and `fix` has its default
+confidence. A typo whose word the corpus lacks counts as missed. The texts have typos of their own,
+which count against the words kept and broken. Most typos that are learned are of words that the
+corpus has seldom or never, or look like short words.
+
+For scale, German words are drawn independently, with new compounds and typos, so nearly every
+trigram is new. The peer counts single words with `collections.Counter`.
 """
 
 import argparse
