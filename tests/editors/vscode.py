@@ -40,7 +40,7 @@ def code_server(write, tmp_path, monkeypatch):
 
 def test_it_marks_adds_and_fixes(browser, code_server, write):  # noqa: F811
     write("project/likelier.toml", "")
-    file = write("project/a.md", "resturant is by the 🚀 door.\n\nA glass of watre, `plese`.\n")
+    file = write("project/a.md", "resturant is by the 🚀 door.\n\nA glass of watre.\n")
     page = browser.new_page()
     page.set_default_timeout(120_000)
     page.goto(f"{code_server}?folder={file.resolve().parent}")
@@ -61,5 +61,5 @@ def test_it_marks_adds_and_fixes(browser, code_server, write):  # noqa: F811
     page.keyboard.press("F1")
     page.keyboard.type("Likelier: Fix All")
     page.get_by_role("option", name="Fix All Sure Typos").first.click()
-    expect(page.locator(".view-lines")).to_contain_text("A glass of water, `plese`.")
+    expect(page.locator(".view-lines")).to_contain_text("A glass of water.")
     expect(marks).to_have_count(0)

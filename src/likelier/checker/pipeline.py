@@ -142,7 +142,7 @@ class Pipeline:
 
         text, confidence = normalised(scan.document), self.corrector.confidence
         why = explanations((finding for _, finding in found), scan.places, confidence)
-        if scan.rule_findings and self.corrector.language == "en":
+        if scan.rule_findings and "en" in self.corrector.language.split(","):
             why += grammar_explanations(text, self.mask(text, scan.reader).mask, confidence)
         return with_explanations(typos, scan.document, why)
 

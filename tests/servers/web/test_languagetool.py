@@ -56,7 +56,8 @@ def test_dialects(client):
 
 def test_the_server_s_own_model_serves_its_language(serve):
     Corrector.load().with_words(["watre"]).save("mine.likelier")
-    assert not matches(serve(model="mine.likelier"), "en-US", text="A glass of watre.")
+    assert not matches(client := serve(model="mine.likelier"), "en-US", text="A glass of watre.")
+    assert "en-US" not in client.get("/api/about").json()["languages"]
 
 
 def test_installed_dictionaries_are_listed_and_used(serve, install):  # noqa: F811

@@ -14,8 +14,7 @@ class Languages:
     """Those of the server's own `model`, the bundled ones, and the installed dictionaries."""
 
     def __init__(self, model: str, language: str) -> None:
-        named = list(filter(None, map(model_name, model.split(","))))
-        self.own = named or [ModelName(language or DEFAULT)]  # a file has its language
+        self.own = [ModelName(code) for code in (language or DEFAULT).split(",")]
         self._is_default = model == DEFAULT
         self._installed = dictionaries() if find_spec("hunspell") else {}
 
@@ -23,8 +22,11 @@ class Languages:
         return list(dict.fromkeys([*self.own, *BUNDLED, *self._installed]))
 
     def distinct(self) -> list[str]:
-        """`codes`, less the regions that share another's dictionary."""
-        return list(dict.fromkeys([*self.own, *BUNDLED, *short_names(self._installed)]))
+        """The server's own, as one, and then a code for each other model that `choose` gives."""
+        others = (
+            code for code in (*BUNDLED, *short_names(self._installed)) if self.choose(code)[1]
+        )
+        return list(dict.fromkeys([",".join(self.own), *others]))
 
     def choose(self, code: str) -> tuple[str, str | None]:
         """The usual spelling of a code, and its model. None is the server's own."""

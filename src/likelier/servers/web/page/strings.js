@@ -215,7 +215,7 @@ const names = new Intl.DisplayNames(locale, { type: "language" });
 
 function language(code) {
   try {
-    return names.of(code);
+    return code.split(",").map((each) => names.of(each)).join(", ");
   } catch {
     return code; // a dictionary's name need not be a valid tag
   }
