@@ -124,13 +124,10 @@ class Pipeline:
         """The stages that follow a scan. Evidence matters only if the scan has places."""
         findings = self.judge(scan, context.evidence) if scan.lattice.places else []
         found = [*((MISSPELLING, finding) for finding in findings), *scan.rule_findings]
-        if scan.strings.places:
-            found += (
-                (IDENTIFIER, finding._replace(correction=None))
-                for finding in self.judge_strings(scan, context.evidence or Evidence())
-            )
         if self.identifiers and context.parts:
-            found += self._in_names(scan, context.parts, {finding.start for _, finding in found})
+            taken = {finding.start for _, finding in found}
+            in_code = self._in_code(scan, context.evidence or Evidence(), context.parts, taken)
+            found += ((IDENTIFIER, finding) for finding in in_code)
         found = conventions.applied(self.settings, scan.document, found, context.around)
         guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
         names = context.names if context.confirm else None
@@ -153,15 +150,21 @@ class Pipeline:
         found = code.path_typos(self.corrector, context.parts, path, folders)
         return conventions.kept_in_path(self.settings, path, found)
 
-    def _in_names(self, scan: Scan, parts: ProjectParts, taken: set[int]) -> Iterator[RuleFinding]:
-        document, mask = scan.document, ""
-        text = normalised(document)
-        for finding in code.name_findings(self.corrector, parts, document, text):
+    def _in_code(
+        self, scan: Scan, evidence: Evidence, parts: ProjectParts, taken: set[int]
+    ) -> Iterator[Finding]:
+        """The findings outside the prose, but for those at starts that are `taken`."""
+        document, text, mask = scan.document, normalised(scan.document), ""
+        judged = self.judge_strings(scan, evidence) if scan.strings.places else []
+        in_sentences, in_parts = code.code_findings(self.corrector, parts, document, text, judged)
+        yield from in_sentences
+        taken = taken.union(finding.start for finding in in_sentences)
+        for finding in in_parts:
             if finding.start not in taken:
                 # Few files get here, so no mask is kept for this.
                 mask = mask or self.mask(text, scan.reader).mask
                 if not code.is_prose(mask, finding.start, finding.word):
-                    yield IDENTIFIER, finding
+                    yield finding
 
     def typos_alone(self, document: Document, reader: ProseReader) -> list[Typo]:
         """Every stage, for a text that has no project."""

@@ -108,3 +108,13 @@ def test_any_text_gives_spans_inside_it(text):
     spans = [*find_parts(text, re.findall("[a-z]+", text)), *sentences(text, " " * len(text))]
     spans += ((start, end) for _, start, _, _, end in small_slips(text))
     assert all(0 <= start < end <= len(text) for start, end in spans)
+
+
+def test_a_large_table_is_not_read_as_text(likelier, write):
+    result = likelier("check", str(write("a.csv", "id,note\n" + "1,definately late\n" * 200_000)))
+    assert result.exit_code == 2 and "--column" in result.stderr
+
+
+def test_a_term_in_a_string_needs_more_than_a_likely_word(found):
+    text = 'log("Put the file in the astroid directory")\n' + "astroid.parse(astroid_node)\n" * 30
+    assert found(a_py=text, b_py='fail("we dont have the file")') == ["dont"]

@@ -35,7 +35,8 @@ def open_file(
 ) -> tuple[Document | None, ProseReader | str]:
     """A file's text and `triage`. One that was only found is read no further than need be."""
     path = entry.path
-    if not data and (reason := _skipped_by_name(path, entry.named)):
+    reason = _skipped_by_name(path, entry.named)
+    if reason and not (data and path.stat().st_size <= LARGEST_SOURCE):
         return None, reason
     if is_office(path.name):
         return _open_office(entry)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from likelier.checker.document import Document
-from likelier.checker.rules import RuleFinding
+from likelier.checker.rules import RuleFinding, english
 from likelier.checker.rules.grammar import grammar_findings
-from likelier.checker.rules.identifiers import part_findings
+from likelier.checker.rules.identifiers import SURE, part_findings
 from likelier.checker.rules.suspects import ProjectParts, parts_of
 from likelier.checker.rules.translations import catalogue_spans, is_other_locale
 from likelier.checker.typos import FILE_NAME, Typo, moved
@@ -22,6 +22,9 @@ from likelier.spelling.kernel.tokens import split
 from likelier.spelling.lattice import Census, Lattice, Place
 
 KNOWN_SHARE = 0.7  # of the other words of a sentence; a list of names or a command has fewer
+# Strings are full of terms and test data. So the decoder must be surer there than in prose, and an
+# unknown word must be a plausible typo as the part of a name too.
+SURE_IN_SENTENCE, PLAUSIBLE = 0.8, 0.05
 REACH = 100  # characters of the chunk that holds a part
 
 
@@ -63,14 +66,34 @@ def scan_sentences(corrector: Corrector, text: str, mask: str) -> Sentences:
     return Sentences(Lattice(places, census), moved_slips)
 
 
-def name_findings(
-    corrector: Corrector, project: ProjectParts, document: Document, text: str
-) -> list[Finding]:
-    """The typos in the parts of a document's normalised text, those of its prose included."""
+def code_findings(
+    corrector: Corrector,
+    project: ProjectParts,
+    document: Document,
+    text: str,
+    in_sentences: list[Finding],
+) -> tuple[list[Finding], list[Finding]]:
+    """Of the decoder's findings in sentences, the sure ones, and then the typos in all parts.
+
+    Those include the words of the prose. `text` is the document's, normalised.
+    """
     if not (text := readable(document.path, text, corrector.language)):
-        return []
+        return [], []
+    sure = [f._replace(correction=None) for f in in_sentences if f.probability >= SURE_IN_SENTENCE]
     with project.holding(text if is_catalogue(document.path) else document.text) as parts:
-        return list(part_findings(corrector, project, document.path, text, parts))
+        least = PLAUSIBLE if sure else SURE
+        in_parts = list(part_findings(corrector, project, document.path, text, parts, least))
+    doubted = {finding.start for finding in in_parts}
+    sure = [f for f in sure if f.start in doubted or not _may_be_term(corrector, f)]
+    return sure, [finding for finding in in_parts if finding.probability >= SURE]
+
+
+def _may_be_term(corrector: Corrector, finding: Finding) -> bool:
+    """Whether it is an unknown word that no list has, and that lacks more than an apostrophe."""
+    word, meant = finding.word, finding.suggestions[0].word
+    if not (corrector.language == "en" and word.isascii() and word.isalpha()):
+        return False
+    return not (word in corrector or english.is_listed(word) or meant.replace("'", "") == word)
 
 
 def is_prose(mask: str, start: int, part: str) -> bool:

@@ -6,8 +6,10 @@ Code is written in English whatever its comments are in, and the rules' weights 
 from functools import cache
 from math import log
 
+from likelier.spelling.kernel.name_parts import readings
 from likelier.spelling.kernel.ngrams import Ngrams
 from likelier.spelling.kernel.search import Search
+from likelier.spelling.lattice import Trait
 from likelier.spelling.model import bundled
 
 NEVER = 255  # as the cost of a word in other languages
@@ -27,6 +29,11 @@ def cost(word: str) -> float:
 
 def is_word(word: str) -> bool:
     return _number(word) > 0
+
+
+def is_listed(word: str) -> bool:
+    """Whether it is a popular misspelling."""
+    return bool(readings(search(), word.lower(), 0, 0)[1] & Trait.LISTED)
 
 
 def is_foreign(word: str) -> bool:

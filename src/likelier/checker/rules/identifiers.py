@@ -47,15 +47,20 @@ class Use(NamedTuple):
 
 
 def part_findings(
-    corrector: Corrector, project: ProjectParts, path: Path, text: str, parts: Parts
+    corrector: Corrector,
+    project: ProjectParts,
+    path: Path,
+    text: str,
+    parts: Parts,
+    least: float = SURE,
 ) -> Iterator[Finding]:
-    """The typos in a text that has these parts. None has a correction."""
+    """The typos in a text that has these parts, at `least` so likely. None has a correction."""
     dependencies = Dependencies(text, project.texts)
     for use in suspect_uses(project, path, text, parts):
         slips = sorted(use.slips, key=lambda slip: -slip.odds)
         total = 1 + sum(exp(slip.odds) for slip in slips)
         part, name = text[use.start : use.end], text[use.name_start : use.name_end]
-        if 1 - 1 / total < SURE or any(word in corrector for word in (part, part.title(), name)):
+        if 1 - 1 / total < least or any(word in corrector for word in (part, part.title(), name)):
             continue
         case = str.upper if part.isupper() else str.capitalize if part.istitle() else str
         if not dependencies.gave(use.start, use.end, case(slips[0].word)):

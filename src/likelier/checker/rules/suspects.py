@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from likelier.checker.rules import english
 from likelier.checker.rules.weights import PART, SLIP, PartWeights, SlipWeights, weigh
-from likelier.spelling.kernel.name_parts import PartIndex, readings
+from likelier.spelling.kernel.name_parts import SURE_LISTED, PartIndex, readings
 from likelier.spelling.language import shared_start
 from likelier.spelling.lattice import Trait
 
@@ -20,6 +20,8 @@ OFTEN = 3  # times a part's uses, which make a word that only the project has a 
 REACH, DEAREST = 3.0, 24.0  # nats past a part's own cost, and in all, that a reading may cost
 OWN_CHANNEL, OWN_PRIOR = 6.0, 13.0  # the costs of a reading that the model did not offer
 HOPELESS = -3.0  # log odds that no use makes up for
+BEST_SLIP = 0.5  # the most that any word adds to them
+SMALL_PROJECT = 10_000  # parts; that a smaller one lacks a word says little
 # A project's rate of listed typos starts from the usual one, which counts as so many words. The
 # most is that of the worst projects that were fitted on.
 USUAL_RATE, RATE_WORDS, MOST_RATE = 0.005, 400, 0.03
@@ -49,8 +51,10 @@ class Parts(NamedTuple):
         return len(self.unknown) <= self.known + FEW_PARTS
 
 
-def parts_of(text: str) -> Parts:
-    return Parts(*PartIndex(english.search()).add(text))
+@lru_cache(2**10)
+def parts_of(name: str) -> Parts:
+    """Those of a file's name, which no project counts."""
+    return Parts(*PartIndex(english.search()).add(name))
 
 
 class ProjectParts:
@@ -95,22 +99,37 @@ class ProjectParts:
 
     def _slips(self, part: str) -> list[Slip]:
         """What an unknown part may stand for, unless it is surely meant."""
-        if len(part) < SHORTEST:
+        if len(part) < SHORTEST or not (own := self._features(part)):
             return []
-        novelty, traits, offered = _readings(part)
-        times, files, joined = self.index.use(part)
-        listed = bool(traits & Trait.LISTED)
-        if offered is None or (not listed and (times > MOST_USES or len(part) == SHORTEST)):
+        # The search is the slow step, and the features that need it can only count against a typo.
+        if weigh(PART, own) + BEST_SLIP < HOPELESS or (offered := _offered(part)) is None:
             return []
-        near = self.index.near(part)
-        rivals = [word for word, uses in near.items() if uses >= OFTEN * max(times, 1) - 1]
+        near, times = self.index.near(part), max(self.index.use(part)[0], 1)
+        rivals = [word for word, uses in near.items() if uses >= OFTEN * times - 1]
         costs = dict.fromkeys(rivals, (OWN_CHANNEL, OWN_PRIOR)) | offered
-        if not costs:
+        slips = {word: self._slip(part, word, *costs[word], own, word in offered) for word in costs}
+        odds = {word: weigh(SLIP, slip) for word, slip in slips.items()}
+        if not odds or weigh(PART, own) + max(odds.values()) < HOPELESS:
             return []
-        rate = (self.index.slips - (listed and len(part) > 5) + USUAL_RATE * RATE_WORDS) / (
-            self.index.words + RATE_WORDS
+        own = own._replace(
+            compound=0 if own.listed else self._compound(part),
+            derived=not own.listed and self._is_derived(part),
+            kin=log(max(sum(not english.is_word(word) for word in near), 1)),
         )
-        own = PartWeights(
+        if (base := weigh(PART, own)) + max(odds.values()) < HOPELESS:
+            return []
+        return [Slip(word, base + odds[word], (*own, *slip)) for word, slip in slips.items()]
+
+    def _features(self, part: str) -> PartWeights | None:
+        """Those that are quick to get."""
+        index = self.index
+        novelty, traits, _ = readings(english.search(), part, 0, 0)
+        (times, files, joined), listed = index.use(part), bool(traits & Trait.LISTED)
+        if not listed and (times > MOST_USES or len(part) == SHORTEST):
+            return None
+        others = index.slips - (listed and len(part) >= SURE_LISTED and times > 0)
+        rate = (others + USUAL_RATE * RATE_WORDS) / (index.words + RATE_WORDS)
+        return PartWeights(
             bias=1,
             novelty=min(novelty, 40),
             letters=log(len(part)),
@@ -123,28 +142,27 @@ class ProjectParts:
             foreign=english.is_foreign(part),
             times=log(max(times, 1)),
             files=log(max(files, 1)),
-            joined=joined / max(times, 1) if times > 1 else 0,
+            joined=joined / times if times > 1 else 0,
             listed_uses=listed * log(max(times * files, 1)),
-            compound=0 if listed else self._compound(part),
-            derived=not listed and self._is_derived(part),
-            kin=log(max(sum(not english.is_word(word) for word in near), 1)),
+            compound=0,
+            derived=0,
+            kin=0,
             typo_rate=log(min(rate, MOST_RATE) / USUAL_RATE),
         )
-        base, slips = weigh(PART, own), []
-        for word, (channel, prior) in costs.items():
-            uses = self.index.use(word)[0]
-            shape = _shape(part, word)
-            slip = shape._replace(
-                channel=channel,
-                prior=prior,
-                own=word not in offered,
-                uses=log1p(uses),
-                own_uses=(word not in offered) * log1p(uses),
-                missed=0 if uses else log1p(self.index.tokens / 10_000),
-                listed_odd=listed * shape.listed_odd,
-            )
-            slips.append(Slip(word, base + weigh(SLIP, slip), (*own, *slip)))
-        return slips if max(slip.odds for slip in slips) > HOPELESS else []
+
+    def _slip(
+        self, part: str, word: str, channel: float, prior: float, own: PartWeights, offered: bool
+    ) -> SlipWeights:
+        uses, shape = self.index.use(word)[0], _shape(part, word)
+        return shape._replace(
+            channel=channel,
+            prior=prior,
+            own=not offered,
+            uses=log1p(uses),
+            own_uses=0 if offered else log1p(uses),
+            missed=0 if uses else log1p(self.index.tokens / SMALL_PROJECT),
+            listed_odd=own.listed * shape.listed_odd,
+        )
 
     def _commonness(self, piece: str) -> float:
         """From 0 to about 1: by English, or by the project if that is more."""
@@ -168,15 +186,15 @@ class ProjectParts:
 
 
 @lru_cache(2**16)
-def _readings(part: str) -> tuple[float, int, dict[str, tuple[float, float]] | None]:
-    """A part's cost and traits, and the two costs of each word that the model offers for it.
+def _offered(part: str) -> dict[str, tuple[float, float]] | None:
+    """The words that the model offers for a part, each with the cost of the slip and its own.
 
     Names drop apostrophes and spaces on purpose, so such a part has None.
     """
-    novelty, traits, words = readings(english.search(), part, REACH, DEAREST)
-    if words and not words[0][0].isalpha() and re.sub(r"\W", "", words[0][0]) == part:
-        return novelty, traits, None
-    return novelty, traits, {word: (cost, prior) for word, cost, prior in words if word.isalpha()}
+    *_, words = readings(english.search(), part, REACH, DEAREST)
+    if words and re.sub(r"\W", "", words[0][0]) == part:
+        return None
+    return {word: (cost, prior) for word, cost, prior in words if word.isalpha()}
 
 
 def _shape(part: str, word: str) -> SlipWeights:

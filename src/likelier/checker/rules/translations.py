@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 _LOCALE_FOLDER = re.compile(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
@@ -25,6 +26,7 @@ def catalogue_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
             yield line.span(2)
 
 
+@lru_cache(2**12)
 def is_other_locale(path: Path, language: str) -> bool:
     """Whether a path such as locales/fr/app.json names another language."""
     if found := _LOCALE_FILE.search(path.as_posix()):

@@ -53,8 +53,9 @@ for code in range(128):
         KINDS[code] = BREAK
 
 FEWEST_SWITCHES = cython.declare(cython.int, 4)  # of case or to digits, which make a token data
-SURE_SLIP = cython.declare(cython.int, 6)  # letters; a shorter listed typo may be an abbreviation
-FIRST_CAPACITY = cython.declare(cython.size_t, 1 << 12)
+SURE_LISTED = 6  # letters; a shorter listed typo may be an abbreviation
+SURE_SLIP = cython.declare(cython.int, SURE_LISTED)
+FIRST_CAPACITY = cython.declare(cython.size_t, 64)
 BEAM = cython.declare(cython.double, 8)
 
 
@@ -375,7 +376,9 @@ def readings(search: Search, part: str, reach: cython.double, most: cython.doubl
     view: Text = text_of(part)
     typed = cython.declare(Typed)
     best = cython.declare(Candidate[CANDIDATES])
-    search.lexicon.alphabet.read(cython.address(view), 0, view.length, cython.address(typed))
+    alphabet = search.lexicon.alphabet
+    if not alphabet.read(cython.address(view), 0, view.length, cython.address(typed)):
+        return 0, 0, []
     word: cython.int = search.lexicon.find(typed.letters, typed.length)
     own: cython.double = search.own_cost(cython.address(typed), word)
     limit: cython.double = min(own + reach, most)

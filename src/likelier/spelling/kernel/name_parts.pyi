@@ -1,5 +1,7 @@
 from likelier.spelling.kernel.search import Search
 
+SURE_LISTED: int
+
 class PartIndex:
     tokens: int
     words: int
