@@ -77,6 +77,16 @@ def test_small_updates_from_a_file_sorted_by_class_find_parents(tmp_path):
     assert log_loss(model, TEST) < 1.1 * log_loss(NaiveBayes().fit(table, "label"), TEST)
 
 
+def test_a_wide_sorted_file_counts_the_columns_that_depend_on_each_other_in_every_class(tmp_path):
+    random = np.random.default_rng(0)
+    y, cells = np.repeat([0, 1, 2], [200, 150, 150]), random.integers(3, size=(24, 500))
+    cells[23] = (cells[22] + y) % 3  # neither tells anything alone
+    table = pl.DataFrame({f"c{at:02}": each for at, each in enumerate(cells)} | {"label": y})
+    with pytest.warns(UserWarning, match="sorted by class"):
+        model = grown(table, 150, tmp_path)
+    assert log_loss(model, table) < 0.2
+
+
 def test_small_updates_of_text_sorted_by_class_are_tuned(tmp_path):
     table, test = (mixed(600, seed, tuple("abcdef"))["note", "label"] for seed in (0, 1))
     model = grown(table.sort("label", maintain_order=True), 140, tmp_path)

@@ -93,7 +93,7 @@ def _retuned(
         inherited_rows=0 if restart else old.tuned_on,
         inherited_shrinkage=model.settings.shrinkage if model.settings.tuned_on else 0.0,
     )
-    sets = candidates(model.settings, stats, len(model.counts.classes))
+    sets = candidates(HeldOut(model.settings, model.counts, sample), stats)
     model = _count_and_score(model, stats, sets, source, sample)
     assert model.stats
     stats = model.stats
