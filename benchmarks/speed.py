@@ -89,7 +89,7 @@ def columns(data: Path) -> Iterator[Row]:
     rng, en = random.Random(0), Corrector.load()
     questions = pl.read_csv(data / "tables" / "banking77.csv")["text"].to_list()
     messages = pl.read_csv(data / "tables" / "sms.csv")["text"].to_list()
-    pairs = [f"{rng.choice(questions)} {rng.choice(questions)}" for _ in range(150_000)]
+    pairs = [f"{rng.choice(questions)} {rng.choice(questions)}" for _ in range(200_000)]
     for cells, form in (
         (questions + messages, "csv"),
         (pairs, "csv"),

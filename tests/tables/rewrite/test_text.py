@@ -127,3 +127,9 @@ def test_any_new_value_reads_back(field, value):
     dialect = Dialect(",")
     ((*_, fields),) = dialect.rows(f'1,{dialect.respell(field, value)},"2"\n')
     assert dialect.values(fields) == ["1", value, "2"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_row_is_numbered_by_its_first_line(likelier, write, end):
+    write("a.csv", 'a,b\n"1\n2",fine\n3,Late becuase it rained'.replace("\n", end))
+    assert likelier("check", "a.csv", "--column", "b").stdout.startswith("a.csv:4: b: becuase")

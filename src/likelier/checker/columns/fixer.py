@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import accumulate, compress, count, islice
+from itertools import accumulate, compress, count, islice, repeat
+from operator import is_
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -61,13 +62,9 @@ class Adapted(NamedTuple):
         return {text: findings for text, findings in kept if findings}
 
     def _misspelled(self, values: list[Any]) -> Findings:
-        fresh: list[str] = []
-        found = {}
-        for value in dict.fromkeys(values):
-            if (findings := self.sampled.get(value)) is None:
-                fresh.append(value)
-            elif findings:
-                found[value] = findings
+        known: list[Any] = list(map(self.sampled.get, values))
+        found = dict(compress(zip(values, known, strict=True), known))
+        fresh = list(dict.fromkeys(compress(values, map(is_, known, repeat(None)))))
         checked = self.corrector.check_many(fresh, threads=self.threads)
         return found | dict(compress(zip(fresh, checked, strict=True), checked))
 

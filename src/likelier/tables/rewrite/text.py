@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache, partial
 from io import BufferedReader, BytesIO, StringIO
-from itertools import accumulate, chain, compress, count, islice
+from itertools import accumulate, chain, compress, count, islice, repeat
 from operator import ne
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
@@ -30,7 +30,7 @@ LONGEST_ROW = 2**22  # characters
 BATCH = 2**19  # characters: enough work for all the cores
 FIRST_ROWS = 1024  # in a batch, until their length is known
 NEEDS_QUOTES = "the new value needs quotes, which this table does not use"
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END, _LONE_RETURN = re.compile(r"\r\n?|\n"), re.compile(r"\r(?!\n)")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -216,16 +216,21 @@ def _delimited_cells(
         done, rows = len(window.text) - len(parts.pop()), len(parts) // stride
         if done <= 2 * BATCH or rows == 1:  # or else the window may have cut a row short
             _require_short(done, line)
-            text = window.take(done)
-            if text.count("\n") == rows and text.count("\r") == text.count("\r\n"):
-                lines: Sequence[int] = range(line, line + rows + 1)
-            else:
-                texts = map("".join, zip(*[iter(parts)] * stride, strict=True))
-                lines = list(accumulate(map(lines_in, texts), initial=line))
+            lines = _line_numbers(window.take(done), parts, stride, line)
             cells = _fields(parts, lines, indices, header)
             yield Piece(parts, rows, done, {labels[index]: cells[index] for index in indices})
             line = lines[-1]
         rows = max(rows * BATCH // done, 1)
+
+
+def _line_numbers(text: str, parts: list[str], stride: int, first: int) -> Sequence[int]:
+    """The line on which each row starts, and then the next line."""
+    rows = map("".join, zip(*[iter(parts)] * stride, strict=True))
+    if "\r" in text and _LONE_RETURN.search(text):
+        return list(accumulate(map(lines_in, rows), initial=first))
+    if (ends := text.count("\n")) == len(parts) // stride and text.endswith("\n"):
+        return range(first, first + ends + 1)
+    return list(accumulate(map(str.count, rows, repeat("\n")), initial=first))
 
 
 def _fields(
