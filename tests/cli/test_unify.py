@@ -71,9 +71,12 @@ def test_a_mapping_changes_nothing_until_it_is_applied(likelier, write, name):
 def test_an_edited_mapping_as_a_spreadsheet_saves_it(likelier, write, csv):
     rows = "Typed;Written", "Chicgao;Chicago", "chicago ;", "Chicago;Chicagó, IL", ";", "Gone;Here"
     write("m.csv", "\r\n".join(rows).encode("utf-8-sig"))
-    result = likelier(*UNIFY, "--apply", "m.csv").stdout_bytes
+    result = likelier(*UNIFY, "--apply", "m.csv")
+    assert "No cell has 1 value of m.csv, such as 'Gone'." in result.stderr
     new = dict.fromkeys(["Chicago", "Chicgao"], "Chicagó, IL")
-    assert pl.read_csv(result)["City"].to_list() == [new.get(city, city) for city in CITIES]
+    assert pl.read_csv(result.stdout_bytes)["City"].to_list() == [
+        new.get(city, city) for city in CITIES
+    ]
 
 
 @pytest.mark.parametrize(
@@ -127,3 +130,17 @@ def test_a_value_that_the_encoding_lacks_is_left(likelier, write):
 def test_bad_usage_loses_nothing(likelier, csv, options):
     assert likelier(*UNIFY, "-w", *options).exit_code == 2
     assert csv.read_text() == table(CITIES).write_csv() and not Path("m.csv").exists()
+
+
+def test_a_mapping_that_was_typed_with_spaces_and_a_note(likelier, write, csv):
+    write("m.csv", "column, typed, written\ncity, Chicgao, Chicago\n   \nTotal\n")
+    result = likelier("unify", "t.csv", "--apply", "m.csv")
+    assert result.stdout == csv.read_text().replace("\nChicgao,", "\nChicago,")
+
+
+@pytest.mark.parametrize("name", ["m.csv", "m.jsonl"])
+def test_a_clean_table_passes_through_both_steps(likelier, write, name):
+    write("t.csv", clean := table(RIGHT).write_csv())
+    likelier(*UNIFY, "--mapping", name)
+    assert likelier("unify", "t.csv", "--apply", name, "-o", "new.csv").exit_code == 0
+    assert Path("new.csv").read_text() == clean

@@ -108,17 +108,15 @@ def command(
             with recording(mapping, files, FIELDS) as records:
                 records.add(rows := list(merges.records(counts)))
             tell(f"Wrote {counted(len(rows), 'merge')} to {mapping}.")
-        if not merges.columns:
-            raise click.UsageError(f"{apply} names no column. Give a --column.")
         if rewrites:
             with recording(destination.log, files) as log:
                 names, encoding = list(merges.columns), workspace.encoding
                 tables = Columns(lambda _: merges, names, encoding, tell, log, opener=opener)
                 rewrite_tables(tables, paths, destination, failures, "Unified")
-    if left := sum(
-        not f.correction for (found,) in merges.columns.values() for f in found.values()
-    ):
-        sys.stdout.flush()
+    sys.stdout.flush()
+    if apply and not (destination.scheduler or failures.any) and (unmet := merges.unmet()):
+        tell(f"No cell has {counted(len(unmet), 'value')} of {apply}, such as {unmet[0]!r}.")
+    if left := merges.doubtful():
         tell(f"Left {counted(left, 'doubtful value')}. --confidence 0.5 takes the best guess.")
     sys.exit(2 if failures.any else 0)
 

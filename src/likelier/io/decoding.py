@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import BinaryIO, NamedTuple, Self
 
 from likelier.errors import LikelierError
@@ -148,7 +148,7 @@ def sample(head: bytes, rest: BinaryIO) -> bytes:
     telling = bytearray(head + rest.readline(SAMPLE_BYTES))
     while len(telling) < len(head) + SAMPLE_BYTES and (block := rest.read(CHUNK_BYTES)):
         if not (block := block + rest.readline(SAMPLE_BYTES)).isascii():
-            telling += b"".join(line for line in block.splitlines(True) if not line.isascii())
+            telling += b"".join(filterfalse(bytes.isascii, block.splitlines(True)))
     rest.seek(position)
     return bytes(telling)
 

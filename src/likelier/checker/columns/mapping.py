@@ -27,16 +27,18 @@ class Replacements(NamedTuple):
     """One column's merges. Each is a finding that spans its value."""
 
     findings: dict[str, Finding]
+    met: set[str]  # in some table, so far
 
     def check(self, values: list[Any]) -> Findings:
-        return {value: [self.findings[value]] for value in self.findings.keys() & values}
+        self.met.update(here := self.findings.keys() & values)
+        return {value: [self.findings[value]] for value in here}
 
 
 class Merges:
     """A checker that replaces whole values."""
 
     def __init__(self, columns: Iterable[str]) -> None:
-        self.columns = {name: Replacements({}) for name in columns}
+        self.columns = {name: Replacements({}, set()) for name in columns}
 
     def start(self, column: str, values: Iterable[Any], threads: int | None) -> ColumnCheck:
         return self.columns[_named(column, self.columns)]
@@ -46,9 +48,19 @@ class Merges:
         finding = Finding(0, len(typed), typed, offered, chance or 1, meant if sure else None)
         self.columns[column].findings[typed] = finding
 
+    def doubtful(self) -> int:
+        """How many values are probably slips, but not surely."""
+        return sum(not f.correction for found, _ in self.columns.values() for f in found.values())
+
+    def unmet(self) -> list[str]:
+        """The values to merge that no table has had."""
+        return [
+            value for found, met in self.columns.values() for value in found if value not in met
+        ]
+
     def records(self, counts: Counts) -> Iterator[tuple[object, ...]]:
         """The `FIELDS` of each merge that is sure."""
-        for name, (findings,) in self.columns.items():
+        for name, (findings, _) in self.columns.items():
             for typed, finding in findings.items():
                 if meant := finding.correction:
                     rows, chance = counts[name], round(finding.probability, DIGITS)
@@ -116,7 +128,7 @@ def read_merges(path: Path, columns: Sequence[str]) -> Merges:
     targets: dict[str, dict[str, str]] = {name: {} for name in names}
     for line, row in rows.items():
         typed, meant, label = row["typed"], row["written"], row["column"]
-        if typed and meant.strip() and typed != meant:
+        if typed != meant:
             for name in (name for name in names if not label or _is_named(label, name)):
                 if targets[name].setdefault(typed, meant) != meant:
                     other = targets[name][typed]
@@ -143,14 +155,15 @@ def _last_of(value: str, target: dict[str, str], path: Path) -> str:
 
 
 def _rows(path: Path, fields: list[str], needed: int) -> dict[int, defaultdict[str, str]]:
-    """Some fields of a table by line. Only the first few are `needed`."""
+    """Some fields of the rows that hold a merge, by line. Only the first few are `needed`."""
     rows: dict[int, defaultdict[str, str]] = defaultdict(lambda: defaultdict(str))
     is_escaped = path.suffix.lower() not in (".jsonl", ".ndjson")
 
     def keep(label: str, values: list[Any], lines: Sequence[int]) -> None:
-        field = _named(label, fields)
+        # A space after each comma is padding, if the header has it too.
+        field, padding = _named(label, fields), label[: len(label) - len(label.lstrip())]
         for line, value in zip(lines, values, strict=False):
-            if value:
+            if value := (value or "").removeprefix(padding):
                 rows[line][field] = unescape_formula(value) if is_escaped else value
 
     with rereadable(path) as file, naming(path):
@@ -160,7 +173,9 @@ def _rows(path: Path, fields: list[str], needed: int) -> dict[int, defaultdict[s
             except LikelierError:
                 file.seek(0)
                 rewrite_table(file, None, fields[:needed], _Reader(keep), suffix=path.suffix)
-    return dict(sorted(rows.items()))
+    return {
+        line: row for line, row in sorted(rows.items()) if row["typed"] and row["written"].strip()
+    }
 
 
 def _named(label: str, names: Collection[str]) -> str:

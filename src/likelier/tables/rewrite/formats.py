@@ -25,10 +25,12 @@ def rewrite_table(
     encoding: str | None = None,
 ) -> None:
     """Copy a table with the text of `columns` converted. With no `sink`, only convert it."""
+    if not columns:
+        return shutil.copyfileobj(source, sink) if sink else None
     found = detect(source, "The table", suffix, columns, encoding)
     if found.format in ("delimited", "json lines"):
         rewrite_text(source, sink, found, columns, converter)
-        return
+        return None
     if sink and sink.isatty():
         raise LikelierError("A binary table is not for a terminal. Use -o FILE, -w or --diff.")
     if found.format == "parquet":
@@ -44,7 +46,7 @@ def divide_table(
     path: Path, columns: Sequence[str], converter: Converter, encoding: str | None
 ) -> Division | None:
     """The table in parts, or None if it must be rewritten whole."""
-    if not path.is_file():  # a pipe can be read only once
+    if not (columns and path.is_file()):  # a pipe can be read only once
         return None
     with path.open("rb") as source:
         found = detect(source, "The table", path.suffix, columns, encoding)
