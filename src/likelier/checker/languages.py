@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from string import ascii_letters
 
 from likelier.io.walk import absolute
 from likelier.prose.masks import OBJECT, Guard, merge_objects
@@ -24,18 +25,18 @@ _LANGUAGE_IN_PATH = re.compile(
     r"(?i)[/._-](af|ca|cs|cy|da|de|en|eo|es|et|eu|fi|fr|ga|gl|hr|hu|id|it|lt|lv|ms|nb|nl|nn|no|pl"
     r"|pt|ro|sk|sl|sq|sv|tr|vi)(?:[-_][a-z]{2})?(?=[/.].)"
 )
-_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u2e80-\ud7ff]+")
+_OTHER_SCRIPT = "[\u0370-\u1dff\u2e80-\ud7ff]+"
 
 
 def is_mostly_foreign(census: Census, mask: str, language: str) -> bool:
     """The census overlooks words in another script, so an English model also counts letters."""
     if census.foreign > max(census.words / 2, FEWEST_FOREIGN):
         return True
-    sample = mask[:SAMPLE]
-    if language != "en" or sample.isascii() or not (runs := _OTHER_SCRIPT.findall(sample)):
+    sample = mask[:SAMPLE].replace(OBJECT, "")
+    if language != "en" or sample.isascii() or not (runs := re.findall(_OTHER_SCRIPT, sample)):
         return False
     # In bytes, a Chinese character weighs about as much as the letters that would translate it.
-    return len("".join(runs).encode()) > len(re.sub("[^A-Za-z]+", "", sample))
+    return len("".join(runs).encode()) > sum(map(sample.count, ascii_letters))
 
 
 def for_document(corrector: Corrector, path: Path, mask: str, guards: Sequence[Guard]) -> Corrector:

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
+from operator import call
 from pathlib import Path
 
 from likelier.checker.document import Document
@@ -20,7 +21,29 @@ from likelier.io.files import STDIN, opened
 from likelier.io.projects import project_root
 from likelier.io.walk import IGNORED, Entry, absolute, find_files
 from likelier.prose import ProseReader, is_office
-from likelier.runtime.progress import progress
+from likelier.runtime.progress import Advance, progress
+from likelier.runtime.threads import in_threads
+from likelier.spelling.batches import cores
+
+FAILED = "unreadable file"
+BATCH = 2**17  # characters that a thread takes at a time
+MOST_THREADS = 3  # the kernel does under half of a scan, and the rest holds the GIL
+
+
+@dataclass
+class _File:
+    """One that is open. If it has a reader, it gets a scan or an error."""
+
+    review: Review
+    pipeline: Pipeline
+    reader: ProseReader | None
+    scan: Scan | None = None
+    error: Exception | None = None
+
+    @property
+    def document(self) -> Document:
+        assert self.review.document
+        return self.review.document
 
 
 @dataclass
@@ -50,39 +73,14 @@ class Surveyor:
     confirm: bool = True  # False is quicker, for a report that shows no corrections
 
     def survey(self, paths: Sequence[Path], *, show_progress: bool = False) -> Survey:
-        """Scan each file, and then judge each project's files together."""
+        """Open each file, scan them all in threads, and then judge each project's together."""
         survey = Survey()
-        projects = defaultdict[Path | None, list[tuple[Review, Pipeline, Scan | None]]](list)
-        root_of, pipeline_in = cache(project_root), cache(self.workspace.pipeline)
         with progress("Checking", unit="files", show=show_progress) as advance:
-            for entry, piped in self._entries(paths, survey):
-                advance(1)
-                path, folder = entry.path, entry.absolute.parent
-                pipeline = pipeline_in(folder, entry.settings, self.switches)
-                scan = None
-                try:
-                    review, reader = self._open(entry, piped, pipeline)
-                    if reader and review.document:
-                        if is_office(path.name):  # what it marks as code is left alone
-                            pipeline = replace(pipeline, identifiers=False)
-                        scan = pipeline.scan(review.document, reader)
-                        survey.foreign += scan.is_foreign
-                except (OSError, LikelierError) as error:
-                    self.on_error(error)
-                    survey.skipped["unreadable file"] += 1
-                    continue
-                if review.skipped:
-                    survey.skipped[review.skipped] += 1
-                else:
-                    survey.read += 1
-                if not (entry.named or piped) and review.skipped not in (None, UNREADABLE):
-                    review = Review(path)  # it is only counted
-                root = None if path == STDIN else root_of(folder)
-                projects[root].append((review, pipeline, scan))
-                survey.reviews.append(review)
+            projects = self._open_all(paths, survey, advance)
+            walked = [] if self.selection.exclude else list(map(absolute, paths))
             for root, files in projects.items():
-                is_walked = list(map(absolute, paths)) == [root] and not self.selection.exclude
-                _judge(files, Project(root, survey.entries if is_walked else None), self.confirm)
+                project = Project(root, survey.entries if walked == [root] else None)
+                self._review(files, project, survey, advance)
         named = {entry.path for entry in survey.entries if entry.named}
         survey.reviews = [r for r in survey.reviews if r.typos or r.skipped or r.path in named]
         return survey
@@ -90,6 +88,67 @@ class Surveyor:
     def stdin_path(self) -> Path:
         """The file that standard input stands for. A table's format shows in its bytes."""
         return STDIN if self.columns else self.selection.stdin_path()
+
+    def _open_all(
+        self, paths: Sequence[Path], survey: Survey, advance: Advance
+    ) -> dict[Path | None, list[_File]]:
+        """The files, by the root of their project."""
+        files = defaultdict[Path | None, list[_File]](list)
+        root_of, pipeline_in = cache(project_root), cache(self.workspace.pipeline)
+        for entry, piped in self._entries(paths, survey):
+            path, folder = entry.path, entry.absolute.parent
+            pipeline = pipeline_in(folder, entry.settings, self.switches)
+            try:
+                review, reader = self._open(entry, piped, pipeline)
+            except (OSError, LikelierError) as error:
+                self.on_error(error)
+                survey.skipped[FAILED] += 1
+                continue
+            if reader and is_office(path.name):  # what it marks as code is left alone
+                pipeline = replace(pipeline, identifiers=False)
+            if review.skipped:
+                survey.skipped[review.skipped] += 1
+            else:
+                survey.read += 1
+            if not (entry.named or piped) and review.skipped not in (None, UNREADABLE):
+                review = Review(path)  # it is only counted
+            root = None if path == STDIN else root_of(folder)
+            files[root].append(_File(review, pipeline, reader))
+            survey.reviews.append(review)
+            advance(not reader)
+        return files
+
+    def _review(
+        self, files: list[_File], project: Project, survey: Survey, advance: Advance
+    ) -> None:
+        """The whole project is counted, so a file is judged the same alone as with the rest."""
+        unscanned = [file for file in files if file.reader]
+        texts = cache(lambda: project.texts(file.document for file in unscanned))
+        parts = ProjectParts() if any(file.pipeline.identifiers for file in files) else None
+        jobs = [partial(_scan, batch) for batch in _batches(unscanned)]
+        alone = len(jobs) < 2 or any(
+            file.pipeline.corrector._engine.is_parallel for file in unscanned
+        )
+        if parts:
+            jobs.insert(0, partial(_count_parts, parts, texts()))
+        threads = 1 if alone else min(cores(), MOST_THREADS)
+        for done in in_threads(call, jobs, threads, len(jobs)) if threads > 1 else map(call, jobs):
+            advance(done)
+        for file in unscanned:
+            if file.error:
+                self.on_error(file.error)
+                survey.reviews.remove(file.review)
+                survey.read -= 1
+                survey.skipped[FAILED] += 1
+        scans, context, folders = [file.scan for file in files if file.scan], Context(), set[Path]()
+        survey.foreign += sum(scan.is_foreign for scan in scans)
+        if parts or any(scan.places or scan.rule_findings for scan in scans):
+            context = gather_context(scans, texts())._replace(confirm=self.confirm, parts=parts)
+        for file in files:
+            review, pipeline = file.review, file.pipeline
+            review.typos[:0] = pipeline.path_typos(review.path, context, folders)
+            if file.scan:
+                review.typos += pipeline.typos(file.scan, context)
 
     def _entries(self, paths: Sequence[Path], survey: Survey) -> Iterator[tuple[Entry, bool]]:
         """Each file to read, and whether standard input holds its text."""
@@ -154,17 +213,26 @@ class Surveyor:
         return Review(path, document), reader
 
 
-def _judge(
-    files: list[tuple[Review, Pipeline, Scan | None]], project: Project, confirm: bool
-) -> None:
-    """The whole project is counted, so that a file is judged the same alone as with the rest."""
-    scans, context, folders = [scan for *_, scan in files if scan], Context(), set[Path]()
-    has_names = any(pipeline.identifiers for _, pipeline, _ in files)
-    if has_names or any(scan.places or scan.rule_findings for scan in scans):
-        texts = project.texts(scan.document for scan in scans)
-        parts = ProjectParts(texts) if has_names else None
-        context = gather_context(scans, texts)._replace(confirm=confirm, parts=parts)
-    for review, pipeline, scan in files:
-        review.typos[:0] = pipeline.path_typos(review.path, context, folders)
-        if scan:
-            review.typos += pipeline.typos(scan, context)
+def _batches(files: list[_File]) -> Iterator[list[_File]]:
+    start = size = 0
+    for end, file in enumerate(files, 1):
+        size += len(file.document.text)
+        if size >= BATCH or end == len(files):
+            yield files[start:end]
+            start, size = end, 0
+
+
+def _scan(files: list[_File]) -> int:
+    """Returns how many files are done."""
+    for file in files:
+        assert file.reader
+        try:
+            file.scan = file.pipeline.scan(file.document, file.reader)
+        except (OSError, LikelierError) as error:
+            file.error = error
+    return len(files)
+
+
+def _count_parts(parts: ProjectParts, texts: list[str]) -> int:
+    parts.update(texts)
+    return 0

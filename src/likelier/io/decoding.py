@@ -31,6 +31,7 @@ HEAD = 4096  # bytes in which a file may say what it is
 # Of what an ASCII file may declare, only the names of GB18030 and its subsets change the answer.
 _DECLARATION = rb"""(?:coding|charset)[\s:="']++[\w-]{0,12}?(?:gb|936|cn|chinese|ir.?58)"""
 _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+_MAGIC = b"\xff\xd8\xff", b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0"  # JPEG, gzip, ZIP and xz
 _CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
 _WITHOUT_ESCAPES = bytes.maketrans(b"\a\b\x1b", b"   ")  # a terminal's output is text
 
@@ -100,6 +101,8 @@ def detect_encoding(data: bytes) -> str | None:
     """The encoding of `data`, or None when it is not text."""
     # In UTF-16 too, three zero bytes hold a NUL. Most binary formats start with such a number.
     if b"\0\0\0" in data[:64] and not data.isascii() and not data.startswith(_WIDE_MARKS):
+        return None
+    if data.startswith(_MAGIC):
         return None
     valid, stray = _as_utf_8(data)
     # Most files are plain UTF-8, and loading the detector takes longer than checking one.

@@ -3,7 +3,6 @@
 import errno
 import os
 import select
-import shutil
 import stat
 import sys
 import time
@@ -37,11 +36,12 @@ def opened(path: Path) -> AbstractContextManager[BufferedReader]:
 @contextmanager
 def rereadable(path: Path) -> Iterator[BufferedReader]:
     """Like `opened`, but a pipe is copied to a temporary file."""
+    from shutil import copyfileobj
     from tempfile import TemporaryFile
 
     with opened(path) as file, TemporaryFile() as copy:
         if not file.seekable():
-            shutil.copyfileobj(file, copy)
+            copyfileobj(file, copy)
             copy.seek(0)
         yield file if file.seekable() else cast(BufferedReader, copy)
 
@@ -98,7 +98,9 @@ def replacing(path: StrPath, expected: tuple[int, int] | None = None) -> Iterato
             new = draft.stat()
             if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
                 os.chown(draft, old.st_uid, old.st_gid)
-            shutil.copystat(target, draft)  # the mode, and access lists with it
+            from shutil import copystat  # which is slow to import
+
+            copystat(target, draft)  # the mode, and access lists with it
             os.utime(draft)
         draft.replace(target)
     except Abandon:

@@ -43,7 +43,7 @@ class Patterns(NamedTuple):
         if parts[: len(top)] != top:
             return None
         name = os.fsencode("/".join(parts[len(top) :]))
-        for regex, ignores, folders_only in (_shell if self.is_shell else _compiled)(self.lines):
+        for regex, ignores, folders_only in self._likely(name):
             if (is_folder or not folders_only) and regex.match(name):
                 return (
                     ignores
@@ -52,21 +52,39 @@ class Patterns(NamedTuple):
                 )
         return None
 
+    def _likely(self, name: bytes) -> list[_Pattern]:
+        """Those that may match a name. The last comes first."""
+        if self.is_shell:
+            return _shell(self.lines)
+        text = name.decode("latin-1")  # `in` is quicker on strings
+        lines = [line for literal, line in _by_literal(self.lines) if literal in text]
+        return [pattern for line in lines for pattern in _compiled(line)]
+
 
 @lru_cache(maxsize=1024)
-def _compiled(lines: bytes) -> list[_Pattern]:
-    """The last comes first."""
+def _by_literal(lines: bytes) -> list[tuple[str, bytes]]:
+    """Each line, last first, after a piece that every match has. Few need ever be compiled."""
+    return [
+        (max(re.split(rb"[^\w.-]", re.split(rb"[\[\\]", line)[0]), key=len).decode(), line)
+        for line in reversed(io.BytesIO(lines).readlines())
+        if line.strip(b"\r\n") and not line.startswith(b"#")
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _compiled(line: bytes) -> list[_Pattern]:
+    """Its pattern, if it has one."""
     # Unlike ripgrep's matcher and pathspec, this one agrees with Git on `!` and on braces.
     from dulwich.ignore import read_ignore_patterns, translate
     from dulwich.wildmatch import MalformedPattern
 
     patterns = []
-    for line in read_ignore_patterns(io.BytesIO(lines)):
-        if glob := line.removeprefix(b"!").rstrip(b"/"):
+    for rule in read_ignore_patterns(io.BytesIO(line)):
+        if glob := rule.removeprefix(b"!").rstrip(b"/"):
             with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
                 regex = re.compile(_without_backtracking(translate(glob)))
-                patterns.append(_Pattern(regex, line[:1] != b"!", line.endswith(b"/")))
-    return patterns[::-1]
+                patterns.append(_Pattern(regex, rule[:1] != b"!", rule.endswith(b"/")))
+    return patterns
 
 
 @lru_cache(maxsize=64)

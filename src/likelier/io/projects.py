@@ -14,7 +14,12 @@ def project_root(
     path: Path, marks: Sequence[str] = (*REPOSITORY_MARKS, "pyproject.toml", OWN_FILE)
 ) -> Path | None:
     """The nearest folder, from an absolute path up, that is a repository or a package."""
-    return next((p for p in (path, *path.parents) if any((p / m).exists() for m in marks)), None)
+    folder, above = "", str(path)
+    while folder != above:  # by strings, since this is asked of every folder and paths are slow
+        folder, above = above, os.path.dirname(above)  # noqa: PTH120
+        if any(os.access(f"{folder}{os.sep}{mark}", os.F_OK) for mark in marks):
+            return Path(folder)
+    return None
 
 
 def project_top(folder: Path) -> Path | None:

@@ -28,7 +28,7 @@ SKIPPED_FILES = re.compile(
 )
 BOILERPLATE, IGNORED, IGNORED_FOLDER = "boilerplate file", "ignored file", "ignored folder"
 FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")  # environments and caches
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx"}
+TABLE_SUFFIXES = ".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx"
 
 
 class Entry(NamedTuple):
@@ -61,15 +61,16 @@ class Scope(NamedTuple):
 
     def skips(self, path: Path, is_folder: bool, catalogues: bool) -> str | None:
         """What an absolute path is, if that is a reason to leave it."""
-        if any(is_ignored(p, path.parts, is_folder) for p in (self.gitignores, self.excludes)):
+        patterns = filter(None, (self.gitignores, self.excludes))
+        if any(is_ignored(each, path.parts, is_folder) for each in patterns):
             return IGNORED_FOLDER if is_folder else IGNORED
         if not is_folder:
             unwanted = SKIPPED_FILES.fullmatch(path.name) or (not catalogues and is_catalogue(path))
             return BOILERPLATE if unwanted else None
         foreign = (
             SKIPPED_FOLDERS.fullmatch(path.name)
-            or any(os.path.lexists(path / mark) for mark in FOLDER_MARKS)
-            or os.path.isfile(path / ".git")  # noqa: PTH113 (a submodule; this never raises)
+            or any(os.path.lexists(f"{path}{os.sep}{mark}") for mark in FOLDER_MARKS)
+            or os.path.isfile(f"{path}{os.sep}.git")  # noqa: PTH113 (a submodule; never raises)
         )
         return "hidden or third-party folder" if foreign else None
 
@@ -81,12 +82,12 @@ def absolute(path: Path) -> Path:
 
 def is_table(path: Path) -> bool:
     """By its name alone."""
-    return path.suffix.lower() in TABLE_SUFFIXES
+    return path.name.lower().endswith(TABLE_SUFFIXES, 1)
 
 
 def is_catalogue(path: Path) -> bool:
     """Whether it holds gettext's messages."""
-    return path.suffix.lower() in (".po", ".pot")
+    return path.name.lower().endswith((".po", ".pot"), 1)
 
 
 def find_files(
@@ -109,7 +110,7 @@ def find_files(
 
     def children(
         path: Path, folder: Path, scope: Scope, is_start: bool = False
-    ) -> list[tuple[os.DirEntry[str], Path, Scope]]:
+    ) -> list[tuple[os.DirEntry[str], Path, Path, Scope]]:
         """Last first, for a stack."""
         try:
             found = sorted(os.scandir(path), key=lambda child: child.name, reverse=True)
@@ -119,21 +120,22 @@ def find_files(
         except OSError as error:
             on_error(error)
             return []
-        return [(child, folder / child.name, scope) for child in found if child.name != ".git"]
+        return [(each, path, folder / each.name, scope) for each in found if each.name != ".git"]
 
     def walk(path: Path, start: Path, scope: Scope) -> Iterator[Entry]:
         top, pending = project_top(start), children(path, start, scope, is_start=True)
         while pending:  # folders may nest deeper than Python's calls
-            child, real, scope = pending.pop()
+            child, above, real, scope = pending.pop()
             is_folder = child.is_dir(follow_symlinks=False) and not _is_junction(child)
             if unwanted and unwanted(real, is_folder):
                 on_skip(IGNORED_FOLDER if is_folder else IGNORED)
             elif reason := scope.skips(real, is_folder, catalogues):
                 on_skip(reason)
             elif is_folder:
-                pending += children(Path(child), real, scope)
+                pending += children(above / child.name, real, scope)
             elif child.is_file(follow_symlinks=False):
-                yield Entry(Path(child), scope.settings.for_file(real), False, real, start, top)
+                settings = scope.settings.for_file(real)
+                yield Entry(above / child.name, settings, False, real, start, top)
             else:  # what a link points to is either found anyway, or not ours to rewrite
                 on_skip(_irregular(child))
 

@@ -90,13 +90,14 @@ class ProseReader(NamedTuple):
         if self.parse is not read_plain:
             mask = finish(switched(text, mask)[0])
         if self.markup:
-            guards += (second_opinion(len(text), partial(self._unsafe, text, mask)),)
+            guards += (second_opinion(len(text), partial(self._unsafe, text)),)
         return Prose(mask, guards)
 
-    def _unsafe(self, text: str, mask: str, changes: Sequence[Change]) -> set[Change]:
+    def _unsafe(self, text: str, changes: Sequence[Change]) -> set[Change]:
         from likelier.prose.safety.markup import unsafe_in_markup
         from likelier.prose.safety.rereading import changing_markup
 
+        mask = self.read(text).mask  # few texts get here, so none keeps its mask
         by_cell = self.markup == "notebook"  # each has a guard of its own
         unsafe = set() if by_cell else unsafe_in_markup(self.markup, text, mask, changes)
         rest = [change for change in changes if change not in unsafe]

@@ -9,6 +9,9 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from likelier.prose.kernel.characters import Prefiltered, join_lines
+from likelier.prose.kernel.characters import merge_objects as merge_objects
+
 OBJECT = "\ufffc"  # stands in a sentence like a word that nobody knows
 SEAM = "\ufffb"  # inline markup, until it is known whether it lies inside a word
 
@@ -23,23 +26,7 @@ TEMPLATE = (
     r"|\$?\{[^\s{}]{1,80}\}"
 )
 HAN = "\u3400-\u9fff"  # Chinese has no spaces, so what a character touches is another word
-_LETTER = rf"[^\W{HAN}]"
-_TOUCHED = re.compile(rf"{OBJECT}(?<=[\w'’]{OBJECT})")
-_OBJECT_ON = re.compile(rf"{OBJECT}(?:{_LETTER}++|['’{OBJECT}]++)*+")
-# As in `,`-separated. Any other word after an object and a hyphen may be the rest of a name.
-_TO_PARTICIPLE = re.compile(rf"{OBJECT}-(?=[a-z]{{4,30}}(?:ed|ing|ble)[,.]? )")
-# A seam inside a word, or inside a name such as **main**.py.
-_INNER_SEAM = re.compile(
-    rf"{SEAM}(?<=[\w'’{OBJECT}]{SEAM})(?<![{HAN}]{SEAM}){SEAM}*+"
-    rf"(?={_LETTER}|{OBJECT}|['’./]{SEAM}*+{_LETTER})"
-)
 WRAPPED = range(40, 121)  # lines of these lengths were probably wrapped by hand or by an editor
-_WRAP = re.compile(
-    rf"^(?=.{{{WRAPPED[0]},{WRAPPED[-1]}}}$)"
-    r"(.*+)(?:(?<=[^\s.,;:!?])\n(?= *+[a-zß-ÿа-я])|(?<=[.,;:!?])\n(?= *+\w)"
-    rf"|(?<=[{HAN}，、])\n(?= *+[{HAN}]))",
-    re.M,
-)
 
 
 class Change(NamedTuple):
@@ -126,7 +113,8 @@ def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:
     done = 0
     for start, part in parts:
         pieces += gap(start - done), part.mask
-        guards += (guard.moved(start) for guard in part.guards)
+        if part.guards:
+            guards += (guard.moved(start) for guard in part.guards)
         done = start + len(part.mask)
     return Prose("".join([*pieces, gap(length - done)]), tuple(guards))
 
@@ -161,36 +149,20 @@ def erase(match: re.Match[str]) -> str:
     return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
-def masker(first: str = "", /, **rules: str) -> Callable[[str], str]:
+def masker(*literals: str, **rules: str) -> Callable[[str], str]:
     """One pass from left to right, in which each pattern is named for what it does to its match.
 
-    It is quicker with a pattern for the `first` character of every match.
+    It is quicker with `literals`, as `Prefiltered` takes them.
     """
     actions = {"keep": lambda match: match[0], "opaque": opaque, "cut": cut, "seam": seam}
     either = "|".join(f"(?P<{name}>{rule})" for name, rule in rules.items())
-    pattern = re.compile(f"(?={first})(?:{either})" if first else either, re.M)
+    pattern = Prefiltered(either, *literals) if literals else re.compile(either, re.M)
     return lambda text: pattern.sub(lambda match: actions[str(match.lastgroup)](match), text)
-
-
-def merge_objects(mask: str) -> str:
-    """Make one object of each run of them, with the letters that touch it, as in `join`ed.
-
-    A word that a seam splits is an object too. Any other seam is a space.
-    """
-    if SEAM in mask:
-        mask = _INNER_SEAM.sub(opaque, mask).replace(SEAM, " ")
-    if OBJECT not in mask:
-        return mask
-    if f"{OBJECT}-" in mask:
-        mask = _TO_PARTICIPLE.sub(f"{OBJECT} ", mask)
-    if _TOUCHED.search(mask):  # backwards, since a pattern is quick if it starts at the object
-        mask = _OBJECT_ON.sub(opaque, mask[::-1])[::-1]
-    return _OBJECT_ON.sub(lambda match: OBJECT.ljust(len(match[0])), mask)
 
 
 def unwrap(text: str) -> str:
     """Join wrapped lines, because the corrector takes its context from one line."""
-    return _WRAP.sub(lambda line: line[1] + " ", text)
+    return join_lines(text, WRAPPED.start, WRAPPED.stop - 1)
 
 
 def line_starts(text: str) -> list[int]:

@@ -7,6 +7,7 @@ tokenizer leaves it alone.
 import re
 from collections.abc import Iterable
 
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.masks import OBJECT, opaque
 
 IGNORE = "likelier:ignore"  # silences the line that holds it
@@ -33,21 +34,15 @@ _RULES = {
     rf"|<(?=[A-Za-z!?][^<>\n]{{{LOOKAHEAD}}})|(?<=\])\((?=[^()\n]{{{LOOKAHEAD}}})"
     rf"|\{{(?=[{{%][^{{}}\n]{{{LOOKAHEAD}}})",
 }
-_SPAN = re.compile("|".join(f"(?P<{k}>{rule})" for k, rule in _RULES.items()), re.MULTILINE)
-# One set of first characters is scanned for several times as fast as alternatives are.
-_SIGN = re.compile(
-    rf"[`<{{=~\]$>:{HYPHENS}](?:(?<=[`<{{=~])|(?<=\])\(|(?<=[{HYPHENS}]){_LINE_BREAK}|(?<=\$) "
-    r"|(?<=>)>> |(?<=:)(?:ignore|off))"
+_PATTERN = "|".join(f"(?P<{name}>{rule})" for name, rule in _RULES.items())
+_SPAN = Prefiltered(
+    _PATTERN,
+    *("`", "<", "~~~", ">>> ", "$ ", "](", '="', "='", "{{", "{%", *"\u2010\u2011\xad\xac"),
+    *("-\n", "-\r", "- \n", "- \r", "-  ", "-\t", "- \t", "likelier:"),
 )
-# A rule matches only at one of these, or at the start of its line.
-_MARK = re.compile(
-    rf"""[`<({{"'~>${HYPHENS}](?:(?<=[`<])|(?<=[{HYPHENS}]){_LINE_BREAK}|(?<=\]\()|(?<==["'])"""
-    r"|(?<=\{)[{%]|(?<=~)~~|(?<=>)>> |(?<=\$) )"
-)
-INDENT = 40  # the most that a rule allows
 # In quotation marks, a switch is only being spoken of.
 _SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)\b""")
-_WHOLE_LINES = re.compile(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", re.MULTILINE)
+_WHOLE_LINES = Prefiltered(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", "$ ", ">>> ", "likelier:")
 _LINE = re.compile(r"[^\r\n]+")
 _BLANK_LINE = re.compile(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
 # A longer run is not the rest of a word, but a line that has lost its spaces.
@@ -63,11 +58,9 @@ def mask(
 
     `closer` is what was open at `start`. The mask runs on to the end of a mark that `stop` cuts.
     """
-    if not closer and not _SIGN.search(text):
-        return text[start:stop], None
     stop = len(text) if stop is None else stop
     parts, at = [], start
-    while (found := (closer.search if closer else _next_span)(text, at)) and found.start() < stop:
+    while (found := (closer or _SPAN).search(text, at)) and found.start() < stop:
         if closer:
             parts.append(_fill(text[at : found.end()], OBJECT))
         else:
@@ -79,19 +72,6 @@ def mask(
         lines = _LINE.finditer(text[start : start + len(masked)])
         masked = _silenced(masked, (line for line in lines if IGNORE in line[0]))
     return masked, closer
-
-
-def _next_span(text: str, at: int) -> re.Match[str] | None:
-    """`_SPAN.search`, which would try every rule at every character."""
-    first = at
-    while mark := _MARK.search(text, at):
-        start = mark.start()
-        line = text.rfind("\n", max(start - INDENT - 1, 0), start) + 1
-        opens = first <= line < start <= line + INDENT and _SPAN.match(text, line)
-        if found := opens or _SPAN.match(text, start):
-            return found
-        at = start + 1
-    return None
 
 
 def switched(text: str, masked: str, off: bool = False) -> tuple[str, bool]:
@@ -111,19 +91,17 @@ def switched(text: str, masked: str, off: bool = False) -> tuple[str, bool]:
 def finish(masked: str) -> str:
     """A reader's mask without the markup of plain text, which people write in every format."""
     # Its lines are no longer the text's, so the marks that silence whole lines must not act.
-    if "$ " in masked or ">>> " in masked or "likelier:" in masked:
-        masked = _WHOLE_LINES.sub(opaque, masked)
-    return mask(masked)[0]
+    return mask(_WHOLE_LINES.sub(opaque, masked))[0]
 
 
 def mask_each(texts: Iterable[str]) -> tuple[str, ...]:
     """The masks of separate texts, none longer than a piece."""
-    sign = _SIGN.search
+    sign = _SPAN.may_match
     return tuple([switched(text, mask(text)[0])[0] if sign(text) else text for text in texts])
 
 
 def _fill(text: str, filler: str) -> str:
-    return "\n".join(filler * len(line) for line in text.split("\n"))
+    return "\n".join([filler * len(line) for line in text.split("\n")])
 
 
 def _silenced(masked: str, lines: Iterable[re.Match[str]]) -> str:

@@ -3,7 +3,6 @@
 Tasks have no side effects, so Dask may run one again when a worker dies.
 """
 
-import pickle
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -21,6 +20,8 @@ def shipped(value: object) -> Any:
 
     Scattered data would die with its worker. A task is simply run again.
     """
+    import pickle
+
     from dask.delayed import delayed
 
     return delayed(pickle.loads)(pickle.dumps(value))
@@ -28,6 +29,8 @@ def shipped(value: object) -> Any:
 
 def merged(merge: Callable[[list[Any]], Any], tasks: list[Any]) -> Any:
     """The task that merges the results of `tasks` in order, a few neighbours at a time."""
+    import pickle
+
     from dask.delayed import delayed
 
     tasks = [delayed(merge)(tasks[at : at + FAN_IN]) for at in range(0, len(tasks), FAN_IN)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from likelier.io.decoding import BOM
 from likelier.io.walk import Entry
@@ -59,7 +60,6 @@ LIST_SHARE = 0.8  # of the lines of a list are its items
 def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
     """What a file that was found is, if that is a reason to leave it. Its start is enough."""
     folders, name = _folders(entry), entry.path.name
-    in_docs = any(map(_DOCS.fullmatch, folders))
     is_code = reader.kind == "source"
     if data := _data_folder(folders):
         is_test = is_code and (_TEST_CODE.search(name) or "@pytest." in text)
@@ -67,7 +67,7 @@ def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
             return TEST_DATA
     if _EXPECTED_OUTPUT.fullmatch(name) and not (is_code and ".fixture." in name):
         return TEST_DATA
-    if entry.absolute in entry.settings.lists:
+    if entry.settings.lists and entry.absolute in entry.settings.lists:
         return WORD_LIST
     if "LICENSES" in folders:  # as the REUSE specification spells it
         return LICENCE
@@ -77,14 +77,14 @@ def not_ours(entry: Entry, reader: ProseReader, text: str) -> str | None:
         return TEST_DATA
     if _LICENCE_NAME.fullmatch(name) or any(map(_LICENCES.fullmatch, _outside_docs(folders))):
         return LICENCE
-    if _PEOPLE.fullmatch(name) and (not in_docs or name[:2].isupper()):
+    if _PEOPLE.fullmatch(name) and (name[:2].isupper() or not any(map(_DOCS.fullmatch, folders))):
         return PEOPLE
     return _by_content(name, text, is_plain=reader.kind != "markup")
 
 
 def _folders(entry: Entry) -> tuple[str, ...]:
     """The names of those that hold a file in its project. Data that the user names is wanted."""
-    below = entry.absolute.parent.parts[len(entry.start.parts) :]
+    below = entry.absolute.parts[len(entry.start.parts) : -1]
     if entry.top:
         above = entry.start.parts[len(entry.top.parts) :]
     else:  # a folder that is called "test" may as well be a first try of the program
@@ -97,7 +97,8 @@ def _outside_docs(folders: Sequence[str]) -> Sequence[str]:
     return next((folders[:at] for at, name in enumerate(folders) if _DOCS.fullmatch(name)), folders)
 
 
-def _data_folder(folders: Sequence[str]) -> str | None:
+@lru_cache(256)
+def _data_folder(folders: tuple[str, ...]) -> str | None:
     """The name of a folder of test data, if there is one among them."""
     if certain := next(filter(_ALWAYS_DATA.fullmatch, folders), None):
         return certain

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -29,7 +30,14 @@ class Project:
 
     def texts(self, documents: Iterable[Document]) -> list[str]:
         """Each file's text once. A document stands in for its file, which may be older."""
-        given = {os.path.realpath(d.path): d.text for d in documents if is_evidence(d.path)}
+        real_folder = cache(os.path.realpath)
+
+        def real(path: Path) -> str:
+            folder, name = os.path.split(path)
+            inside = os.path.join(real_folder(folder), name)  # noqa: PTH118
+            return os.path.realpath(path) if path.is_symlink() else inside
+
+        given = {real(each.path): each.text for each in documents if is_evidence(each.path)}
         own = (text[:EVIDENCE_FILE_BYTES] for text in given.values())
         return [*own, *self.saved(given).values()]
 

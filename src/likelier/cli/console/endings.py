@@ -1,5 +1,6 @@
 """How every command ends: with all its output written, or a message and a status that says why."""
 
+import atexit
 import errno
 import gc
 import io
@@ -22,6 +23,7 @@ COLLECT_EVERY = 100_000  # new objects. Few form cycles, so looking more often i
 def prepare_process() -> None:
     """Make lost output an error, and make a signal unwind the stack, which removes drafts."""
     gc.set_threshold(COLLECT_EVERY)
+    atexit.register(gc.freeze)  # which spares a last search of every object
     if sys.platform == "win32":
         from likelier.cli.console import windows
 

@@ -2,23 +2,21 @@
 
 import re
 
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.masks import CODE_SPAN
 
 # A tool reads the rest of the line, or it holds people's names.
-_PRAGMA = (
+_PRAGMA = Prefiltered(
     r"-\*-|\b(?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|shellcheck|SPDX-\S+)\b"
     r"|\b(?:eslint|tslint|stylelint|prettier|biome|clang-format|markdownlint)(?:-\w+| off| on)"
     r"|@(?:ts-\w+|author|copyright|flow|jsx\w*)\b|\b(?:istanbul|c8|v8) ignore\b"
     r"|\b(?:pylint|pyright|mypy|ruff|flake8|isort|fmt|yapf|pragma|cython|distutils|numpydoc|doctest"
     r"|vim?|rubocop|swiftlint|phpcs|go|lint|codespell|cspell|spell-checker|renovate|yamllint):"
-    r"|(?:^|#)\s*+(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
-    r"|^\s*+(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)"
-)
-# Each of those holds one of these, which start at a rare character and are quick to search for.
-_PRAGMA_SIGN = re.compile(
-    r":(?<=\w:)|=(?<=[a-z]=)|-(?:\*-|(?<=clang-))|@[acfjt]|\+\w|©|NO[LS]|SPDX"
-    r"|q(?<=noq)|c(?<=nosec)|k(?<=shellcheck)|lint|biome|p(?:rettier|(?<=noinsp)|(?<=Cop))"
-    r"|g(?:lobal|(?<= ig)nore|(?<=reg)ion)"
+    r"|(?:^|#)[^\S\n]*+(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
+    r"|^[^\S\n]*+(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)",
+    *("-*-", "noqa", "nosec", "lint", "NOLINT", "NOSONAR", "noinsp", "shellcheck", "SPDX"),
+    *("prettier", "biome", "clang-", "istanbul", "c8 ", "v8 ", "region", "global", "Copyright"),
+    *"@:=#+©",
 )
 
 _NAME = r"[$@*&]?[A-Za-z_][\w.$>-]*+(?:\[[^\]]{0,80}\])*"
@@ -53,7 +51,7 @@ LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
 
 def start_of_pragma(line: str) -> int | None:
     """Where a line of a comment stops being meant for people, if it does."""
-    pragma = _PRAGMA_SIGN.search(line) and re.search(_PRAGMA, line)
+    pragma = _PRAGMA.search(line)
     return pragma.start() if pragma else None
 
 

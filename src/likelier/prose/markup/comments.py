@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.markup.codelike import is_code, start_of_pragma
-from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, RestReader
+from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, MARKUP_SIGNS, RestReader
 from likelier.prose.masks import (
     FENCE,
     LINK_TARGET,
@@ -29,16 +30,15 @@ _NAMING = re.compile(
 )
 _NAMES_ALONE = re.compile(r"\s*+\*{0,2}[a-z_][\w.]*(?:, *\*{0,2}\w+)*\s*$")
 
-_OPAQUE = (
-    r"(?!\s|(?<=\w)\w|[^\W_]++(?![\w.(\[=-]))"  # none starts here, and most offsets are such
-    rf"(?:\{{@[^{{}}]{{1,500}}\}}|<c>.{{1,200}}?</c>|<[\w-]{{1,40}}>(?![^<]{{0,500}}</)|{MARKUP}"
+_OPAQUE = Prefiltered(
+    rf"\{{@[^{{}}]{{1,500}}\}}|<c>.{{1,200}}?</c>|<[\w-]{{1,40}}>(?![^<]{{0,500}}</)|{MARKUP}"
     r"|\\\w+|%\(?\w+|\$\w+"  # escapes and placeholders
     r"""|(?<!\w)(?:"[^"\s]{1,80}"|'[^'\s]{1,80}'|\[[\w./ -]{1,40}\](?!\())(?!\w)"""  # values
     r"|\b[\w.]{1,80}+(?:\((?!s\))[^()\n]{0,200}\)|\[[^\[\]\n]{0,200}\]|\(|=\S*)"  # calls, keywords
-    r"|(?<![\w*])\*{1,2}\w+\b(?![^*\n]{0,80}\*))"  # *args
+    r"|(?<![\w*])\*{1,2}\w+\b(?![^*\n]{0,80}\*)",  # *args
+    *MARKUP_SIGNS,
+    *"<%$\"'(=*",
 )
-# Every match of _OPAQUE, which is slow to search for, holds one of these.
-_SIGN = re.compile(r"""[`{<|\[\\%$"(=*]|'(?<!\w')|_\b""")
 _BLOCK = re.compile(r"\.\.(?: |$)|\+[-=]|=+ +=|```|~~~|>>> |::$")
 SHORT = 2000  # comments up to this length, such as a licence, often recur
 
@@ -57,10 +57,8 @@ class _CommentReader(RestReader):
     def _inline(self, paragraph: str) -> str:
         if paragraph.isspace():
             return gap(len(paragraph))
-        mask = unwrap(paragraph) if "\n" in paragraph else paragraph
-        if _SIGN.search(mask):
-            mask = re.sub(LINK_TARGET, blank, mask) if "](" in mask else mask
-            mask = re.sub(_OPAQUE, opaque, mask)
+        mask = unwrap(paragraph)
+        mask = _OPAQUE.sub(opaque, re.sub(LINK_TARGET, blank, mask) if "](" in mask else mask)
         if "<" in mask or "&" in mask:
             from likelier.prose.markup.html import without_tags
 

@@ -8,6 +8,7 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.markup.html import CODE, without_tags
 from likelier.prose.masks import (
@@ -43,19 +44,21 @@ ASIDES = "admonition|attention|caution|danger|details|error|hint|important|info|
 DEEPEST = 3  # of MyST's admonitions, which are fenced, inside one another
 
 # MkDocs indents an admonition's body by four spaces, just as an item of a list would be.
-_ADMONITION = re.compile(r"^([ \t]*+)(?:!!!|\?\?\?|===)(?: |\+ )(?=[\w\"])", re.M)
-_QUOTE_MARKS = re.compile(r"^[ \t]*+>[ \t>]*+", re.M)
+_ADMONITION = Prefiltered(
+    r"^([ \t]*+)(?:!!!|\?\?\?|===)(?: |\+ )(?=[\w\"])", "!!!", "???", "=== ", "===+"
+)
+_QUOTE_MARKS = Prefiltered(r"^[ \t]*+>[ \t>]*+", ">")
 _RAW_END = re.compile(r"</(?:script|style|pre|textarea)>|-->", re.I)
 # Blocks that CommonMark takes for paragraphs. Those with a group run on to a closer.
-_EXTENSION = re.compile(
-    r"(?=^|[$\\{])(?:\$\$(?P<math>)|\\begin\{(?P<environment>[\w*]{1,40})\}"
+_EXTENSION = Prefiltered(
+    r"\$\$(?P<math>)|\\begin\{(?P<environment>[\w*]{1,40})\}"
     r"|\{%-? *(?P<liquid>highlight|raw|comment|codeblock)\b"
     r"|\{\{[<%] *(?P<hugo>highlight|code\w{0,9}|mermaid|math|katex|raw\w{0,9}|terminal)\b"
     r"|^[ \t]*+(?P<colons>:{3,}+) *+\{?(?:code(?!-group)|literal|math|mermaid|toctree|eval|raw|csv)"
     rf"|^[ \t]*+(?::{{3,}}+ *+\{{?(?:{ASIDES})\b\}}?\[?|(?:!!!|\?\?\?\+?)[^\"\n]*+\"?"
     r"|/{3,}+[^|\n]*+\|?|:::.*|--8<--.*)"
-    r"|^(?:import .*['\"];?$|export (?:const|default|function) (?:[^`\n].*\n?)+|\([\w-]+\)=$))",
-    re.M,
+    r"|^(?:import .*['\"];?$|export (?:const|default|function) (?:[^`\n].*\n?)+|\([\w-]+\)=$)",
+    *("$$", "\\begin", "{%", "{{", ":::", "!!!", "???", "///", "--8<", "import ", "export ", ")="),
 )
 _CLOSERS = {
     "colons": r"(?m)^[ \t]*+NAME[ \t]*+$",
@@ -65,7 +68,7 @@ _CLOSERS = {
     "hugo": r"\{\{[<%] */ *NAME *[>%]\}\}",
 }
 _inline_extensions = masker(
-    r"[{\[\]$\\:<]",
+    *"{[]$\\:<",
     seam=r"\{[:#.][^{}\n]{0,200}(?<!#)\}|\[\^[^\]\s]{1,80}\]:?"  # attributes, footnotes
     rf"|{LINK_TARGET}|\]\[[^\[\]]{{1,200}}\]",  # links that a template or another file completes
     opaque=rf"\{{[\w:-]{{1,40}}\}}{OBJECT}|{TEMPLATE}"

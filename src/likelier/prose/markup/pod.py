@@ -9,7 +9,8 @@ from likelier.prose.masks import Prose, assemble, blank, heading, masker
 _PARAGRAPH = re.compile(r"^.*\S.*(?:\n(?!=cut\b).*\S.*)*+", re.M)
 _COMMAND = re.compile(r"=([a-z]\w*)[ \t]*")
 _codes = masker(
-    "[BCEFILSXZ$@%>]",
+    *(f"{code}<" for code in "BCEFILSXZ"),
+    *"$@%>",
     opaque=r"[CEFLXZ]<<+ [\s\S]{0,500}? >>+|[CEFLXZ]<(?:[^<>]|<[^<>]{0,80}>){0,500}+>"
     r"|[BIS]<[^\s<>]{1,80}>|[$@%]\w[\w:]*",  # one word in bold or italics is most often a name
     seam=r"[BIS]<+|>(?<![-=]>)",

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from unicodedata import combining, east_asian_width
 
+from likelier.prose.kernel.characters import Prefiltered, indents
 from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.masks import (
     CODE_SPAN,
@@ -60,6 +61,8 @@ MARKUP = (
     r"|\|\w[^|\n]{0,80}(?<! )\|_{0,2}|\[[\w#*.-]{1,40}\]_|(?<![\w.-])[\w.-]{1,80}_\b"
     r"|\\[ \n](?<=\S\\\s)(?=[\w*`])"  # an escaped space is no space
 )
+MARKUP_SIGNS = *"`{|[_\\", "<%"  # every match has one of these before any space
+_MARKUP = Prefiltered(MARKUP, *MARKUP_SIGNS)
 # A link whose text has several words. With one underscore, that text is also its name.
 _LINK = (
     r"(?P<opener>(?::(?:ref|doc|download|term|pep|rfc):)?`)(?P<text>[^\s`<][^`<]{0,200}?\s[^`<]{2,200})"
@@ -84,10 +87,7 @@ class RestReader:
         self.lines = list(self.source)
         self.guards: list[Guard] = []
         self.text = text
-        self.indents = [
-            len(line[: -len(words)].expandtabs()) if (words := line.lstrip()) else None
-            for line in self.source
-        ]
+        self.indents = indents(self.source)
 
     @cached_property
     def starts(self) -> list[int]:
@@ -106,7 +106,7 @@ class RestReader:
     def _inline(self, paragraph: str) -> str:
         if paragraph.isspace():
             return gap(len(paragraph))
-        return merge_objects(re.sub(MARKUP, _without_markup, unwrap(paragraph)))
+        return merge_objects(_MARKUP.sub(_without_markup, unwrap(paragraph)))
 
     def _block(self, row: int) -> int:
         if _WORD_FIRST.match(self.source[row]):

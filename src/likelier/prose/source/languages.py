@@ -1,6 +1,6 @@
 """The lexer of each programming language.
 
-Where only a parser can tell a comment from a string, as in JavaScript or Ruby, tree-sitter reads
+Where only a parser can tell a comment from a string, as in Ruby or a shell, tree-sitter reads
 it. Elsewhere the lexical rules are exact, and far quicker. Pygments serves the long tail.
 """
 
@@ -10,6 +10,7 @@ from itertools import product
 
 from likelier.prose.masks import Lexer
 from likelier.prose.source.grammars import Grammar
+from likelier.prose.source.javascript import JavaScript
 from likelier.prose.source.lexers import pygments_for_file, pygments_named
 from likelier.prose.source.perl import lex_perl
 from likelier.prose.source.python import lex_python
@@ -224,8 +225,6 @@ YAML = Scanner(
 )  # fmt: skip
 XML = Scanner(*between("comment", "<!--", "-->"), *between("other", r"<!\[CDATA\[", r"\]\]>"))
 
-_JS = "(comment) @comment [(string) (template_string)] @string (regex) @other"
-_JSX = f"{_JS} (jsx_element) @element"
 _RUBY = (
     "(comment) @comment [(string) (heredoc_body) (string_array) (subshell)] @string"
     " [(regex) (uninterpreted)] @other"
@@ -246,7 +245,7 @@ LANGUAGES: dict[str, Lexer] = {
     "hcl: .hcl .tf .tfvars": HCL,
     "ini: .ini .cfg .editorconfig .properties .service .desktop": INI,
     "java: .java": Scanner(LINE, *BLOCK, *string('"""', lines=True), *STRINGS),
-    "javascript node: .js .jsx .mjs .cjs": Grammar("javascript", _JSX),
+    "javascript node: .js .jsx .mjs .cjs": JavaScript("javascript", jsx=True),
     "json: .json .jsonc .json5 .proto": Scanner(LINE, *BLOCK, *STRINGS),
     "julia: .jl": JULIA,
     "kotlin: .kt .kts": KOTLIN,
@@ -266,8 +265,10 @@ LANGUAGES: dict[str, Lexer] = {
     "sty: .sty": TEX,
     "swift: .swift": SWIFT,
     "toml: .toml pipfile": TOML,
-    "tsx: .tsx": Grammar("typescript", _JSX, "language_tsx"),
-    "typescript deno bun: .ts .mts .cts": Grammar("typescript", _JS, "language_typescript"),
+    "tsx: .tsx": JavaScript("typescript", "language_tsx", jsx=True),
+    "typescript deno bun: .ts .mts .cts": JavaScript(
+        "typescript", "language_typescript", jsx=False
+    ),
     "xml: .xml .svg .xsd .xsl .xslt .plist .csproj": XML,
     "yaml: .yaml .yml": YAML,
 }

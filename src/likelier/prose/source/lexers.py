@@ -5,9 +5,10 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from fnmatch import translate
+from fnmatch import fnmatchcase
 from functools import cache, partial
 from itertools import groupby
+from threading import Lock
 from typing import Any
 
 from likelier.prose.masks import Lexer, Span
@@ -17,6 +18,7 @@ from likelier.prose.masks import Lexer, Span
 # how far a lexer got would differ from run to run.
 _VOID = r"\s(?<!\s\s)\s{1000}"
 SECONDS, SECONDS_PER_CHARACTER = 1.0, 5e-5
+_IN_USE = Lock()  # some lexers keep state, and threads share them
 
 
 def pygments_for_file(name: str, sample: str) -> str | None:
@@ -26,7 +28,9 @@ def pygments_for_file(name: str, sample: str) -> str | None:
         *plain.get(name, ()),
         *plain.get(f"*.{name.rpartition('.')[2]}", ()) * ("." in name),
     ]
-    languages += (language for pattern, language in patterns if pattern.match(name))
+    languages += (
+        language for glob, piece, language in patterns if piece in name and fnmatchcase(name, glob)
+    )
     if len(languages) < 2:
         return next(iter(languages), None)
 
@@ -50,7 +54,8 @@ def pygments_ending(language: str) -> str | None:
 
 
 @cache
-def _index() -> tuple[dict[str, list[str]], list[tuple[re.Pattern[str], str]]]:
+def _index() -> tuple[dict[str, list[str]], list[tuple[str, str, str]]]:
+    """The languages by plain glob. Any other has a literal piece, which spares compiling it."""
     from pygments.lexers import get_all_lexers
 
     plain, patterns = defaultdict(list), []
@@ -59,7 +64,7 @@ def _index() -> tuple[dict[str, list[str]], list[tuple[re.Pattern[str], str]]]:
             if re.fullmatch(r"\*\.[^.*?\[]+|[^*?\[]+", glob):
                 plain[glob].append(aliases[0])
             else:
-                patterns.append((re.compile(translate(glob)), aliases[0]))
+                patterns.append((glob, max(re.split(r"[*?]|\[.*\]", glob), key=len), aliases[0]))
     return plain, patterns
 
 
@@ -93,7 +98,9 @@ def _spans(lexer: Any, text: str) -> Iterator[Span]:
 def _merged(lexer: Any, text: str, stop: int) -> Iterator[Span]:
     void = re.search(_VOID, text)
     end = 0
-    for kind, run in groupby(_tokens(lexer, text[: void and void.start()], stop), lambda t: t[0]):
+    with _IN_USE:
+        tokens = _tokens(lexer, text[: void and void.start()], stop)
+    for kind, run in groupby(tokens, lambda token: token[0]):
         start, end = end, min(end + sum(length for _, length in run), len(text))
         if kind and end > start:
             yield Span(start, end, kind)

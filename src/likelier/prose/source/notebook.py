@@ -54,7 +54,7 @@ def read_notebook(text: str) -> Prose:
     mask, guards = assemble(len(text), parts)
     if lexer:  # a name in one cell is known in all
         program = "\n".join(programs)
-        guards += (Names(program, list(lexer(program))).guard(len(text)),)
+        guards += (Names(program, lexer).guard(len(text)),)
     return Prose(mask, guards)
 
 

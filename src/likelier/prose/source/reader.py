@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import (
     OBJECT,
@@ -21,11 +22,11 @@ from likelier.prose.masks import (
 )
 
 _MARKER = re.compile(
-    r"^[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
+    r"\n[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
     r"|=(?:begin|end)\b|'(?= )|\"(?= )|(?i:rem)\b)",
     re.M,
 )
-_CLOSER = re.compile(r"\*/[ \t]*+$|-->[ \t]*+$|-\}[ \t]*+$|\*\)[ \t]*+$|#>[ \t]*+$|=#", re.M)
+_CLOSER = Prefiltered(r"(?:\*/|-->|-\}|\*\)|#>)[ \t]*+$|=#", "*/", "-->", "-}", "*)", "#>", "=#")
 _QUOTES = re.compile(r"""("{3}|'{3}|"|')""")
 _BETWEEN_LINES = re.compile(r"\n?[ \t]*+")
 _CGO = re.compile(r'\s{0,80}(?:import[ \t]*+(?:\(\s{0,80})?)?"C"')  # compiles the comment above it
@@ -37,12 +38,13 @@ SEARCHES = 50  # for a word in some code take as long as listing its names
 class Names:
     """The names in some code. They are not looked for until a word is in doubt."""
 
-    def __init__(self, text: str, spans: Sequence[Span]) -> None:
-        self._text, self._spans, self._asked = text, spans, 0
+    def __init__(self, text: str, lexer: Lexer) -> None:
+        self._text, self._lexer, self._asked = text, lexer, 0
 
     @cached_property
     def _code(self) -> str:
-        return " ".join([self._text[start:end] for start, end in _gaps(self._text, self._spans)])
+        gaps = _gaps(self._text, self._lexer(self._text))
+        return " ".join([self._text[start:end] for start, end in gaps])
 
     @cached_property
     def _all(self) -> set[str]:
@@ -61,20 +63,24 @@ class Names:
 
 def read_source(text: str, lexer: Lexer) -> Prose:
     """The mask of a program: its comments, docstrings and documentation."""
-    spans = list(lexer(text))
-    mask, guards = assemble(len(text), (_part(text, span) for span in _blocks(text, spans)))
-    opinion = second_opinion(len(text), partial(_unsafe, text, mask, lexer))
-    return Prose(mask, (*guards, Names(text, spans).guard(len(text)), opinion))
+    mask, guards = _prose(text, lexer(text))
+    # Few guards are ever asked, so they keep neither the mask nor the spans in memory.
+    opinion = second_opinion(len(text), partial(_unsafe, text, lexer))
+    return Prose(mask, (*guards, Names(text, lexer).guard(len(text)), opinion))
 
 
-def _unsafe(text: str, mask: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
+def _prose(text: str, spans: Iterable[Span]) -> Prose:
+    return assemble(len(text), [_part(text, span) for span in _blocks(text, spans)])
+
+
+def _unsafe(text: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
     """The changes that may not be in prose, or that would change the code around it."""
     from likelier.prose.safety.comments import unsafe_in_comment
     from likelier.prose.safety.markup import unsafe_in_markup
     from likelier.prose.source.second_opinion import changing_code, disputed
 
     spans = list(lexer(text))
-    unsafe = disputed(text, lexer, spans, changes)
+    mask, unsafe = _prose(text, spans).mask, disputed(text, lexer, spans, changes)
     shown: list[Change] = []
     for start, end, kind in _blocks(text, spans):
         if kind == "text":
@@ -104,10 +110,8 @@ def _gaps(text: str, spans: Iterable[Span]) -> Iterator[tuple[int, int]]:
 def _blocks(text: str, spans: Iterable[Span]) -> list[Span]:
     """The spans that hold prose. Comments on lines that follow one another are one block."""
     blocks: list[Span] = []
-    for span in spans:
+    for span in [span for span in spans if span[2] not in ("string", "other")]:
         start, end, kind = span
-        if kind in ("string", "other"):
-            continue
         if start == 0 and text.startswith("#!"):
             span = Span(min(len(text.partition("\n")[0]), end), end, kind)
         joins = blocks and kind == blocks[-1].kind == "comment"
@@ -161,9 +165,13 @@ def _indent(text: str, start: int) -> str:
 
 
 def _bare(comment: str) -> str:
-    return _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, comment))
+    return _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, "\n" + comment)[1:])
 
 
 def _blank_marker(match: re.Match[str]) -> str:
-    marker = match[0]
-    return re.sub(r"\S", " ", marker) if "\t" in marker else " " * len(marker)
+    return _blank(match[0])
+
+
+@lru_cache(256)
+def _blank(marker: str) -> str:
+    return re.sub(r"[^\t\n]", " ", marker)

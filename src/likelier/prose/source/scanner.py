@@ -39,15 +39,16 @@ class Scanner:
         rules = (f"{r[1]}(?P<{n}>)" for n, r in self._rules.items() if r[0] != "comment")
         return re.compile("|".join([*rules, r"\(|\)|\{|\}"]))
 
-    def __call__(self, text: str) -> Iterator[Span]:
-        search, rules, end = self._pattern.search, self._rules, 0
+    def __call__(self, text: str, start: int = 0) -> Iterator[Span]:
+        search, rules, end = self._pattern.search, self._rules, start
+        new = tuple.__new__  # twice as quick as the constructor
         while token := search(text, end):
             (start, end), rule = token.span(), rules[token.lastgroup]
             kind = rule[0]
             if len(rule) > 2:
                 closed = rule[2](self, token, 0)
                 end, kind = (closed, kind) if closed else (len(text), "other")
-            yield Span(start, end, kind)
+            yield new(Span, (start, end, kind))
 
     def end_of_code(self, opener: re.Match[str], depth: int) -> int | None:
         """The end of the code that is interpolated in a string. Its `opener` ends in a bracket."""

@@ -1,0 +1,1 @@
+"""The loops of the readers that visit every character, compiled by Cython."""

@@ -1,0 +1,256 @@
+# cython: boundscheck=False, wraparound=False
+"""Searching for patterns by their literals, merging objects, and joining wrapped lines."""
+
+import re
+
+import cython
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_FromKindAndData
+
+Index = cython.typedef(cython.Py_ssize_t)
+Char = cython.typedef(cython.Py_UCS4)
+Bits = cython.typedef(cython.ulonglong)
+
+OBJECT = cython.declare(cython.Py_UCS4, "\ufffc")  # as in likelier.prose.masks
+SEAM = cython.declare(cython.Py_UCS4, "\ufffb")
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def is_word(c: Char) -> cython.bint:
+    r"""As \w in a pattern."""
+    if c < "\x80":
+        return "a" <= c <= "z" or "A" <= c <= "Z" or "0" <= c <= "9" or c == "_"
+    return c.isalnum()
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def is_han(c: Char) -> cython.bint:
+    return "\u3400" <= c <= "\u9fff"
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def is_letter(c: Char) -> cython.bint:
+    """Chinese has no spaces, so what one of its characters touches is another word."""
+    return is_word(c) and not is_han(c)
+
+
+@cython.final
+@cython.cclass
+class Prefiltered:
+    """A pattern that is tried only near its literals, and is not compiled until one turns up.
+
+    Each match must start inside one of the `literals`, or at the start of a line that has one, or
+    before one with no space between. In the last case it cannot start in the middle of a word.
+    The pattern is read with `re.MULTILINE`.
+    """
+
+    pattern = cython.declare(str, visibility="readonly")
+    match: object
+    literals = cython.declare(tuple, visibility="readonly")
+    # For a character's low byte, a bit for each literal that may have it first, or second.
+    firsts: Bits[256]
+    seconds: Bits[256]
+
+    def __init__(self, pattern: str, *literals) -> None:
+        self.pattern, self.literals = pattern, literals
+        if len(literals) > 64:
+            raise ValueError("A pattern can have 64 literals at most.")
+        i: Index
+        low: Index
+        for i in range(len(literals)):
+            literal: str = literals[i]
+            self.firsts[ord(literal[0]) & 255] |= cython.cast(Bits, 1) << i
+            for low in range(256):
+                if len(literal) == 1 or low == ord(literal[1]) & 255:
+                    self.seconds[low] |= cython.cast(Bits, 1) << i
+
+    @cython.cfunc
+    def find(self, text: str, at: Index, end: cython.pointer[Index]) -> Index:
+        """The start of the next literal, or -1. Its end is left in `end`."""
+        length: Index = len(text)
+        while at < length:
+            c: cython.uint = text[at]
+            bits: Bits = self.firsts[c & 255]
+            if bits and at + 1 < length:
+                c = text[at + 1]
+                bits &= self.seconds[c & 255]
+            i: Index = 0
+            while bits:
+                if bits & 1 and text.startswith(self.literals[i], at):
+                    end[0] = at + len(self.literals[i])
+                    return at
+                bits, i = bits >> 1, i + 1
+            at += 1
+        return -1
+
+    def may_match(self, text: str) -> bool:
+        """Whether a text has any of the literals."""
+        end: Index = 0
+        return self.find(text, 0, cython.address(end)) >= 0
+
+    @cython.ccall
+    def search(self, text: str, start: Index = 0):
+        """The first match from `start` on, or None."""
+        end: Index = 0
+        at: Index = max(start - 1, 0)
+        while (at := self.find(text, at, cython.address(end))) >= 0:
+            if self.match is None:
+                self.match = re.compile(self.pattern, re.MULTILINE).match
+            first: Index = max(at, start)
+            while first > start and not text[first - 1].isspace():
+                first -= 1
+            line: Index = first
+            while line > start and text[line - 1] != "\n":
+                line -= 1
+            opens: cython.bint = line < first and (line == 0 or text[line - 1] == "\n")
+            if opens and (found := self.match(text, line)) is not None:
+                return found
+            i: Index
+            for i in range(first, end):
+                inside: cython.bint = 0 < i < at and is_word(text[i]) and is_word(text[i - 1])
+                if not inside and (found := self.match(text, i)) is not None:
+                    return found
+            start, at = max(start, end), at + 1
+        return None
+
+    def sub(self, replace, text: str) -> str:
+        """As `re.sub` with a function. No match may be empty."""
+        pieces: list = []
+        done: Index = 0
+        while (found := self.search(text, done)) is not None:
+            start: Index = found.start()
+            pieces += text[done:start], replace(found)
+            done = found.end()
+        return "".join(pieces) + text[done:] if pieces else text
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def is_attached(c: Char) -> cython.bint:
+    return c != " " and (c == OBJECT or c in "'’" or is_letter(c))
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def resumes_word(after: cython.pointer[Char]) -> cython.bint:
+    """Whether a word goes on after a seam, or a name such as **main**.py does."""
+    if after[0] not in "'’./":
+        return after[0] == OBJECT or is_letter(after[0])
+    after += 1
+    while after[0] == SEAM:
+        after += 1
+    return is_letter(after[0])
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def is_participle(word: cython.pointer[Char]) -> cython.bint:
+    """As in `,`-separated. Any other word after an object and a hyphen may be part of a name."""
+    n: Index = 0
+    while "a" <= word[n] <= "z":
+        n += 1
+    if n < 6 or word[n + (word[n] in ",.")] != " ":
+        return False
+    a, b, c = word[n - 3], word[n - 2], word[n - 1]
+    is_long: cython.bint = (a == "i" and b == "n" and c == "g") or (
+        a == "b" and b == "l" and c == "e"
+    )
+    return 7 <= n <= 33 if is_long else n <= 32 and b == "e" and c == "d"
+
+
+def merge_objects(mask: str) -> str:
+    """Make one object of each run of them, with the letters that touch it, as in `join`ed.
+
+    A word that a seam splits is an object too. Any other seam is a space.
+    """
+    if mask.isascii():
+        return mask
+    length: Index = len(mask)
+    text = PyUnicode_AsUCS4Copy(mask)  # it ends in a zero
+    at: Index = 0
+    start: Index
+    i: Index
+    while at < length:
+        start, at = at, at + 1
+        if text[start] == SEAM:
+            while text[at] == SEAM:
+                at += 1
+            inner: cython.bint = start and is_attached(text[start - 1]) and resumes_word(text + at)
+            for i in range(start, at):
+                text[i] = OBJECT if inner else " "
+    at = 0
+    while at < length:
+        start, at = at, at + 1
+        if text[start] == OBJECT:
+            while start and is_attached(text[start - 1]):
+                start -= 1
+            while is_attached(text[at]):
+                at += 1
+            if text[at - 1] == OBJECT and text[at] == "-" and is_participle(text + at + 1):
+                at += 1
+            text[start] = OBJECT
+            for i in range(start + 1, at):
+                text[i] = " "
+    try:
+        return PyUnicode_FromKindAndData(4, text, length)
+    finally:
+        PyMem_Free(text)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def goes_on(last: Char, first: Char) -> cython.bint:
+    """Whether a sentence or a paragraph may go on, by the characters around a line end."""
+    if last in ".,;:!?":
+        return is_word(first)
+    if is_han(first):
+        return is_han(last) or last in "，、"
+    is_small: cython.bint = "a" <= first <= "z" or "ß" <= first <= "ÿ" or "а" <= first <= "я"
+    return is_small and not last.isspace()
+
+
+def join_lines(text: str, shortest: Index, longest: Index) -> str:
+    """Put a space for the end of each line of such a length that the next one continues."""
+    pieces: list = []
+    length: Index = len(text)
+    done: Index = 0
+    start: Index = 0
+    end: Index
+    for end in range(length):
+        if text[end] == "\n":
+            if max(shortest, 1) <= end - start <= longest:
+                first: Index = end + 1
+                while first < length and text[first] == " ":
+                    first += 1
+                if first < length and goes_on(text[end - 1], text[first]):
+                    pieces.append(text[done:end])
+                    done = end + 1
+            start = end + 1
+    if not pieces:
+        return text
+    pieces.append(text[done:])
+    return " ".join(pieces)
+
+
+def indents(lines: list) -> list:
+    """The width of each line's indent, with a tab stop every 8 columns, or None if it is blank."""
+    found: list = []
+    line: str
+    c: Char
+    for line in lines:
+        width: Index = 0
+        for c in line:
+            if not c.isspace():
+                found.append(width)
+                break
+            width += 8 - width % 8 if c == "\t" else 1
+        else:
+            found.append(None)
+    return found
