@@ -120,8 +120,8 @@ def test_a_workbook_is_fixed_whole(both):
     assert not blocks and pl.read_excel(fixed)["review"][-1] == "It is my favourite."
 
 
-def test_unify(likelier, write, threads):
+def test_unify(likelier, write, request):
     write("t.csv", "city\n" + "Chicago\n" * 900 + "Chicgao\n")
-    where = "--scheduler", threads.scheduler_address
+    where = "--scheduler", request.getfixturevalue("threads").scheduler_address
     assert likelier("unify", "t.csv", "--column", "city", "-w", *where).exit_code == 0
     assert Path("t.csv").read_text() == "city\n" + "Chicago\n" * 901

@@ -26,11 +26,13 @@ def rewrite_table(
 ) -> None:
     """Copy a table with the text of `columns` converted. With no `sink`, only convert it."""
     if not columns:
-        return shutil.copyfileobj(source, sink) if sink else None
+        if sink:
+            shutil.copyfileobj(source, sink)
+        return
     found = detect(source, "The table", suffix, columns, encoding)
     if found.format in ("delimited", "json lines"):
         rewrite_text(source, sink, found, columns, converter)
-        return None
+        return
     if sink and sink.isatty():
         raise LikelierError("A binary table is not for a terminal. Use -o FILE, -w or --diff.")
     if found.format == "parquet":
