@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from classifier_data import mixed
+from polars.testing import assert_frame_equal
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import UnsetMetadataPassedError
@@ -18,6 +19,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import check_estimator
 
 from likelier import LikelierError, NaiveBayes
+from likelier.classify.train.frames import as_frame
 
 TABLE = mixed(150).with_columns(pl.col("size").replace(0.5, None)).to_pandas()
 TABLE.loc[3, ["colour", "size", "note"]] = None
@@ -63,6 +65,21 @@ def test_labels_keep_their_type_through_saving(labels, tmp_path):
 def test_whole_numbers_are_the_same_category_once_pandas_has_made_them_floats():
     model = NaiveBayes(plain=True).fit(pd.DataFrame({"n": [1, 1, 2, 2]}), list("aabb"))
     assert model.predict(pd.DataFrame({"n": [2, None, 1]})).tolist() == ["b", "a", "a"]
+
+
+def test_a_few_rows_of_pandas_are_read_as_many_are():
+    days = pd.to_datetime(["2024-03-04", None])
+    kinds = {
+        "float32": [0.1, None],
+        "Int64": [3, None],
+        "category": ["a", None],
+        "str": ["b", None],
+    }
+    few = pd.DataFrame({dtype: pd.Series(cells, dtype=dtype) for dtype, cells in kinds.items()})
+    few = few.assign(big=[2**62 + 1, 0], flag=[True, False], day=days)
+    for names in (few.columns, ["big", "float32"], ["float32"], ["day"], ["Int64"], ["category"]):
+        many = as_frame(pd.concat([few[names]] * 20))
+        assert_frame_equal(as_frame(few[names]), many[:2])
 
 
 def test_rows_without_a_label_are_counted():

@@ -30,7 +30,7 @@ from likelier.runtime.threads import in_threads
 from likelier.tables.read.batches import THREADS, RowBatch
 
 MAX_WORK = 20_000_000  # bytes of text × classes scored at once, which bounds memory
-MAX_PART = 2**21  # bytes of text, whose arrays stay near the processor
+MAX_PART = 2**20  # bytes of text, whose arrays stay near the processor
 # Keys × classes whose likelihoods are kept. A key's own upkeep is as much as a few classes'.
 MAX_TABLE_CELLS, TABLE_OVERHEAD = 12_000_000, 4
 NO_EVIDENCE, NEAREST = "are no evidence", "are read as the nearest count that was seen"

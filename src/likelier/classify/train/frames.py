@@ -11,6 +11,7 @@ import polars as pl
 
 from likelier.classify.model.settings import ClassifierSettings
 from likelier.errors import LikelierError
+from likelier.runtime.arrays import FEW
 from likelier.tables.names import ColumnNames, tidy_names
 from likelier.tables.read.batches import Origin, RowBatch, as_string, frame_batches
 
@@ -148,7 +149,12 @@ def _columns(X: Any, label: str | None) -> tuple[dict[str, pl.Series], bool]:
         return {str(getattr(X, "name", None) or LONE_COLUMN): _column(X)}, False
     if hasattr(X, "iloc") or isinstance(X, Mapping):
         tidy_names([str(name) for name in X], "X")
-        if isinstance(X, Mapping) and any(v is None or np.isscalar(v) for v in X.values()):
+        if not isinstance(X, Mapping) and len(X) <= FEW:  # pandas is slow to hand over each column
+            found = zip(
+                X, X.dtypes.tolist(), X.to_numpy(dtype=object, na_value=None).T, strict=True
+            )
+            X = {key: cells.astype(t) if _is_numeric(t) else cells for key, t, cells in found}
+        elif isinstance(X, Mapping) and any(v is None or np.isscalar(v) for v in X.values()):
             return _columns([X], label)  # one record
         return {str(key): _column(cells, keep_types=key == label) for key, cells in X.items()}, True
     if hasattr(X, "__array__"):
@@ -160,6 +166,10 @@ def _columns(X: Any, label: str | None) -> tuple[dict[str, pl.Series], bool]:
     if not rows:
         return {}, True
     return _array_columns(np.array(rows, dtype=object))
+
+
+def _is_numeric(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "biufc"
 
 
 def _array_columns(array: Any) -> tuple[dict[str, pl.Series], bool]:
@@ -206,6 +216,6 @@ def _column(cells: Any, *, keep_types: bool = False) -> pl.Series:
         if types == {bool} or types <= {int, float}:
             return pl.Series(values, strict=False)
     pandas = sys.modules.get("pandas")
-    absent = getattr(pandas, "NA", None)
-    strings = [v if type(v) is str else None if v is absent else as_string(v) for v in values]
+    absent = {id(pandas.NA), id(pandas.NaT)} if pandas else set()
+    strings = [v if type(v) is str else None if id(v) in absent else as_string(v) for v in values]
     return pl.Series(strings, dtype=pl.String)
