@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from likelier.checker.rules import english
 from likelier.checker.rules.articles import articles_for
 
 LONG = "The cache keeps each answer until somebody asks for one of"
@@ -74,9 +73,9 @@ def test_full_confidence_writes_nothing(likelier):
     ("articles", "words"),
     [
         ({"an"}, "hour honest heir apple umbrella uninformed usher onerous HTML MP 8 11 18,000"),
-        ({"a"}, "user unique European one house URL UUID PDF year unanimous utility 110 1 useful"),
+        ({"a"}, "user unique European one house URL UUID PDF year unanimous utility 110 1 new map"),
         ({"a", "an"}, "SQL FAQ NASA herb historic smtp"),
     ],
 )
 def test_articles_go_by_sound(articles, words):
-    assert [word for word in words.split() if articles_for(word, english.is_word) != articles] == []
+    assert [word for word in words.split() if articles_for(word) != articles] == []

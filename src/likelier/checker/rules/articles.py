@@ -1,7 +1,8 @@
 """A or an, by the sound that spelling suggests. Where speakers differ, both are right."""
 
 import re
-from collections.abc import Callable
+
+from likelier.checker.rules import english
 
 _EITHER = re.compile(
     r"herb|histor|homage|h[oô]tel|habitual|hero|hyster|horr[ei]|hors$|humble|ukul|uku|uber|uy|ur[iu]"
@@ -11,14 +12,15 @@ _VOWEL = re.compile(
     r"hour|hon(?:est|ou?r)|heir"
     r"|(?!e[uw]|onc?e(?!r|i)|u(?:biq|[fgkstv][aeiou]|r[aeo]|nanim|ni(?!n|ro|ss|gn)|kr))[aeiou]"
 )
+EVERYDAY = 10.5  # the cost of a word such as "row"
 _VOWEL_LETTERS = "aefhilmnorsx"  # by their names
 _SAYABLE = re.compile(r".{0,2}[aeiouy]|s[cnqt]")  # may be read as a word, like SQL
 
 
-def articles_for(word: str, is_word: Callable[[str], bool]) -> set[str]:
+def articles_for(word: str) -> set[str]:
     """The articles that may stand before a word or a number.
 
-    >>> [articles_for(word, str.islower) for word in ("hour", "user", "HTML", "18")]
+    >>> [articles_for(word) for word in ("hour", "user", "HTML", "18")]
     [{'an'}, {'a'}, {'an'}, {'an'}]
     """
     lower = word.lower()
@@ -37,7 +39,7 @@ def articles_for(word: str, is_word: Callable[[str], bool]) -> set[str]:
         return spelled
     onset = re.match(r"[aeiou]|.[aeiouy]|[^lmnr][hlrw][aeiouy]|s[ckmnpqt]", lower)
     onset = onset if re.search("[aeiouy]", lower) else None  # smtp
-    is_plain = (
-        word[1:].islower() and is_word(word) and len(word) > 3 - (lower[0] in "aeio") and onset
-    )
+    is_short = len(word) <= 3 - (lower[0] in "aeio")  # enough to be an abbreviation
+    is_word = english.cost(word) < EVERYDAY if is_short else english.is_word(word)
+    is_plain = word[1:].islower() and len(word) > 2 and is_word and onset
     return spoken if is_plain and not re.match("u[drstu][bcdfilp]", lower) else spoken | spelled

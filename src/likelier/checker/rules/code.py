@@ -22,9 +22,11 @@ from likelier.spelling.kernel.tokens import split
 from likelier.spelling.lattice import Census, Lattice, Place
 
 KNOWN_SHARE = 0.7  # of the other words of a sentence; a list of names or a command has fewer
-# Strings are full of terms and test data. So the decoder must be surer there than in prose, and an
-# unknown word must be a plausible typo as the part of a name too.
+# Strings are full of terms and test data. So the decoder must be surer there than in prose, and a
+# short unknown word must be a plausible typo as the part of a name too.
 SURE_IN_SENTENCE, PLAUSIBLE = 0.8, 0.05
+SHORT = 8  # letters; a longer term is seldom near a word by chance
+TINY = 4  # letters; in a name, such a typo as "teh" passes for an abbreviation
 REACH = 100  # characters of the chunk that holds a part
 
 
@@ -89,11 +91,12 @@ def code_findings(
 
 
 def _may_be_term(corrector: Corrector, finding: Finding) -> bool:
-    """Whether it is an unknown word that no list has, and that lacks more than an apostrophe."""
+    """Whether it is a short unknown word that lacks more than an apostrophe."""
     word, meant = finding.word, finding.suggestions[0].word
-    if not (corrector.language == "en" and word.isascii() and word.isalpha()):
+    is_plain = corrector.language == "en" and word.isascii() and word.isalpha()
+    if not is_plain or len(word) > SHORT or word in corrector:
         return False
-    return not (word in corrector or english.is_listed(word) or meant.replace("'", "") == word)
+    return meant.replace("'", "") != word and not (len(word) <= TINY and english.is_listed(word))
 
 
 def is_prose(mask: str, start: int, part: str) -> bool:

@@ -183,9 +183,7 @@ def _article(pair: _Pair) -> Doubt | None:
     if not (whole.islower() or whole[0].isdigit()) and (head := _FIRST_PART.match(whole)):
         word = head[0] if len(head[0]) > 2 else whole
     is_name = is_code or mask.startswith(("_", "-"), end)
-    if article.lower() in articles_for(word, english.is_word) or (
-        _NO_NOUN.fullmatch(whole.lower()) and not is_name
-    ):
+    if article.lower() in articles_for(word) or (_NO_NOUN.fullmatch(whole.lower()) and not is_name):
         return None
     meant, previous = article[0] + "n" * (len(article) == 1), pair.previous
     lifts = [english.log_lifts(previous, each, word) for each in ("a", "an")]
