@@ -22,8 +22,8 @@ from likelier.spelling.kernel.tokens import split
 from likelier.spelling.lattice import Census, Lattice, Place
 
 KNOWN_SHARE = 0.7  # of the other words of a sentence; a list of names or a command has fewer
-# Strings are full of terms and test data. So the decoder must be surer there than in prose, and a
-# short unknown word must be a plausible typo as the part of a name too.
+# Strings are full of terms and test data. So the decoder must be more certain there than in prose,
+# and a short unknown word must be a plausible typo as the part of a name too.
 SURE_IN_SENTENCE, PLAUSIBLE = 0.8, 0.05
 SHORT = 8  # letters; a longer term is seldom near a word by chance
 TINY = 4  # letters; in a name, such a typo as "teh" passes for an abbreviation

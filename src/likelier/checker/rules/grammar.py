@@ -1,4 +1,4 @@
-"""Slips in words that are spelled right: a doubled word, a or an, and an ending as in 21th."""
+"""Slips in words that are spelled right: a doubled word, a or an, and an ending as in `21th`."""
 
 import re
 from collections.abc import Iterator
@@ -155,7 +155,7 @@ def _doubled(pair: _Pair) -> Doubt | None:
         code=in_code,
     )
     odds = weigh(DOUBLE, features)
-    # One of the two may be a slip for another word, as in "larger the the limit".
+    # One of the two may be a slip for another word, as in `larger the the limit`.
     rivals = [(a, b) for r in _FOR_DOUBLED.get(word, "").split() for a, b in ((r, word), (word, r))]
     kept = _cost(previous, word, following) + RIVAL_SLIP / 2
     is_plain = pair.is_joined and all(_cost(previous, *two, following) > kept for two in rivals)

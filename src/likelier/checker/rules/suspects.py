@@ -139,7 +139,7 @@ class ProjectParts:
             seen=bool(traits & Trait.SEEN) and not listed,
             term=bool(traits & Trait.TERM),
             proper=bool(traits & Trait.NAME),
-            foreign=english.is_foreign(part),
+            foreign=not listed and english.is_foreign(part),
             times=log(max(times, 1)),
             files=log(max(files, 1)),
             joined=joined / times if times > 1 else 0,

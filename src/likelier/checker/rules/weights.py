@@ -22,7 +22,7 @@ class PartWeights(NamedTuple):
     seen: float  # in any of the model's sources
     term: float  # of some field
     proper: float  # it is the name of a person, a place or a brand
-    foreign: float  # it is a common word of another language
+    foreign: float  # it is not listed, and is a common word of another language
     times: float  # the log of its uses in the project
     files: float  # and of the files that have it
     joined: float  # if it has several uses, the share of them that are in longer names
@@ -88,7 +88,7 @@ class DoubledWeights(NamedTuple):
     bias: float
     cost: float  # of the word: small ones are doubled most
     grammar: float  # it is often right twice, as "that" and "long" are
-    particle: float  # it may end a verb, and follows one, as in "log in in time"
+    particle: float  # it may end a verb, and follows one, as in `log in in time`
     before: float  # its log lift after the word before
     after: float  # that of the word after it
     opens: float  # the two start a line, as a name and its description do
