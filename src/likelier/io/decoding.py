@@ -31,7 +31,8 @@ HEAD = 4096  # bytes in which a file may say what it is
 # Of what an ASCII file may declare, only the names of GB18030 and its subsets change the answer.
 _DECLARATION = rb"""(?:coding|charset)[\s:="']++[\w-]{0,12}?(?:gb|936|cn|chinese|ir.?58)"""
 _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
-_MAGIC = b"\xff\xd8\xff", b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0"  # JPEG, gzip, ZIP and xz
+# JPEG, gzip, ZIP, xz and Apple's property lists.
+_MAGIC = b"\xff\xd8\xff", b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0", b"bplist00"
 _CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
 _WITHOUT_ESCAPES = bytes.maketrans(b"\a\b\x1b", b"   ")  # a terminal's output is text
 

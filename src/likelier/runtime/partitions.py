@@ -29,8 +29,6 @@ def shipped(value: object) -> Any:
 
 def merged(merge: Callable[[list[Any]], Any], tasks: list[Any]) -> Any:
     """The task that merges the results of `tasks` in order, a few neighbours at a time."""
-    import pickle
-
     from dask.delayed import delayed
 
     tasks = [delayed(merge)(tasks[at : at + FAN_IN]) for at in range(0, len(tasks), FAN_IN)]

@@ -67,7 +67,6 @@ class Finder:
         channel: Channel,
         ngrams: Ngrams,
         novelty: Novelty,
-        weights: dict,
         rule: str,
         unlisted: bool = False,
     ) -> None:
@@ -75,7 +74,7 @@ class Finder:
         self.unlisted = unlisted
         self.lexicon, self.index, self.personal, self.keys = index.lexicon, index, personal, keys
         self.channel, self.ngrams, self.novelty = channel, ngrams, novelty
-        self.weights, self.rule = weights, RULES[rule]
+        self.weights, self.rule = novelty.weights, RULES[rule]
         self.rival_starts = cython.cast(cython.p_uint, address(index.arrays["rival_starts"]))
         self.rivals = cython.cast(cython.p_uint, address(index.arrays["rivals"]))
         self.rival_count = len(index.arrays["rivals"])

@@ -12,7 +12,6 @@ class Finder:
         channel: Channel,
         ngrams: Ngrams,
         novelty: Novelty,
-        weights: dict[str, float],
         rule: str,
         unlisted: bool = ...,
     ) -> None: ...

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from likelier.spelling.kernel.common cimport Text
 from likelier.spelling.kernel.search cimport Search
@@ -8,6 +8,7 @@ cdef enum:
     HALF = 12  # letters of five bits that fit in a machine word
     LONGEST_PART = 24
     CANDIDATES = 6
+    FILTER_BITS = 19
 
 cdef enum Status:
     EMPTY, WORD, LISTED_SLIP, STRANGE, PAIR
@@ -36,6 +37,7 @@ cdef class PartIndex:
     cdef Entry* entries
     cdef size_t capacity, size
     cdef int calls
+    cdef uint8_t met[1 << (FILTER_BITS - 3)]  # a bit for the hash of each part, which fits in a cache
     cdef readonly long long tokens, words, slips
 
     cdef Entry* slot(self, Key key) noexcept nogil

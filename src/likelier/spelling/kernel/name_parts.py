@@ -21,6 +21,7 @@ from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.name_parts import (
     CANDIDATES,
     EMPTY,
+    FILTER_BITS,
     HALF,
     LISTED_SLIP,
     LONGEST_PART,
@@ -263,6 +264,8 @@ class PartIndex:
             entry = self.claim(cursor.key)
             if entry.status == EMPTY:
                 entry.status = self.status_of(cython.address(cursor))
+                bit: uint64_t = hashed(cursor.key) >> (64 - FILTER_BITS)
+                self.met[bit >> 3] |= 1 << (bit & 7)
             change: cython.int = (entry.times + sign > 0) - (entry.times > 0)
             self.words += change * (entry.status == WORD)
             self.slips += change * (entry.status == LISTED_SLIP)
@@ -345,8 +348,8 @@ class PartIndex:
                         size += 1
                     for i in range(at + cut, length):
                         push(cython.address(key), size + i - at - cut, typed[i])
-                    times: cython.int = self.slot(key).times
-                    if times:
+                    bit: uint64_t = hashed(key) >> (64 - FILTER_BITS)
+                    if self.met[bit >> 3] >> (bit & 7) & 1 and (times := self.slot(key).times):
                         put = part[at + 1] + part[at] if cut == 2 else chr(letter) * (letter > 96)
                         found[part[:at] + put + part[at + cut :]] = times
         found.pop(part, None)

@@ -88,7 +88,6 @@ class Model:
             self.channel,
             Ngrams(self.lexicon, self.arrays, scalars),
             Novelty(self.lexicon, self.arrays, self.settings["novel_share"], scalars),
-            scalars,
             rule,
             self.dictionary is not None,
         )
