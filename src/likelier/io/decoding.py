@@ -152,7 +152,9 @@ def sample(head: bytes, rest: BinaryIO) -> bytes:
     telling = bytearray(head + rest.readline(SAMPLE_BYTES))
     while len(telling) < len(head) + SAMPLE_BYTES and (block := rest.read(CHUNK_BYTES)):
         if not (block := block + rest.readline(SAMPLE_BYTES)).isascii():
-            telling += b"".join(filterfalse(bytes.isascii, block.splitlines(True)))
+            lines = block.splitlines(True)
+            beyond_ascii = filterfalse(bytes.isascii, lines)
+            telling += b"".join(beyond_ascii)
     rest.seek(position)
     return bytes(telling)
 
