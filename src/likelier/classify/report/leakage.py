@@ -1,4 +1,4 @@
-"""Columns that all but give the label away, as one does that is filled in after the outcome."""
+"""Columns that leak the label, as one does that is filled in after the outcome."""
 
 from collections.abc import Iterator
 
