@@ -1,5 +1,6 @@
 """Compiles the kernels and unpacks the bundled model. The rest is in pyproject.toml."""
 
+import gc
 import lzma
 import os
 import shutil
@@ -10,6 +11,10 @@ from setuptools import setup
 
 PACKED = Path("models/en.likelier.xz")
 UNPACKED = Path("src/likelier/spelling/en.likelier")
+# Most of the C is Cython's glue. Its shortcuts for Python objects are slow to compile, and the
+# loops that matter use none of them.
+SHORTCUTS = "FAST_THREAD_STATE", "UNPACK_METHODS", "USE_PYLONG_INTERNALS"
+QUICK_TO_COMPILE = ["-O2", *(f"-DCYTHON_{name}=0" for name in SHORTCUTS)]
 
 if not UNPACKED.exists() or UNPACKED.stat().st_mtime < PACKED.stat().st_mtime:
     draft = UNPACKED.with_suffix(".tmp")
@@ -17,6 +22,7 @@ if not UNPACKED.exists() or UNPACKED.stat().st_mtime < PACKED.stat().st_mtime:
         shutil.copyfileobj(source, target)
     draft.replace(UNPACKED)
 
+gc.disable()  # Cython frees little, and spends a third of its time on looking
 extensions = cythonize(
     "src/likelier/*/kernel/[!_]*.py",
     build_dir="build/cython",
@@ -31,5 +37,5 @@ extensions = cythonize(
 if os.name == "posix":
     for extension in extensions:
         # Fused multiply-adds round differently, and output must not depend on the processor.
-        extension.extra_compile_args += ["-ffp-contract=off", "-g0"]
-setup(ext_modules=extensions)
+        extension.extra_compile_args += ["-ffp-contract=off", "-g0", *QUICK_TO_COMPILE]
+setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

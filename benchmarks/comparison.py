@@ -17,9 +17,8 @@ from functools import partial
 from pathlib import Path
 
 import peers
-from checking import TOOLS
 from measures import fixed_and_broken, read_sets
-from processes import cost_of
+from processes import CHECKERS, cost_of
 from spelling import table
 
 from likelier import Corrector
@@ -30,7 +29,7 @@ WORD = re.compile(r"(?<![\w'’])[A-Za-z][a-z]+(?![\w'’])")
 HUNSPELL = "hunspell", "-d", "en_US"
 # Each command that lists the typos of a file, and its status when it finds some.
 CHECKS = {
-    **TOOLS,
+    **CHECKERS,
     "Hunspell": ([*HUNSPELL, "-l"], 0),
     **{name: ([sys.executable, peers.__file__, name], 0) for name in peers.LIBRARIES},
 }
@@ -73,7 +72,7 @@ def main() -> None:
     sets["clean"] = [pair for name in sets if name.startswith("clean-") for pair in sets[name]]
     en = Corrector.load()
     others: list[Fixer] = [
-        *(partial(in_place, TOOLS[name][0]) for name in ("codespell", "typos")),
+        *(partial(in_place, CHECKERS[name][0]) for name in ("codespell", "typos")),
         partial(word_by_word, peers.ispell_ranker(*HUNSPELL, "-a"), keeps_case=True),
         partial(word_by_word, peers.symspell_ranker(peers.load_symspell(), "TOP")),
         partial(word_by_word, peers.pyspellchecker_ranker()),

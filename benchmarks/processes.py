@@ -1,12 +1,21 @@
 """What a whole process costs. Its peak memory starts at its parent's, so keep the parent small."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+# Each command, and its status when it finds typos.
+CHECKERS = {
+    "likelier": ([sys.executable, "-m", "likelier", "check"], 1),
+    "codespell": ([sys.executable, "-m", "codespell_lib"], 65),
+    "typos": ([shutil.which("typos", path=sysconfig.get_path("scripts")) or "typos"], 2),
+}
 
 
 class Cost(NamedTuple):

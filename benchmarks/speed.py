@@ -1,22 +1,42 @@
 """One table of CPU times, each beside a peer's in the same run.
 
-Usage: python benchmarks/speed.py DATA [NAME...]
+Usage: python benchmarks/speed.py DATA [NAME...] [--trees FOLDER] [--release PYTHON]
 
 DATA is the folder of data sets, and each NAME is a function below. To add some work, write a
-function that yields its rows, and list it in BENCHMARKS.
+function that yields its rows, and list it in `main`.
 """
 
 import argparse
+import compileall
 import random
+import shutil
 import statistics
+import subprocess
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-ROUNDS = 5
+from processes import CHECKERS, Cost, cost_of
+from trees import CACHE, TREES, fetch
+
+ROUNDS = 3
+TIMED_TREES = "lwip", "cclib", "sequelize", "sarama", "image", "bioperl-run"  # one a language
+SOURCES = {".c", ".h", ".py", ".js", ".go", ".rs", ".pm", ".md", ".rst"}
+SMALL = range(1000, 10_000)  # bytes
+# Run by each version's own Python. It prints the CPU seconds of one pass, with no warm-up.
+ONE_PASS = """
+import sys, time, likelier
+work, items = getattr(likelier.Corrector.load(), sys.argv[1]), sys.stdin.read().split("\\n")
+start = time.process_time()
+work(items)
+print(time.process_time() - start)
+"""
 
 
 class Row(NamedTuple):
@@ -24,6 +44,7 @@ class Row(NamedTuple):
     peer: str
     seconds: float
     peer_seconds: float
+    unit: str = "ms"  # with "MB", the two numbers are megabytes
 
 
 def timed(
@@ -40,6 +61,64 @@ def timed(
     with warnings.catch_warnings(action="ignore"):
         rounds = [(mean(ours), mean(peer)) for _ in range(ROUNDS)]
     return statistics.median(r[0] for r in rounds), statistics.median(r[1] for r in rounds)
+
+
+def _checks(path: Path) -> dict[str, Cost]:
+    """Each checker's least costs, as a whole process. None of them keeps a cache."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    rounds = [
+        [cost_of([*command, path], found, **quiet) for command, found in CHECKERS.values()]
+        for _ in range(2)
+    ]
+    least = (Cost(*map(min, *costs)) for costs in zip(*rounds, strict=True))
+    return dict(zip(CHECKERS, least, strict=True))
+
+
+def trees(cache: Path) -> Iterator[Row]:
+    """Each tree is copied and made a repository, so one file of it is judged with the rest."""
+    compileall.compile_dir(Path(__file__).parent.parent / "src", quiet=1)  # as installing does
+    wholes, singles = [], []
+    for tree in (tree for tree in TREES if tree.name in TIMED_TREES):
+        source = fetch(tree, cache)
+        with TemporaryDirectory() as folder, chdir(folder):
+            shutil.copytree(source, folder, symlinks=True, dirs_exist_ok=True)
+            Path(".git").mkdir(exist_ok=True)
+            files = (p for p in sorted(Path().rglob("*")) if p.suffix in SOURCES and p.is_file())
+            small = [path for path in files if path.stat().st_size in SMALL]
+            wholes.append(whole := _checks(Path()))
+            singles.append(_checks(small[len(small) // 2]))
+        times = whole["likelier"].cpu_seconds, whole["codespell"].cpu_seconds
+        yield Row(f"`check .` of {tree.name}, in {tree.language}", "codespell", *times)
+
+    def mean(runs: list[dict[str, Cost]], checker: str, cost: str = "cpu_seconds") -> float:
+        return statistics.mean(getattr(run[checker], cost) for run in runs)
+
+    for work, runs in ("`check .`, mean", wholes), ("`check` of one file in its project", singles):
+        for peer in "codespell", "typos":
+            yield Row(work, peer, mean(runs, "likelier"), mean(runs, peer))
+    elapsed = mean(wholes, "likelier", "seconds")
+    yield Row("`check .`, elapsed", "its own CPU time", elapsed, mean(wholes, "likelier"))
+    peaks = (mean(wholes, checker, "megabytes") for checker in ("likelier", "typos"))
+    yield Row("`check .`, peak memory with the mapped model", "typos", *peaks, "MB")
+
+
+def release(data: Path, python: Path | None) -> Iterator[Row]:
+    """Beside another version, if its Python is given."""
+
+    def first_column(folder: str) -> list[str]:
+        texts = (path.read_text("utf-8") for path in sorted((data / folder).glob("*.tsv")))
+        lines = (line for text in texts for line in text.splitlines())
+        return list(dict.fromkeys(line.partition("\t")[0] for line in lines))
+
+    def seconds(python: Path | str, method: str, items: list[str]) -> float:
+        command = [python, "-X", "utf8", "-c", ONE_PASS, method]
+        return float(subprocess.check_output(command, input="\n".join(items).encode()))
+
+    jobs = ("Running text", "fix_many", "sentences"), ("Distinct typos", "correct_many", "words")
+    for work, method, folder in jobs if python else ():
+        items, both = first_column(folder), (sys.executable, python)
+        rounds = [[seconds(each, method, items) for each in both] for _ in range(ROUNDS)]
+        yield Row(f"{work}, `{method}` of {len(items):,}", "the release", *map(min, *rounds))
 
 
 def predict_messages(data: Path) -> Iterator[Row]:
@@ -89,7 +168,7 @@ def columns(data: Path) -> Iterator[Row]:
     rng, en = random.Random(0), Corrector.load()
     questions = pl.read_csv(data / "tables" / "banking77.csv")["text"].to_list()
     messages = pl.read_csv(data / "tables" / "sms.csv")["text"].to_list()
-    pairs = [f"{rng.choice(questions)} {rng.choice(questions)}" for _ in range(200_000)]
+    pairs = [f"{rng.choice(questions)} {rng.choice(questions)}" for _ in range(50_000)]
     for cells, form in (
         (questions + messages, "csv"),
         (pairs, "csv"),
@@ -109,19 +188,28 @@ def columns(data: Path) -> Iterator[Row]:
                 yield Row(work, "`fix_many`", *timed(ours, en.fix_many, [cells]))
 
 
-BENCHMARKS = {each.__name__: each for each in (predict_messages, predict_rows, columns)}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
-    arguments = parser.parse_args()
-    print("| Work | Beside | ms | Its ms | Ratio |\n|---|---|--:|--:|--:|")
-    for name in arguments.names or BENCHMARKS:
-        for work, peer, ours, theirs in BENCHMARKS[name](arguments.data):
-            times = f"{1000 * ours:,.2f} | {1000 * theirs:,.2f}"
-            print(f"| {work} | {peer} | {times} | {ours / theirs:.2f} |", flush=True)
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--trees", type=Path, default=CACHE, help="where the trees are kept")
+    parser.add_argument("--release", type=Path, help="a Python with another version installed")
+    options = parser.parse_args()
+    # The trees come first, since a process's peak memory starts at its parent's.
+    benchmarks = {
+        "trees": partial(trees, options.trees),
+        "release": partial(release, options.data, options.release),
+    }
+    for each in predict_messages, predict_rows, columns:
+        benchmarks[each.__name__] = partial(each, options.data)
+    if not set(options.names) <= set(benchmarks):
+        parser.error(f"The names are {', '.join(benchmarks)}.")
+    print("| Work | Beside | Likelier | The peer | Ratio |\n|---|---|--:|--:|--:|")
+    for name in filter((options.names or benchmarks).__contains__, benchmarks):
+        for work, peer, ours, theirs, unit in benchmarks[name]():
+            costs = (cost * (1000 if unit == "ms" else 1) for cost in (ours, theirs))
+            cells = " | ".join(f"{cost:,.{2 * (cost < 10)}f} {unit}" for cost in costs)
+            print(f"| {work} | {peer} | {cells} | {ours / theirs:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,13 @@ import re
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Free
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_FromKindAndData
+from cython.cimports.cpython.unicode import (
+    PyUnicode_AsUCS4Copy,
+    PyUnicode_DATA,
+    PyUnicode_FromKindAndData,
+    PyUnicode_KIND,
+    PyUnicode_READ,
+)
 
 Index = cython.typedef(cython.Py_ssize_t)
 Char = cython.typedef(cython.Py_UCS4)
@@ -74,8 +80,10 @@ class Prefiltered:
     def find(self, text: str, at: Index, end: cython.pointer[Index]) -> Index:
         """The start of the next literal, or -1. Its end is left in `end`."""
         length: Index = len(text)
+        kind: cython.int = PyUnicode_KIND(text)
+        data = PyUnicode_DATA(text)
         while at < length:
-            c: cython.uint = text[at]
+            c: cython.uint = PyUnicode_READ(kind, data, at)
             bits: Bits = self.firsts[c & 255]
             if bits and at + 1 < length:
                 c = text[at + 1]
@@ -223,8 +231,9 @@ def join_lines(text: str, shortest: Index, longest: Index) -> str:
     done: Index = 0
     start: Index = 0
     end: Index
-    for end in range(length):
-        if text[end] == "\n":
+    c: Char
+    for end, c in enumerate(text):
+        if c == "\n":
             if max(shortest, 1) <= end - start <= longest:
                 first: Index = end + 1
                 while first < length and text[first] == " ":
