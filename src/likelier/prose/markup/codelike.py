@@ -36,11 +36,11 @@ _STATEMENT = re.compile(
 )
 # Sentences have these too, so they count only in a line that has no run of plain words.
 _CONTROL = re.compile(r"(?:if|elif|for|while|with|except|case)\b.*(?::|\bthen|\bdo)$")
-_HINT = re.compile(  # one set of first characters is quick to search for
-    r"[;{}\\=&|$%\t-](?:(?<=[;{}\\])$|(?<=[=!<>]=)|(?<==)>|(?<=&)&|(?<=\|)\||(?<= [=|]) "
-    r"|(?<= -)-?[a-z]|(?<=\$)[\w({]|(?<=\w\t)|(?<=%)[a-z]{2,3}\b)"  # the last is assembly
+_HINT = Prefiltered(
+    r"[;{}\\]$|[=!<>]=|=>|&&|\|\|| [=|] | --?[a-z]|\$[\w({]|(?<=\w)(?:\t|   )"
+    r"|%[a-z]{2,3}\b",  # assembly
+    *(*";{}\\=&|$%\t", " =", " |", " -", "   "),
 )
-_ALIGNED = re.compile(r"   (?<=\w   )")
 _QUOTED = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
 _KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public|private)\b"
 _PLAIN_RUN = re.compile(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
@@ -64,5 +64,5 @@ def is_code(line: str) -> bool:
     if _STATEMENT.match(line):
         # A sentence may go on from a bracket that closes.
         return line[0] not in ")]" or not _PLAIN_RUN.search(line)
-    hinted = _HINT.search(line) or _ALIGNED.search(line) or _CONTROL.match(line)
+    hinted = _HINT.search(line) or _CONTROL.match(line)
     return bool(hinted) and not _PLAIN_RUN.search(_QUOTED.sub("''", line))

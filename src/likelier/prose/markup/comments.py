@@ -12,7 +12,6 @@ from likelier.prose.masks import (
     OBJECT,
     Prose,
     blank,
-    gap,
     merge_objects,
     opaque,
     unwrap,
@@ -55,8 +54,6 @@ def _remembered(text: str) -> Prose:
 
 class _CommentReader(RestReader):
     def _inline(self, paragraph: str) -> str:
-        if paragraph.isspace():
-            return gap(len(paragraph))
         mask = unwrap(paragraph)
         mask = _OPAQUE.sub(opaque, re.sub(LINK_TARGET, blank, mask) if "](" in mask else mask)
         if "<" in mask or "&" in mask:
@@ -85,9 +82,11 @@ class _CommentReader(RestReader):
             return max(next(ends, len(self.lines)), row + 1)
         if marked and _EXAMPLE.match(line):
             return self._end_of_indented(row)
-        if self._starts_indented_block(row):
-            return self._end_of_indented(row, (self.indents[row] or 0) - 1)
-        if self._is_above_indent(row) and _NAMES_ALONE.match(line):
+        indent = self.indents[row] or 0
+        if indent >= 4 and row > 1 and self.indents[row - 1] is None and self._is_set_off(row):
+            return self._end_of_indented(row, indent - 1)
+        below = self.indents[row + 1] if row + 1 < len(self.lines) else None
+        if (below or 0) > indent and _NAMES_ALONE.match(line):
             return row + 1
         if (pragma := start_of_pragma(line)) is not None:
             line = self.lines[row] = line[:pragma].ljust(len(line))
@@ -99,9 +98,6 @@ class _CommentReader(RestReader):
             self.lines[row] = OBJECT.ljust(naming.end()) + line[naming.end() :]
         return None
 
-    def _is_above_indent(self, row: int) -> bool:
-        return row + 1 < len(self.lines) and (self.indents[row + 1] or 0) > (self.indents[row] or 0)
-
     def _ends_verbatim(self, first: int, row: int) -> bool:
         end = _VERBATIM_END.match(self.source[row])
         return bool(end and (row > first or "</" in end[0]))
@@ -110,13 +106,11 @@ class _CommentReader(RestReader):
         """Whether the line is a tag, or a term whose description may follow, indented."""
         return self.source[row].lstrip().startswith(("@", "\\")) or " : " in self.source[row]
 
-    def _starts_indented_block(self, row: int) -> bool:
-        """Markdown, Go and most people set code off with a blank line and an indent."""
-        if row < 2 or self.indents[row - 1] is not None or self.indents[row - 2] is None:
+    def _is_set_off(self, row: int) -> bool:
+        """Markdown, Go and most people set code off by an indent, after a blank line."""
+        if (depth := self.indents[row - 2]) is None or (self.indents[row] or 0) < depth + 4:
             return False
         above = self.source[row - 2]
         if _SECTION.match(above) or EXPLICIT.match(above) or FIELD.match(above):
             return False
-        if re.match(r"\s*+(?:[-*+]|\d+[.)]) ", self.source[row]):
-            return False
-        return (self.indents[row] or 0) >= (self.indents[row - 2] or 0) + 4
+        return not re.match(r"\s*+(?:[-*+]|\d+[.)]) ", self.source[row])

@@ -100,12 +100,11 @@ class RestReader:
         if ">`_" in self.text:
             named = (link for link in re.finditer(_LINK, self.text) if link[0].endswith("`_"))
             self.guards += (heading(*link.span("text")) for link in named)
-        paragraphs = _PARAGRAPHS.split("\n".join(self.lines))
-        return Prose("".join(map(self._inline, paragraphs)), tuple(self.guards))
+        pieces = _PARAGRAPHS.split("\n".join(self.lines))
+        masks = [gap(len(piece)) if piece.isspace() else self._inline(piece) for piece in pieces]
+        return Prose("".join(masks), tuple(self.guards))
 
     def _inline(self, paragraph: str) -> str:
-        if paragraph.isspace():
-            return gap(len(paragraph))
         return merge_objects(_MARKUP.sub(_without_markup, unwrap(paragraph)))
 
     def _block(self, row: int) -> int:
@@ -155,7 +154,7 @@ class RestReader:
     def _text(self, row: int, end_of_code: int | None = None) -> int:
         if end_of_code:
             return self._erase(row, end_of_code)
-        if _opens(self.source[row]):
+        if "::" in self.source[row] and _opens(self.source[row]):
             return self._erase(row + 1, self._end_of_literal(row))
         return row + 1
 

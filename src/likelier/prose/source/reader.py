@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
+from typing import Any
 
 from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.markup.comments import read_comment
@@ -22,8 +23,8 @@ from likelier.prose.masks import (
 )
 
 _MARKER = re.compile(
-    r"\n[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
-    r"|=(?:begin|end)\b|'(?= )|\"(?= )|(?i:rem)\b)",
+    r"(\n[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
+    r"|=(?:begin|end)\b|'(?= )|\"(?= )|(?i:rem)\b))",
     re.M,
 )
 _CLOSER = Prefiltered(r"(?:\*/|-->|-\}|\*\)|#>)[ \t]*+$|=#", "*/", "-->", "-}", "*)", "#>", "=#")
@@ -109,17 +110,21 @@ def _gaps(text: str, spans: Iterable[Span]) -> Iterator[tuple[int, int]]:
 
 def _blocks(text: str, spans: Iterable[Span]) -> list[Span]:
     """The spans that hold prose. Comments on lines that follow one another are one block."""
-    blocks: list[Span] = []
-    for span in [span for span in spans if span[2] not in ("string", "other")]:
-        start, end, kind = span
-        if start == 0 and text.startswith("#!"):
-            span = Span(min(len(text.partition("\n")[0]), end), end, kind)
-        joins = blocks and kind == blocks[-1].kind == "comment"
-        if joins and _BETWEEN_LINES.fullmatch(text, blocks[-1].end, start):
-            blocks[-1] = Span(blocks[-1].start, end, kind)
-        else:
-            blocks.append(span)
-    return [b for b in blocks if _WORD.search(text, *b[:2]) and not _CGO.match(text, b.end)]
+    blocks: list[list[Any]] = []
+    last: list[Any] = [0, 0, None]
+    for start, end, kind in spans:
+        if kind == last[2] == "comment" and _BETWEEN_LINES.fullmatch(text, last[1], start):
+            last[1] = end
+        elif kind != "string" and kind != "other":
+            blocks.append(last := [start, end, kind])
+            if start == 0 and text.startswith("#!"):
+                last[0] = min(len(text.partition("\n")[0]), end)
+    is_cgo = '"C"' in text
+    return [
+        Span(start, end, kind)
+        for start, end, kind in blocks
+        if _WORD.search(text, start, end) and not (is_cgo and _CGO.match(text, end))
+    ]
 
 
 def _part(text: str, span: Span) -> tuple[int, Prose]:
@@ -143,6 +148,8 @@ def _part(text: str, span: Span) -> tuple[int, Prose]:
         body = _bare(body)
     prose = read_comment(indent + body)
     shift = len(indent)
+    if not (shift or guards):
+        return start, prose
     for guard in prose.guards:
         guards.append(guard._replace(start=max(guard.start - shift, 0), end=guard.end - shift))
     return start, Prose(prose.mask[shift:], tuple(guards))
@@ -161,11 +168,13 @@ def _shown(text: str, start: int, end: int) -> str:
 def _indent(text: str, start: int) -> str:
     """Blank space as wide as what stands on the line before `start`."""
     before = text[max(start - 200, 0) : start].rpartition("\n")[2]
-    return re.sub(r"[^\t]", " ", before) if "\t" in before else " " * len(before)
+    return _blank(before) if "\t" in before else " " * len(before)
 
 
 def _bare(comment: str) -> str:
-    return _CLOSER.sub(_blank_marker, _MARKER.sub(_blank_marker, "\n" + comment)[1:])
+    pieces = _MARKER.split("\n" + comment)
+    pieces[1::2] = map(_blank, pieces[1::2])
+    return _CLOSER.sub(_blank_marker, "".join(pieces)[1:])
 
 
 def _blank_marker(match: re.Match[str]) -> str:
