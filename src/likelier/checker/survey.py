@@ -95,8 +95,10 @@ class Surveyor:
         """The files, by the root of their project."""
         files = defaultdict[Path | None, list[_File]](list)
         root_of, pipeline_in = cache(project_root), cache(self.workspace.pipeline)
+        folders: dict[tuple[str, ...], Path] = {}  # a path is slow to make, and to hash at first
         for entry, piped in self._entries(paths, survey):
-            path, folder = entry.path, entry.absolute.parent
+            path, above = entry.path, entry.absolute.parts[:-1]
+            folder = folders.get(above) or folders.setdefault(above, entry.absolute.parent)
             pipeline = pipeline_in(folder, entry.settings, self.switches)
             try:
                 review, reader = self._open(entry, piped, pipeline)

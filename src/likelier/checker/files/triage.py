@@ -50,7 +50,7 @@ def open_file(
         return document, reader
     if reason := not_ours(entry, reader, document.text):
         return document, reason
-    if encoding or path.stat().st_size > HEAD_BYTES:
+    if encoding or _is_larger(document, HEAD_BYTES):
         document = Document.read(path, encoding)
     return document, reader if document else BINARY
 
@@ -105,13 +105,18 @@ def _prose_reader(document: Document, named: bool) -> ProseReader | str:
         return UNKNOWN
     if reader.kind == "source" and _is_minified(text):
         return "minified file"
-    if document.path.suffix.lower() == ".ipynb" and not _is_notebook(document, whole=named):
+    if reader.markup == "notebook" and not _is_notebook(document, whole=named):
         return "malformed notebook"
     if not named:
-        huge = reader.kind == "source" and document.path.stat().st_size > LARGEST_SOURCE
+        huge = reader.kind == "source" and _is_larger(document, LARGEST_SOURCE)
         if huge or _says_generated(text):
             return "generated file"
     return reader
+
+
+def _is_larger(head: Document, size: int) -> bool:
+    """Whether a file has more bytes. Most heads show that they are the whole file."""
+    return len(head.text) >= HEAD_BYTES // 4 and head.path.stat().st_size > size
 
 
 def _is_minified(text: str) -> bool:

@@ -1,5 +1,6 @@
 """What `identifiers` adds: typos outside a file's prose, and in its path. None is ever written."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
@@ -13,7 +14,7 @@ from likelier.checker.rules.identifiers import SURE, part_findings
 from likelier.checker.rules.suspects import ProjectParts, parts_of
 from likelier.checker.rules.translations import catalogue_spans, is_other_locale
 from likelier.checker.typos import FILE_NAME, Typo, moved
-from likelier.io.walk import absolute, is_catalogue
+from likelier.io.walk import is_catalogue
 from likelier.prose import spans
 from likelier.prose.masks import Prose, assemble
 from likelier.spelling import Corrector, Finding
@@ -113,12 +114,14 @@ def path_typos(
 ) -> Iterator[Typo]:
     """Those of a file's name, and of each folder below the working one that is new to `folders`."""
     names = [path.name]
-    if path.parent not in folders:
-        real, here = absolute(path), Path.cwd().resolve()
-        above = [p for p in reversed(real.parents) if here in p.parents and p not in folders]
-        folders.update(above, [path.parent])
+    if (folder := path.parent) not in folders:
+        real, here, above = Path(os.path.realpath(folder)), Path.cwd().resolve().parts, []
+        while real.parts[:-1][: len(here)] == here and real not in folders:
+            above.insert(0, real)
+            real = real.parent
+        folders.update(above, [folder])
         names[:0] = (each.name for each in above)
-    for name in names:
+    for name in (name for name in names if parts_of(name).unknown):
         for f in part_findings(corrector, project, Path("/", name), name, parts_of(name)):
             yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
 

@@ -1,7 +1,7 @@
 """Names that a file takes from a dependency. Their spelling is not the project's to mend."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache, cached_property
 
 REACH = 200  # characters of a name and of what qualifies it
@@ -25,7 +25,11 @@ class Dependencies:
     """Those of one text, in a project that has these `texts`. They are looked for when needed."""
 
     def __init__(self, text: str, texts: Collection[str]) -> None:
-        self._text, self._texts, self._has = text, texts, cache(self._search)
+        self._text, self._texts = text, texts
+
+    @cached_property
+    def _has(self) -> Callable[[str, str], bool]:
+        return cache(self._search)
 
     @cached_property
     def _imported(self) -> set[str]:

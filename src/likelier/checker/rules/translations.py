@@ -31,7 +31,7 @@ def is_other_locale(path: Path, language: str) -> bool:
     """Whether a path such as locales/fr/app.json names another language."""
     if found := _LOCALE_FILE.search(path.as_posix()):
         return language not in found.groups()
-    parts = [*path.parent.parts, path.stem]
+    parts = [*path.parts[:-1], path.stem]
     for at, part in enumerate(parts):
         if _LOCALE_FOLDER.fullmatch(part):
             codes = {found[1] for later in parts[at + 1 :] if (found := _LOCALE.fullmatch(later))}

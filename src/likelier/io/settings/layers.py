@@ -1,5 +1,6 @@
 """Settings are made of layers: each file's and each override's, from the top folder down."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -74,7 +75,8 @@ class Settings:
 
     def word_files_for(self, folder: Path) -> tuple[Path, ...]:
         """Those of the settings, and then each WORD_FILE in or above the absolute `folder`."""
-        found = filter(Path.is_file, (above / WORD_FILE for above in upward(folder)))
+        names = (f"{above}{os.sep}{WORD_FILE}" for above in _upward(str(folder)))
+        found = map(Path, filter(os.path.isfile, names))
         return (*self.word_files, *(confined(file, file.parent) for file in found))
 
     @property
@@ -107,10 +109,17 @@ def is_safe_to_write(correction: str) -> bool:
 
 def upward(folder: Path) -> Iterator[Path]:
     """A folder and those above it, within its repository."""
-    for above in (folder, *folder.parents):
-        yield above
-        if (above / ".git").exists():
+    return map(Path, _upward(str(folder)))
+
+
+def _upward(folder: str) -> Iterator[str]:
+    """By strings, since this is asked of every folder and paths are slow."""
+    below = ""
+    while folder != below:
+        yield folder
+        if os.access(f"{folder}{os.sep}.git", os.F_OK):
             return
+        below, folder = folder, os.path.dirname(folder)  # noqa: PTH120
 
 
 def last_value(layers: Iterable[Layer], name: str, default: Any) -> Any:
