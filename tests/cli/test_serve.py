@@ -22,6 +22,10 @@ def test_a_real_client_is_served_while_another_stalls(write, monkeypatch):
                 assert tool.correct("🚀 A glass of watre, plese.") == "🚀 A glass of water, please."
                 tool.disable_spellchecking()
                 assert tool.check("A glass of watre.") == []
+        with socket.create_connection((address.hostname, address.port), timeout=60) as endless:
+            endless.sendall(b"GET / HTTP/1.1\r\nCookie: ".ljust(2**17 + 1, b"a"))
+            assert b"past the limit" in endless.recv(1000)
+        assert httpx2.post(f"{root}/api/fix", content=b"a" * 2**23).status_code == 413
         found = httpx2.get(f"{root}/api/did-you-mean?word=gaucamole").json()["matches"]
         assert found[0]["choice"] == "Chunky Guacamole Dip"
 

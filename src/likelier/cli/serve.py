@@ -85,6 +85,7 @@ def command(
         import uvicorn
 
         from likelier.servers.web.app import application
+        from likelier.servers.web.protocol import BoundedProtocol
     from likelier.servers.web.guard import EVERYWHERE, Access
     from likelier.servers.web.review import Reviewer
     from likelier.servers.web.texts import Texts
@@ -101,7 +102,7 @@ def command(
     app = application(access, texts, Reviewer(texts, path, columns) if path else None, classifying)
     config = uvicorn.Config(
         app,
-        http="h11",  # httptools would take headers of any size
+        http=BoundedProtocol,
         lifespan="off",
         ws="none",
         log_level="warning",

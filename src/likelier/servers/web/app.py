@@ -29,6 +29,7 @@ TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+TEXT_CALLS = "/v2/check", "/api/check", "/api/fix", "/api/suggest"
 
 Calls = dict[str, Callable[[Parameters], object]]
 
@@ -69,7 +70,11 @@ def application(
     }
     routes = [
         *(
-            Route(path, endpoint(call), methods=["GET", "POST"])
+            Route(
+                path,
+                endpoint(call, texts.is_quick if path in TEXT_CALLS else None),
+                methods=["GET", "POST"],
+            )
             for path, call in open_calls.items()
         ),
         *(_keyed(path, call, access) for path, call in keyed_calls.items()),

@@ -17,6 +17,7 @@ MOST_BYTES = 2**22  # of a request
 MOST_CHARACTERS = 200_000  # of a text
 MOST_FIELDS = 100
 BODY_SECONDS = 30
+TINY_BYTES = 600
 LONG_BYTES = 5000  # longer requests take turns, so they never use up the threads of the rest
 MOST_WAITING = 32  # of those
 
@@ -82,8 +83,13 @@ def _form(text: str) -> dict[str, str]:
     return dict(parse_qsl(text, keep_blank_values=True, errors="strict"))
 
 
-def endpoint(call: Callable[[Parameters], object]) -> Callable[[Request], Awaitable[Response]]:
-    """Each call has threads of its own, so that a slow one holds up no other."""
+def endpoint(
+    call: Callable[[Parameters], object], is_quick: Callable[[Parameters], bool] | None = None
+) -> Callable[[Request], Awaitable[Response]]:
+    """Each call has threads of its own, so that a slow one holds up no other.
+
+    A thread costs as much as a sentence does, so a tiny request that `is_quick` gets none.
+    """
     short, long = CapacityLimiter(8), CapacityLimiter(1)
 
     def answer(query: bytes, body: bytes) -> Response:
@@ -91,6 +97,10 @@ def endpoint(call: Callable[[Parameters], object]) -> Callable[[Request], Awaita
 
     async def respond(request: Request) -> Response:
         query, body = request.scope["query_string"], await _body(request)
+        if is_quick and len(query) + len(body) <= TINY_BYTES:
+            sent = Parameters.parse(query, body)
+            if is_quick(sent):
+                return as_json(call(sent))
         limiter = long if len(query) + len(body) > LONG_BYTES else short
         if limiter is long and long.statistics().tasks_waiting >= MOST_WAITING:
             raise HTTPException(503, "Too many long requests are waiting. Try again later.")

@@ -40,6 +40,7 @@ class Texts:
         self._workspaces = lru_cache(KEPT)(workspace.changed)
         self._pipelines = lru_cache(KEPT)(self._pipeline)
         self._adding = Lock()
+        self._quick: dict[str | None, int] = {}  # when each model was last seen to be so
         own = self.pipeline().corrector.language
         self.languages = Languages(workspace.model or settings_for(folder / STDIN).model, own)
 
@@ -49,7 +50,16 @@ class Texts:
     def _pipeline(self, model: str | None, confidence: float | None, second: int) -> Pipeline:
         options = {"model": model, "confidence": confidence}
         workspace = self._workspaces(**{name: value for name, value in options.items() if value})
-        return workspace.pipeline(self.folder, settings_for(self.folder / STDIN), Switches(False))
+        found = workspace.pipeline(self.folder, settings_for(self.folder / STDIN), Switches(False))
+        if not confidence and found.corrector.language == "en" and not found.corrector._network:
+            self._quick[model] = second
+        return found
+
+    def is_quick(self, sent: Parameters) -> bool:
+        """Whether a request needs only an English model that is loaded, and is not neural."""
+        _, model = self.languages.choose(sent.text("language", "auto"))
+        is_usual = sent.given.keys().isdisjoint(("confidence", "preferredVariants"))
+        return is_usual and self._quick.get(model) == int(time.monotonic())
 
     def _asked(self, sent: Parameters) -> Pipeline:
         _, model = self.languages.choose(sent.text("language", "auto"))
