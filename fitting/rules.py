@@ -28,7 +28,7 @@ from likelier.checker.rules.weights import (
     SlipWeights,
     UseWeights,
 )
-from likelier.checker.typos import ARTICLE, DOUBLED, IDENTIFIER, normalised
+from likelier.checker.typos import ARTICLE, DOUBLED, IDENTIFIER
 from likelier.io.decoding import UTF_8
 from likelier.io.walk import find_files, is_catalogue
 from likelier.prose import ProseReader, spans
@@ -121,7 +121,7 @@ def cases(
     """All that the rules have to decide on in some files of a project."""
     en, project = Corrector.load(), suspects.ProjectParts(texts)
     for file, document, reader in files:
-        text = normalised(document)
+        text = document.normalised
         mask, readable = reader.read(text).mask, code.readable(document.path, text, "en")
         found: list[tuple[str, int, int, dict[str, tuple[float, ...]]]] = []
         passages = [

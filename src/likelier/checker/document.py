@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from likelier.errors import LikelierError
-from likelier.io.decoding import Codec, detect_codec
+from likelier.io.decoding import BOM, Codec, detect_codec
 from likelier.io.files import opened, replacing
 from likelier.spelling.results import Edit, Finding, apply_edits
 
@@ -31,6 +32,12 @@ class Document:
             if encoding:
                 raise LikelierError(f"{path} is not valid {codec.name}: {error}") from error
             return None  # binary data can pass for UTF-16
+
+    @cached_property
+    def normalised(self) -> str:
+        """The text that readers see: no byte order mark, and one kind of line end."""
+        text = self.text.removeprefix(BOM)
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def place(self, line: int) -> str | None:
         """What a line is called, if the file itself has no lines."""

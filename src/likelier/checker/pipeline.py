@@ -25,7 +25,6 @@ from likelier.checker.typos import (
     Typo,
     edits_of,
     locate_typos,
-    normalised,
     with_explanations,
 )
 from likelier.io.files import STDIN
@@ -98,7 +97,7 @@ class Pipeline:
 
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""
-        text, corrector, found = normalised(document), self.corrector, list[RuleFinding]()
+        text, corrector, found = document.normalised, self.corrector, list[RuleFinding]()
         mask, guards = self.mask(text, reader)
         if corrector.language == "en" and any(guard.foreign for guard in guards):
             return Scan(document, guards, Lattice([], Census()), found, True, reader)
@@ -137,7 +136,7 @@ class Pipeline:
     def _explained(self, typos: list[Typo], scan: Scan, found: list[RuleFinding]) -> list[Typo]:
         from likelier.checker.rules.explanations import grammar_explanations
 
-        text, confidence = normalised(scan.document), self.corrector.confidence
+        text, confidence = scan.document.normalised, self.corrector.confidence
         why = explanations((finding for _, finding in found), scan.places, confidence)
         if scan.rule_findings and "en" in self.corrector.language.split(","):
             why += grammar_explanations(text, self.mask(text, scan.reader).mask, confidence)
@@ -154,7 +153,7 @@ class Pipeline:
         self, scan: Scan, evidence: Evidence, parts: ProjectParts, taken: set[int]
     ) -> Iterator[Finding]:
         """The findings outside the prose, but for those at starts that are `taken`."""
-        document, text, mask = scan.document, normalised(scan.document), ""
+        document, text, mask = scan.document, scan.document.normalised, ""
         judged = self.judge_strings(scan, evidence) if scan.strings.places else []
         in_sentences, in_parts = code.code_findings(self.corrector, parts, document, text, judged)
         yield from in_sentences

@@ -149,8 +149,9 @@ class Surveyor:
         for file in files:
             review, pipeline = file.review, file.pipeline
             review.typos[:0] = pipeline.path_typos(review.path, context, folders)
-            if file.scan:
-                review.typos += pipeline.typos(file.scan, context)
+            if scan := file.scan:  # guards bear only on corrections
+                scan = scan if self.confirm else scan._replace(guards=())
+                review.typos += pipeline.typos(scan, context)
 
     def _entries(self, paths: Sequence[Path], survey: Survey) -> Iterator[tuple[Entry, bool]]:
         """Each file to read, and whether standard input holds its text."""

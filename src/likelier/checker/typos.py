@@ -54,12 +54,6 @@ def doubtful(typos: Iterable[Typo]) -> int:
     return sum(not typo.correction and not typo.obstacle for typo in typos)
 
 
-def normalised(document: Document) -> str:
-    """The text that readers see: no byte order mark, and one kind of line end."""
-    text = document.text.removeprefix(BOM)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
 def locate_typos(
     document: Document,
     found: Sequence[tuple[str, Finding]],
@@ -110,17 +104,18 @@ def _located(
     document: Document, findings: Sequence[Finding]
 ) -> Iterator[tuple[Finding, int, int, int]]:
     """Each finding that counts, with its offset, line and column in the document."""
-    text = normalised(document)
+    text = document.normalised
     marks = [match.start() for match in re.finditer(IGNORE, text)]
     lines = _lines_and_columns(text, [*marks, *(finding.start for finding in findings)])
     first = len(BOM) * document.text.startswith(BOM)
-    originals = None
-    if len(text) != len(document.text):
+    dropped, originals = len(document.text) - first - len(text), None
+    if 0 < dropped < text.count("\n"):  # only some lines end in two characters
         originals = [first, *(match.end() for match in re.finditer(LINE_END, document.text))]
     ignored = {lines[mark][0] for mark in marks}
     for finding in findings:
         line, column = lines[finding.start]
-        start = originals[line - 1] + column if originals else finding.start
+        shift = first + (line - 1 if dropped else 0)
+        start = originals[line - 1] + column if originals else finding.start + shift
         is_real = _is_whole(document, start, finding.word) and document.bears_out(finding)
         if is_real and line not in ignored:
             yield finding, start, line, column

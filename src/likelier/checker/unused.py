@@ -9,7 +9,7 @@ from pathlib import Path
 from likelier.checker.document import Document
 from likelier.checker.files.triage import open_file
 from likelier.checker.pipeline import Review
-from likelier.checker.typos import UNUSED_WORD, Typo, normalised
+from likelier.checker.typos import UNUSED_WORD, Typo
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.projects import project_top
@@ -126,7 +126,7 @@ def _review(file: Path, words: list[str]) -> Review:
     path = file.relative_to(here) if file.is_relative_to(here) else file
     if not (document := Document.read(path)):
         return Review(path)
-    text, typos = normalised(document), []
+    text, typos = document.normalised, []
     lowered = re.sub(r"(?m)^[ \t]*(?:#|//).*", erase, text.lower().replace("’", "'"))
     for word in words:
         found = re.search(rf"{re.escape(word.lower())}(?<!\w.{{{len(word)}}})(?!\w)", lowered)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.checker.pipeline import Pipeline
-from likelier.checker.typos import MISSPELLING, Typo, normalised
+from likelier.checker.typos import MISSPELLING, Typo
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.decoding import BOM, UTF_8
@@ -169,7 +169,7 @@ class Speller:
                 for at, word in self._wrong_parts(typo)
                 for n in range(len(word))
             }
-            mask = " " * text.startswith(BOM) + self.reader.parse(normalised(document)).mask
+            mask = " " * text.startswith(BOM) + self.reader.parse(document.normalised).mask
             for word in self._word.finditer(mask):
                 if wrong.isdisjoint(range(*word.span())):
                     replies.append((word.start(), self._right("*", word[0])))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from likelier.checker.document import Document
 from likelier.checker.rules import RuleFinding
-from likelier.checker.typos import MISSPELLING, Typo, normalised
+from likelier.checker.typos import MISSPELLING, Typo
 from likelier.io.settings import Settings
 from likelier.prose.spans import mask_each
 from likelier.spelling import Finding
@@ -33,7 +33,7 @@ def applied(
     around: tuple[str, str] = ("", ""),
 ) -> list[RuleFinding]:
     """The findings that nothing spares. A user's correction displaces any that it overlaps."""
-    return found and _applied(settings, document.path, normalised(document), found, around)
+    return found and _applied(settings, document.path, document.normalised, found, around)
 
 
 def in_cell(settings: Settings, value: str, findings: Iterable[Finding]) -> list[Finding]:
