@@ -1,4 +1,14 @@
-"""A classifier in the model container. docs/classifier.md describes what it holds."""
+"""A classifier in the model container. docs/classifier.md describes what it holds.
+
+The settings hold the label, the sorted classes, their offsets, how many rows the settings were
+chosen on, and any `shrinkage` under 1. Each column has its kind, unit, bin `edges` and codes
+(`steps` or `levels`). In a family's key, each column's last code means "any".
+
+Of the tuning statistics, `trials.curvature` is a Hessian (F32, a lower triangle) over the terms
+that the settings list. `trials.pull`, `.weights`, `.inherited`, `.mix`, `.absent` and the optional
+`.score` and `.information` (F64) have one number a term. Format 1 has no links, units or row
+weights, and is saved as format 2.
+"""
 
 import json
 import math
