@@ -115,7 +115,7 @@ def path_typos(
     """Those of a file's name, and of each folder below the working one that is new to `folders`."""
     names = [path.name]
     if (folder := path.parent) not in folders:
-        real, here, above = Path(os.path.realpath(folder)), Path.cwd().resolve().parts, []
+        real, here, above = Path(os.path.realpath(folder)), Path.cwd().resolve().parts, list[Path]()
         while real.parts[:-1][: len(here)] == here and real not in folders:
             above.insert(0, real)
             real = real.parent
