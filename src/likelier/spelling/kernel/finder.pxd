@@ -1,4 +1,5 @@
 cimport cython
+from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport uint32_t
 
 from likelier.spelling.kernel.channel cimport Channel, Observation
@@ -8,11 +9,13 @@ from likelier.spelling.kernel.index cimport Index, Keys
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.ngrams cimport Ngrams
 from likelier.spelling.kernel.novelty cimport Novelty
-from likelier.spelling.kernel.shortlist cimport Shortlist
+from likelier.spelling.kernel.shortlist cimport Candidate, Shortlist
 
 cdef enum:
     VISITS = 256
     QUEUE = 6
+    MEMO_BITS = 12
+    MEMO_ROOM = 7  # candidates, which is as many as running text asks for
 
 cdef enum Rule:
     LEARNED, NEAREST, FLAT
@@ -32,6 +35,13 @@ cdef struct Query:
     int waiting
     double guess  # what each edit past the second saves
 
+# A search and its result. Text repeats its unknown words, which are mostly names and terms.
+cdef struct Memo:
+    Typed typed
+    int word, room, count
+    double limit, beam, last_limit
+    Candidate best[MEMO_ROOM]
+
 @cython.final
 cdef class Finder:
     cdef Lexicon lexicon
@@ -46,6 +56,8 @@ cdef class Finder:
     cdef const uint32_t* rival_starts
     cdef const uint32_t* rivals
     cdef uint32_t rival_count
+    cdef Memo* memos
+    cdef PyThread_type_lock lock  # of the memos. Nobody waits for it.
     cdef double length_costs[MAX_LENGTH + 1]
     cdef double floors[4][2 * MAX_LENGTH + 1]
 
@@ -57,5 +69,6 @@ cdef class Finder:
     cdef void scan(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
     cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
     cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil
+    cdef void search(self, const Typed* typed, int word, double guess, Shortlist* found) noexcept nogil
     cdef void gather(self, const Typed* typed, int word, double guess, Shortlist* found) noexcept nogil
     cdef void anticipate(self, const Typed* typed) noexcept nogil

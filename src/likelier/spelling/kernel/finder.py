@@ -5,9 +5,16 @@ plus the prior a true bound, so most of the index is never read, and nothing is 
 """
 
 import cython
+from cython.cimports.cpython.pythread import (
+    PyThread_acquire_lock,
+    PyThread_allocate_lock,
+    PyThread_free_lock,
+    PyThread_release_lock,
+)
 from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import uint32_t, uint64_t
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.string import memcmp, memcpy, memset
 from cython.cimports.likelier.spelling.kernel.channel import Channel
 from cython.cimports.likelier.spelling.kernel.common import (
     BOUNDARY,
@@ -15,9 +22,11 @@ from cython.cimports.likelier.spelling.kernel.common import (
     MAX_LENGTH,
     TENTHS,
     Range,
+    Symbol,
     address,
     bit_count,
     clamped,
+    mixed,
     prefetch,
 )
 from cython.cimports.likelier.spelling.kernel.distance import (
@@ -28,9 +37,12 @@ from cython.cimports.likelier.spelling.kernel.distance import (
 from cython.cimports.likelier.spelling.kernel.finder import (
     FLAT,
     LEARNED,
+    MEMO_BITS,
+    MEMO_ROOM,
     NEAREST,
     QUEUE,
     VISITS,
+    Memo,
     Prospect,
     Query,
 )
@@ -71,6 +83,10 @@ class Finder:
         unlisted: bool = False,
     ) -> None:
         """`unlisted` says that the caller has a dictionary with words that the lexicon lacks."""
+        self.memos = cython.cast(cython.pointer[Memo], calloc(1 << MEMO_BITS, cython.sizeof(Memo)))
+        self.lock = PyThread_allocate_lock()
+        if not (self.memos and self.lock):
+            raise MemoryError
         self.unlisted = unlisted
         self.lexicon, self.index, self.personal, self.keys = index.lexicon, index, personal, keys
         self.channel, self.ngrams, self.novelty = channel, ngrams, novelty
@@ -95,6 +111,11 @@ class Finder:
                     floor = self.weights.floor_far + self.weights.floor_step * (fewest - 3)
                     floor += self.weights.floor_distant * (ring == NEAR_SOUND)
                 self.floors[ring][edits] = floor
+
+    def __dealloc__(self) -> None:
+        free(self.memos)
+        if self.lock:
+            PyThread_free_lock(self.lock)
 
     def prior_cost(
         self, typed: cython.pointer[cython.const[Typed]], lexicon: Lexicon, word: cython.int
@@ -320,6 +341,45 @@ class Finder:
 
         With a `guess`, it may be a speller's guess as well as a typist's slip.
         """
+        if guess or found.count or not 1 < found.room <= MEMO_ROOM:
+            self.search(typed, word, guess, found)
+            return
+        key: uint64_t = typed.case
+        i: cython.int
+        for i in range(typed.length):
+            key = mixed(key + typed.letters[i])
+        memo = self.memos + (key >> (64 - MEMO_BITS))
+        limit: cython.double = found.limit
+        if PyThread_acquire_lock(self.lock, 0):
+            is_same: cython.bint = (
+                memo.typed.length == typed.length
+                and memo.typed.case == typed.case
+                and (memo.word == word and memo.room == found.room)
+                and (memo.limit == limit and memo.beam == found.beam)
+                and not memcmp(
+                    memo.typed.letters, typed.letters, typed.length * cython.sizeof(Symbol)
+                )
+            )
+            if is_same:
+                found.count, found.limit = memo.count, memo.last_limit
+                memcpy(found.best, memo.best, memo.count * cython.sizeof(Candidate))
+            PyThread_release_lock(self.lock)
+            if is_same:
+                return
+        self.search(typed, word, 0, found)
+        if PyThread_acquire_lock(self.lock, 0):
+            memo.typed, memo.word, memo.room, memo.count = typed[0], word, found.room, found.count
+            memo.limit, memo.beam, memo.last_limit = limit, found.beam, found.limit
+            memcpy(memo.best, found.best, found.count * cython.sizeof(Candidate))
+            PyThread_release_lock(self.lock)
+
+    def search(
+        self,
+        typed: cython.pointer[cython.const[Typed]],
+        word: cython.int,
+        guess: cython.double,
+        found: cython.pointer[Shortlist],
+    ) -> cython.void:
         query = cython.declare(Query)
         query.typed, query.waiting, query.guess = typed, 0, guess
         query.outline = outline(typed.letters, typed.length)
