@@ -1,11 +1,14 @@
-"""The weights of every model from a Hunspell dictionary, on half of the typos and sentences."""
+"""The weights of every model from a Hunspell dictionary, on half of the typos and sentences.
+
+Half of The Debian Administrator's Handbook, in the same languages, shows what terms look like.
+"""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from language_sets import clean_sentences, is_fitted, misspaced, planted
+from language_sets import clean_sentences, is_fitted, misspaced, planted, translated_sentences
 from measures import Pairs
 from trees import CACHE, Tree, debian, fetch
 
@@ -31,10 +34,22 @@ KEYS = [
 TYPO_RATE = 0.02  # the planted typos weigh as if there were this many for each clean word
 MISSED = 0.06  # edited sentences have typos too, at this share of that rate
 RUN_ONS = 0.05  # missing spaces for each typo; the lists leave them out
+TECHNICAL = 0.1  # the weight of a refused word of the handbook, which counts once
+PERSONAL_STEM = "english.typed.personal_stem"  # set by hand, since no text has personal words
 PRECISION = 0.5
-# Nats for the word as typed: 0.7 in lower case, where a dictionary's gaps look most like typos,
-# 0.3 at the start of a sentence, and none for a capital elsewhere.
-CAUTION = {"english.typed.base": 0.7, "english.typed.opening": -0.4, "english.typed.capital": -0.7}
+# Nats for the word as typed. Most are for a word that may be borrowed, or formed with an ending:
+# the lists of typos have many of both, and edited text has few. A capital elsewhere than at the
+# start of a sentence raises the stakes already.
+CAUTION = {
+    "english.typed.base": -0.55,
+    "english.typed.opening": -0.4,
+    "english.typed.capital": -0.7,
+    "english.typed.english": 1.5,
+    "english.typed.borrowed": 0.25,
+    "english.typed.borrowed_lead": 0.2,
+    "english.meant.english": -2.5,
+    "english.slip.inflection": -0.3,
+}
 
 
 def fit(data: Path) -> dict[str, float]:
@@ -46,9 +61,10 @@ def fit(data: Path) -> dict[str, float]:
         os.environ["DICPATH"] = str(fetch(tree, CACHE) / "hunspell")
         engine = Corrector.load(language)._engine
         choices += _gather(engine, [pair for pair in pairs if is_fitted(pair[1])], clean)
+        choices += _terms(engine, translated_sentences(f"{language}-{language.upper()}"))
     precision = [1e-6 if key == "english.typed.base" else PRECISION for key in KEYS]
     fitted = zip(KEYS, fit_logit(choices, precision), strict=True)
-    return {key: value + CAUTION.get(key, 0) for key, value in fitted}
+    return {key: value + CAUTION.get(key, 0) for key, value in fitted if key != PERSONAL_STEM}
 
 
 def _gather(engine: HunspellEngine, pairs: Pairs, clean: list[str]) -> Iterator[Choice]:
@@ -63,8 +79,16 @@ def _gather(engine: HunspellEngine, pairs: Pairs, clean: list[str]) -> Iterator[
         yield from _choices(engine, *lines, RUN_ONS * weight * len(pairs) / len(joined))
 
 
-def _choices(engine: HunspellEngine, typed: str, meant: str, weight: float) -> Iterator[Choice]:
-    """The word at which two lines differ, or every refused word if they do not."""
+def _terms(engine: HunspellEngine, sentences: list[str]) -> Iterator[Choice]:
+    seen: set[str] = set()
+    for sentence in filter(is_fitted, sentences):
+        yield from _choices(engine, sentence, sentence, TECHNICAL, seen)
+
+
+def _choices(
+    engine: HunspellEngine, typed: str, meant: str, weight: float, seen: set[str] | None = None
+) -> Iterator[Choice]:
+    """The word at which two lines differ, or if they do not, every refused word not yet `seen`."""
     fold = engine.language.folded
     # The engine's own lattice is pruned by the weights that are being fitted.
     for place in engine.ngrams.decode((typed,))[0].get(0, []):
@@ -73,6 +97,10 @@ def _choices(engine: HunspellEngine, typed: str, meant: str, weight: float) -> I
             continue
         if place.is_pair or engine.is_accepted_in(place.before, own, place.after):
             continue
+        if seen is not None:
+            if own in seen:
+                continue
+            seen.add(own)
         as_typed, proposals = engine.features(own, engine.case_at(place))
         words = [fold(own), *(proposal.word for proposal in proposals)]
         right = fold(meant[len(head) : len(meant) - len(tail)])

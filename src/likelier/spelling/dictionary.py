@@ -102,7 +102,12 @@ class Hunspell:
                 Path(folder, f"words.{suffix}").write_bytes(data)
             # By default it takes the code page, which may lack a letter of a Windows user's name.
             encoding = sys.getfilesystemencoding()
-            self._spell = binding().Hunspell("words", folder, system_encoding=encoding).spell
+            engine = binding().Hunspell("words", folder, system_encoding=encoding)
+        self._spell, self._stem = engine.spell, engine.stem
+
+    def stems(self, word: str) -> tuple[str, ...]:
+        """The entries of the dictionary that an accepted word is a form of."""
+        return tuple(self._stem(word))
 
     def accepts(self, word: str) -> bool:
         """Whether the word is right, in exactly this case."""

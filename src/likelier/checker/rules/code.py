@@ -64,7 +64,8 @@ def scan_sentences(corrector: Corrector, text: str, mask: str) -> Sentences:
     for place in places:
         by = shift(place.start)
         place.start, place.end = place.start + by, place.end + by
-    slips = grammar_findings(lines, masked, 1, in_code=True) if corrector.language == "en" else ()
+    english = corrector._only("en", masked)
+    slips = grammar_findings(lines, english, 1, in_code=True) if english else ()
     moved_slips = [(rule, moved(slip, shift(slip.start))) for rule, slip in slips]
     return Sentences(Lattice(places, census), moved_slips)
 

@@ -15,10 +15,10 @@ _PO_STRING = re.compile(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
 
 
 def catalogue_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
-    """The messages of a gettext file that are in this language. Its sources are English."""
+    """The messages of a gettext file that are in these languages. Its sources are English."""
     declared = re.search(r'^"Language: *([a-z]+)', text, re.M)
-    wanted = {"msgid", "msgid_plural"} if language == "en" else set()
-    if declared and declared[1] == language:
+    wanted = {"msgid", "msgid_plural"} if "en" in language.split(",") else set()
+    if declared and declared[1] in language.split(","):
         wanted.add("msgstr")
     keyword = ""
     for line in _PO_STRING.finditer(text):
@@ -30,11 +30,11 @@ def catalogue_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 def is_other_locale(path: Path, language: str) -> bool:
     """Whether a path such as locales/fr/app.json names another language."""
     if found := _LOCALE_FILE.search(path.as_posix()):
-        return language not in found.groups()
+        return {*language.split(",")}.isdisjoint(found.groups())
     parts = [*path.parts[:-1], path.stem]
     for at, part in enumerate(parts):
         if _LOCALE_FOLDER.fullmatch(part):
             codes = {found[1] for later in parts[at + 1 :] if (found := _LOCALE.fullmatch(later))}
-            if codes and language not in codes:
+            if codes and codes.isdisjoint(language.split(",")):
                 return True
     return False

@@ -188,6 +188,11 @@ class TypedWeights(NamedTuple):
     name_letters: float  # further, for the cost of its letters, if it has a capital
     name_length: float  # further, for each letter, if it has a capital
     name_foreign: float  # further, if it has a capital and another language's list has it
+    english: float  # if it is a word, a term or a name of English
+    english_frequency: float  # power on its frequency there
+    borrowed: float  # power on the probability of forming it from such a stem
+    borrowed_lead: float  # for how much likelier that is than its letters are
+    personal_stem: float  # if it is a personal word with an affix, or in a compound
 
 
 class MeantWeights(NamedTuple):
@@ -201,6 +206,7 @@ class MeantWeights(NamedTuple):
     lowered: float  # if it needs a capital that the typo lacks
     raised: float  # if the typo has a capital in mid-sentence that it does not need
     renamed: float  # if it is a name, and the typo has a capital
+    english: float  # if it is commoner in English, and so one term among many like it
 
 
 class SlipWeights(NamedTuple):
@@ -220,6 +226,7 @@ class SlipWeights(NamedTuple):
     density: float  # for the cost of the edits over the word's length
     rewrite: float  # if the dictionary's REP or MAP makes the word of the typo
     unmarking: float  # for each accented letter of the typo that the word lacks
+    inflection: float  # for how usual both endings are, if the two differ only in those
 
 
 class SearchWeights(NamedTuple):

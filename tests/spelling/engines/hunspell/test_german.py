@@ -86,3 +86,21 @@ def test_a_later_start_loads_nothing_heavy(de):
 
 def test_an_explanation_multiplies_out(de):
     assert_multiplies_out(de, "Das ist warscheinlich ein Fehller.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Funktion verwendet den gecachten Wert statt des Defaultwertes.",
+        "Die gemappten Felder und die gepatchten Dateien stehen in den Changelogs.",
+        "Wir lesen die Daten mit Djangos Hilfe ein.",
+    ],
+)
+def test_english_stems_take_german_affixes(de, text):
+    assert de.fix(text) == text
+
+
+def test_a_personal_word_takes_affixes_too(de):
+    mine, text = de.with_words(["Zorblat"]), "Das ist Zorblats Stärke, die er zorblatet."
+    assert mine.fix(text) == text
+    assert mine.fix("Das ist die Stärke von Zorbalt.") == "Das ist die Stärke von Zorblat."

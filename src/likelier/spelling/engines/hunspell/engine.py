@@ -1,6 +1,7 @@
 """The n-gram engine, overruled by the model's Hunspell dictionary.
 
-What the dictionary accepts is never changed. What it refuses gets the readings of proposals.py.
+What the dictionary accepts is never changed, but for a common word that has lost its accent.
+What it refuses gets the readings of proposals.py.
 """
 
 import re
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 from likelier.spelling.dictionary import Dictionary
 from likelier.spelling.engines.hunspell.proposals import Proposal, Proposer, is_stripped
 from likelier.spelling.engines.ngram import Candidate, NgramEngine
+from likelier.spelling.language import unmarked
 from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
 from likelier.spelling.model.weights import MeantWeights, TypedWeights
 from likelier.spelling.results import Hypothesis
@@ -51,6 +53,7 @@ class HunspellEngine:
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
         self.accepts = lru_cache(CACHED_VERDICTS)(dictionary.accepts)
         self._knows = lru_cache(CACHED_VERDICTS)(self._is_known)
+        self.as_typed = lru_cache(CACHED_VERDICTS)(self.proposer.as_typed)
         self.proposals = lru_cache(CACHED_PROPOSALS)(self.proposer.proposals)
 
     def knows(self, word: str) -> bool:
@@ -102,7 +105,10 @@ class HunspellEngine:
                     continue
                 passage, before = place.passage, _counted(place)
                 is_word = self.is_accepted_in(place.before, word, place.after)
-                if is_word or self._starts_compound(place):
+                if is_word and self.is_learned and place.readings[0].traits & Trait.LISTED:
+                    self._propose(place)
+                    _keep_accented(place)
+                elif is_word or self._starts_compound(place):
                     del place.readings[1:]
                 elif self.is_learned:
                     self._propose(place)
@@ -125,7 +131,7 @@ class HunspellEngine:
             for p in self.proposals(typed)
             if "'" in p.word or "'" not in typed  # it may join a name to its ending
         ]
-        own, may_be_name = self.proposer.as_typed(typed), case.opening or case.capital
+        own, may_be_name = self.as_typed(typed), case.opening or case.capital
         if not may_be_name and any(is_stripped(typed, own, p) for p in proposals):
             own = own._replace(seen=0, frequency=0)  # however many type it, it is no word
         own = own._replace(
@@ -234,6 +240,13 @@ class HunspellEngine:
         if not place.before.endswith(("'", "’")):
             return ""
         return self.language.elided("".join(re.findall(r"\w+.$", place.before)) + " ")[0]
+
+
+def _keep_accented(place: Place) -> None:
+    """A word that the dictionary accepts may lack an accent, and nothing else."""
+    typed, *others = place.readings
+    place.readings[1:] = [r for r in others if unmarked(r.word).lower() == typed.word.lower()]
+    typed.traits &= ~Trait.PLAIN_TYPO
 
 
 def _counted(place: Place) -> tuple[int, int]:

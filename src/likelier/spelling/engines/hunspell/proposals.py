@@ -11,6 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from likelier.spelling.dictionary import Dictionary
+from likelier.spelling.engines.hunspell.formation import Formation
 from likelier.spelling.kernel.nearby import Nearby
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.language import unmarked
@@ -25,6 +26,7 @@ COMMONER = 2.0  # nats
 REWRITE = 3.0  # the cost of a rewrite, or of a missing space or apostrophe
 SMALL_WORD = 6.5  # a prior cost; only a word this common loses a space beside it
 NO_PARTS_COST = 20.0  # the cost of forming a word from parts, when it has none
+NO_STEM_COST, MOST_LEAD = 22.0, 10.0  # likewise from an English stem; the nats that that may gain
 SHORT, PART = 6, 4  # letters: of a short word, and the least of a part of a compound
 LONG = 12  # letters; past these, a string's length says no more against it
 PART_CORRECTIONS = 6  # strings with one part corrected
@@ -58,6 +60,7 @@ class Proposer:
         self.language, self.known, self.personal = model.language, model.lexicon.known, personal
         self.priors, self.capitals = model.arrays["priors"], model.arrays["capitals"]
         self.traits, self.foreign = model.arrays["traits"], model.arrays["foreign"]
+        self.formation = Formation(model, personal)
         self.vowels = dict.fromkeys(map(ord, self.language.vowels))
         self.taboo = frozenset(model.taboo())
         self.profanities = tuple(
@@ -94,6 +97,10 @@ class Proposer:
         here = max(UNLISTED - self.priors[entry], 0) if entry >= 0 else 0
         foreign = max(UNLISTED - self.foreign[entry] / 10, 0) if entry >= 0 else 0
         cuts = [cut for cut in range(2, len(typed) - 1) if self._knows(typed[:cut], typed[cut:])]
+        english, (borrowed, is_personal) = (
+            self.formation.english(typed),
+            self.formation.borrowed(typed),
+        )
         return TypedWeights(
             base=1,
             letters=letters * min(LONG / len(typed), 1),
@@ -112,6 +119,11 @@ class Proposer:
             name_letters=0,
             name_length=0,
             name_foreign=0,
+            english=english < inf,
+            english_frequency=max(UNLISTED - english, 0),
+            borrowed=max(NO_STEM_COST - borrowed, 0),
+            borrowed_lead=min(max(letters - borrowed, 0), MOST_LEAD),
+            personal_stem=is_personal,
         )
 
     def is_taboo(self, proposal: Proposal) -> bool:
@@ -200,6 +212,7 @@ class Proposer:
                 density=min(cost / len(word), MAX_LETTER_COST),
                 rewrite=word in rewritten,
                 unmarking=sum(c not in word for c in marked),
+                inflection=(plain != bare) * self.formation.inflection(typed, word),
             )
             found.append(Proposal(word, *described, slip))
         return found
@@ -239,5 +252,6 @@ class Proposer:
             lowered=0,
             raised=0,
             renamed=0,
+            english=self.formation.english(word) < prior,
         )
         return traits, capitals, meant

@@ -11,7 +11,7 @@ from likelier.errors import LikelierError
 from likelier.runtime.progress import Advance
 from likelier.spelling.dictionary import Dictionary, Files, Hunspell
 from likelier.spelling.kernel.lexicon import LONGEST_WORD
-from likelier.spelling.language import Language
+from likelier.spelling.language import Language, unmarked
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model
 from likelier.spelling.model.weights import FROM_DICTIONARY
@@ -34,6 +34,9 @@ RAREST_WITHOUT_LIST = 1e-3  # stands for the rarest share where there is no list
 CAPITAL_SHARE, EITHER_CASE = 0.04, 0.6  # of a word in lower case, and if a stem has the capital too
 NOUNS = 0.15  # a language with this share of capitals gives them to more than names
 INTERNATIONAL = 0.1  # a name is at least this common in another language, for its share here
+# A word without its accent is a slip, though it is a form of another stem, if the word is this many
+# times as common as that stem, and as the string itself.
+OVER_STEM, OVER_BARE = 500, 5
 STEPS = 10  # of progress; a step is some seconds
 
 
@@ -66,6 +69,9 @@ def learn(files: Files, name: str, code: str, advance: Advance) -> tuple[Vocabul
     if not (known := sorter.known):
         raise LikelierError(f"{name} has no words that are made of letters.")
 
+    bare = sorted({*_without_accents(known, hunspell)}) if listed else []
+    sorter.rejected |= {word: known.pop(word) for word in bare}
+
     foreign = frequencies.foreign_frequencies(listed, is_spelled)
     if not listed:  # a guessed share must not make a small word look foreign
         foreign = {word: min(share, known.get(word, 1)) for word, share in foreign.items()}
@@ -92,7 +98,8 @@ def learn(files: Files, name: str, code: str, advance: Advance) -> tuple[Vocabul
         attested=dict.fromkeys(foreign, UNLISTED / 10) | sorter.rejected,
         capitals=sorter.capitals,
         foreign=foreign,
-        traits=dict.fromkeys(_names(known, sorter.capitals, foreign), Trait.NAME),
+        traits=dict.fromkeys(_names(known, sorter.capitals, foreign), Trait.NAME)
+        | dict.fromkeys(bare, Trait.LISTED),
         dictionary=files.packed(),
     )
     return vocabulary, errors
@@ -187,6 +194,17 @@ def _forms(
         if (word := language.folded(written)) not in seen:
             seen.add(word)
             yield word, share(word)
+
+
+def _without_accents(known: Mapping[str, float], hunspell: Hunspell) -> Iterator[str]:
+    """The words that are accepted only by chance: `musica` is a form of the rare `musicar`."""
+    for word, share in known.items():
+        if share > OVER_STEM * UNLISTED and share > OVER_BARE * known.get(
+            bare := unmarked(word), 1
+        ):
+            stems = [known.get(stem.lower(), UNLISTED) for stem in hunspell.stems(bare)]
+            if stems and share > OVER_STEM * max(stems):
+                yield bare
 
 
 def _names(
