@@ -5,13 +5,14 @@ A `language` is a corrector's, so several models give their codes with commas be
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import ascii_letters
 
 from likelier.io.walk import absolute
-from likelier.prose.masks import OBJECT, Guard, merge_objects
+from likelier.prose.masks import HAN, OBJECT, Guard, merge_objects
 from likelier.spelling import Corrector
+from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Census, Lattice, Place
 
 # The share of foreign words that makes a page a translation, if only a partial one.
@@ -48,6 +49,15 @@ def for_document(corrector: Corrector, path: Path, mask: str, guards: Sequence[G
         lengths[guard.language] += guard.end - guard.start
     marked = (code for code, length in lengths.items() if code and 2 * length > len(mask))
     return corrector._for_document(mask, next(marked, "") or _named_by(path))
+
+
+def with_repeats(evidence: Evidence, places: Iterable[Place], texts: Iterable[str]) -> Evidence:
+    """The evidence, and what the texts show of any places in Chinese, which has no spaces."""
+    if not (chinese := [place for place in places if _is_chinese(place)]):
+        return evidence
+    from likelier.spelling.engines.neural.repeats import count_repeats
+
+    return evidence._replace(uses={**evidence.uses, **count_repeats(texts, chinese).uses})
 
 
 def without_marked(mask: str, guards: Sequence[Guard], language: str) -> str:
@@ -108,7 +118,11 @@ def _on_own_lines(mask: str, spans: Sequence[Guard]) -> str:
 
 
 def _shows_its_language(place: Place) -> bool:
-    return place.passage.known - place.passage.foreign >= FEWEST_KNOWN
+    return _is_chinese(place) or place.passage.known - place.passage.foreign >= FEWEST_KNOWN
+
+
+def _is_chinese(place: Place) -> bool:
+    return HAN[0] <= place.readings[0].word[:1] <= HAN[-1]
 
 
 def _is_translation(census: Census) -> bool:

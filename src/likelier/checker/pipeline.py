@@ -11,7 +11,13 @@ from typing import NamedTuple
 
 from likelier.checker import conventions
 from likelier.checker.document import Document
-from likelier.checker.languages import for_document, is_mostly_foreign, untranslated, without_marked
+from likelier.checker.languages import (
+    for_document,
+    is_mostly_foreign,
+    untranslated,
+    with_repeats,
+    without_marked,
+)
 from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding, code
@@ -81,8 +87,9 @@ class Context(NamedTuple):
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
     """Count once, in all of a project's texts, the words that these scans have in doubt."""
-    places = (place for scan in scans for place in scan.places)
-    return Context(count_uses(places, texts), LinkedWords(texts), ProjectNames(texts))
+    places = [place for scan in scans for place in scan.places]
+    evidence = with_repeats(count_uses(places, texts), places, texts)
+    return Context(evidence, LinkedWords(texts), ProjectNames(texts))
 
 
 @dataclass

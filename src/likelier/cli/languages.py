@@ -12,7 +12,7 @@ from likelier.spelling.registry import BUNDLED, is_built
 # What each extra brings, as it is imported.
 MODULES = {
     "languages": ("hunspell", "langcodes", "platformdirs", "wordfreq"),
-    "neural": ("torch", "transformers", "huggingface_hub"),
+    "neural": ("torch", "transformers", "huggingface_hub", "wordfreq"),
 }
 
 

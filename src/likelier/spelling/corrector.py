@@ -216,11 +216,12 @@ class Corrector:
         >>> Corrector.load().adapt(["Spigen Case", "Spigen Charger"]).fix("spigne chrager")
         'spigen charger'
         """
-        if not (self._model or self._several):
-            return self  # Chinese infers no style, and counts no words
         plain, evidence = self._without_network(), self._evidence
         vocabulary = evidence.vocabulary
         for masks in in_blocks(masked_batches(texts)):
+            evidence = self._with_repeats(evidence, map("\n".join, masks))
+            if not (self._model or self._several):
+                continue  # Chinese infers no style, and has no searches
             decoded = list(ordered_map(plain._engine.decode, masks))
             places = [place for found, _ in decoded for row in found.values() for place in row]
             census = reduce(Census.plus, (census for _, census in decoded))
@@ -238,6 +239,13 @@ class Corrector:
         vocabulary = vocabulary.with_terms(corrector_for) if searches else Vocabulary()
         return self._replace(evidence=evidence._replace(vocabulary=vocabulary))
 
+    def _with_repeats(self, evidence: Evidence, texts: Iterable[str]) -> Evidence:
+        if CHINESE.code not in self.language.split(","):
+            return evidence
+        from likelier.spelling.engines.neural.repeats import count_repeats
+
+        return evidence.plus(count_repeats(texts))
+
     def _adapt_and_check(
         self, texts: list[str], threads: int | None
     ) -> tuple[Self, dict[str, Sequence[Finding]]]:
@@ -248,7 +256,7 @@ class Corrector:
         found, masks, census = decode_distinct(self._engine.decode, texts, threads)
         places = [place for row in found.values() for place in row]
         evidence = self._evidence.plus(count_uses(places, masks)._replace(census=census))
-        adapted = self._replace(evidence=evidence)
+        adapted = self._replace(evidence=self._with_repeats(evidence, texts))
         judged = {text: adapted.judge(row) for text, row in found.items()}
         return adapted, {**dict.fromkeys(texts, ()), **judged}
 
@@ -367,6 +375,10 @@ class Corrector:
                 model, refused, _ = self._router.member_at(place)
             if model and self._channel == "learned":
                 rescore(place, known, model.weights, model.language, refused)
+            elif not model:
+                from likelier.spelling.engines.neural.repeats import spare_repeats
+
+                spare_repeats(place, known)
             if finding := decide(place, self._confidence):
                 findings.append(finding)
         return findings

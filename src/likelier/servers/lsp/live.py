@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from likelier.checker.document import Document
 from likelier.checker.files.project import EVIDENCE_FILE_BYTES, Project, is_evidence
 from likelier.checker.files.triage import BINARY, UNKNOWN, triage
+from likelier.checker.languages import with_repeats
 from likelier.checker.links import LinkedWords, linked_words
 from likelier.checker.names import ProjectNames, defined_names
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan
@@ -29,7 +30,7 @@ from likelier.servers.lsp.finding_cache import QUICK, FindingCache, total
 from likelier.servers.lsp.paragraph_cache import ParagraphCache
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.lattice import Lattice
+from likelier.spelling.lattice import Lattice, Place
 
 RESCAN_BACKOFF = 20  # wait this many times the last walk's duration, unless a file was saved
 
@@ -79,7 +80,7 @@ class LiveFile:
     def __init__(self, session: Session, path: Path, language: str = "") -> None:
         self.session, self.path, self.language = session, absolute(path), language
         self.paragraphs, self.judged = ParagraphCache(), FindingCache()
-        self.project = ProjectCache(None)
+        self.project, self.texts = ProjectCache(None), dict[str, str]()
 
     def configuration(self) -> object:
         """A value that changes when settings or lists of words do. No model is loaded for it."""
@@ -135,7 +136,7 @@ class LiveFile:
         """Bring the project's concordance up to date. It stands in for the context's evidence."""
         if self.project.files.root != (root := project_root(self.path.parent)):
             self.project = self.session.project(root)
-        texts = self.project.texts(document, hurried)
+        self.texts = texts = self.project.texts(document, hurried)
         self.project.parts.update(texts.values())
         if scan and scan.places:
             self.project.concordance.update(texts)
@@ -176,7 +177,12 @@ class _CachedPipeline(Pipeline):
 
     def judge(self, scan: Scan, evidence: Evidence | None) -> list[Finding]:
         file, census = self._file, scan.lattice.census
-        judge, count = partial(self.judge_places, file.path), file.project.concordance.evidence
+        judge, project = partial(self.judge_places, file.path), file.project
+
+        def count(due: Iterable[Place]) -> Evidence:
+            places = list(due)
+            return with_repeats(project.concordance.evidence(places), places, file.texts.values())
+
         return file.judged.findings(judge, self._parts, census, count, self._hurried)
 
 

@@ -1,10 +1,10 @@
 import shutil
-from itertools import islice
 
 import pytest
 
 from likelier import Corrector
-from likelier.spelling.training.hunspell import frequencies
+from likelier.spelling.dictionary import Files, Hunspell
+from likelier.spelling.training.hunspell import recipe
 
 ELIDING = "WORDCHARS '\nPFX L Y 1\nPFX L 0 l' .\nPFX J Y 1\nPFX J 0 j' .\nMAP 1\nMAP (oe)œ\n"
 PLURAL = "SFX S Y 1\nSFX S 0 lar .\n"
@@ -85,10 +85,11 @@ def test_the_affix_file_is_never_overwritten(install, likelier):
     assert "one of the inputs" in result.stderr
 
 
-def test_a_common_word_without_its_accent_is_found_though_a_rare_verb_has_that_form(install):
-    words = " ".join(word for word, _ in islice(frequencies.commonest("fr"), 400) if word.isalpha())
-    install("fr", f"{words} eter/V", "SFX V Y 1\nSFX V r 0 r\n")
-    fr = Corrector.load("fr")
-    assert "ete" in fr
-    assert fr.fix("Il a ete dans la ville.") == "Il a été dans la ville."
-    assert fr.fix("Il a vu la ville ou la maison.") == "Il a vu la ville ou la maison."
+def test_a_word_without_its_accent_is_a_slip_only_if_it_is_a_form_of_a_rare_stem(install):
+    path = install(
+        "pt", "música musicar/V pública publicar/V está esta", "SFX V Y 1\nSFX V r 0 r\n"
+    )
+    common = dict.fromkeys(["música", "pública", "está"], 3e-4)
+    bare = dict.fromkeys(["musica", "publica", "esta"], 2e-5)
+    known = common | bare | {"musicar": 1e-7, "publicar": 3e-5}
+    assert list(recipe._without_accents(known, Hunspell(Files.read(path)))) == ["musica"]

@@ -114,3 +114,43 @@ def test_the_table_knows_sounds_shapes_and_scripts():
 
 def test_an_explanation_multiplies_out(zh):
     assert_multiplies_out(zh, "这个问题己经解决了。")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("我们明天下午去图书书馆看书。", "我们明天下午去图书馆看书。"),
+        ("我們明天去圖書書館。", "我們明天去圖書館。"),
+        ("他在大学学习计机科学。", "他在大学学习计算机科学。"),
+        ("希望大家再接再励，取得更好的成绩。", "希望大家再接再厉，取得更好的成绩。"),
+        *(
+            (right, right)
+            for right in ("我想看看这本书。", "学生生活很丰富。", "副总理出席了会议。")
+        ),
+    ],
+)
+def test_doubled_and_missing_characters_and_idioms(zh, typed, meant):
+    assert zh.fix(typed) == meant
+
+
+def test_it_corrects_toward_personal_words(zh):
+    text = "请把报告发给澜曦科技的人。"
+    assert zh.fix(text.replace("曦", "溪")) == text.replace("曦", "溪")
+    assert zh.with_words(["澜曦科技"]).fix(text.replace("曦", "溪")) == text
+
+
+def test_a_name_that_a_collection_repeats_is_spared(zh, likelier, write):
+    rows = [
+        f"{start}公圆{end}。" for start in ("我们去", "今天在", "这家") for end in ("散步", "吃饭")
+    ]
+    assert zh.fix(rows[0]) != rows[0]
+    adapted = pickle.loads(pickle.dumps(zh.adapt([*rows, None])))
+    assert adapted.fix_many([rows[0], "这个问题己经解决了。"]) == [rows[0], "这个问题已经解决了。"]
+    assert zh.adapt(rows[:1] * 6).fix(rows[0]) != rows[0]  # a line that is pasted counts once
+    write("a.md", "\n\n".join(rows))
+    assert likelier("check", "--model", "zh", "a.md").exit_code == 0
+
+
+def test_a_list_of_models_reads_both_scripts_of_a_line():
+    text = "我们去公圆散步。You will recieve a message."
+    assert Corrector.load("zh,en").fix(text) == "我们去公园散步。You will receive a message."

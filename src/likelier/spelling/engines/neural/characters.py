@@ -54,6 +54,22 @@ def script_of(text: str) -> str:
     return TRADITIONAL if scripts.count(TRADITIONAL) > scripts.count(SIMPLIFIED) else SIMPLIFIED
 
 
+def in_script(character: str, script: str) -> str:
+    """A character, or its variant in a script that lacks it."""
+    table = characters()
+    forms = character + table[character].variants if character in table else ""
+    return next((c for c in forms if c in table and script in table[c].scripts), character)
+
+
+def simplified(text: str) -> str:
+    return text.translate(_simplifications())
+
+
+@cache
+def _simplifications() -> dict[int, str]:
+    return {ord(character): in_script(character, SIMPLIFIED) for character in characters()}
+
+
 def alike(typed: str) -> dict[str, Likeness]:
     """The other characters that this one may have been typed for."""
     shared: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)

@@ -1,22 +1,33 @@
 """The lattice of Chinese text: for each doubtful character, those that it may have been typed for.
 
 The prior is the network's guess at a masked character, and the channel is how alike two are. As
-for words, a pass with nothing masked picks the characters that are worth masking.
+for words, a pass with nothing masked picks the characters that are worth masking. A lexicon adds
+idioms, and the slips of whole words.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 from math import exp, log, log1p
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from likelier.spelling.engines.neural.characters import Likeness, alike, characters, script_of
+from likelier.spelling.engines.neural import slips
+from likelier.spelling.engines.neural.characters import (
+    Likeness,
+    alike,
+    characters,
+    in_script,
+    script_of,
+    simplified,
+)
+from likelier.spelling.engines.neural.lexicon import MOST_GAIN, Division
 from likelier.spelling.engines.neural.names import odds_of_names
 from likelier.spelling.engines.neural.rows import Question, slots
 from likelier.spelling.lattice import Census, Decoded, Place, Reading
+from likelier.spelling.model import PERSONAL_PRIOR
 from likelier.spelling.model.weights import SETS
 from likelier.spelling.rescoring.sparing import TINY
 
@@ -30,6 +41,10 @@ ROUNDS = 3
 SCREEN, BEAM = -2.3, 9.0  # log odds of a character being wrong, and of its worst reading after that
 LISTED = 0.02  # the probability of being wrong at which a character enters the lattice
 PRONOUNS = "他她它牠祂你妳"  # a sentence seldom shows which was meant
+MISSING_SHARE, WHOLE_WORD = 0.3, 4.0  # of a place's log odds, and nats, where places overlap
+PLAIN_ERROR = 3.0  # log odds
+NO_NAME = 8.0  # log odds of an error, past which the characters make a word and not a name
+NEARBY = 4  # characters on each side that a place carries
 _KANA = re.compile("[ぁ-ヺ]")
 _RUN = re.compile(r"[\w.:/\\@%~#?=&-]+")
 _PATH = re.compile(r"[a-z:.~][/\\]|[/\\@][a-z]|\.[a-z]", re.IGNORECASE | re.ASCII)
@@ -66,6 +81,10 @@ CONTEXT = Context(**SETS["chinese"]["context"])
 # The same log odds, before any character is masked.
 SCREENING = Channel.from_json(SETS["chinese"]["screen_channel"])
 SCREENING_LOGIT = SETS["chinese"]["screen_context"]["logit"]
+IDIOM = SETS["chinese"]["lexicon"]["idiom"]  # nats for a character that completes one
+NO_WORD = SETS["chinese"]["lexicon"]["no_word"]  # for one that makes none, as in a name
+GAIN = SETS["chinese"]["lexicon"]["gain"]  # for each nat that the lexicon says it gains
+RATE = SETS["chinese"]["rate"]  # nats for any wrong character, by the rest of its line
 
 
 @cache
@@ -81,6 +100,8 @@ class Line:
     script: str
     row: list[int]
     positions: dict[int, int]  # in the row, of the characters that may still change
+    division: Division
+    idioms: dict[int, str]  # the character that would complete one
     places: dict[int, Place] = field(default_factory=dict)
 
 
@@ -100,35 +121,42 @@ class _Rivals(NamedTuple):
 
 
 class CharacterPrior:
-    """Decodes lines of Chinese. No character of one of the `words` is doubted."""
+    """Decodes lines of Chinese. The personal `words` are never doubted, and may have been meant."""
 
     def __init__(self, network: "Network", words: frozenset[str]) -> None:
         self._network, self._words, self._lengths = network, words, set(map(len, words))
+        self._frames: dict[tuple[str, str], str] = {}  # the rest of a word, and what fills it
+        for word in sorted(words):
+            for at in range(len(word)) if len(word) > 1 else ():
+                self._frames[word[:at], word[at + 1 :]] = word[at]
 
     def __call__(self, texts: tuple[str, ...]) -> Decoded:
         lines = [self.line(text) for text in texts]
+        others = [self._personal_places(line) for line in lines]
+        proposed = [
+            (number, slip)
+            for number, line in enumerate(lines)
+            for slip in slips.propose(line.text, line.script, line.division, line.positions)
+            if all(abs(at - slip.at) > NEIGHBOURS for at in line.idioms)
+        ]
+        whole = slips.places_of(self._network, [slip for _, slip in proposed])
         asked = [(line, list(line.positions)) for line in lines]
         for _ in range(ROUNDS):
             for suspect in self.suspects(asked):
                 suspect.line.places[suspect.at] = place_of(suspect)
             asked = [(line, self._apply_corrections(line)) for line, spots in asked if spots]
-        found = {
-            number: [
-                place
-                for _, place in sorted(line.places.items())
-                if _error_probability(place) >= LISTED
-            ]
-            for number, line in enumerate(lines)
-        }
+        found = [list(line.places.values()) for line in lines]
+        for (number, _), place in zip(proposed, whole, strict=True):
+            found[number].append(place)
         doubts = [
-            (texts[n], p)
-            for n, places in found.items()
-            for p in places
-            if _error_probability(p) > 0.5
+            (text, place)
+            for text, places in zip(texts, found, strict=True)
+            for place in places
+            if _error_probability(place) > 0.4 and _odds(place) < NO_NAME
         ]
         for (_, place), odds in zip(doubts, odds_of_names(self._network, doubts), strict=True):
             place.readings[0].context += log1p(odds / max(place.posteriors()[0], TINY))
-        return found, Census()
+        return {n: _apart(text, others[n] + found[n]) for n, text in enumerate(texts)}, Census()
 
     def line(self, text: str) -> Line:
         script, table, kept = script_of(text), characters(), set(self._kept(text))
@@ -142,7 +170,10 @@ class CharacterPrior:
         closed = text + "。" * (text.rstrip()[-1:] in table)
         line_slots = slots(self._network.spell, closed, [(at, at + 1, text[at]) for at in spots])
         positions = {at: slot.start for at, slot in zip(spots, line_slots, strict=True)}
-        return Line(text, script, list(line_slots[0].row) if line_slots else [], positions)
+        row = list(line_slots[0].row) if line_slots else []
+        division = Division(simplified(text) if spots else "")
+        idioms = {at: in_script(character, script) for at, character in division.idioms()}
+        return Line(text, script, row, positions, division, idioms)
 
     def _kept(self, text: str) -> Iterator[int]:
         """The offsets in Japanese, in addresses and paths, and in personal words."""
@@ -155,6 +186,22 @@ class CharacterPrior:
             for at in range(len(text) - length + 1):
                 if text[at : at + length].lower() in self._words:
                     yield from range(at, at + length)
+
+    def _personal_places(self, line: Line) -> list[Place]:
+        """One character from a personal word. The network knows none, so it has no say."""
+        text, places = line.text, []
+        for length, at in product(sorted(self._lengths), line.positions):
+            for start in range(max(at - length + 1, 0), min(at, len(text) - length) + 1):
+                end, typed = start + length, text[at]
+                meant = self._frames.get((text[start:at].lower(), text[at + 1 : end].lower()))
+                if meant and (likeness := alike(typed).get(meant)):
+                    gain = CONTEXT.fit * (line.division.share(start, end) - PERSONAL_PRIOR)
+                    reading = Reading(meant, 0, CHANNEL.of(typed, meant, likeness), gain)
+                    places.append(Place(at, at + 1, [Reading(typed, 0, 0, 0), reading]))
+        for place in places:
+            for at in range(place.start - 2, place.end + 2) if _odds(place) > 0 else ():
+                line.positions.pop(at, None)  # the rest of the word is right
+        return places
 
     def suspects(self, asked: Sequence[tuple[Line, list[int]]]) -> list[Suspect]:
         """Screen some characters of each line, and mask those that pass, several at a time."""
@@ -172,7 +219,7 @@ class CharacterPrior:
         for (line, _), row, answer in zip(asked, spots, answers, strict=True):
             own: list[list[Suspect]] = []
             for (at, rivals), logits in zip(row, answer, strict=True):
-                if gaps := _screened(rivals, logits):
+                if gaps := _screened(rivals, logits, line.idioms.get(at)):
                     free = next((group for group in own if at - group[-1].at >= APART), None)
                     if free is None:
                         own.append(free := [])
@@ -215,12 +262,47 @@ def place_of(suspect: Suspect) -> Place:
     readings = [Reading(typed, 0, 0, -CONTEXT.typed_fit * fits[typed])]
     for meant, logit in logits.items():
         context = CONTEXT.fit * fits[meant] + CONTEXT.logit * logit
+        context += IDIOM * (meant == line.idioms.get(at))
+        gain = line.division.gain(at, simplified(meant))
+        context += NO_WORD if gain is None else GAIN * min(max(gain, 0), MOST_GAIN)
         readings.append(Reading(meant, 0, CHANNEL.of(typed, meant, likeness[meant]), context))
     return Place(at, at + 1, readings)
 
 
 def _readings(suspect: Suspect) -> list[str]:
     return [suspect.line.text[suspect.at], *suspect.logits]
+
+
+def _apart(text: str, places: list[Place]) -> list[Place]:
+    """The places that are worth listing, in order. Of two that overlap, the likelier is kept."""
+    kept, taken = [], set[int]()
+    for place in sorted(places, key=_precedence, reverse=True):
+        span = range(place.start, place.end)
+        if _error_probability(place) >= LISTED and taken.isdisjoint(span):
+            # One slip makes its neighbours look wrong too.
+            taken.update(range(span.start - 1, span.stop + 1) if len(span) > 1 else span)
+            place.before = text[max(place.start - NEARBY, 0) : place.start]
+            place.after = text[place.end : place.end + NEARBY]
+            kept.append(place)
+    _set_error_rate(kept)
+    return sorted(kept, key=lambda place: place.start)
+
+
+def _set_error_rate(places: list[Place]) -> None:
+    """A line that has one plain error is likely to have more."""
+    plain = [_odds(place) > PLAIN_ERROR for place in places]
+    for place, is_plain in zip(places, plain, strict=True):
+        shift = RATE["among_errors" if sum(plain) > is_plain else "alone"]
+        for reading in place.readings[1:]:
+            reading.likelihood += shift * (len(reading.word) == place.end - place.start)
+
+
+def _precedence(place: Place) -> float:
+    """A wrong character looks like a missing one, and half of a wrong word like a wrong one."""
+    typed, meant = (len(reading.word) for reading in place.readings[:2])
+    if (odds := _odds(place)) < 0:
+        return odds
+    return odds * (MISSING_SHARE if meant > typed else 1) + WHOLE_WORD * (meant == typed > 1)
 
 
 def _error_probability(place: Place) -> float:
@@ -243,10 +325,12 @@ def _rivals(network: "Network", typed: str, script: str) -> _Rivals:
     return rivals
 
 
-def _screened(rivals: _Rivals, logits: list[float]) -> dict[str, float]:
+def _screened(rivals: _Rivals, logits: list[float], idiom: str | None) -> dict[str, float]:
     """The logit gap of each rival that is worth a pass, if together they are."""
     gaps = [logit - logits[0] for logit in logits[1:]]
     odds = [a + SCREENING_LOGIT * b for a, b in zip(rivals.odds, gaps, strict=True)]
+    if idiom and idiom in rivals.characters:
+        odds[rivals.characters.index(idiom)] = 0  # unmasked, the network mostly copies its input
     if sum(map(exp, odds)) < exp(SCREEN):
         return {}
     least = max(odds) - BEAM

@@ -12,7 +12,7 @@ from math import exp
 from typing import TYPE_CHECKING, NamedTuple
 
 from likelier.spelling.engines.neural.characters import characters
-from likelier.spelling.engines.neural.rows import Question
+from likelier.spelling.engines.neural.rows import Question, blank
 from likelier.spelling.lattice import Place, Reading
 from likelier.spelling.model.weights import SETS
 
@@ -60,26 +60,20 @@ def _probes(network: "Network", text: str, place: Place) -> Iterator[tuple[float
         others = [
             name for name in islice(surnames, SUBSTITUTES) if name not in (text[start], meant)
         ]
-        yield weight, _blank(network, text, start, start + 1, others)
+        yield weight, blank(network, text, start, start + 1, others, REACH)
         for end in (start + length for length in LENGTHS):
             if place.end <= end <= len(text) and _are_chinese(text[start:end]):
-                yield weight * WEIGHTS.pronoun, _blank(network, text, start, end, PRONOUNS)
+                yield weight * WEIGHTS.pronoun, blank(network, text, start, end, PRONOUNS, REACH)
 
 
 @cache
 def _surnames(network: "Network") -> dict[str, float]:
     """Their shares, commonest first."""
     known = [character for character in characters() if network.token(character) is not None]
-    blanks = [_blank(network, text, at := text.index("_"), at + 1, known) for text in PROMPTS]
+    blanks = [blank(network, text, at := text.index("_"), at + 1, known, REACH) for text in PROMPTS]
     columns = zip(*(answer[0] for answer in network.ask(blanks)), strict=True)
     shares = (sum(map(exp, column)) / len(PROMPTS) for column in columns)
     return dict(nlargest(SURNAMES, zip(known, shares, strict=True), key=lambda pair: pair[1]))
-
-
-def _blank(network: "Network", text: str, start: int, end: int, fills: Sequence[str]) -> Question:
-    before = network.spell(text[max(start - REACH, 0) : start])
-    row = (*before, network.mask, *network.spell(text[end : end + REACH]))
-    return Question(row, [(len(before), [network.spell(fill)[0] for fill in fills])])
 
 
 def _are_chinese(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from likelier.prose.masks import OBJECT
 
@@ -49,6 +49,22 @@ def slots(spell: Callable[[str], Tokens], line: str, spans: Iterable[Span]) -> l
         done = end
     row = (*tokens, *spell(_seen(line[done : done + FAR]).rstrip()))
     return [Slot(row, *bound) for bound in bounds]
+
+
+class Tokenizer(Protocol):
+    @property
+    def mask(self) -> int: ...
+    @property
+    def spell(self) -> Callable[[str], Tokens]: ...
+
+
+def blank(
+    tokenizer: Tokenizer, text: str, start: int, end: int, fills: Iterable[str], reach: int
+) -> Question:
+    """Which of some single tokens fills a span, given so many characters on each side."""
+    before = tokenizer.spell(_seen(text[max(start - reach, 0) : start]))
+    row = (*before, tokenizer.mask, *tokenizer.spell(_seen(text[end : end + reach])))
+    return Question(row, [(len(before), [tokenizer.spell(fill)[0] for fill in fills])])
 
 
 def windows(line: Question, reach: int) -> Iterator[Question]:
