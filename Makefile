@@ -8,7 +8,7 @@ APT = apt-get -qq -o Dir::State::Lists="$$PWD" -o Dir::Cache="$$PWD" -o APT::San
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
 	$(wildcard src/likelier/*/kernel/*.py src/likelier/*/kernel/*.pxd)
 
-.PHONY: demo test editors browser vsix lowest fuzz model fit clean
+.PHONY: demo test editors browser vsix lowest fuzz model network fit clean
 
 demo: .venv/base.stamp
 	@cat examples/letter.txt
@@ -55,6 +55,11 @@ fuzz: .venv/test.stamp
 model: .venv/base.stamp
 	$(BIN)/pip install --quiet --requirement models/requirements.txt
 	$(BIN)/python models/build.py models/en.likelier.xz
+
+# Needs the same, and trains for an hour. HOLD_OUT names files and folders whose text it must not see.
+network: .venv/test.stamp
+	$(BIN)/pip install --quiet --requirement models/requirements.txt
+	$(BIN)/python models/network/build.py src/likelier/spelling/context.likelier --hold-out $(HOLD_OUT)
 
 # Rewrites weights.txt. STAGES="searches chinese" runs only those. Needs Debian 12's apt-get.
 fit: .venv/test.stamp

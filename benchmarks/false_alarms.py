@@ -1,6 +1,6 @@
 """How often Likelier is right in real source trees, beside an earlier release and codespell.
 
-    python benchmarks/false_alarms.py [--half fit] [--baseline COMMAND] [--planted] [TREE...]
+    python benchmarks/false_alarms.py [--group fit] [--baseline COMMAND] [--planted] [TREE...]
 
 Needs codespell, and what trees.py needs. Fit on the trees marked "fit", and only report the rest.
 
@@ -35,7 +35,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from trees import CACHE, HALVES, TREES, Tree, fetch
+from trees import CACHE, GROUPS, TREES, Tree, fetch
 
 LABELS = Path(__file__).with_suffix(".tsv")
 PLANT_EVERY = 20  # lines, or about 200 words
@@ -231,7 +231,7 @@ def parse_options() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("names", nargs="*", metavar="TREE", help="measure only these trees")
-    add("--half", choices=HALVES, help="measure only this half")
+    add("--group", choices=GROUPS, help="measure only this group")
     this_python = [sys.executable, "-P", "-m", "likelier"]
     add("--command", type=command_line, default=this_python, help="the Likelier to measure")
     add("--baseline", type=command_line, metavar="COMMAND", help="a Likelier to compare with")
@@ -240,7 +240,7 @@ def parse_options() -> argparse.Namespace:
     default = CACHE.with_name("unlabelled.tsv")
     add("--unlabelled", type=Path, default=default, metavar="FILE", help="default: in build/")
     options = parser.parse_args()
-    trees = {tree.name: tree for tree in TREES if options.half in (None, tree.half)}
+    trees = {tree.name: tree for tree in TREES if options.group in (None, tree.group)}
     if unknown := set(options.names) - trees.keys():
         parser.error(f"no tree {min(unknown)} among {', '.join(trees)}")
     options.trees = [tree for name, tree in trees.items() if name in (options.names or trees)]
@@ -254,16 +254,16 @@ def main() -> None:
     print_row("Tree", *headings)
     print("|---" + "|--:" * len(headings) + "|")
     unlabelled = []
-    for half in HALVES:
+    for group in GROUPS:
         total: Counter = Counter()
-        for tree in (tree for tree in options.trees if tree.half == half):
+        for tree in (tree for tree in options.trees if tree.group == group):
             counts, rows = measure(tree, labels[tree.name], options)
             title = f"{tree.name} ({tree.language}, {tree.subject})"
             print_row(title, *(value for _, value in cells(counts, options)))
             total.update(counts)
             unlabelled += rows
         if total:
-            print_row(f"**{half}**", *(value for _, value in cells(total, options)))
+            print_row(f"**{group}**", *(value for _, value in cells(total, options)))
     options.unlabelled.parent.mkdir(parents=True, exist_ok=True)
     options.unlabelled.write_text("".join(row + "\n" for row in unlabelled), "utf-8")
     if unlabelled:

@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 CACHE = Path(__file__).resolve().parent.parent / "build" / "trees"
-# Weights are fitted on the first. The errors in the second were read once, and led to three rules.
-HALVES = ("fit", "test", "blind")
+# Weights are fitted on older releases, which are rich in typos, and on some well-kept projects.
+# The test trees are well kept too. If reading their findings leads to any change, take new ones.
+GROUPS = ("older", "fit", "test")
 
 
 def output_of(*command: str, folder: Path) -> str:
@@ -78,7 +79,7 @@ def npm(package: str, version: str, folder: Path) -> Path:
 
 class Tree(NamedTuple):
     name: str
-    half: str
+    group: str
     language: str
     subject: str
     download: Callable[[str, str, Path], Path]
@@ -86,41 +87,60 @@ class Tree(NamedTuple):
     version: str
 
 
-# Weights may be fitted on the first half. The second is for reporting only.
 TREES = (
-    Tree("dnsmasq", "fit", "C", "networking", debian_source, "dnsmasq", "2.90-4~deb12u2"),
-    Tree("ase", "fit", "Python", "chemistry", pypi, "ase", "3.13.0"),
-    Tree("zipline", "fit", "Python", "finance", pypi, "zipline", "1.4.1"),
-    Tree("fabric", "fit", "JavaScript", "graphics", npm, "fabric", "4.6.0"),
-    Tree("gopacket", "fit", "Go", "networking", debian_source, "gopacket", "1.1.19-3"),
-    Tree("nom", "fit", "Rust", "parsing", debian, "librust-nom-dev", "7.1.1-1"),
-    Tree("finance-quote", "fit", "Perl", "finance", debian, "libfinance-quote-perl", "1.54-3"),
-    Tree("rich", "fit", "Python", "terminals", pypi, "rich", "13.7.1"),
-    Tree("samtools", "fit", "C", "genomics", debian_source, "samtools", "1.16.1-1"),
-    Tree("axios", "fit", "JavaScript", "HTTP", npm, "axios", "1.6.0"),
-    Tree("mojolicious", "fit", "Perl", "web", debian, "libmojolicious-perl", "9.31+dfsg-1"),
-    Tree("lwip", "test", "C", "networking", debian_source, "lwip", "2.1.3+dfsg1-2"),
-    Tree("cclib", "test", "Python", "chemistry", pypi, "cclib", "1.6.4"),
-    Tree("nibabel", "test", "Python", "medicine", pypi, "nibabel", "3.2.2"),
-    Tree("sequelize", "test", "JavaScript", "databases", npm, "sequelize", "3.35.1"),
+    Tree("dnsmasq", "older", "C", "networking", debian_source, "dnsmasq", "2.90-4~deb12u2"),
+    Tree("ase", "older", "Python", "chemistry", pypi, "ase", "3.13.0"),
+    Tree("zipline", "older", "Python", "finance", pypi, "zipline", "1.4.1"),
+    Tree("fabric", "older", "JavaScript", "graphics", npm, "fabric", "4.6.0"),
+    Tree("gopacket", "older", "Go", "networking", debian_source, "gopacket", "1.1.19-3"),
+    Tree("nom", "older", "Rust", "parsing", debian, "librust-nom-dev", "7.1.1-1"),
+    Tree("finance-quote", "older", "Perl", "finance", debian, "libfinance-quote-perl", "1.54-3"),
+    Tree("rich", "older", "Python", "terminals", pypi, "rich", "13.7.1"),
+    Tree("samtools", "older", "C", "genomics", debian_source, "samtools", "1.16.1-1"),
+    Tree("axios", "older", "JavaScript", "HTTP", npm, "axios", "1.6.0"),
+    Tree("mojolicious", "older", "Perl", "web", debian, "libmojolicious-perl", "9.31+dfsg-1"),
+    Tree("lwip", "older", "C", "networking", debian_source, "lwip", "2.1.3+dfsg1-2"),
+    Tree("cclib", "older", "Python", "chemistry", pypi, "cclib", "1.6.4"),
+    Tree("nibabel", "older", "Python", "medicine", pypi, "nibabel", "3.2.2"),
+    Tree("sequelize", "older", "JavaScript", "databases", npm, "sequelize", "3.35.1"),
     Tree(
-        "sarama", "test", "Go", "Kafka", debian_source, "golang-github-shopify-sarama", "1.22.1-1"
+        "sarama", "older", "Go", "Kafka", debian_source, "golang-github-shopify-sarama", "1.22.1-1"
     ),
-    Tree("image", "test", "Rust", "graphics", debian, "librust-image-dev", "0.24.3-1"),
-    Tree("bioperl-run", "test", "Perl", "biology", debian, "libbio-perl-run-perl", "1.7.3-9"),
-    Tree("attrs", "test", "Python", "classes", pypi, "attrs", "23.2.0"),
-    Tree("libuv", "test", "C", "systems", debian_source, "libuv1", "1.44.2-1+deb12u1"),
-    Tree("rxjs", "test", "TypeScript", "events", npm, "rxjs", "7.8.1"),
-    Tree("regex", "test", "Rust", "matching", debian, "librust-regex-dev", "1.7.1-1"),
-    Tree("libevent", "blind", "C", "networking", debian_source, "libevent", "2.1.12-stable-8"),
-    Tree("pydicom", "blind", "Python", "medicine", pypi, "pydicom", "2.3.1"),
-    Tree("paramiko", "blind", "Python", "security", pypi, "paramiko", "2.7.2"),
-    Tree("mongoose", "blind", "JavaScript", "databases", npm, "mongoose", "5.13.0"),
+    Tree("image", "older", "Rust", "graphics", debian, "librust-image-dev", "0.24.3-1"),
+    Tree("bioperl-run", "older", "Perl", "biology", debian, "libbio-perl-run-perl", "1.7.3-9"),
+    Tree("attrs", "older", "Python", "classes", pypi, "attrs", "23.2.0"),
+    Tree("libuv", "older", "C", "systems", debian_source, "libuv1", "1.44.2-1+deb12u1"),
+    Tree("rxjs", "older", "TypeScript", "events", npm, "rxjs", "7.8.1"),
+    Tree("regex", "older", "Rust", "matching", debian, "librust-regex-dev", "1.7.1-1"),
+    Tree("libevent", "older", "C", "networking", debian_source, "libevent", "2.1.12-stable-8"),
+    Tree("pydicom", "older", "Python", "medicine", pypi, "pydicom", "2.3.1"),
+    Tree("paramiko", "older", "Python", "security", pypi, "paramiko", "2.7.2"),
+    Tree("mongoose", "older", "JavaScript", "databases", npm, "mongoose", "5.13.0"),
     Tree(
-        "websocket", "blind", "Go", "web", debian, "golang-github-gorilla-websocket-dev", "1.5.0-2"
+        "websocket", "older", "Go", "web", debian, "golang-github-gorilla-websocket-dev", "1.5.0-2"
     ),
-    Tree("chrono", "blind", "Rust", "dates", debian, "librust-chrono-dev", "0.4.23-2"),
-    Tree("dbi", "blind", "Perl", "databases", debian, "libdbi-perl", "1.643-4+deb12u4"),
+    Tree("chrono", "older", "Rust", "dates", debian, "librust-chrono-dev", "0.4.23-2"),
+    Tree("dbi", "older", "Perl", "databases", debian, "libdbi-perl", "1.643-4+deb12u4"),
+    Tree("pytest", "fit", "Python", "testing", pypi, "pytest", "9.2.0"),
+    Tree("scrapy", "fit", "Python", "crawling", pypi, "scrapy", "2.19.0"),
+    Tree("trio", "fit", "Python", "concurrency", pypi, "trio", "0.35.0"),
+    Tree("xarray", "fit", "Python", "arrays", pypi, "xarray", "2026.9.0"),
+    Tree("pylint", "fit", "Python", "linting", pypi, "pylint", "4.1.4"),
+    Tree("celery", "fit", "Python", "queues", pypi, "celery", "5.7.0"),
+    Tree("fastify", "fit", "JavaScript", "web", npm, "fastify", "5.12.10"),
+    Tree("git", "fit", "C", "version control", debian_source, "git", "1:2.39.5-0+deb12u3"),
+    Tree("tokio", "fit", "Rust", "concurrency", debian, "librust-tokio-dev", "1.24.2-1"),
+    Tree("caddy", "fit", "Go", "web", debian_source, "caddy", "2.6.2-5"),
+    Tree("hypothesis", "test", "Python", "testing", pypi, "hypothesis", "6.170.15"),
+    Tree("pydantic", "test", "Python", "validation", pypi, "pydantic", "2.14.3"),
+    Tree("aiohttp", "test", "Python", "HTTP", pypi, "aiohttp", "3.14.5"),
+    Tree("mypy", "test", "Python", "types", pypi, "mypy", "2.4.1"),
+    Tree("falcon", "test", "Python", "web", pypi, "falcon", "4.4.0"),
+    Tree("tornado", "test", "Python", "web", pypi, "tornado", "6.6.1"),
+    Tree("coverage", "test", "Python", "testing", pypi, "coverage", "7.17.3"),
+    Tree("undici", "test", "JavaScript", "HTTP", npm, "undici", "8.14.1"),
+    Tree("curl", "test", "C", "networking", debian_source, "curl", "7.88.1-10+deb12u15"),
+    Tree("clap", "test", "Rust", "command lines", debian_source, "rust-clap", "4.0.32-1"),
 )
 
 

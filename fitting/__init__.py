@@ -8,7 +8,16 @@ import sys
 from pathlib import Path
 
 # In order: a stage may use what those before it wrote.
-STAGES = "suggestions", "languages", "searches", "real_words", "neural", "chinese", "rules"
+STAGES = (
+    "suggestions",
+    "decision",
+    "languages",
+    "searches",
+    "real_words",
+    "neural",
+    "chinese",
+    "rules",
+)
 
 # The benchmarks define the data sets, and which half of each may be fitted on.
 sys.path.append(str(Path(__file__).resolve().parent.parent / "benchmarks"))

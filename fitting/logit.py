@@ -17,7 +17,9 @@ class Choice(NamedTuple):
     weight: float = 1
 
 
-def fit_logit(choices: Iterable[Choice], precision: ArrayLike = 1) -> np.ndarray:
+def fit_logit(
+    choices: Iterable[Choice], precision: ArrayLike = 1, start: ArrayLike = 0
+) -> np.ndarray:
     """The most probable weights, under normal priors about 0 with this precision."""
     *columns, weights = zip(*choices, strict=True)
     features, offsets, agreements = (np.concatenate(column, dtype=float) for column in columns)
@@ -50,7 +52,7 @@ def fit_logit(choices: Iterable[Choice], precision: ArrayLike = 1) -> np.ndarray
         information = covariance(scores + offsets) - covariance(scores + labelled_offsets)
         return information + np.diag(precision)
 
-    start = np.zeros(features.shape[1])
+    start = np.zeros(features.shape[1]) + start
     result = minimize(loss_and_gradient, start, method="trust-exact", jac=True, hess=hessian)
     if not result.success:
         raise RuntimeError(f"The fit did not converge: {result.message}")

@@ -18,7 +18,7 @@ from trees import CACHE, Tree, debian, fetch, output_of
 
 from likelier.spelling.model import bundled
 
-FORTUNES = Tree("fortunes", "fit", "English", "sayings", debian, "fortunes", "1:1.99.1-7.3")
+FORTUNES = Tree("fortunes", "older", "English", "sayings", debian, "fortunes", "1:1.99.1-7.3")
 # Debian keeps only the newest index of descriptions, so it is pinned by its SHA-256, that of 12.15.
 INDEX_DIGEST = "62f59c3cdca9786e4f7adf9002f9f5729a684adcb4667e58e448dec9b5a46c7f"
 KEYS = "qwertyuiop asdfghjkl zxcvbnm"
@@ -95,7 +95,7 @@ def _listed() -> dict[str, list[str]]:
 
 def translations() -> list[tuple[str, str]]:
     """Each package's one-line summary, and the rest of its description."""
-    tree = Tree("descriptions", "fit", "English", "software", _download_index, "main", "bookworm")
+    tree = Tree("descriptions", "older", "English", "software", _download_index, "main", "bookworm")
     text = (fetch(tree, CACHE) / "Translation-en").read_text("utf-8")
     if hashlib.sha256(text.encode()).hexdigest() != INDEX_DIGEST:
         print("Debian's descriptions have changed, so weights may move a little.", file=sys.stderr)

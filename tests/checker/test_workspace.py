@@ -24,7 +24,7 @@ def test_an_unsaved_text_gets_the_review_of_its_file(write, capsys):
 
 
 def test_the_project_is_evidence_but_the_saved_file_is_not(write):
-    line = "# We keep the frobnicator in the contayner here.\n"
+    line = "# We keep the settings in the contayner here.\n"
     names = "contayner_a = contayner_b = contayner_c = contayner_d = contayner_e = 1\n"
     write(".git/HEAD", "")
     write("a.py", names)

@@ -1,7 +1,7 @@
 """What a document or a collection shows beyond one line: its style, and how it uses words."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
 from operator import add
@@ -9,15 +9,16 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from likelier.spelling.kernel.uses import LONGEST_TOKEN, UseCounter
-from likelier.spelling.language import folded
+from likelier.spelling.language import ENGLISH, folded
 from likelier.spelling.lattice import Census, Place, Trait
 from likelier.spelling.vocabulary import Vocabulary
 
 ENOUGH = 50  # sentences or names for one word, past which more change nothing
-MOST_WORDS = 50_000  # whose uses are remembered
+MOST_WORDS = 50_000  # whose uses are remembered, and as many phrases
 
 _IN_SENTENCE = re.compile(r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*""")
 _NAME = re.compile(r"\w+")
+_NEIGHBOURS = re.compile(r"( +[a-z']+)?( +[a-z']+)?")
 
 
 class Use(NamedTuple):
@@ -26,6 +27,15 @@ class Use(NamedTuple):
     times: int = 0
     sentences: int = 0  # different ones, so a line that is pasted many times counts once
     names: int = 0  # different names in code that hold it
+
+
+class Phrases(NamedTuple):
+    """A word with some of its neighbours."""
+
+    left: str
+    right: str
+    both: str
+    wide: str  # two on each side
 
 
 _UNUSED = Use()
@@ -38,9 +48,11 @@ class Evidence(NamedTuple):
     tokens: int = 0  # in the texts whose uses were counted
     uses: Mapping[str, Use] = MappingProxyType({})
     vocabulary: Vocabulary = Vocabulary()  # of a collection that may be searched
+    phrases: Mapping[str, int] = MappingProxyType({})
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Evidence, (self.census, self.tokens, dict(self.uses), self.vocabulary)
+        uses, phrases = dict(self.uses), dict(self.phrases)
+        return Evidence, (self.census, self.tokens, uses, self.vocabulary, phrases)
 
     def use(self, word: str) -> Use:
         return self.uses.get(folded(word), _UNUSED)
@@ -51,36 +63,66 @@ class Evidence(NamedTuple):
             uses[word] = Use._make(map(add, use, uses.get(word, _UNUSED)))
         if len(uses) > MOST_WORDS:
             uses = dict(nlargest(MOST_WORDS, uses.items(), key=lambda item: (item[1], item[0])))
-        return Evidence(self.census.plus(other.census), self.tokens + other.tokens, uses)
+        phrases = dict((Counter(self.phrases) + Counter(other.phrases)).most_common(MOST_WORDS))
+        census, tokens = self.census.plus(other.census), self.tokens + other.tokens
+        return Evidence(census, tokens, uses, phrases=phrases)
 
 
 def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
     """How the texts use the readings of some places. The census is left empty."""
-    wanted, strange = words_of(places)
-    counter = UseCounter(wanted, strange)
-    contexts, names = company(counter, strange, texts if wanted else ())
+    wanted, unknown, phrases = in_question(places)
+    counter = UseCounter(wanted, unknown, phrases=phrases)
+    contexts, names = collect_contexts(counter, unknown, texts if wanted else ())
     uses = {
         word: Use(times, len(contexts.get(word, ())), min(len(names.get(word, ())), ENOUGH))
         for word, times in counter.times.items()
     }
-    return Evidence(Census(), counter.tokens, uses)
+    return Evidence(Census(), counter.tokens, uses, phrases=counter.phrases())
 
 
-def words_of(places: Iterable[Place]) -> tuple[set[str], set[str]]:
-    """All the readings of some places, and the unknown words that were typed there."""
+def in_question(places: Iterable[Place]) -> tuple[set[str], set[str], set[str]]:
+    """All the readings of some places, the unknown words typed there, and the readings' phrases."""
     wanted: set[str] = set()
-    strange: set[str] = set()
+    unknown: set[str] = set()
+    phrases: set[str] = set()
     for place in places:
+        typed = place.readings[0]
         wanted.update(folded(reading.word) for reading in place.readings)
-        if not place.readings[0].traits & Trait.KNOWN:
-            strange.add(folded(place.readings[0].word))
-    return wanted, strange
+        if not typed.traits & Trait.KNOWN:
+            unknown.add(folded(typed.word))
+            wanted.update(other_forms(folded(typed.word)))
+        if typed.other_context:  # only the weights that go with a network weigh phrases
+            phrases.update(*phrases_at(place))
+    return wanted, unknown, phrases
 
 
-def company(
-    counter: UseCounter, strange: set[str], texts: Iterable[str]
+def other_forms(word: str) -> list[str]:
+    """What a word would be without a regular ending, or with one."""
+    return [*ENGLISH.stems(word), word + "s"]
+
+
+def phrases_at(place: Place) -> list[Phrases]:
+    """Each reading with its neighbours. A phrase is empty if punctuation or code cuts it short."""
+    before = _NEIGHBOURS.match(place.before[::-1].lower())
+    after = _NEIGHBOURS.match(place.after.lower())
+    assert before and after
+    (left, far_left), (right, far_right) = before.groups(""), after.groups("")
+    left, far_left = left[::-1], far_left[::-1]
+    return [
+        Phrases(
+            left and left + word,
+            right and word + right,
+            left + word + right,
+            far_left + left + word + right + far_right,
+        )
+        for word in (reading.word.lower() for reading in place.readings)
+    ]
+
+
+def collect_contexts(
+    counter: UseCounter, unknown: set[str], texts: Iterable[str]
 ) -> tuple[Mapping[str, set[tuple[str, str]]], Mapping[str, set[str]]]:
-    """Count texts. Returns each strange word's pairs of neighbours, and the names that hold it."""
+    """Count texts. Returns each unknown word's pairs of neighbours, and the names that hold it."""
     settled: set[str] = set()  # the tokens that can show nothing more
     names: defaultdict[str, set[str]] = defaultdict(set)
     contexts: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
@@ -90,7 +132,7 @@ def company(
                 settled.add(token)
             elif not _IN_SENTENCE.fullmatch(token):
                 settled.add(token)
-                for word in strange.intersection(words):
+                for word in unknown.intersection(words):
                     if len(names[word]) < ENOUGH:
                         names[word].update(n for n in _NAME.findall(token) if word in n.lower())
             elif open_words := [word for word in words if len(contexts[word]) < ENOUGH]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from unicodedata import category, combining, normalize
 
 COMMONEST = 30  # words of a model, among which its language's own commonest are looked for
+SHORTEST_STEM = 3
 FEWEST_MARKERS = 3  # of a language's eight commonest words; neighbouring languages share two
 
 
@@ -66,6 +67,19 @@ class Language(NamedTuple):
         cut = word.replace("’", "'").find("'") + 1
         is_elided = 0 < cut < len(word) and self.folded(word[:cut]) in self.elisions
         return (word[:cut], word[cut:]) if is_elided else ("", word)
+
+    def stems(self, word: str) -> list[str]:
+        """What a word would be without each regular ending that it has.
+
+        >>> ENGLISH.stems("rebased")
+        ['rebas', 'rebase']
+        """
+        rules = (rule.partition("/") for rule in self.inflections if word[-1:] in rule)
+        return [
+            word.removesuffix(ending) + lost
+            for ending, _, lost in rules
+            if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM
+        ]
 
     def capitalised(self, word: str) -> str:
         """A word in lower case, with its first letter as a capital."""

@@ -22,6 +22,20 @@ class Trait:
     PLAIN_TYPO = 128  # as typed here, it is a typo beyond doubt
     MIX_UP = 256  # writers are known to confuse it with the word as typed
     APOSTROPHE = 512  # it is the word as typed, with one
+    INFLECTED = 1024  # it is a known word or a term with a regular ending
+
+
+class Error:
+    """How one known word comes to be typed for another."""
+
+    SLIP = 1  # of the finger
+    HOMOPHONE = 2
+    MIX_UP = 3  # that usage guides warn of
+    APOSTROPHE = 4
+    NUMBER = 5  # or agreement: "file" and "files", "is" and "are"
+    TENSE = 6
+    DERIVATION = 7  # "easy" and "easily"
+    EXTRA = 8  # no word was meant
 
 
 class Census(NamedTuple):
@@ -40,6 +54,9 @@ class Census(NamedTuple):
     american: float = 0  # words that only one dialect spells so
     british: float = 0
     foreign: float = 0  # the expected number of words in other languages
+    suspects: float = 0  # unknown words that are more likely wrong than right
+    quoted: float = 0  # words in quotation marks
+    quoted_suspects: float = 0
 
     def plus(self, other: "Census") -> "Census":
         return Census._make(map(add, self, other))
@@ -58,6 +75,9 @@ class Reading:
     twin: str = ""  # its spelling in the other dialect, if that differs
     stakes: float = 1  # writing it over a right word costs this power of the usual cost
     document: float = 0  # P(word | the document's evidence) / P(word)
+    # The decoder has trigrams and may have a network. One gave `context`, and this is the other's.
+    other_context: float = 0
+    error: int = 0  # its kind, if the network proposed it
 
     def score(self) -> float:
         return self.prior + self.likelihood + self.context + self.document
@@ -75,6 +95,8 @@ class Place:
     passage: Census = Census()  # of its line, or of some sentences of a long one  # noqa: RUF009
     foreign: float = 0  # the odds that it is in another language
     respaced: float = 0  # the odds that a space beside it is wrong, and not its letters
+    contest: float = 0  # the odds that a word near it is wrong instead, against its own
+    is_quoted: bool = False
 
     @property
     def is_pair(self) -> bool:

@@ -53,7 +53,7 @@ def test_what_is_right_is_left(likelier, write, text):
     ("name", "text", "word"),
     [
         ("a.txt", "The file is read an then it is closed.", "an"),  # for "and"
-        ("a.txt", "The image is much larger the the limit.", "the the"),  # for "than the"
+        ("a.txt", "We set the the and go.", "the the"),  # a word is missing
         ("a.py", 'fail("This is not the name of the the file")', "the the"),
         ("a.py", "a = 1  # Returns a empty list for this.", "a"),
     ],

@@ -17,7 +17,7 @@ from likelier.servers.lsp import finding_cache, live
 from likelier.servers.lsp.concordance import Concordance
 from likelier.servers.lsp.live import LiveFile, Session
 from likelier.spelling import Finding
-from likelier.spelling.evidence import count_uses, words_of
+from likelier.spelling.evidence import count_uses, in_question
 from likelier.spelling.lattice import Census, Lattice, Place, Reading
 
 FORMAT_OF = {"a.txt": "a.md", "recieve.yaml": "a.yaml", "a.csv": "a.rst"}
@@ -82,7 +82,8 @@ def test_a_concordance_counts_as_a_fresh_count_does(en, tiny_parts):
         places = en.lattice(texts["a.md"] + "\n\nThe zorblatt or zorblat form.").places
         found, expected = concordance.evidence(places), count_uses(places, held.values())
         assert found.tokens == expected.tokens
-        strange = words_of(places)[1]
+        assert found.phrases.items() >= expected.phrases.items()
+        strange = in_question(places)[1]
         for word, use in expected.uses.items():
             assert found.uses[word] == (use if word in strange else (use.times, 0, 0))
 
@@ -101,7 +102,7 @@ def test_a_keystroke_has_only_its_paragraph_decoded(scratch_folder, monkeypatch)
 
 def test_in_a_hurry_only_what_changed_is_judged(write, monkeypatch):
     monkeypatch.setattr(finding_cache, "QUICK", -1)
-    line = "We keep the frobnicator in the bukket here.\n\n"
+    line = "We keep the settings in the bukket here.\n\n"
     text = line + "".join(PARAGRAPHS)
     file = LiveFile(Session(Workspace()), Path("a.md"))
     assert [typo.word for typo in file.review(text).typos] == ["bukket"]
@@ -156,7 +157,7 @@ def test_a_heading_is_corrected_only_once_links_have_been_looked_for(scratch_fol
 def test_other_files_count_as_saved(write, monkeypatch, is_large):
     monkeypatch.setattr(live, "QUICK", -1 if is_large else 99)
     write(".git/HEAD", "")
-    line = "We keep the frobnicator in the contayner here.\n"
+    line = "We keep the settings in the contayner here.\n"
     names = "contayner_a = contayner_b = contayner_c = contayner_d = contayner_e = 1\n"
     session = Session(Workspace())
     file, other = LiveFile(session, Path("a.md")), LiveFile(session, Path("b.py"))

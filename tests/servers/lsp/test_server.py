@@ -255,7 +255,7 @@ def test_a_whole_session_with_a_slow_and_noisy_corrector(write):
         assert change["textDocument"] == {"uri": uri, "version": version}
 
         # Names far below show that a word is a term. That counts once typing pauses.
-        text = "We keep the frobnicator in the bukket here.\n\n" + "It rained.\n\n" * 500
+        text = "We keep the settings in the bukket here.\n\n" + "It rained.\n\n" * 500
         assert words(client.open(uri, text)) == ["bukket"]
         names = " ".join(f"`bukket_{n}`" for n in range(40))
         version = client.change(uri, {"range": span(1002, 0, 0), "text": names})

@@ -116,7 +116,7 @@ def test_an_adapted_corrector_keeps_its_settings_and_pickles_small():
     adapted = Corrector.load(confidence=1).adapt(rows).with_words(["zorblat"])
     data = pickle.dumps(adapted)
     again = pickle.loads(data)
-    assert len(data) < 2000 and "zorblat" in again
+    assert len(data) < 4000 and "zorblat" in again
     assert again.check(rows[0]) == [] and again.fix("Teh door") == "Teh door"
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Splitter
-from likelier.spelling.evidence import ENOUGH, Evidence, Use, company, words_of
+from likelier.spelling.evidence import ENOUGH, Evidence, Use, collect_contexts, in_question
 from likelier.spelling.kernel.uses import UseCounter
 from likelier.spelling.lattice import Place
 
 ENDS = 2  # tokens that a counter adds for the start and the end of a text
+MOST_PHRASES = 5000  # that are kept up to date, besides those last asked for
 
 Contexts = tuple[set[tuple[str, str]], set[str]]  # a word's pairs of neighbours, and its names
 
@@ -24,9 +25,11 @@ class Concordance:
         self._parts_with: dict[str, list[str]] = {}  # each word, newest first
         self._contexts: dict[str, dict[str, Contexts]] = {}  # in each part, of the words asked for
         self._unknown_uses: dict[str, Use] = {}
+        self._phrases: dict[str, int] = {}
 
     def update(self, texts: Mapping[str, str]) -> None:
         """Hold these texts, by their names, and no others."""
+        removed, added = (UseCounter(set(), set(), phrases=self._phrases) for _ in range(2))
         for name in self._texts.keys() | texts.keys():
             if (text := texts.get(name)) != self._texts.get(name):
                 splitter = self._splitters.setdefault(name, Splitter(PARAGRAPH_END, LINE_END))
@@ -34,22 +37,45 @@ class Concordance:
                 change.subtract(splitter(text or ""))
                 for part in (+change).elements():
                     self._count(part, -1)
+                    removed.count(part, set())
                 for part in (-change).elements():
                     self._count(part, 1)
+                    added.count(part, set())
                 if text is None:
                     del self._splitters[name]
         self._texts = dict(texts)
+        for sign, counter in (-1, removed), (1, added):
+            for phrase, times in counter.phrases().items():
+                self._phrases[phrase] += sign * times
 
     def evidence(self, places: Iterable[Place]) -> Evidence:
         """How the texts use the readings of some places."""
-        wanted, unknown = words_of(places)
+        wanted, unknown, phrases = in_question(places)
         uses = {word: Use(times) for word in wanted if (times := self._times.get(word))}
         for word in unknown.intersection(uses):
             if word not in self._unknown_uses:
                 self._unknown_uses[word] = self._use(word)
             uses[word] = self._unknown_uses[word]
         tokens = self._tokens + ENDS * len(self._texts)
-        return Evidence(tokens=tokens, uses=dict.fromkeys(wanted, Use()) | uses)
+        self._follow(phrases)
+        counts = {phrase: times for phrase, times in self._phrases.items() if times}
+        return Evidence(tokens=tokens, uses=dict.fromkeys(wanted, Use()) | uses, phrases=counts)
+
+    def _follow(self, phrases: set[str]) -> None:
+        """Keep counts of these phrases. A new one is sought where its rarest word is."""
+        new = phrases - self._phrases.keys()
+        rarest = set()
+        for phrase in new:
+            (words := UseCounter(set(), set(), every=True)).count(phrase, set())
+            rarest.add(min(words.times, key=lambda word: self._times.get(word, 0), default=""))
+        parts: Counter[str] = Counter()
+        for word in rarest:
+            parts |= Counter(self._parts_with.get(word, ()))
+        counter = UseCounter(set(), set(), phrases=new)
+        for part in parts.elements():
+            counter.count(part, set())
+        kept = self._phrases if len(self._phrases) < MOST_PHRASES else phrases
+        self._phrases = {p: self._phrases.get(p, 0) for p in (*kept, *new)} | counter.phrases()
 
     def _count(self, part: str, sign: int) -> None:
         counter = UseCounter(set(), set(), every=True)
@@ -72,7 +98,7 @@ class Concordance:
         for part in self._parts_with[word]:
             known = self._contexts.setdefault(part, {})
             if word not in known:
-                pairs, holding = company(UseCounter({word}, {word}), {word}, [part])
+                pairs, holding = collect_contexts(UseCounter({word}, {word}), {word}, [part])
                 known[word] = pairs.get(word, set()), holding.get(word, set())
             neighbours |= known[word][0]
             names |= known[word][1]

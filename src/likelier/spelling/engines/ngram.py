@@ -8,8 +8,9 @@ from unicodedata import normalize
 
 from likelier.spelling.engines import MAX_SUGGESTIONS
 from likelier.spelling.kernel.decoder import Decoder
+from likelier.spelling.kernel.scorer import Scorer
 from likelier.spelling.lattice import Decoded
-from likelier.spelling.model import Model
+from likelier.spelling.model import Model, network
 from likelier.spelling.results import Hypothesis
 
 Candidate = tuple[str, float, float]  # a word, its channel cost, and its whole cost
@@ -26,7 +27,10 @@ class NgramEngine:
     def __init__(self, model: Model, channel: str, words: frozenset[str], refused: int) -> None:
         self.model, self.words, self.is_learned = model, words, channel == "learned"
         self.search = model.search(channel, words)
-        self.decoder = Decoder(self.search, model.arrays, refused)
+        weights = model.weights.network
+        has_network = weights.enabled and self.is_learned and model.language.code == "en"
+        scorer = Scorer(network(), self.search, weights) if has_network else None
+        self.decoder = Decoder(self.search, model.arrays, refused, scorer)
 
     def decode(self, texts: tuple[str, ...]) -> Decoded:
         return self.decoder.decode(texts)

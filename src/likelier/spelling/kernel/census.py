@@ -2,18 +2,30 @@
 
 import cython
 from cython.cimports.libc.math import log
+from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.string import memset
 from cython.cimports.likelier.spelling.kernel.census import Tallies
 from cython.cimports.likelier.spelling.kernel.common import (
     AMERICAN,
+    APOSTROPHE,
+    BLANK,
     BRITISH,
+    CURLY_QUOTE,
     FIFTIETHS,
+    LINE_FEED,
     LISTED,
     LOWER,
     NAME,
     NOVEL,
+    OPENING_QUOTE,
     PROPER,
+    QUOTE,
     TERM,
+    Py_UNICODE_ISALNUM,
+    Py_UNICODE_ISUPPER,
+    Text,
+    character,
+    is_apostrophe,
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon
 from cython.cimports.likelier.spelling.kernel.paths import Token
@@ -38,6 +50,36 @@ def is_plain_typo(lexicon: Lexicon, token: cython.pointer[cython.const[Token]]) 
     return token.posteriors[0] < (0.5 if traits & LISTED else BEYOND_DOUBT)
 
 
+def mark_quotes(
+    text: cython.pointer[cython.const[Text]],
+    tokens: cython.pointer[Token],
+    count: cython.int,
+    start: cython.Py_ssize_t,
+    quoted: cython.bint,
+) -> cython.bint:
+    """Mark the words in quotation marks, given the state at `start`. Returns that at the last."""
+    quoted &= character(text, start - 1) != LINE_FEED
+    i: cython.int
+    at: cython.Py_ssize_t
+    for i in range(1, count):
+        if not tokens[i].typed.length:
+            continue
+        for at in range(start, tokens[i].start):
+            c: uint32_t = character(text, at)
+            if c == BLANK:
+                continue
+            before: uint32_t = character(text, at - 1)
+            after: uint32_t = character(text, at + 1)
+            if c == QUOTE or CURLY_QUOTE - 1 <= c <= CURLY_QUOTE:
+                quoted = after > BLANK and (before <= BLANK or Py_UNICODE_ISALNUM(after))
+            elif c in (APOSTROPHE, OPENING_QUOTE) and before <= BLANK:
+                quoted |= Py_UNICODE_ISUPPER(after) != 0
+            elif is_apostrophe(c) and before in (ord(","), ord("."), ord("!"), ord("?")):
+                quoted = False
+        tokens[i].quoted, start = quoted, tokens[i].end
+    return quoted
+
+
 def take_census(
     lexicon: Lexicon, tokens: cython.pointer[cython.const[Token]], count: cython.int
 ) -> Tallies:
@@ -56,7 +98,10 @@ def take_census(
         seen.lapses += lower and i == 1
         typo: cython.bint = is_plain_typo(lexicon, token)
         seen.typos += typo
+        seen.quoted += token.quoted
         if token.word == NOVEL:
+            seen.suspects += token.posteriors[0] < 0.5
+            seen.quoted_suspects += token.quoted and token.posteriors[0] < 0.5
             seen.unknown += lower and not typo
         elif token.word > 0:
             seen.known += 1

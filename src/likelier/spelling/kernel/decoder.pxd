@@ -7,8 +7,10 @@ from likelier.spelling.kernel.paths cimport ROOM, WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport LOOKUPS, Lookup, Ngrams
 from likelier.spelling.kernel.reader cimport Reader
+from likelier.spelling.kernel.scorer cimport Scorer
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.spacing cimport Respacing
+from likelier.spelling.kernel.symbols cimport Line
 
 # A token that may be wrong.
 cdef struct Doubt:
@@ -26,6 +28,8 @@ cdef struct Challenge:
 
 cdef struct Workspace:
     Token tokens[WINDOW]
+    Line line
+    bint quoted  # at the end of the last window
     Step steps[WINDOW + 1]
     double odds[WINDOW]  # that a token is in another language, given those before it
     double ratios[WINDOW]
@@ -43,6 +47,7 @@ cdef class Decoder:
     cdef Search search
     cdef Finder finder
     cdef Reader reader
+    cdef Scorer scorer
     cdef Lexicon lexicon
     cdef Ngrams ngrams
     cdef Scalars weights

@@ -5,7 +5,13 @@ from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.libc.string import memset
-from cython.cimports.likelier.spelling.kernel.census import Tallies, add, is_plain_typo, take_census
+from cython.cimports.likelier.spelling.kernel.census import (
+    Tallies,
+    add,
+    is_plain_typo,
+    mark_quotes,
+    take_census,
+)
 from cython.cimports.likelier.spelling.kernel.common import (
     APOSTROPHE,
     BOUNDARY,
@@ -39,12 +45,13 @@ from cython.cimports.likelier.spelling.kernel.finder import LEARNED
 from cython.cimports.likelier.spelling.kernel.ngrams import CHAINED, History
 from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginalise
 from cython.cimports.likelier.spelling.kernel.reader import Reader
+from cython.cimports.likelier.spelling.kernel.scorer import Scorer
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
 from cython.cimports.likelier.spelling.kernel.spacing import Respacing, respace, respacings
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
 
-from likelier.spelling.lattice import Census, Place, Reading
+from likelier.spelling.lattice import Census, Error, Place, Reading, Trait
 
 HOMOPHONE = cython.declare(cython.int, 20)  # as likelier.spelling.training.rivals marks one
 TINY = cython.declare(cython.double, 1e-300)  # a probability that still has a logarithm
@@ -79,10 +86,15 @@ def census(seen: cython.pointer[cython.const[Tallies]]) -> object:
 
 
 class Decoder:
-    def __init__(self, search: Search, arrays: dict, refused: int = 0) -> None:
-        """`refused` is the trait of a dialect whose spellings are errors."""
-        self.refused = refused
-        self.search, self.reader, self.arrays = search, Reader(search), dict(arrays)
+    def __init__(
+        self, search: Search, arrays: dict, refused: int = 0, scorer: Scorer | None = None
+    ) -> None:
+        """`refused` is the trait of a dialect whose spellings are errors.
+
+        A `scorer` finds the rivals of known words in place of the trigrams.
+        """
+        self.search, self.arrays, self.refused, self.scorer = search, dict(arrays), refused, scorer
+        self.reader = Reader(search, None if scorer is None else scorer.network.symbols)
         self.finder, self.lexicon, self.weights = search.finder, search.lexicon, search.weights
         self.ngrams = self.finder.ngrams
         self.foreign = cython.cast(Bytes, address(arrays["foreign"]))
@@ -308,7 +320,8 @@ class Decoder:
             if self.respell(token):
                 continue
             if learned and token.word != NOVEL:
-                self.challenge(work, i, count)
+                if self.scorer is None:
+                    self.challenge(work, i, count)
             elif self.search.doubts(cython.address(token.typed), token.entry):
                 self.propose(token)
                 if token.bound == SLASH:
@@ -318,6 +331,8 @@ class Decoder:
         self.admit_rivals(work)
         context: cython.double = self.weights.context if learned else 0
         marginalise(self.ngrams, context, work.tokens, count, work.steps)
+        if self.scorer is not None:
+            self.scorer.score(work.tokens, count, cython.address(work.line))
         doubt: cython.bint = False
         for i in range(count):
             doubt |= work.tokens[i].posteriors[0] < 0.99
@@ -341,7 +356,9 @@ class Decoder:
         taken: cython.bint = False
         while scanner.at < text.length:
             start: cython.Py_ssize_t = scanner.at
-            count: cython.int = self.reader.read(cython.address(scanner), work.tokens)
+            line = cython.address(work.line)
+            count: cython.int = self.reader.read(cython.address(scanner), work.tokens, line)
+            work.quoted = mark_quotes(text, work.tokens, count, start, work.quoted)
             seen: Tallies = self.decode_window(work, text, count)
             add(cython.address(work.total), cython.address(seen))
             for i in range(count):
@@ -354,7 +371,7 @@ class Decoder:
                 # A pair whose space is probably wrong is one place, and its words are none.
                 taken = pair.odds > 1 and pair.odds >= after
                 doubted: cython.bint = 1 - token.posteriors[0] >= self.weights.threshold
-                if not (taken or (token.count > 1 and doubted)):
+                if not (taken or token.challenged or (token.count > 1 and doubted)):
                     continue
                 if work.count == work.room:
                     work.room = 2 * work.room + 4
@@ -393,15 +410,28 @@ class Decoder:
             context = log(max(token.posteriors[c], TINY)) + found.cost - anchor
             traits: cython.int = self.lexicon.traits_of(entry)
             capitals = self.lexicon.capitals[entry] / 255.0 if traits else 0.0
-            traits |= MIX_UP * self.is_mix_up(token.word, found.word)
             prior = found.channel - found.cost
-            readings.append(Reading(word, prior, -found.channel, context, traits, capitals))
+            readings.append(
+                reading := Reading(word, prior, -found.channel, context, traits, capitals)
+            )
+            if token.challenged:
+                reading.context, reading.other_context = token.lifts[c], token.ngram_lifts[c]
+                reading.error = token.errors[c]
+                reading.traits |= MIX_UP * (reading.error in (Error.MIX_UP, Error.APOSTROPHE))
+            else:
+                reading.other_context = token.lifts[c] if token.asked else 0
+                reading.traits |= MIX_UP * self.is_mix_up(token.word, found.word)
             if c and traits & KNOWN and self.twin(entry):
                 found.word = self.twin(entry)
-                readings[c].twin = self.search.text(
+                reading.twin = self.search.text(
                     cython.address(found), token.typed.case, doubt.curly, proper
                 )
         readings[0].traits |= PLAIN_TYPO * is_plain_typo(self.lexicon, token)
+        if token.asked and not token.challenged:
+            for stem in self.lexicon.alphabet.language.stems(readings[0].word.lower()):
+                traits = self.lexicon.traits_of(self.lexicon.number(stem))
+                if traits & (KNOWN | TERM) and not traits & (LISTED | self.refused):
+                    readings[0].traits |= Trait.INFLECTED
         return readings
 
     def place(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> object:
@@ -414,7 +444,9 @@ class Decoder:
         before = text[max(start - NEARBY, doubt.start) : start]
         after = text[end : min(end + NEARBY, doubt.end)]
         passage = census(cython.address(doubt.passage))
-        return Place(start, end, readings, before, after, passage, doubt.token.foreign, respaced)
+        token = cython.address(doubt.token)
+        odds = token.foreign, respaced, token.contest
+        return Place(start, end, readings, before, after, passage, *odds, token.quoted)
 
     def decode(self, texts: tuple) -> tuple:
         """The doubtful places of each text that has any, by its index, and the census of all."""
@@ -424,7 +456,7 @@ class Decoder:
         i: cython.Py_ssize_t
         fits: cython.bint = views != cython.NULL and work != cython.NULL
         if work:
-            work.doubts, work.count, work.room = cython.NULL, 0, 0
+            work.doubts, work.count, work.room, work.quoted = cython.NULL, 0, 0, False
             memset(cython.address(work.total), 0, cython.sizeof(Tallies))
         try:
             for i in range(count if fits else 0):

@@ -1,10 +1,15 @@
 from collections.abc import Mapping
 
+from likelier.spelling.kernel.scorer import Scorer
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.lattice import Census, Place
 
 class Decoder:
     def __init__(
-        self, search: Search, arrays: Mapping[str, memoryview], refused: int = ...
+        self,
+        search: Search,
+        arrays: Mapping[str, memoryview],
+        refused: int = ...,
+        scorer: Scorer | None = ...,
     ) -> None: ...
     def decode(self, texts: tuple[str, ...]) -> tuple[dict[int, list[Place]], Census]: ...

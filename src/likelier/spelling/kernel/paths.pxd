@@ -1,6 +1,7 @@
 from likelier.spelling.kernel.lexicon cimport Typed
 from likelier.spelling.kernel.ngrams cimport History, Ngrams
 from likelier.spelling.kernel.shortlist cimport Candidate
+from likelier.spelling.kernel.symbols cimport Item
 
 cdef enum:
     ROOM = 8  # readings of one token
@@ -18,9 +19,18 @@ cdef struct Token:
     double lift  # as typed, after that history
     double fit  # its lift times the next token's
     double foreign  # the odds that it is in another language
+    bint quoted  # in someone's speech
+    int at  # its index in the network's line, or 0
+    Item item  # what stands there, as typed
+    bint asked  # the network has given its readings their `lifts`
+    bint challenged  # it has also chosen them, so they have `errors` and `ngram_lifts`
+    double contest  # the odds of neighbours that may be wrong instead, against its own
     int count  # of readings. The first is the token as typed
     Candidate readings[ROOM]
     double posteriors[ROOM]
+    float lifts[ROOM]
+    float ngram_lifts[ROOM]
+    unsigned char errors[ROOM]
 
 # What the forward pass leaves at a token, for each reading of it and of the token before.
 cdef struct Step:

@@ -5,6 +5,7 @@ from likelier.spelling.kernel.common cimport Letters, Text
 from likelier.spelling.kernel.paths cimport Token
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.search cimport Search
+from likelier.spelling.kernel.symbols cimport Line, Symbols
 from likelier.spelling.kernel.tokens cimport Scanner
 
 cdef enum:
@@ -14,6 +15,7 @@ cdef enum:
 cdef class Reader:
     cdef Search search
     cdef Lexicon lexicon
+    cdef Symbols symbols
     cdef Affixes clipped_ends, clipped_starts, elisions
     cdef int titles[MAX_TITLES]
     cdef int title_count
@@ -28,4 +30,4 @@ cdef class Reader:
     cdef bint drop_elision(self, const Text* text, Token* token) noexcept nogil
     cdef bint is_title(self, const Token* token) noexcept nogil
     cdef void judge_capitals(self, Token* tokens, int count) noexcept nogil
-    cdef int read(self, Scanner* scanner, Token* tokens) noexcept nogil
+    cdef int read(self, Scanner* scanner, Token* tokens, Line* line) noexcept nogil

@@ -31,6 +31,7 @@ from cython.cimports.likelier.spelling.kernel.paths import WINDOW, Token
 from cython.cimports.likelier.spelling.kernel.reader import MAX_TITLES
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import AS_TYPED, Candidate
+from cython.cimports.likelier.spelling.kernel.symbols import Line, Symbols, begin, finish
 from cython.cimports.likelier.spelling.kernel.tokens import (
     LEAD,
     LINE,
@@ -54,7 +55,8 @@ PARTICLE = cython.declare(cython.int, 4)
 @cython.exceptval(check=False)
 def clear(token: cython.pointer[Token], word: cython.int) -> cython.void:
     token.word, token.entry, token.open, token.count = word, UNKNOWN, False, 1
-    token.opaque, token.bound = False, 0
+    token.opaque, token.bound, token.at, token.contest = False, 0, 0, 0
+    token.quoted = token.asked = token.challenged = False
     token.typed.length, token.typed.case, token.typed.foreign = 0, LOWER, False
     token.readings[0] = Candidate(AS_TYPED, 0, 0, 0)
     token.posteriors[0] = 1
@@ -70,8 +72,8 @@ def is_hyphen(c: uint32_t) -> cython.bint:
 
 
 class Reader:
-    def __init__(self, search: Search) -> None:
-        self.search, self.lexicon = search, search.lexicon
+    def __init__(self, search: Search, symbols: Symbols | None) -> None:
+        self.search, self.lexicon, self.symbols = search, search.lexicon, symbols
         language, letters = self.lexicon.alphabet.language, self.lexicon.alphabet.letters
         self.clipped_ends = Affixes(language.clipped_ends, letters)
         self.clipped_starts = Affixes(language.clipped_starts, letters)
@@ -88,7 +90,7 @@ class Reader:
             stem: cython.int = self.lexicon.alphabet.stem_length(typed)
             if stem < typed.length and not self.search.lists(typed.letters, typed.length):
                 token.end -= typed.length - stem
-                typed.length = stem
+                typed.length, token.at = stem, 0
                 token.entry = self.lexicon.find(typed.letters, stem)
                 if self.search.lists(typed.letters, stem):
                     return
@@ -216,8 +218,17 @@ class Reader:
                 if self.is_title(before) or (initial and before.typed.case != LOWER):
                     token.open = False
 
-    def read(self, scanner: cython.pointer[Scanner], tokens: cython.pointer[Token]) -> cython.int:
-        """Read a line, or some sentences of a long one. Returns the number of tokens."""
+    def read(
+        self,
+        scanner: cython.pointer[Scanner],
+        tokens: cython.pointer[Token],
+        line: cython.pointer[Line],
+    ) -> cython.int:
+        """Read a line, or some sentences of a long one. Returns the number of tokens.
+
+        If there is a network, `line` gets the same text as that reads it.
+        """
+        begin(line)
         clear(tokens, UNKNOWN)
         count: cython.int = 1
         done: cython.int = 1  # words are looked up late, once their memory has come
@@ -233,9 +244,11 @@ class Reader:
             is_word: cython.bint = kind == WORD and self.lexicon.alphabet.read(
                 scanner.text, token.start, token.end, cython.address(token.typed)
             )
+            at: cython.int = 0 if self.symbols is None else self.symbols.add(line, scanner, kind)
             if is_word and self.is_clipped(scanner.text, token):
                 clear(token, UNKNOWN)
             elif is_word:
+                token.at, token.item = at, line.items[at]
                 while token.typed.apostrophes and self.drop_elision(scanner.text, token):
                     opening = False
                 if opening and token.typed.case == CAPITAL:
@@ -254,4 +267,5 @@ class Reader:
             opening = kind >= LEAD or (opening and kind == PAUSE)
         self.look_up_all(scanner.text, tokens, done, count)
         self.judge_capitals(tokens, count)
+        finish(line)
         return count

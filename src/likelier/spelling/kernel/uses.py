@@ -1,4 +1,4 @@
-"""Counts how often some words are used in texts of any kind, the parts of names included.
+"""Counts how often some words and phrases are used in any texts, the parts of names included.
 
 A token is a run between spaces, and a line end is a token too. Markup and the syntax of strings
 part tokens as well, since they would make a word of a sentence look like code.
@@ -14,6 +14,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     is_apostrophe,
     text_of,
 )
+from cython.cimports.likelier.spelling.kernel.phrases import PhraseTable
 
 from likelier.spelling.language import folded
 
@@ -108,14 +109,14 @@ def hashed(
         if c > 127:
             return 0
         value = value * 1_000_003 + (c | 32)
-    return value % SIEVE
+    return value
 
 
 @cython.cclass
 class UseCounter:
     """`times` is the number of tokens that hold each wanted word, of all the `tokens`.
 
-    With `every`, all words are wanted.
+    With `every`, all words are wanted. A phrase counts if its parts follow each other on a line.
     """
 
     times = cython.declare(dict, visibility="readonly")
@@ -123,14 +124,36 @@ class UseCounter:
     strange: set
     sieve: bytearray
     unseen: object  # the count of a word that is not in `times`
+    table: PhraseTable
+    slots: dict  # where the table counts each phrase
 
-    def __init__(self, wanted: set, strange: set, every: bool = False) -> None:
+    def __init__(self, wanted: set, strange: set, every: bool = False, phrases=()) -> None:
         self.times, self.strange = dict.fromkeys(wanted, 0), strange
         self.sieve, self.unseen = bytearray([every]) * SIEVE, 0 if every else None
         self.sieve[0] = 1
         for word in wanted:
             text: Text = text_of(word)
-            self.sieve[hashed(cython.address(text), 0, text.length)] = 1
+            self.sieve[hashed(cython.address(text), 0, text.length) % SIEVE] = 1
+        self.table, self.slots = PhraseTable(len(phrases)), {}
+        for phrase in phrases:
+            text = text_of(phrase)
+            at: cython.Py_ssize_t = 0
+            self.table.length = 0
+            while at < text.length:
+                end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
+                if end > at:
+                    self.table.push(hashed(cython.address(text), at, end))
+                at = max(end, at + 1)
+            if self.table.length > 1:
+                self.slots[phrase] = self.table.enter() - self.table.slots
+
+    def phrases(self) -> dict:
+        """The count of each phrase that has come."""
+        return {
+            phrase: self.table.slots[at].count
+            for phrase, at in self.slots.items()
+            if self.table.slots[at].count
+        }
 
     def count(self, string: str, settled: set) -> list:
         """Count a text. Returns its tokens that hold a strange word, unless they are `settled`.
@@ -147,6 +170,7 @@ class UseCounter:
         words: list = []
         waiting: cython.bint = False  # for the token after the last one found
         self.tokens += 2  # the text's start and end
+        self.table.length = 0
         while at < text.length:
             start: cython.Py_ssize_t = at
             gap: cython.Py_ssize_t = gap_at(text, at)
@@ -154,6 +178,8 @@ class UseCounter:
                 at += gap
                 continue
             at += 1
+            if gap:
+                self.table.length = 0
             while not gap and at < text.length and not gap_at(text, at):
                 at += 1
             self.tokens += 1
@@ -186,7 +212,9 @@ class UseCounter:
                 at += 1
                 continue
             key: uint32_t = hashed(text, at, end)
-            if self.sieve[key]:
+            self.table.push(key)
+            self.table.count()
+            if self.sieve[key % SIEVE]:
                 word = string[at:end]
                 if not key or "A" <= peek(text, at) <= "Z":
                     word = word.lower() if key else folded(word)

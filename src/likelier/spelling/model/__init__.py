@@ -16,6 +16,7 @@ from likelier.spelling.kernel.channel import Channel
 from likelier.spelling.kernel.finder import Finder
 from likelier.spelling.kernel.index import Index, Keys, file_words
 from likelier.spelling.kernel.lexicon import LONGEST_WORD, Alphabet, Lexicon, spell_out
+from likelier.spelling.kernel.network import Network
 from likelier.spelling.kernel.ngrams import CLASSES, Ngrams
 from likelier.spelling.kernel.novelty import Novelty
 from likelier.spelling.kernel.search import Search
@@ -25,6 +26,7 @@ from likelier.spelling.model.weights import ENGLISH_WEIGHTS, Weights
 
 KIND = "spelling"
 BUNDLED = Path(__file__).parent.with_name("en.likelier")
+NETWORK = BUNDLED.with_name("context.likelier")
 MAX_KNOWN = 2**21 - 1  # three words' numbers fit in 64 bits
 MAX_WORDS = 2**24 - 1  # a word's number shares 32 bits with a byte
 MAX_LETTERS = 2**16 - 2
@@ -121,6 +123,13 @@ def bundled() -> Model:
     model = Model(settings | {"weights": ENGLISH_WEIGHTS.as_json()}, arrays, str(BUNDLED))
     model.origin = bundled, ()
     return model
+
+
+@cache
+def network() -> Network:
+    """The context network of English, mapped once in a process."""
+    settings, arrays, _ = storage.mapped(NETWORK, "network")
+    return Network(settings, arrays)
 
 
 _unpickled: WeakValueDictionary[bytes, Model] = WeakValueDictionary()

@@ -1,11 +1,13 @@
 """Reads the text files of weights, whose first lines give their form."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 CURRENT = Path(__file__).with_name("weights.txt")
 FROZEN = CURRENT.with_name("frozen_weights.txt")
+PAIRS = CURRENT.with_name("pairs.tsv")
 PARENTS = {"scratch": "english", "dictionary": "scratch"}  # a set lists only what differs
 
 Groups = dict[str, dict[str, float]]
@@ -28,6 +30,13 @@ def read_sets(path: Path) -> dict[str, Groups]:
     for name, parent in PARENTS.items():
         sets[name] = overlaid(sets[parent], sets[name])
     return sets
+
+
+@cache
+def pair_offsets() -> dict[tuple[str, str], float]:
+    """What to add to the log odds that an English word was typed for a rival, by both."""
+    rows = map(str.split, PAIRS.read_text("utf-8").splitlines())
+    return {(typed, meant): float(offset) for typed, meant, offset in rows}
 
 
 def overlaid(below: Groups, above: Mapping[str, Any]) -> Groups:

@@ -105,6 +105,18 @@ class RivalWeights(NamedTuple):
     best_fit: float  # the most that context is expected to give a rival
 
 
+class NetworkWeights(NamedTuple):
+    """When the context network is asked about a known word. It replaces the trigrams' rivals."""
+
+    enabled: float  # 1 or 0
+    good_fit: float  # a word whose trigram lifts multiply to more than this is not screened
+    screen: float  # the log odds of a rival, by the screen, above which the network is asked
+    screen_fit: float  # power on the trigram lifts, against those odds
+    screen_noise: float  # how much lower the odds may be in a line that has an obvious typo
+    reach: float  # how far behind the word a rival may be
+    beam: float  # how far behind the best rival another may be
+
+
 class ForeignWeights(NamedTuple):
     """A stretch of text being in another language."""
 
@@ -150,6 +162,13 @@ class UnknownWeights(NamedTuple):
     far: float  # if a correction is more than one slip away
     first_letter: float  # if a correction changes the first letter
     last_letter: float  # if a correction changes the last letter
+    typed_network: float  # power on its lift by the network
+    network: float  # power on a correction's lift by the network
+    quoted: float  # if it is in quotation marks
+    forms: float  # power on the document's uses of it with another ending
+    alone: float  # for how little is known of its document, from 0 to 1
+    inflected: float  # if it is a known word or a term with a regular ending
+    other_stem: float  # then, if a correction changes more than that ending
 
 
 class KnownWeights(NamedTuple):
@@ -166,6 +185,43 @@ class KnownWeights(NamedTuple):
     content: float  # if a rival is neither a known mix-up nor a small word
     apostrophe: float  # if a rival only adds an apostrophe
     spoken_apostrophe: float  # then, for the text's informality
+    typed_prior: float  # further power on its prior
+    typed_trigrams: float  # power on its lift by the trigrams, where the network gave its context
+    trigrams: float  # the same for a rival
+    contest: float  # power on the odds that a neighbour is wrong instead
+    beside_code: float  # if it touches code
+    quoted: float  # if it is in quotation marks
+    length: float  # power on the number of words in its passage
+    homophone: float  # if a rival is an error of this kind
+    number: float  # likewise
+    tense: float  # likewise
+    derivation: float  # likewise
+    saturation: float  # for each nat of a rival's lead past the knee
+    unexpected: float  # for each nat of the network's surprise at a rival past the knee
+    dropped: float  # if a rival is the longer
+    first_letter: float  # if a rival has another
+    letters: float  # on a rival, power on the length of the word as typed
+    pair: float  # on the offsets of pairs.tsv; 1 or 0
+    rare: float  # for each nat by which it is rarer than a rare word
+
+
+class PhraseWeights(NamedTuple):
+    """Powers on how often a document has a reading with the words beside it."""
+
+    typed_rarer: float  # the word as typed, with whichever neighbour it has less often
+    typed_commoner: float  # with the other
+    typed_triple: float  # with both
+    rarer: float  # the same three for a correction
+    commoner: float
+    triple: float
+
+
+class DialectWeights(NamedTuple):
+    """Odd spellings in quoted speech being meant."""
+
+    odds: float  # for each that is meant, against one slip; 0 spares none
+    words: float  # outside quotation marks, that are taken to hold one more slip
+    deviations: float  # standard ones, by which slips may exceed their expected number
 
 
 class TypedWeights(NamedTuple):
@@ -361,10 +417,14 @@ class Weights(NamedTuple):
     text: TextWeights
     rivals: RivalWeights
     foreign: ForeignWeights
+    network: NetworkWeights
     unknown_rate: RateWeights
     unknown: UnknownWeights
     known_rate: RateWeights
     known: KnownWeights
+    unknown_phrases: PhraseWeights
+    known_phrases: PhraseWeights
+    dialect: DialectWeights
     typed: TypedWeights
     meant: MeantWeights
     slip: SlipWeights

@@ -9,7 +9,16 @@ from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Place, Trait
 from likelier.spelling.model.weights import Weights
-from likelier.spelling.rescoring import forms, searches, sparing, stakes, style, words
+from likelier.spelling.rescoring import (
+    forms,
+    known,
+    searches,
+    sparing,
+    stakes,
+    style,
+    unknown,
+    usage,
+)
 
 
 def rescore(
@@ -30,11 +39,13 @@ def rescore(
     if found:
         searches.favour(place, found, weights.search)
     style.follow_dialect(place, evidence, refused)
-    if place.posteriors()[0] > BEST_GUESS:
+    if place.posteriors()[0] > BEST_GUESS and not refused:
         return  # the rest can only favour it more
+    sparing.weigh_variants(place, language, refused)
     sparing.spare_mentions(place, language)
-    sparing.spare_variants(place, language, refused)
+    sparing.spare_surnames(place)
     sparing.spare_misplaced_spaces(place)
+    sparing.spare_dialect(place, evidence, weights.dialect)
     sparing.spare_other_languages(place, evidence, weights.foreign)
 
 
@@ -42,9 +53,10 @@ def weigh(place: Place, evidence: Evidence, weights: Weights) -> None:
     """Apply the fitted factors. What they add is linear in their weights."""
     inferred = style.infer(place, evidence)
     if place.readings[0].traits & Trait.KNOWN:
-        words.weigh_known(place, evidence, inferred, weights.known, weights.prior)
-        rates = weights.known_rate
+        known.weigh_known(place, evidence, inferred, weights.known, weights.prior)
+        rates, phrases = weights.known_rate, weights.known_phrases
     else:
-        words.weigh_unknown(place, evidence, inferred, weights.unknown, weights.prior)
-        rates = weights.unknown_rate
+        unknown.weigh_unknown(place, evidence, inferred, weights.unknown, weights.prior)
+        rates, phrases = weights.unknown_rate, weights.unknown_phrases
+    usage.weigh_phrases(place, evidence, phrases)
     style.set_error_rate(place, inferred, rates)

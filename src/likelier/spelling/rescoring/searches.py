@@ -11,7 +11,8 @@ from likelier.spelling.language import folded
 from likelier.spelling.lattice import Place, Trait
 from likelier.spelling.model.weights import SearchWeights
 from likelier.spelling.rescoring.sparing import TINY
-from likelier.spelling.rescoring.words import RAREST, is_one_slip
+from likelier.spelling.rescoring.unknown import is_one_slip
+from likelier.spelling.rescoring.usage import RAREST
 from likelier.spelling.vocabulary import SHORTEST_TERM, Vocabulary
 
 MOST_WORDS = 8  # a longer text shows its own style

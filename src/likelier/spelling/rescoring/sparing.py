@@ -2,15 +2,18 @@
 
 import re
 from functools import cache
-from math import exp, log1p
+from math import exp, log1p, sqrt
 
+from likelier.spelling.decision import BEST_GUESS
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Place, Trait
-from likelier.spelling.model.weights import ForeignWeights
+from likelier.spelling.model.weights import DialectWeights, ForeignWeights
 from likelier.spelling.rescoring.stakes import NEW_MEANING
 
 MENTIONED = 1000.0  # the odds that a typo is quoted on purpose, where the text shows that it is
+SURNAME = 1.0  # the odds that it is one, against all else
+REFUSED_VARIANT = 3.0  # nats; writing the other dialect's ending takes no slip
 VARIABLE = 3.0  # nats for a lone letter that names something, as in "the element s"
 WHOLE_WORD = 4  # letters; a shorter known word may be part of another by chance
 TINY = 1e-300
@@ -27,6 +30,18 @@ def spare_other_languages(place: Place, evidence: Evidence, weights: ForeignWeig
         _spare(place, odds)
 
 
+def spare_dialect(place: Place, evidence: Evidence, w: DialectWeights) -> None:
+    """A typist slips as often outside quotation marks. What those hold beyond that is meant."""
+    if not place.is_quoted:
+        return
+    whole = evidence.census
+    outside = whole.suspects - whole.quoted_suspects + 1
+    slips = whole.quoted * outside / (whole.words - whole.quoted + w.words)
+    meant = whole.quoted_suspects - 1 - slips - w.deviations * sqrt(slips)
+    if meant > 0:
+        _spare(place, w.odds * meant / slips)
+
+
 def spare_spaces(
     place: Place, evidence: Evidence, weights: ForeignWeights, language: Language
 ) -> None:
@@ -40,27 +55,39 @@ def spare_spaces(
     spare_other_languages(place, evidence, weights)
 
 
+def spare_surnames(place: Place) -> None:
+    """A known name that follows another capital is a person's, even if it is a popular typo."""
+    typed = place.readings[0]
+    if typed.traits & Trait.NAME and not typed.traits & Trait.KNOWN and typed.word.istitle():
+        given, _, gap = place.before[-20:].rpartition(" ")
+        if not gap and (word := given.rpartition(" ")[2]).isalpha() and word.istitle():
+            _spare(place, SURNAME)
+
+
 def spare_misplaced_spaces(place: Place) -> None:
     """If a space is what is wrong, any change to the letters makes it worse."""
     if place.respaced > 1e-4:
         _spare(place, place.respaced)
 
 
-def spare_variants(place: Place, language: Language, refused: int) -> None:
-    """No list has every "tokenise" for each "tokenize" that it has."""
+def weigh_variants(place: Place, language: Language, refused: int) -> None:
+    """No list has every "tokenise" for each "tokenize" that it has. It is right unless refused."""
     typed, *others = place.readings
     if typed.traits & (Trait.KNOWN | Trait.LISTED):
         return
     stem, rest = typed.word[:WHOLE_WORD].lower(), typed.word[WHOLE_WORD:].lower()
-    twins = set()
     for british, _, american in (pair.partition("/") for pair in language.variants):
-        if refused != Trait.BRITISH:
-            twins.add(stem + rest.replace(british, american))
-        if refused != Trait.AMERICAN:
-            twins.add(stem + rest.replace(american, british))
-    twins.discard(stem + rest)
-    if any(reading.word.lower() in twins for reading in others):
-        _spare(place, MENTIONED)
+        for own, other, trait in (
+            (british, american, Trait.BRITISH),
+            (american, british, Trait.AMERICAN),
+        ):
+            if own in rest:
+                twin = stem + rest.replace(own, other)
+                for reading in (reading for reading in others if reading.word.lower() == twin):
+                    if refused == trait:
+                        reading.likelihood += REFUSED_VARIANT
+                    elif place.posteriors()[0] <= BEST_GUESS:
+                        _spare(place, MENTIONED)
 
 
 def spare_mentions(place: Place, language: Language) -> None:

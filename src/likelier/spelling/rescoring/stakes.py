@@ -1,8 +1,10 @@
 """What each correction would cost if the word was right. The harder to notice, the dearer."""
 
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.lattice import Place, Trait
-from likelier.spelling.rescoring.words import SMALL_WORD
+from likelier.spelling.language import SHORTEST_STEM, shared_start
+from likelier.spelling.lattice import Error, Place, Reading, Trait
+from likelier.spelling.rescoring.known import SMALL_WORD
+from likelier.spelling.rescoring.unknown import is_one_slip
 
 # Powers of the cost of breaking a word, which is 4 by default.
 NEW_GRAMMAR = 1.5  # 8: one small word becomes another
@@ -10,24 +12,53 @@ NEW_MEANING = 2.0  # 16: the text reads well, and says something else
 NEW_NAME = 3.25  # 90: the text speaks of another person, drug, product or function
 # Priors. A rarer known word is seldom what anyone meant, and a rarer name keeps its capital.
 RARE_WORD, RARE_NAME = -12.0, -15.0
+UNREAD = 50_000  # tokens; nobody rereads a much longer text, so its stakes rise by 1
 OWN_TERM = 3  # sentences; a word in so many may be the name that its writers gave something
 
 
 def raise_stakes(place: Place, evidence: Evidence) -> None:
     """Set each reading's stakes. This reads the decoder's own priors, so it comes first."""
     typed, *others = place.readings
-    is_name = bool(typed.traits & Trait.NAME)
-    use = evidence.use(typed.word)
-    is_own = use.sentences >= OWN_TERM or (use.names and not typed.traits & Trait.LISTED)
+    use, is_listed = evidence.use(typed.word), typed.traits & Trait.LISTED
+    is_own = use.sentences >= OWN_TERM or (use.names and not is_listed)
     for reading in others:
         if typed.traits & Trait.KNOWN:
-            if typed.prior > RARE_WORD and not reading.traits & Trait.MIX_UP:
-                has_content = min(typed.prior, reading.prior) < SMALL_WORD
-                reading.stakes = NEW_MEANING if has_content else NEW_GRAMMAR
+            reading.stakes = _of_known(typed, reading)
         elif is_own and not reading.traits & Trait.APOSTROPHE:
             reading.stakes = NEW_NAME
-        elif typed.word.islower():
-            if is_name and typed.prior > RARE_NAME:
-                reading.stakes = NEW_NAME
-        elif is_name or not typed.traits & Trait.LISTED:
-            reading.stakes = NEW_NAME if is_name or reading.capitals > 0.5 else NEW_MEANING
+        else:
+            reading.stakes = _of_unknown(typed, reading)
+        if typed.other_context and not is_listed:
+            reading.stakes += evidence.tokens / (evidence.tokens + UNREAD)
+
+
+def _of_known(typed: Reading, rival: Reading) -> float:
+    if rival.traits & Trait.MIX_UP:
+        return 1
+    if rival.error:
+        are_terms = max(typed.prior, rival.prior) < RARE_WORD and rival.error < Error.NUMBER
+        return NEW_NAME if are_terms else NEW_GRAMMAR
+    if typed.prior <= RARE_WORD:
+        return 1
+    return NEW_MEANING if min(typed.prior, rival.prior) < SMALL_WORD else NEW_GRAMMAR
+
+
+def _of_unknown(typed: Reading, meant: Reading) -> float:
+    word, is_lower = typed.word, typed.word.islower()
+    if typed.traits & Trait.NAME and not (is_lower and typed.prior <= RARE_NAME):
+        return NEW_NAME
+    if typed.traits & Trait.LISTED:
+        return 1
+    if not is_lower:
+        return NEW_NAME if meant.capitals > 0.5 else NEW_MEANING
+    if not typed.other_context:
+        return 1  # the weights of a model without the network are cautious enough
+    # One term for another: a rare word that is far off, or another stem under the same ending.
+    if meant.prior < RARE_WORD and not is_one_slip(word, meant.word.lower()):
+        return NEW_NAME
+    if (
+        typed.traits & Trait.INFLECTED
+        and shared_start(word, meant.word) < len(word) - SHORTEST_STEM
+    ):
+        return NEW_NAME
+    return NEW_MEANING if meant.capitals == 1 else 1

@@ -64,6 +64,7 @@ def widened(model: Model) -> Model:
     weights = weights._replace(
         text=weights.text._replace(threshold=0, reach=10, beam=10),
         rivals=weights.rivals._replace(good_fit=1e30, best_fit=100, real_reach=100),
+        network=weights.network._replace(good_fit=1e30, screen=-100, reach=12, beam=8),
     )
     starts, rivals = model.arrays["rival_starts"], array("I", model.arrays["rivals"].tobytes())
     rows = (line.split("\t") for line in MIX_UPS.read_text("utf-8").splitlines())

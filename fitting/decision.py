@@ -1,0 +1,156 @@
+"""The rescorers' weights for English, by maximum likelihood on all of fitting/examples.py.
+
+It also writes pairs.tsv: how much likelier than the rest of the model expects each common word is
+typed for a rival.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from pathlib import Path
+
+import numpy as np
+
+from fitting.examples import KINDS, Example, gather
+from fitting.labels import labelled_choice
+from fitting.logit import Choice, fit_logit
+from likelier.spelling.language import folded
+from likelier.spelling.lattice import Trait
+from likelier.spelling.model.weight_files import PAIRS
+from likelier.spelling.model.weights import ENGLISH_WEIGHTS, Weights
+from likelier.spelling.rescoring import forms, weigh
+from likelier.spelling.rescoring.known import pair_of
+
+GROUPS = {
+    False: ("unknown_rate", "unknown", "unknown_phrases"),
+    True: ("known_rate", "known", "known_phrases"),
+}
+# Of the normal priors; 1 for the rest. A base rate is free, and recurrence counts for much.
+PRECISIONS = {"base": 0.001, "sentences": 0.05, "names": 0.05}
+SNIPPETS = 0.01  # that of how much denser in typos a snippet is than its file
+PAIR_PRECISION, FEWEST_USES, LEAST_OFFSET = 1.5, 6, 0.3
+ROUNDS = 1
+THINNING = 4
+UNUSED = "unknown_phrases.rarer", "known_phrases.rarer"  # they earn nothing
+# Set by hand. A well-kept project has fewer wrong real words than the fitted text. Endings are
+# exempt, since few enough are found as it is. And a lone line is not always a learner's.
+CAUTION = {
+    "unknown.alone": 0.8,
+    "known_rate.base": -0.6,
+    "known.number": 0.6,
+    "known.tense": 0.6,
+    "known.derivation": 0.6,
+}
+
+Pair = tuple[str, str]
+
+
+def probe(names: Sequence[str]) -> Weights:
+    """Weights under which a score's change is its vector of features, since it is linear."""
+    units = dict(zip(names, np.eye(len(names)), strict=True))
+    return ENGLISH_WEIGHTS._replace(
+        **{
+            name: group._make(units.get(f"{name}.{field}", 0) for field in group._fields)
+            for name, group in ENGLISH_WEIGHTS._asdict().items()
+            if any(name in groups for groups in GROUPS.values())
+        }
+    )
+
+
+def choice(example: Example, weights: Weights) -> tuple[Choice, list[Pair]]:
+    """An example's readings. The last feature is whether it is a snippet."""
+    place = copy(example.place)
+    place.readings = list(map(copy, place.readings))
+    forms.keep_whole_words(place)
+    forms.mark_apostrophes(place)
+    typed, *others = place.readings
+    offsets = [reading.score() - typed.score() for reading in others]
+    weigh(place, example.evidence, weights)
+    own = typed.score()
+    features = [
+        np.append(reading.score() - own - offset, example.source == "history")
+        for reading, offset in zip(others, offsets, strict=True)
+    ]
+    hits = [folded(reading.word) in example.meant for reading in others]
+    kind = KINDS[example.source]
+    return labelled_choice(
+        kind._replace(weight=kind.weight * example.share),
+        features,
+        offsets,
+        # If no reading is the intended word, the label still says that this one is wrong.
+        hits if any(hits) else [bool(example.meant)] * len(others),
+    ), [pair_of(typed, reading) for reading in others]
+
+
+def is_decided_by_weights(example: Example) -> bool:
+    place = example.place
+    return place.foreign < 0.3 and place.respaced < 1 and not place.is_pair
+
+
+def thinned(examples: Iterable[Example]) -> Iterator[Example]:
+    """Of the many words that look right and are not marked, a few stand for all."""
+    chance = random.Random(0)
+    for example in examples:
+        if example.meant or example.source == "tree" or example.place.posteriors()[0] < 0.1:
+            yield example
+        elif chance.random() < 1 / THINNING:
+            yield example._replace(share=example.share * THINNING)
+
+
+def fit_group(
+    examples: Sequence[Example], known: bool
+) -> tuple[dict[str, float], dict[Pair, float]]:
+    """The weights for known or unknown words, and the offsets of pairs of known ones."""
+    names = [
+        f"{group}.{field}"
+        for group in GROUPS[known]
+        for field in getattr(ENGLISH_WEIGHTS, group)._fields
+        if f"{group}.{field}" not in (*UNUSED, "known.pair")
+    ]
+    weights = probe(names)
+    rows = [
+        choice(example, weights)
+        for example in thinned(filter(is_decided_by_weights, examples))
+        if bool(example.place.readings[0].traits & Trait.KNOWN) == known
+    ]
+    precisions = [*(PRECISIONS.get(name.partition(".")[2], 1) for name in names), SNIPPETS]
+    values, offsets = fit_logit((row for row, _ in rows), precisions), {}
+    for _ in range(ROUNDS if known else 0):
+        offsets = fit_offsets(rows, values)
+        shifts = ([0, *(offsets.get(pair, 0) for pair in pairs)] for _, pairs in rows)
+        shifted = (
+            row._replace(offsets=np.add(row.offsets, shift))
+            for (row, _), shift in zip(rows, shifts, strict=True)
+        )
+        values = fit_logit(shifted, precisions, values)
+    fitted = dict(zip(names, values[:-1], strict=True))
+    return {name: value + CAUTION.get(name, 0) for name, value in fitted.items()}, offsets
+
+
+def fit_offsets(rows: Sequence[tuple[Choice, list[Pair]]], values: np.ndarray) -> dict[Pair, float]:
+    """Each common pair's offset, with all else held fixed."""
+    choices = defaultdict(list)
+    for row, pairs in rows:
+        alone = np.eye(len(pairs) + 1)[:, 1:2]  # the likeliest rival is the first
+        scores = np.dot(row.features, values) + row.offsets
+        choices[pairs[0]].append(row._replace(features=alone, offsets=scores))
+    offsets = {
+        pair: round(fit_logit(rows, PAIR_PRECISION)[0], 1)
+        for pair, rows in sorted(choices.items())
+        if len(rows) >= FEWEST_USES
+    }
+    return {pair: offset for pair, offset in offsets.items() if abs(offset) >= LEAST_OFFSET}
+
+
+def write_pairs(offsets: dict[Pair, float]) -> None:
+    rows = (f"{typed}\t{meant}\t{offset:.1f}\n" for (typed, meant), offset in offsets.items())
+    PAIRS.write_text("".join(rows), "utf-8", newline="\n")
+
+
+def fit(data: Path) -> dict[str, float]:
+    examples = gather(data)
+    (unknown, _), (known, offsets) = (fit_group(examples, known) for known in GROUPS)
+    write_pairs(offsets)
+    unused = dict.fromkeys(UNUSED, 0.0)
+    return {f"english.{name}": value for name, value in (unknown | known | unused).items()}

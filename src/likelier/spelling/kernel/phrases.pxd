@@ -1,0 +1,21 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+cdef enum:
+    LONGEST_PHRASE = 5  # words
+
+cdef struct Slot:
+    uint64_t key  # 0 if it is empty
+    Py_ssize_t count
+
+@cython.final
+cdef class PhraseTable:
+    cdef bytearray memory
+    cdef Slot* slots
+    cdef int shift, length
+    cdef uint64_t recent[LONGEST_PHRASE]  # the hashes of the last `length` words, latest first
+
+    cdef Slot* find(self, uint64_t key) noexcept nogil
+    cdef void push(self, uint64_t word) noexcept nogil
+    cdef Slot* enter(self) noexcept nogil
+    cdef void count(self) noexcept nogil

@@ -1,0 +1,90 @@
+"""Wrong words that are real words, and the evidence that spares right ones."""
+
+import pytest
+
+from likelier import Corrector
+from likelier.spelling.evidence import count_uses
+from likelier.spelling.kernel.uses import UseCounter
+
+
+def doubts(en, text, *others):
+    """The probability that each doubtful word is wrong, in a project of these texts."""
+    places, census = en.lattice(text)
+    en.judge(places, count_uses(places, [text, *others])._replace(census=census))
+    return {place.readings[0].word: 1 - place.posteriors()[0] for place in places}
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "meant"),
+    [
+        ("This option can be use to turn the cache off.", "use", "used"),
+        ("The new parser is much faster that the old one.", "that", "than"),
+        ("Each worker keeps it's own copy of the table.", "it's", "its"),
+        ("The flag has no affect on older kernels.", "affect", "effect"),
+        ("If the token has expired, the client will throw and error.", "and", "an"),
+        ("The value must not contains a comma.", "contains", "contain"),
+        ("Add the key to you configuration file.", "you", "your"),
+    ],
+)
+def test_it_finds_real_words_and_endings(en, text, typed, meant):
+    assert [(found.word, found.suggestions[0].word) for found in en.check(text)] == [(typed, meant)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "These vectors form a basis of the plane.",
+        "The whale's tail rose out of the water.",
+        "We bought two train tickets for Sunday.",
+        "A bug in the scheduler allowed two jobs to share a slot.",
+        "We asked Sam Holliday about the menu.",
+        "The two streams are muxed onto one socket.",
+        "If it were not for the cache, the build would take an hour.",
+    ],
+)
+def test_right_words_in_rare_phrases_stay(en, text):
+    assert en.fix(text) == text
+
+
+def test_a_phrase_that_the_project_repeats_is_meant(en):
+    text = "The server reads the name form the request."
+    uses = [f"Step {n} may name form the {n} way." for n in "abcdefghij"]
+    assert doubts(en, text)["form"] > 0.5 > doubts(en, text, *uses)["form"]
+
+
+def test_a_pasted_sentence_is_no_evidence_of_its_phrase(en):
+    text = "Each worker keeps it's own copy of the table."
+    assert doubts(en, text, *[text] * 20)["it's"] > 0.9
+
+
+def test_phrases_are_counted_in_names_and_not_across_lines():
+    counter = UseCounter(set(), set(), phrases={"form data", "the form data", "from data"})
+    counter.count("The form data, a formData or a FORM_DATA. A form\ndata", set())
+    assert counter.phrases() == {"form data": 3, "the form data": 1}
+
+
+def test_one_error_is_not_mended_twice(en):
+    fixed = Corrector.load(confidence=0.5).fix("All of these file is stored in the cache.")
+    assert "this files" not in fixed and "file are" not in fixed
+
+
+NARRATION = "The old man looked at the sea for a long time, and said nothing to the boy.\n" * 40
+SPEECH = ["gineral", "sartinly", "diffrent", "partickler", "yestiddy", "famly", "somethink"]
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "‘’"])
+def test_odd_spellings_that_cluster_in_speech_are_dialect(en, marks):
+    lines = [f"It was {word} enough for me," for word in SPEECH]
+    quoted = "\n".join(f"{marks[0]}{line}{marks[1]} he said." for line in lines)
+    assert doubts(en, NARRATION + "\n".join(lines))["diffrent"] > 0.9
+    assert doubts(en, NARRATION + quoted)["diffrent"] < 0.5
+
+
+def test_a_lone_typo_in_speech_is_no_dialect(en):
+    assert doubts(en, NARRATION + '"It was diffrent enough for me," he said.')["diffrent"] > 0.9
+
+
+def test_a_saved_model_keeps_the_network(en, tmp_path):
+    en.with_words(["zorblat"]).save(tmp_path / "mine")
+    (found,) = Corrector.load(tmp_path / "mine").check("The zorblat can be use to hum a tune.")
+    assert found.suggestions[0].word == "used"
