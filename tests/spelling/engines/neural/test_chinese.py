@@ -148,7 +148,7 @@ def test_a_name_that_a_collection_repeats_is_spared(zh, likelier, write):
     assert adapted.fix_many([rows[0], "这个问题己经解决了。"]) == [rows[0], "这个问题已经解决了。"]
     assert zh.adapt(rows[:1] * 6).fix(rows[0]) != rows[0]  # a line that is pasted counts once
     write("a.md", "\n\n".join(rows))
-    assert likelier("check", "--model", "zh", "a.md").exit_code == 0
+    assert likelier("fix", "--model", "zh", "a.md").stdout == "\n\n".join(rows)
 
 
 def test_a_list_of_models_reads_both_scripts_of_a_line():

@@ -105,7 +105,7 @@ class HunspellEngine:
                     continue
                 passage, before = place.passage, _counted(place)
                 is_word = self.is_accepted_in(place.before, word, place.after)
-                if is_word and self.is_learned and place.readings[0].traits & Trait.LISTED:
+                if is_word and self.is_learned and self.proposer.lacks_accent(word):
                     self._propose(place)
                     _keep_accented(place)
                 elif is_word or self._starts_compound(place):

@@ -126,6 +126,11 @@ class Proposer:
             personal_stem=is_personal,
         )
 
+    def lacks_accent(self, word: str) -> bool:
+        """Whether the model lists an accepted word as a far commoner one without its accent."""
+        entry = self.nearby.looks(self.language.folded(word))[0]
+        return entry >= self.known and bool(self.traits[entry] & Trait.LISTED)
+
     def is_taboo(self, proposal: Proposal) -> bool:
         """Whether a word must not be written. No list holds every profane compound."""
         word = proposal.word.rpartition("'")[2]

@@ -108,7 +108,7 @@ class Division:
 
     def homophones(self, at: int, least: float) -> dict[str, float]:
         """The words that sound like two characters and have neither, with gains over `least`."""
-        (first, second), lexicon = self.text[at : at + 2], self._lexicon
+        first, second, lexicon = self.text[at], self.text[at + 1], self._lexicon
         words = lexicon.by_sound.get((_syllable(first), _syllable(second)), ())
         others = (word for word in words if word[0] != first and word[1] != second)
         share = self.share(at, at + 2)
