@@ -539,7 +539,7 @@ def _router(
         own = words.union(model.words if model else ())
         return _engine(model, channel, own, refused, name if language == served else None)
 
-    return MultilingualEngine(models, engine_for)
+    return MultilingualEngine(models, open_model, engine_for)
 
 
 def _check_channel(channel: str) -> None:

@@ -154,7 +154,7 @@ class Dictionary:
         return is_inner and beside[1:2].isalpha()
 
     def _attached(self, text: str) -> list[str]:
-        """The starts of a text, shortest first, that hold only letters and marks."""
+        """A text's prefixes, shortest first, that hold only letters and marks."""
         starts, marks = [""], self.marks
         for kind, run in groupby(text, lambda c: "a" if is_letter(c) else "0" * c.isdigit()):
             for part in ["".join(run)] if kind else run:  # a word or a number is one part

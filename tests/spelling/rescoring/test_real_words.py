@@ -46,6 +46,10 @@ def test_right_words_in_rare_phrases_stay(en, text):
     assert en.fix(text) == text
 
 
+def test_either_past_form_is_right(en):
+    assert en.check("The name is spelt with two letters, as we have learnt.") == []
+
+
 def test_a_phrase_that_the_project_repeats_is_meant(en):
     text = "The server reads the name form the request."
     uses = [f"Step {n} may name form the {n} way." for n in "abcdefghij"]

@@ -1,4 +1,4 @@
-"""Recognises text that a project holds but must not edit. Its every byte may matter."""
+"""Recognises text that a project holds but must not edit. Any byte of it may matter."""
 
 import re
 from collections.abc import Sequence

@@ -22,7 +22,7 @@ MIN_FOCUS = 0.05  # the entropy weight of a word that all classes use alike
 
 
 class Terms(NamedTuple):
-    """A column for each distinct event: its log likelihoods, and under them how many things seen
+    """A column for each distinct event: each log likelihood, and under them how many things seen
     in training it stands for."""
 
     table: Floats
@@ -69,7 +69,7 @@ class Likelihood:
         self.indices = events.keys  # of each event in `Terms.table`
 
     def terms(self, factor: Factor) -> Terms:
-        """The log likelihoods that `indices` point into."""
+        """Each log likelihood that `indices` may point to."""
         raise NotImplementedError
 
     def scored(self, factor: Factor) -> Scored:

@@ -43,6 +43,7 @@ def rescore(
         return  # the rest can only favour it more
     sparing.weigh_variants(place, language, refused)
     sparing.spare_mentions(place, language)
+    sparing.spare_past_forms(place)
     sparing.spare_surnames(place)
     sparing.spare_misplaced_spaces(place)
     sparing.spare_dialect(place, evidence, weights.dialect)

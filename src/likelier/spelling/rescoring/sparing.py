@@ -7,7 +7,7 @@ from math import exp, log1p, sqrt
 from likelier.spelling.decision import BEST_GUESS
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import Language
-from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.lattice import Error, Place, Trait
 from likelier.spelling.model.weights import DialectWeights, ForeignWeights
 from likelier.spelling.rescoring.stakes import NEW_MEANING
 
@@ -88,6 +88,16 @@ def weigh_variants(place: Place, language: Language, refused: int) -> None:
                         reading.likelihood += REFUSED_VARIANT
                     elif place.posteriors()[0] <= BEST_GUESS:
                         _spare(place, MENTIONED)
+
+
+def spare_past_forms(place: Place) -> None:
+    """A verb may have two, as in "spelt" and "spelled"."""
+    word = place.readings[0].word
+    others = (reading.word for reading in place.readings if reading.error == Error.TENSE)
+    if word.endswith("t") and {word[:-1] + "ed", word[:-1] + word[-2:-1] + "ed"}.intersection(
+        others
+    ):
+        _spare(place, MENTIONED)
 
 
 def spare_mentions(place: Place, language: Language) -> None:

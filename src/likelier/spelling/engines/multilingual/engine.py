@@ -25,7 +25,6 @@ from likelier.spelling.engines.multilingual.identifier import (
 from likelier.spelling.language import CHINESE, folded
 from likelier.spelling.lattice import Census, Decoded, Place, Trait
 from likelier.spelling.model import Model
-from likelier.spelling.registry import open_model
 from likelier.spelling.results import Hypothesis
 
 # Costs by which models are compared, since each has its own scale: an unlisted word, and an edit.
@@ -54,9 +53,10 @@ class MultilingualEngine:
     def __init__(
         self,
         models: Mapping[str, ModelName | Model],
+        open_model: Callable[[ModelName], tuple[Model | None, int]],
         engine_for: Callable[[str, Model | None, int], Engine],
     ) -> None:
-        self._models, self._engine_for = models, engine_for
+        self._models, self._open_model, self._engine_for = models, open_model, engine_for
         self._members: dict[str, Member] = {}
         self._opening = Lock()
         self._expected: str | None = None
@@ -79,7 +79,7 @@ class MultilingualEngine:
         with self._opening:
             if language not in self._members:
                 given = self._models[language]
-                opened = (given, 0) if isinstance(given, Model) else open_model(given)
+                opened = (given, 0) if isinstance(given, Model) else self._open_model(given)
                 self._members[language] = Member(*opened, self._engine_for(language, *opened))
             return self._members[language]
 
