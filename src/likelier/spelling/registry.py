@@ -25,7 +25,7 @@ from likelier.spelling.model.weights import FROM_DICTIONARY
 
 # The names of the bundled model, and the dialect that each refuses.
 BUNDLED = {"en": 0, "en-GB": Trait.AMERICAN, "en-US": Trait.BRITISH}
-RECIPE = 2  # goes up whenever the same dictionary would give a better model
+RECIPE = 3  # goes up whenever the same dictionary would give a better model
 KEPT = 2  # models of one language; projects may have different dictionaries for it
 VERIFIED = ".verified"  # the suffix of the record that a model's checksum was right
 OPEN = 8  # models that a process keeps mapped

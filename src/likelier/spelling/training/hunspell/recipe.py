@@ -202,7 +202,8 @@ def _without_accents(known: Mapping[str, float], hunspell: Hunspell) -> Iterator
         if share > OVER_STEM * UNLISTED and share > OVER_BARE * known.get(
             bare := unmarked(word), 1
         ):
-            stems = [known.get(stem.lower(), UNLISTED) for stem in hunspell.stems(bare)]
+            # Hunspell names only one analysis, so a stem that nobody writes may hide a common one.
+            stems = [known.get(stem.lower(), 1) for stem in hunspell.stems(bare)]
             if stems and share > OVER_STEM * max(stems):
                 yield bare
 
