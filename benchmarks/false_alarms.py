@@ -2,17 +2,17 @@
 
     python benchmarks/false_alarms.py [--group fit] [--baseline COMMAND] [--planted] [TREE...]
 
-Needs codespell, and what trees.py needs. Fit on the trees marked "fit", and only report the rest.
+Needs codespell, and what trees.py needs. Weights are fitted on all but the group "test".
 
 false_alarms.tsv judges the findings. It is model-labelled: a model read each word in its context.
-It holds every finding of Likelier 0.1.0, and those of codespell 2.4.3 in comments, docstrings and
-docs. Its columns are the tree, file, line and typed word, and then:
+Beside findings, it holds the words that came nearest to being one. Its columns are the tree, file,
+line and typed word, and then:
 
 intended    What the author meant, with | between alternatives. It is the typed word if that is
             right, as a name, an accepted variant or a typo that is only mentioned is. It is ? if
-            the context does not tell.
+            the context does not tell, and * for a typo whose correction was not recorded.
 kind        Why a right word might look wrong: term, name, abbreviation, code, real-word,
-            mentioned, foreign or variant. It is empty for a typo.
+            mentioned, foreign, variant, or just right. It is empty for a typo.
 
 A finding of Likelier's that has no label, or has ?, counts as wrong. Those with no label are
 written to a file with their lines. Fill in its two blank columns, and add it to the labels without

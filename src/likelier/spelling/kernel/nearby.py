@@ -22,7 +22,7 @@ from cython.cimports.likelier.spelling.kernel.nearby import MOST_NEARBY
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist, offer
 
-# A string in none of our lists is judged by its letters. This much of their cost counts, beyond what
+# A string in no list is judged by its letters. This much of their cost counts, beyond what
 # those of the word as typed cost.
 ODDNESS = cython.declare(cython.double, 0.5)
 ODDEST = cython.declare(cython.double, 6)  # nats; a string that much odder than a typo is no word
