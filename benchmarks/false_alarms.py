@@ -2,7 +2,7 @@
 
     python benchmarks/false_alarms.py [--group fit] [--baseline COMMAND] [--planted] [TREE...]
 
-Needs codespell, and what trees.py needs. Weights are fitted on all but the group "test".
+Needs codespell, and what trees.py needs. It says which trees were fitted on.
 
 false_alarms.tsv judges the findings. It is model-labelled: a model read each word in its context.
 Beside findings, it holds the words that came nearest to being one. Its columns are the tree, file,

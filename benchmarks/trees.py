@@ -17,7 +17,8 @@ from typing import NamedTuple
 CACHE = Path(__file__).resolve().parent.parent / "build" / "trees"
 # Weights are fitted on older releases, which are rich in typos, and on some well-kept projects.
 # The test trees are well kept too. If reading their findings leads to any change, take new ones.
-GROUPS = ("older", "fit", "test")
+# Those that were "seen" are the last ones, which led to a higher bar for the parts of names.
+GROUPS = ("older", "fit", "seen", "test")
 
 
 def output_of(*command: str, folder: Path) -> str:
@@ -131,16 +132,26 @@ TREES = (
     Tree("git", "fit", "C", "version control", debian_source, "git", "1:2.39.5-0+deb12u3"),
     Tree("tokio", "fit", "Rust", "concurrency", debian, "librust-tokio-dev", "1.24.2-1"),
     Tree("caddy", "fit", "Go", "web", debian_source, "caddy", "2.6.2-5"),
-    Tree("hypothesis", "test", "Python", "testing", pypi, "hypothesis", "6.170.15"),
-    Tree("pydantic", "test", "Python", "validation", pypi, "pydantic", "2.14.3"),
-    Tree("aiohttp", "test", "Python", "HTTP", pypi, "aiohttp", "3.14.5"),
-    Tree("mypy", "test", "Python", "types", pypi, "mypy", "2.4.1"),
-    Tree("falcon", "test", "Python", "web", pypi, "falcon", "4.4.0"),
-    Tree("tornado", "test", "Python", "web", pypi, "tornado", "6.6.1"),
-    Tree("coverage", "test", "Python", "testing", pypi, "coverage", "7.17.3"),
-    Tree("undici", "test", "JavaScript", "HTTP", npm, "undici", "8.14.1"),
-    Tree("curl", "test", "C", "networking", debian_source, "curl", "7.88.1-10+deb12u15"),
-    Tree("clap", "test", "Rust", "command lines", debian_source, "rust-clap", "4.0.32-1"),
+    Tree("hypothesis", "seen", "Python", "testing", pypi, "hypothesis", "6.170.15"),
+    Tree("pydantic", "seen", "Python", "validation", pypi, "pydantic", "2.14.3"),
+    Tree("aiohttp", "seen", "Python", "HTTP", pypi, "aiohttp", "3.14.5"),
+    Tree("mypy", "seen", "Python", "types", pypi, "mypy", "2.4.1"),
+    Tree("falcon", "seen", "Python", "web", pypi, "falcon", "4.4.0"),
+    Tree("tornado", "seen", "Python", "web", pypi, "tornado", "6.6.1"),
+    Tree("coverage", "seen", "Python", "testing", pypi, "coverage", "7.17.3"),
+    Tree("undici", "seen", "JavaScript", "HTTP", npm, "undici", "8.14.1"),
+    Tree("curl", "seen", "C", "networking", debian_source, "curl", "7.88.1-10+deb12u15"),
+    Tree("clap", "seen", "Rust", "command lines", debian_source, "rust-clap", "4.0.32-1"),
+    Tree("black", "test", "Python", "formatting", pypi, "black", "26.12.0"),
+    Tree("pillow", "test", "Python", "images", pypi, "pillow", "13.0.0"),
+    Tree("urllib3", "test", "Python", "HTTP", pypi, "urllib3", "2.8.1"),
+    Tree("httpx", "test", "Python", "HTTP", pypi, "httpx", "0.29.0"),
+    Tree("structlog", "test", "Python", "logging", pypi, "structlog", "26.1.0"),
+    Tree("tox", "test", "Python", "testing", pypi, "tox", "4.71.1"),
+    Tree("virtualenv", "test", "Python", "packaging", pypi, "virtualenv", "21.19.0"),
+    Tree("pino", "test", "JavaScript", "logging", npm, "pino", "10.4.0"),
+    Tree("serde", "test", "Rust", "formats", debian, "librust-serde-dev", "1.0.152-2"),
+    Tree("restic", "test", "Go", "backups", debian_source, "restic", "0.14.0-1"),
 )
 
 

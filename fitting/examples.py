@@ -56,7 +56,7 @@ def gather(data: Path) -> list[Example]:
     examples = [*sentences(en, data / "sentences"), *history(en, data / "history" / "fit.jsonl")]
     examples += planted(en, planting.documents(random.Random(0)))
     for tree in TREES:
-        if tree.group != "test":
+        if tree.group in ("older", "fit"):
             examples += in_tree(en, tree.name, read_tree(tree), labels[tree.name])
     return examples
 

@@ -19,7 +19,7 @@ from likelier.io.projects import project_root
 from likelier.spelling import Corrector, Finding, Suggestion
 from likelier.spelling.kernel.name_parts import find_parts
 
-SURE = 0.7  # the probability from which a part is reported
+SURE = 0.8  # the probability from which a part is reported
 LINE, AROUND = 100, 1500  # characters on each side that are its line, and that are near it
 USUAL_PARTS = 10  # known ones that are added to a file's, and a fifth as many to a line's
 
