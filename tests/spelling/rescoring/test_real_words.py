@@ -39,6 +39,8 @@ def test_it_finds_real_words_and_endings(en, text, typed, meant):
         "A bug in the scheduler allowed two jobs to share a slot.",
         "We asked Sam Holliday about the menu.",
         "The two streams are muxed onto one socket.",
+        "The ore is rich in copper sulfates and iron hydroxides.",
+        "She has no history of renal or cardiac insufficiencies.",
         "If it were not for the cache, the build would take an hour.",
     ],
 )

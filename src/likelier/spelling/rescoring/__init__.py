@@ -34,6 +34,7 @@ def rescore(
     forms.move_apostrophe(place, language)
     forms.mark_apostrophes(place)
     stakes.raise_stakes(place, evidence)
+    is_rare = place.readings[0].prior < stakes.RARE_WORD
     found = searches.matches(place, evidence.vocabulary)
     weigh(place, evidence, weights)
     if found:
@@ -43,7 +44,7 @@ def rescore(
         return  # the rest can only favour it more
     sparing.weigh_variants(place, language, refused)
     sparing.spare_mentions(place, language)
-    sparing.spare_past_forms(place)
+    sparing.spare_forms(place, is_rare)
     sparing.spare_surnames(place)
     sparing.spare_misplaced_spaces(place)
     sparing.spare_dialect(place, evidence, weights.dialect)

@@ -14,6 +14,7 @@ from likelier.spelling.rescoring.stakes import NEW_MEANING
 MENTIONED = 1000.0  # the odds that a typo is quoted on purpose, where the text shows that it is
 SURNAME = 1.0  # the odds that it is one, against all else
 REFUSED_VARIANT = 3.0  # nats; writing the other dialect's ending takes no slip
+RARE_FORM = 0.2  # the odds that it is meant: enough that it is reported, and not changed
 VARIABLE = 3.0  # nats for a lone letter that names something, as in "the element s"
 WHOLE_WORD = 4  # letters; a shorter known word may be part of another by chance
 TINY = 1e-300
@@ -90,14 +91,15 @@ def weigh_variants(place: Place, language: Language, refused: int) -> None:
                         _spare(place, MENTIONED)
 
 
-def spare_past_forms(place: Place) -> None:
-    """A verb may have two, as in "spelt" and "spelled"."""
-    word = place.readings[0].word
-    others = (reading.word for reading in place.readings if reading.error == Error.TENSE)
-    if word.endswith("t") and {word[:-1] + "ed", word[:-1] + word[-2:-1] + "ed"}.intersection(
-        others
-    ):
+def spare_forms(place: Place, is_rare: bool) -> None:
+    """A verb may have two past forms, as in "spelt", and a rare form may just be unfamiliar."""
+    typed = place.readings[0]
+    forms = {reading.word for reading in place.readings if reading.error >= Error.NUMBER}
+    stem = typed.word.removesuffix("t")
+    if stem != typed.word and forms & {stem + "ed", stem + stem[-1:] + "ed"}:
         _spare(place, MENTIONED)
+    elif forms and is_rare:
+        _spare(place, RARE_FORM)
 
 
 def spare_mentions(place: Place, language: Language) -> None:
