@@ -128,7 +128,7 @@ def report_training_overlap(
     )
 
 
-def report_sentences(corrector: Corrector, sets: dict[str, Pairs], blind: Path | None) -> None:
+def report_sentences(corrector: Corrector, sets: dict[str, Pairs]) -> None:
     def figures(corrector: Corrector, pairs: Pairs) -> str:
         fixed, broken = fixed_and_broken(pairs, corrector.fix_many(typed for typed, _ in pairs))
         return f"{fixed:.1f} / {broken:.3f}" if fixed else f"{broken:.3f}"
@@ -137,12 +137,12 @@ def report_sentences(corrector: Corrector, sets: dict[str, Pairs], blind: Path |
         [
             name,
             figures(corrector, pairs),
-            figures(Corrector.load(blind), pairs) if blind else "",
             figures(corrector, [pair for pair in pairs if not is_fitted(pair)]),
+            figures(Corrector.load(confidence=0.5), pairs),
         ]
         for name, pairs in sets.items()
     ]
-    table(["Fixed / broken, %", "Likelier", "Blind model", "Untuned half"], rows)
+    table(["Fixed / broken, %", "Default", "Its untuned half", "Confidence 0.5"], rows)
 
 
 def report_all_peers(
@@ -189,7 +189,7 @@ def main() -> None:
     report_speed(corrector, symspell, words, [typed for typed, _ in sentences["ewt"]])
     report_words(corrector, symspell, words)
     report_training_overlap(corrector, words, options.blind)
-    report_sentences(corrector, sentences, options.blind)
+    report_sentences(corrector, sentences)
     report_all_peers(corrector, symspell, words, options.plot)
 
 

@@ -33,11 +33,12 @@ PAIR_PRECISION, FEWEST_USES, LEAST_OFFSET = 1.5, 6, 0.3
 ROUNDS = 1
 THINNING = 4
 UNUSED = "unknown_phrases.rarer", "known_phrases.rarer"  # they earn nothing
-# Set by hand. A well-kept project has fewer wrong real words than the fitted text. Endings are
-# exempt, since few enough are found as it is. And a lone line is not always a learner's.
+# Set by hand. A lone line is not always a learner's, and a well-kept project has fewer wrong real
+# words than the fitted text. Known mix-ups are exempt, and so are endings, of which few are found.
 CAUTION = {
     "unknown.alone": 0.8,
     "known_rate.base": -0.6,
+    "known.mix_up": 0.8,
     "known.number": 0.6,
     "known.tense": 0.6,
     "known.derivation": 0.6,

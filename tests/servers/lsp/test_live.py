@@ -149,8 +149,9 @@ def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):
 def test_a_heading_is_corrected_only_once_links_have_been_looked_for(scratch_folder):
     file = LiveFile(Session(Workspace()), Path("a.md"))
     text = "# We recieve it\n\n# A glass of watre\n\nSee [this](#we-recieve-it).\n"
-    assert [typo.correction for typo in file.review(text).typos] == [None, None]
-    assert [typo.correction for typo in file.review(text, fixing=True).typos] == [None, "water"]
+    assert [typo.correction for typo in file.review(text).typos] == [None, None, None]
+    fixes = [typo.correction for typo in file.review(text, fixing=True).typos]
+    assert fixes == [None, "water", None]  # the last is in the link itself
 
 
 @pytest.mark.parametrize("is_large", [False, True])

@@ -189,7 +189,6 @@ class KnownWeights(NamedTuple):
     typed_trigrams: float  # power on its lift by the trigrams, where the network gave its context
     trigrams: float  # the same for a rival
     contest: float  # power on the odds that a neighbour is wrong instead
-    beside_code: float  # if it touches code
     quoted: float  # if it is in quotation marks
     length: float  # power on the number of words in its passage
     homophone: float  # if a rival is an error of this kind

@@ -2,7 +2,6 @@
 
 from math import log, log1p
 
-from likelier.prose.masks import OBJECT
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import SHORTEST_STEM, folded, shared_start
 from likelier.spelling.lattice import Error, Place, Reading, Trait
@@ -43,7 +42,6 @@ def weigh_known(
         w.typed_context * typed.context
         + w.typed_trigrams * typed.other_context
         + w.contest * log1p(place.contest)
-        + w.beside_code * (OBJECT in place.before[-2:] + place.after[:2])
         + w.quoted * place.is_quoted
         + w.length * log(max(place.passage.words, 1))
     )
