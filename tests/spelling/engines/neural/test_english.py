@@ -39,7 +39,10 @@ def test_it_mends_real_words_and_leaves_right_ones(neural):
 
 
 def test_words_beyond_a_trigram_pick_the_correction(neural):
-    texts = ["The pilot has to land the big old plae.", "He put the food on the big old plae."]
+    texts = [
+        "The pilot has to land the big old plae.",
+        "The waiter served steak on a big old plae.",
+    ]
     assert [found[0].suggestions[0].word for found in neural.check_many(texts)] == [
         "plane",
         "plate",
@@ -88,10 +91,10 @@ def test_the_command_line_fixes_checks_and_reads_settings(likelier, write):
     write("a.csv", "id,note\n1,You could of won.\n")
     fixed = likelier("fix", "--neural", "--column", "note", "a.csv")
     assert fixed.stdout == "id,note\n1,You could have won.\n"
-    write("a.md", "# Title\n\nYou could of won `could of`.\n")
+    write("a.md", "# Title\n\nWe must protect the planet from global warning, `global warning`.\n")
     write("likelier.toml", "neural = true\n")
     (typo,) = json.loads(likelier("check", "--format", "json", "a.md").stdout)
-    assert (typo["line"], typo["column"], typo["word"]) == (3, 11, "of")
+    assert (typo["line"], typo["column"], typo["word"]) == (3, 40, "warning")
     assert likelier("check", "--no-neural", "a.md").exit_code == 0
 
 
