@@ -132,9 +132,12 @@ def _listening(host: str, port: int) -> socket.socket:
     if not host:  # it would mean every address
         raise click.UsageError("--host needs an address.")
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
+        # asyncio sets this only on sockets that it made. Without it each answer waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OSError as error:
         raise LikelierError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. See --port and --host."
