@@ -350,8 +350,8 @@ class SegmenterWeights(NamedTuple):
     tagged: float  # each letter beyond the seventh, of a word in a hashtag that is not known
 
     typed: float  # a new word that was typed whole, on top of the corrector's cost
-    listed: float  # its being a listed typo
-    compound: float  # its being two words, on top of their costs
+    listed: float  # a listed typo
+    compound: float  # two words in one, on top of their costs
     camel: float  # its having a capital inside, instead of the corrector's cost
     camel_letter: float  # each letter of such a word
 
