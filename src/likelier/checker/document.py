@@ -7,7 +7,7 @@ from pathlib import Path
 
 from likelier.errors import LikelierError
 from likelier.io.decoding import BOM, Codec, detect_codec
-from likelier.io.files import opened, replacing
+from likelier.io.files import read_start, replacing
 from likelier.spelling.results import Edit, Finding, apply_edits
 
 
@@ -22,8 +22,7 @@ class Document:
     @classmethod
     def read(cls, path: Path, encoding: str | None = None, size: int = -1) -> "Document | None":
         """A file or standard input, or its first `size` bytes. None if it is binary."""
-        with opened(path) as file:
-            data = file.read(size)
+        data = read_start(path, size)
         if (codec := detect_codec(data, encoding)) is None:
             return None
         try:

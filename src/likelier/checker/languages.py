@@ -11,6 +11,7 @@ from string import ascii_letters
 
 from likelier.io.walk import absolute
 from likelier.prose.masks import HAN, OBJECT, Guard, merge_objects
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling import Corrector
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Census, Lattice, Place
@@ -22,7 +23,7 @@ FEWEST_KNOWN = 3  # words, by which a line of a translation shows that it is not
 SAMPLE = 2**14  # characters that show a text's script
 
 # Languages in Latin script, as in docs/fr/ or README.pt-BR.md. Only their words look like typos.
-_LANGUAGE_IN_PATH = re.compile(
+_LANGUAGE_IN_PATH = lazy_regex(
     r"(?i)[/._-](af|ca|cs|cy|da|de|en|eo|es|et|eu|fi|fr|ga|gl|hr|hu|id|it|lt|lv|ms|nb|nl|nn|no|pl"
     r"|pt|ro|sk|sl|sq|sv|tr|vi)(?:[-_][a-z]{2})?(?=[/.].)"
 )

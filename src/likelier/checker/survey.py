@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from operator import call
 from pathlib import Path
 
 from likelier.checker.document import Document
@@ -14,7 +13,8 @@ from likelier.checker.files.selection import Selection, columns_of
 from likelier.checker.files.triage import BINARY, UNREADABLE, open_file, triage
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan, gather_context
 from likelier.checker.rules import SPELLING_ONLY, Switches
-from likelier.checker.rules.suspects import ProjectParts
+from likelier.checker.rules.code import names_in_path
+from likelier.checker.rules.suspects import ProjectParts, has_unknown_parts
 from likelier.checker.workspace import Workspace
 from likelier.errors import LikelierError
 from likelier.io.files import STDIN, opened
@@ -22,7 +22,7 @@ from likelier.io.projects import project_root
 from likelier.io.walk import IGNORED, Entry, absolute, find_files
 from likelier.prose import ProseReader, is_office
 from likelier.runtime.progress import Advance, progress
-from likelier.runtime.threads import in_threads
+from likelier.runtime.threads import share
 from likelier.spelling.batches import cores
 
 FAILED = "unreadable file"
@@ -131,11 +131,9 @@ class Surveyor:
         alone = len(jobs) < 2 or any(
             file.pipeline.corrector._engine.is_parallel for file in unscanned
         )
-        if parts:
-            jobs.insert(0, partial(_count_parts, parts, texts()))
-        threads = 1 if alone else min(cores(), MOST_THREADS)
-        for done in in_threads(call, jobs, threads, len(jobs)) if threads > 1 else map(call, jobs):
-            advance(done)
+        if parts and any(map(_has_unknown_parts, files)):
+            jobs.insert(0, partial(_judge_parts, parts, texts(), unscanned))
+        share(jobs, 1 if alone else min(cores(), MOST_THREADS), advance)
         for file in unscanned:
             if file.error:
                 self.on_error(file.error)
@@ -144,8 +142,9 @@ class Surveyor:
                 survey.skipped[FAILED] += 1
         scans, context, folders = [file.scan for file in files if file.scan], Context(), set[Path]()
         survey.foreign += sum(scan.is_foreign for scan in scans)
-        if parts or any(scan.places or scan.rule_findings for scan in scans):
-            context = gather_context(scans, texts())._replace(confirm=self.confirm, parts=parts)
+        if any(scan.places or (self.confirm and scan.rule_findings) for scan in scans):
+            context = gather_context(scans, texts())
+        context = context._replace(confirm=self.confirm, parts=parts)
         for file in files:
             review, pipeline = file.review, file.pipeline
             review.typos[:0] = pipeline.path_typos(review.path, context, folders)
@@ -236,6 +235,15 @@ def _scan(files: list[_File]) -> int:
     return len(files)
 
 
-def _count_parts(parts: ProjectParts, texts: list[str]) -> int:
+def _has_unknown_parts(file: _File) -> bool:
+    """Without any, no name can be a typo, and those of the project need not be counted."""
+    names = "/".join(names_in_path(file.review.path, set()))
+    return has_unknown_parts(names) or bool(file.reader and has_unknown_parts(file.document.text))
+
+
+def _judge_parts(parts: ProjectParts, texts: list[str], files: list[_File]) -> int:
+    """This is done beside the scans, since much of it needs no GIL."""
     parts.update(texts)
+    held = (parts.texts.get(file.document.text) for file in files if file.pipeline.identifiers)
+    parts.suspects({part for each in held if each and each.are_english for part in each.unknown})
     return 0

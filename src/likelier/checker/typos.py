@@ -11,6 +11,7 @@ from likelier.checker.names import ProjectNames
 from likelier.io.decoding import BOM
 from likelier.prose.masks import HAN, Change, Guard, inside, vetoed
 from likelier.prose.spans import IGNORE
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling import Finding, Suggestion
 from likelier.spelling.explanation import Explanation
 from likelier.spelling.results import Edit
@@ -23,7 +24,7 @@ UNKNOWN_WORD, DOUBLED, ARTICLE, ORDINAL = "unknown-word", "doubled-word", "artic
 UNUSED_WORD = "unused-word"
 
 # What may touch a word in a legacy encoding. Anything else suggests bytes that were misread.
-_LEGACY_NEIGHBOURS = re.compile(r"[\0-\x7f“”‘’„«»–—…¡¿\xa0，。、！？：；（）]*")
+_LEGACY_NEIGHBOURS = lazy_regex(r"[\0-\x7f“”‘’„«»–—…¡¿\xa0，。、！？：；（）]*")
 
 
 class Typo(NamedTuple):

@@ -13,6 +13,7 @@ from itertools import chain, filterfalse
 from typing import BinaryIO, NamedTuple, Self
 
 from likelier.errors import LikelierError
+from likelier.runtime.regex import lazy_regex
 
 BOM = "\ufeff"
 # Left to choose among every encoding, detectors misread short files.
@@ -26,7 +27,7 @@ ACCENTED_SHARE = 0.25  # of bytes: far more than any language that Windows-1252 
 # an invalid byte counts this many times more.
 CROWDED = 4
 
-_LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
+_LONE_BYTE = lazy_regex(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
 HEAD = 4096  # bytes in which a file may say what it is
 # Of what an ASCII file may declare, only the names of GB18030 and its subsets change the answer.
 _DECLARATION = rb"""(?:coding|charset)[\s:="']++[\w-]{0,12}?(?:gb|936|cn|chinese|ir.?58)"""
@@ -87,6 +88,7 @@ class Codec(NamedTuple):
 
 
 UTF_8 = Codec("utf-8", "surrogateescape")
+_GUESSED_UTF_8 = UTF_8._replace(guessed=True)
 
 
 def encoding_name(given: str) -> str:
@@ -129,7 +131,8 @@ def detect_codec(data: bytes, encoding: str | None = None) -> Codec | None:
     """The codec of `data`, or None if it is binary. A given `encoding` is trusted."""
     if encoding:
         return Codec.exact(encoding, data)
-    found = detect_encoding(data)
+    if (found := detect_encoding(data)) == UTF_8.name:
+        return _GUESSED_UTF_8.seeing(data)
     return Codec.exact(found, data)._replace(guessed=True).seeing(data) if found else None
 
 
@@ -138,7 +141,7 @@ def stream_codec(head: bytes, rest: BinaryIO, encoding: str | None = None) -> Co
     data = head if encoding else sample(head, rest)
     # Text or not, valid UTF-8 then has one answer. Loading the detector would double a short run.
     plain = not encoding and b"\0" not in data and not _as_utf_8(data)[1]
-    return (not plain and detect_codec(data, encoding)) or UTF_8._replace(guessed=True)
+    return (not plain and detect_codec(data, encoding)) or _GUESSED_UTF_8
 
 
 def sample(head: bytes, rest: BinaryIO) -> bytes:

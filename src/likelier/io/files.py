@@ -2,7 +2,6 @@
 
 import errno
 import os
-import select
 import stat
 import sys
 import time
@@ -33,6 +32,15 @@ def opened(path: Path) -> AbstractContextManager[BufferedReader]:
     return nullcontext(cast(BufferedReader, sys.stdin.buffer))
 
 
+def read_start(path: Path, size: int = -1) -> bytes:
+    """All of a file or of standard input, or the first `size` bytes of a regular file."""
+    if size < 0:
+        with opened(path) as file:
+            return file.read()
+    with path.open("rb", buffering=0) as raw:  # a buffer of this size is slow to make
+        return raw.readall() if os.fstat(raw.fileno()).st_size <= size else raw.read(size)
+
+
 @contextmanager
 def rereadable(path: Path) -> Iterator[BufferedReader]:
     """Like `opened`, but a pipe is copied to a temporary file."""
@@ -61,7 +69,9 @@ def is_silent(source: BinaryIO, seconds: float) -> bool:
                     return True
                 time.sleep(POLL_SECONDS)
         return source.isatty()
-    return not select.select([source], [], [], 0 if source.isatty() else seconds)[0]
+    from select import select
+
+    return not select([source], [], [], 0 if source.isatty() else seconds)[0]
 
 
 def version(path: Path) -> tuple[int, int]:

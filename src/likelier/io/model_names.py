@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from likelier.io.files import StrPath
+from likelier.runtime.regex import lazy_regex
 
 DEFAULT = "en"  # always the bundled model, whatever files there are
 # A language, and then a script, a region or a variety: sr-Latn-RS, de_DE_frami.
-_NAME = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,12}){0,3}")
+_NAME = lazy_regex(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,12}){0,3}")
 
 
 class ModelName(str):

@@ -14,13 +14,14 @@ from likelier.io.patterns import Patterns, is_hidden, is_ignored
 from likelier.io.projects import project_root, project_top
 from likelier.io.settings import Settings, find_settings, layers_in
 from likelier.io.settings.layers import Layer
+from likelier.runtime.regex import lazy_regex
 
 # Other people's work, a tool's output, or lists of names.
-SKIPPED_FOLDERS = re.compile(
+SKIPPED_FOLDERS = lazy_regex(
     r"\.(?!github$|gitlab$).*|node_modules|__pycache__|site-packages|_?vendor(?:ed)?"
     r"|third[-_]?party|.*\.(?:egg|dist)-info|__snapshots__"
 )
-SKIPPED_FILES = re.compile(
+SKIPPED_FILES = lazy_regex(
     r".*(?:\.lock|[.-]lock\.(?:json|ya?ml|hcl)|[.-]min\.(?:js|css)|_pb2\.pyi?)|go\.sum|\.mailmap"
     r"|.*\.(?:map|snap|patch|diff|log)"
     r"|(?:licen[cs]e|copying|authors|contributors)(?:-\w+)?(?:\.(?:txt|md|rst))?",

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from likelier.prose.masks import Change, Prose, second_opinion
 from likelier.prose.plain import read_plain
 from likelier.prose.spans import finish, switched
+from likelier.runtime.regex import lazy_regex
 
 # For each module, the endings of its files, or their whole names. Its function is read_MODULE.
 FORMATS = {
@@ -66,12 +67,12 @@ _EDITORS_NAMES = {
 }
 
 # Settings with # comments, which their names would pass off as plain text.
-_SETTINGS = re.compile(
+_SETTINGS = lazy_regex(
     r"(?P<patterns>\.[\w.-]*(?:ignore|attributes))"
     r"|(?P<settings>.*(?:requirements|constraints).*\.(?:txt|in)|codeowners|procfile|justfile"
     r"|(?:robots|entry_points|top_level|sources)\.txt|\.[\w.-]*(?:rc|env)|\.env\..*)"
 )
-_SHEBANG = re.compile(r"#! *\S*/(?:env +(?:-\S+ +)*)?([a-z]+)")
+_SHEBANG = lazy_regex(r"#! *\S*/(?:env +(?:-\S+ +)*)?([a-z]+)")
 _PLAIN_WORD = r"""[("'“‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)"'”’]*"""
 SAMPLE = 4000  # characters that show what a file holds
 PLAIN_SHARE = 0.8  # of the tokens of prose are plain words; code and data have far fewer

@@ -2,7 +2,9 @@
 
 import re
 
-_TOKEN = re.compile(
+from likelier.runtime.regex import lazy_regex
+
+_TOKEN = lazy_regex(
     r"""[{}]|"(?:[^"\\\n]|\\.)*+"?|'(?<!\w')(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\[\s\S])*+`?"""
     r"|/\*(?:[\s\S]*?\*/|[\s\S]*+)|//(?<=\s//).*"
 )

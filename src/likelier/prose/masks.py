@@ -11,12 +11,14 @@ from typing import Literal, NamedTuple
 
 from likelier.prose.kernel.characters import Prefiltered, join_lines
 from likelier.prose.kernel.characters import merge_objects as merge_objects
+from likelier.prose.kernel.lines import gap as gap
+from likelier.runtime.regex import lazy_regex
 
 OBJECT = "\ufffc"  # stands in a sentence like a word that nobody knows
 SEAM = "\ufffb"  # inline markup, until it is known whether it lies inside a word
 
-FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
-PROMPT = re.compile(r"[ \t]*(?:>>>(?: |$)|\$ [a-z./]|In \[\d+\]:)")
+FENCE = lazy_regex(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
+PROMPT = lazy_regex(r"[ \t]*(?:>>>(?: |$)|\$ [a-z./]|In \[\d+\]:)")
 
 # Every repeat below is bounded or cannot be entered twice, so that hostile text takes linear time.
 CODE_SPAN = r"(?<![`\\])(?P<ticks>`{1,8})(?!`)[\s\S]{1,1000}?(?<!`)(?P=ticks)(?!`)"
@@ -117,11 +119,6 @@ def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:
             guards += (guard.moved(start) for guard in part.guards)
         done = start + len(part.mask)
     return Prose("".join([*pieces, gap(length - done)]), tuple(guards))
-
-
-def gap(length: int) -> str:
-    """Blank space that no sentence crosses."""
-    return "\n".ljust(length)[:length]
 
 
 def blank(match: re.Match[str]) -> str:

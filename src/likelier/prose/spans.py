@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.masks import OBJECT, opaque
+from likelier.runtime.regex import lazy_regex
 
 IGNORE = "likelier:ignore"  # silences the line that holds it
 OFF = "likelier:off"  # silences everything up to likelier:on
@@ -41,12 +42,12 @@ _SPAN = Prefiltered(
     *("-\n", "-\r", "- \n", "- \r", "-  ", "-\t", "- \t", "likelier:"),
 )
 # In quotation marks, a switch is only being spoken of.
-_SWITCH = re.compile(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)\b""")
+_SWITCH = lazy_regex(r"""likelier:(?<![\w`"'“‘]likelier:)(?:(?P<off>off)|on)\b""")
 _WHOLE_LINES = Prefiltered(rf"^[ \t]{{0,40}}{_PROMPT}|{IGNORE}|{OFF}", "$ ", ">>> ", "likelier:")
-_LINE = re.compile(r"[^\r\n]+")
-_BLANK_LINE = re.compile(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
+_LINE = lazy_regex(r"[^\r\n]+")
+_BLANK_LINE = lazy_regex(r"^(?=[^\S\n]*+\n)", re.MULTILINE)
 # A longer run is not the rest of a word, but a line that has lost its spaces.
-_NEXT_WORD = re.compile(r"\S{1,40}+(?!\S)|(?=\S)|\n")
+_NEXT_WORD = lazy_regex(r"\S{1,40}+(?!\S)|(?=\S)|\n")
 
 Closer = re.Pattern[str] | None
 

@@ -1,15 +1,15 @@
 """Cuts a stream of text into bounded pieces, where the meaning of its markup cannot change."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from likelier.prose.masks import OBJECT
 from likelier.prose.spans import LOOKAHEAD, mask, switched
+from likelier.runtime.regex import lazy_regex
 
 PIECE = 1 << 16  # characters decoded together; only a longer line is ever cut
 MARGIN = LOOKAHEAD + 8  # characters that a cut looks ahead: a span and its opener
 BEHIND = 2  # and that a rule looks back
-_RUN = re.compile(r"\A\S*")
+_RUN = lazy_regex(r"\A\S*")
 
 
 def pieces(chunks: Iterable[str], sever: bool = True) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,9 @@
 
 import re
 
-_CONTROL = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+from likelier.runtime.regex import lazy_regex
+
+_CONTROL = lazy_regex("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 # What a spreadsheet would run (OWASP's "CSV Injection"). A lone sign or a signed number is not.
 FORMULA, SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE][-+]?[0-9]+|%)?\s*$"
 

@@ -14,6 +14,7 @@ from unicodedata import category
 
 from likelier.errors import LikelierError, ModelError
 from likelier.runtime.extras import needing
+from likelier.runtime.regex import lazy_regex
 
 EXTRA = "languages"
 LARGEST_FILE = 1 << 27  # bytes; the largest of Debian's has under a fifth of this
@@ -23,10 +24,10 @@ USUAL_MARKS = "-'’.·"  # dictionaries have words with these, whether they dec
 # Armenian writes its intonation inside a word, and Hebrew its signs of abbreviation.
 INNER_MARKS = "՛՜՞׳״"
 MOST_PARTS = 9  # marks and runs of letters, on each side of a word, that are tried with it
-_SET = re.compile(rb"^SET[ \t]+(\S+)", re.MULTILINE)
+_SET = lazy_regex(rb"^SET[ \t]+(\S+)", re.MULTILINE)
 # Hunspell keeps a stem's length in one byte, and loads no stems if one is longer. Korean has one.
-_OVERLONG_STEM = re.compile(rb"\n[^/:\t\n]{256}.*")
-_MARKS = re.compile(rb"^(?:WORDCHARS|IGNORE)[ \t]+(\S+)", re.MULTILINE)
+_OVERLONG_STEM = lazy_regex(rb"\n[^/:\t\n]{256}.*")
+_MARKS = lazy_regex(rb"^(?:WORDCHARS|IGNORE)[ \t]+(\S+)", re.MULTILINE)
 
 
 class Files(NamedTuple):

@@ -1,13 +1,14 @@
 """What a document or a collection shows beyond one line: its style, and how it uses words."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 from heapq import nlargest
 from operator import add
 from types import MappingProxyType
 from typing import NamedTuple
 
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling.kernel.uses import LONGEST_TOKEN, UseCounter
 from likelier.spelling.language import ENGLISH, folded
 from likelier.spelling.lattice import Census, Place, Trait
@@ -16,9 +17,9 @@ from likelier.spelling.vocabulary import Vocabulary
 ENOUGH = 50  # sentences or names for one word, past which more change nothing
 MOST_WORDS = 50_000  # whose uses are remembered, and as many phrases
 
-_IN_SENTENCE = re.compile(r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*""")
-_NAME = re.compile(r"\w+")
-_NEIGHBOURS = re.compile(r"( +[a-z']+)?( +[a-z']+)?")
+_IN_SENTENCE = lazy_regex(r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*""")
+_NAME = lazy_regex(r"\w+")
+_NEIGHBOURS = lazy_regex(r"( +[a-z']+)?( +[a-z']+)?")
 
 
 class Use(NamedTuple):
@@ -39,6 +40,7 @@ class Phrases(NamedTuple):
 
 
 _UNUSED = Use()
+_phrases = partial(tuple.__new__, Phrases)  # twice as quick as the constructor
 
 
 class Evidence(NamedTuple):
@@ -75,6 +77,8 @@ def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
     contexts, names = collect_contexts(counter, unknown, texts if wanted else ())
     uses = {
         word: Use(times, len(contexts.get(word, ())), min(len(names.get(word, ())), ENOUGH))
+        if times
+        else _UNUSED
         for word, times in counter.times.items()
     }
     return Evidence(Census(), counter.tokens, uses, phrases=counter.phrases())
@@ -87,7 +91,7 @@ def in_question(places: Iterable[Place]) -> tuple[set[str], set[str], set[str]]:
     phrases: set[str] = set()
     for place in places:
         typed = place.readings[0]
-        wanted.update(folded(reading.word) for reading in place.readings)
+        wanted.update([folded(reading.word) for reading in place.readings])
         if not typed.traits & Trait.KNOWN:
             unknown.add(folded(typed.word))
             wanted.update(other_forms(folded(typed.word)))
@@ -109,13 +113,10 @@ def phrases_at(place: Place) -> list[Phrases]:
     (left, far_left), (right, far_right) = before.groups(""), after.groups("")
     left, far_left = left[::-1], far_left[::-1]
     return [
-        Phrases(
-            left and left + word,
-            right and word + right,
-            left + word + right,
-            far_left + left + word + right + far_right,
-        )
-        for word in (reading.word.lower() for reading in place.readings)
+        _phrases((left and left + word, right and word + right, both, far_left + both + far_right))
+        for reading in place.readings
+        for word in [reading.word.lower()]
+        for both in [left + word + right]
     ]
 
 

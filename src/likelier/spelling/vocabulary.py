@@ -10,6 +10,7 @@ from heapq import nlargest
 from typing import Any, NamedTuple, Protocol
 from zlib import crc32
 
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Lattice, Trait
 
@@ -21,7 +22,7 @@ SHORTEST_TERM = 4  # letters; a shorter one is near too many typos of other word
 ESTABLISHED = 3  # uses; a rarer word may itself be a slip
 
 # Words with only punctuation round them. A tag, a call or a part number holds no word.
-_PLAIN = re.compile(r"[^\w@#$/\\.]*+((?:[^\W\d_]++['/-])*[^\W\d_]++)[^\w(=]*")
+_PLAIN = lazy_regex(r"[^\w@#$/\\.]*+((?:[^\W\d_]++['/-])*[^\W\d_]++)[^\w(=]*")
 
 
 class Checker(Protocol):

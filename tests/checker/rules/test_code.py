@@ -96,6 +96,15 @@ def test_the_index_counts_as_python_does(texts, word):
     }
 
 
+@given(st.lists(st.sampled_from([*"_ \\%@1é\n", "qx", "Qxz", "QX", "fB", "://", "'t"])))
+def test_a_part_is_found_as_often_as_it_is_counted(pieces):
+    index, text = PartIndex(english.search()), "".join(pieces)
+    unknown, _ = index.add(text)
+    for parts in (unknown, unknown[:1], unknown[-1:]):
+        found = Counter(text[start:end].lower() for start, end in find_parts(text, parts))
+        assert found == {part: index.use(part)[0] for part in parts}
+
+
 def test_the_index_grows():
     index, letters = PartIndex(english.search()), "abcdefghijklmnopqrstuvwxyz"
     parts = [f"qx{a}{b}{c}" for a in letters for b in letters for c in letters]

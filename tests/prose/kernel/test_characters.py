@@ -4,7 +4,8 @@ import re
 import pytest
 
 from likelier.prose import spans
-from likelier.prose.kernel.characters import Prefiltered, indents, join_lines, merge_objects
+from likelier.prose.kernel.characters import Prefiltered, join_lines, merge_objects
+from likelier.prose.kernel.lines import indents
 from likelier.prose.markup import codelike, comments, markdown, rest
 from likelier.prose.masks import OBJECT, SEAM
 from likelier.prose.source import reader

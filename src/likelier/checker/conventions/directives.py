@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from likelier.io.settings.peers.dialects import from_javascript
+from likelier.runtime.regex import lazy_regex
 
 _CODESPELL = r"codespell:ignore(?P<next>-next-line)?(?![\w-])(?:[ \t]+(?P<words>[\w,]+))?"
 _CSPELL = (
@@ -15,7 +16,7 @@ _CSPELL = (
     r"|(?P<next>disable-next(?:-line)?)|(?P<off>disable)|(?P<on>enable)|(?P<pattern>ignore_?reg_?exp)"
     r"|(?P<words>words?|ignore(?:-?words?)?))(?![\w-])|(?P<emacs>(?-i:LocalWords:)))"
 )
-_NEXT_LINE = re.compile(r".*\s{0,2}.*")  # cspell passes over one empty line
+_NEXT_LINE = lazy_regex(r".*\s{0,2}.*")  # cspell passes over one empty line
 
 
 @dataclass

@@ -7,50 +7,51 @@ from functools import lru_cache
 from likelier.io.decoding import BOM
 from likelier.io.walk import Entry
 from likelier.prose import ProseReader
+from likelier.runtime.regex import lazy_regex
 
 TEST_DATA, LICENCE = "test data file", "licence"
 WORD_LIST, PEOPLE = "list of words", "list of people"
 
 # Folders. Below one of docs or of a product's code, "tests" and "snapshots" are only topics.
-_DOCS = re.compile(r"(?i)docs?|documentation|guides?|manual|content|wiki|website|book|main")
-_TESTS = re.compile(
+_DOCS = lazy_regex(r"(?i)docs?|documentation|guides?|manual|content|wiki|website|book|main")
+_TESTS = lazy_regex(
     r"(?i)_*(?:[\w.-]+[-_.]|unit)?tests?_*|test[-_]?suites?|t|e2e|cypress|snapshots"
 )
-_TESTS_OR_PROSE = re.compile(r"(?i)specs?|testing")  # specifications, and guides to testing
-_ALWAYS_DATA = re.compile(
+_TESTS_OR_PROSE = lazy_regex(r"(?i)specs?|testing")  # specifications, and guides to testing
+_ALWAYS_DATA = lazy_regex(
     r"(?i)_*tests?[-_.]?(?:data|files?|fixtures?|resources|inputs?|assets|corpus|vectors)_*"
     r"|__(?:\w*fixtures|\w*snapshots)__"
 )
-_FIXTURES = re.compile(r"(?i)(?:.*[-_.])?(?:fixtures?|goldens?|cassettes)|golden[-_]\w+")
-_DATA_IN_TESTS = re.compile(
+_FIXTURES = lazy_regex(r"(?i)(?:.*[-_.])?(?:fixtures?|goldens?|cassettes)|golden[-_]\w+")
+_DATA_IN_TESTS = lazy_regex(
     r"(?i)(?:.*[-_.])?(?:data|files|resources|assets|samples?|inputs?|outputs?|expected|snapshots?"
     r"|snaps|baselines?|corpus|corpora|cases)"
 )
-_LICENCES = re.compile(r"(?i)(?:.*[-_.])?licen[cs]es?")
+_LICENCES = lazy_regex(r"(?i)(?:.*[-_.])?licen[cs]es?")
 
 # Files.
-_TEST_CODE = re.compile(r"^(?:test|conftest\.)|[-_.](?:test|spec)s?\.|(?:Tests?|Spec)\.")
-_ABOUT_TESTS = re.compile(
+_TEST_CODE = lazy_regex(r"^(?:test|conftest\.)|[-_.](?:test|spec)s?\.|(?:Tests?|Spec)\.")
+_ABOUT_TESTS = lazy_regex(
     r"(?i:readme|contributing|testing|how[-_]?to|todo|changelog).*|(?i:.*[-_]tests)\.(?:md|rst)"
 )
-_EXPECTED_OUTPUT = re.compile(
+_EXPECTED_OUTPUT = lazy_regex(
     r"(?i).+\.(?:golden|expected|approved|verified|snapshot|fixture)\.\w+"
 )
-_LICENCE_NAME = re.compile(
+_LICENCE_NAME = lazy_regex(
     r"(?:.*[-_.])?(?:(?:UN)?LICEN[CS]ES?|COPYING\d?|COPYRIGHTS?|NOTICES?|PATENTS)(?:[-_.].*)?"
     r"|(?i:licen[cs]e\..*|.*[-_.]licen[cs]es?(?:\.txt)?|copyright|third.?party.?notices?\..*)"
 )
-_LICENCE_TEXT = re.compile(
+_LICENCE_TEXT = lazy_regex(
     r"^\W*(?:GNU [A-Z ]+ LICENSE$|Apache License$|Mozilla Public License,? [Vv]ersion [\d.]+$"
     r"|Permission is hereby granted, free|Redistribution and use in source and binary)",
     re.M,
 )
-_PEOPLE = re.compile(  # in lower case, most of these name prose
+_PEOPLE = lazy_regex(  # in lower case, most of these name prose
     r"(?:(?i:maintainers|authors|contributors|committers|humans)|CREDITS|THANKS|OWNERS|REVIEWERS"
     r"|BACKERS|SPONSORS|TRANSLATORS|ACKNOWLEDGE?MENTS|EMERITUS)(?:\..*)?"
 )
-_ADDRESS = re.compile(r"(?<![\w.])@[\w-]|\w@\w")
-_WORD_LIST_NAME = re.compile(r"(?i)word|dict|spell|vocab|typo|lexicon|allow|accept|ignore|terms")
+_ADDRESS = lazy_regex(r"(?<![\w.])@[\w-]|\w@\w")
+_WORD_LIST_NAME = lazy_regex(r"(?i)word|dict|spell|vocab|typo|lexicon|allow|accept|ignore|terms")
 
 OPENING = 400  # characters in which a licence shows what it is
 SAMPLE, FEWEST_LINES = 4000, 5  # characters and lines that show a list

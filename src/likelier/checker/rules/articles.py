@@ -3,18 +3,19 @@
 import re
 
 from likelier.checker.rules import english
+from likelier.runtime.regex import lazy_regex
 
-_EITHER = re.compile(
+_EITHER = lazy_regex(
     r"herb|histor|homage|h[oô]tel|habitual|hero|hyster|horr[ei]|hors$|humble|ukul|uku|uber|uy|ur[iu]"
     r"|ubun|unar[yi]|unid|unim|ouij|oax|euler|yt|x"
 )
-_VOWEL = re.compile(
+_VOWEL = lazy_regex(
     r"hour|hon(?:est|ou?r)|heir"
     r"|(?!e[uw]|onc?e(?!r|i)|u(?:biq|[fgkstv][aeiou]|r[aeo]|nanim|ni(?!n|ro|ss|gn)|kr))[aeiou]"
 )
 EVERYDAY = 10.5  # the cost of a word such as "row"
 _VOWEL_LETTERS = "aefhilmnorsx"  # by their names
-_SAYABLE = re.compile(r".{0,2}[aeiouy]|s[cnqt]")  # may be read as a word, like SQL
+_SAYABLE = lazy_regex(r".{0,2}[aeiouy]|s[cnqt]")  # may be read as a word, like SQL
 
 
 def articles_for(word: str) -> set[str]:

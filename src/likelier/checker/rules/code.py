@@ -11,7 +11,7 @@ from likelier.checker.document import Document
 from likelier.checker.rules import RuleFinding, english
 from likelier.checker.rules.grammar import grammar_findings
 from likelier.checker.rules.identifiers import SURE, part_findings
-from likelier.checker.rules.suspects import ProjectParts, parts_of
+from likelier.checker.rules.suspects import ProjectParts, has_unknown_parts, parts_of
 from likelier.checker.rules.translations import catalogue_spans, is_other_locale
 from likelier.checker.typos import FILE_NAME, Typo, moved
 from likelier.io.walk import is_catalogue
@@ -113,18 +113,22 @@ def is_prose(mask: str, start: int, part: str) -> bool:
 def path_typos(
     corrector: Corrector, project: ProjectParts, path: Path, folders: set[Path]
 ) -> Iterator[Typo]:
-    """Those of a file's name, and of each folder below the working one that is new to `folders`."""
-    names = [path.name]
-    if (folder := path.parent) not in folders:
-        real, here, above = Path(os.path.realpath(folder)), Path.cwd().resolve().parts, list[Path]()
-        while real.parts[:-1][: len(here)] == here and real not in folders:
-            above.insert(0, real)
-            real = real.parent
-        folders.update(above, [folder])
-        names[:0] = (each.name for each in above)
-    for name in (name for name in names if parts_of(name).unknown):
+    """Those of the `names_in_path`."""
+    for name in filter(has_unknown_parts, names_in_path(path, folders)):
         for f in part_findings(corrector, project, Path("/", name), name, parts_of(name)):
             yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
+
+
+def names_in_path(path: Path, folders: set[Path]) -> list[str]:
+    """Those of the folders below the working one that are new to `folders`, and then the file's."""
+    if (folder := path.parent) in folders:
+        return [path.name]
+    real, here, above = Path(os.path.realpath(folder)), Path.cwd().resolve().parts, list[Path]()
+    while real.parts[:-1][: len(here)] == here and real not in folders:
+        above.insert(0, real)
+        real = real.parent
+    folders.update(above, [folder])
+    return [each.name for each in (*above, path)]
 
 
 def _is_in_sentence(place: Place) -> bool:

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 
 REACH = 200  # characters of a name and of what qualifies it
 
-# Statements that import by an absolute name.
+# Statements that import by an absolute name. `re` finds a line feed far quicker than ^.
 _IMPORT = (
-    r"(?m)^[ \t>]*+(?:from [\w][\w.]*+ import (?:\([^()]{0,2000}\)|.*)"  # Python
+    r"\n[ \t>]*+(?:from [\w][\w.]*+ import (?:\([^()]{0,2000}\)|.*)"  # Python
     r"""|import [^;'"]{0,1000}?\bfrom ['"][\w@].*"""  # JavaScript
     r"""|(?:const|let|var) [^;'"=]{0,1000}= require\(['"][\w@].*"""
     r"""|import \([^()]{0,5000}\)|import (?!\{)(?!.* from ['"]).*"""  # Go, Java and many more
@@ -33,7 +33,7 @@ class Dependencies:
 
     @cached_property
     def _imported(self) -> set[str]:
-        return set(re.findall(r"\w+", " ".join(re.findall(_IMPORT, self._text))))
+        return set(re.findall(r"\w+", " ".join(re.findall(_IMPORT, "\n" + self._text))))
 
     def gave(self, start: int, end: int, meant: str) -> bool:
         """Whether the name around a span is imported, or is a member of something that is.

@@ -6,7 +6,7 @@ Code is written in English whatever its comments are in, and the rules' weights 
 from functools import cache
 from math import log
 
-from likelier.spelling.kernel.name_parts import readings
+from likelier.spelling.kernel.name_parts import novelty
 from likelier.spelling.kernel.ngrams import Ngrams
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.lattice import Trait
@@ -33,7 +33,7 @@ def is_word(word: str) -> bool:
 
 def is_listed(word: str) -> bool:
     """Whether it is a popular misspelling."""
-    return bool(readings(search(), word.lower(), 0, 0)[1] & Trait.LISTED)
+    return bool(novelty(search(), word.lower())[1] & Trait.LISTED)
 
 
 def is_foreign(word: str) -> bool:

@@ -18,6 +18,7 @@ from likelier.checker.rules.weights import (
 )
 from likelier.checker.typos import ARTICLE, DOUBLED, ORDINAL
 from likelier.prose.masks import OBJECT
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling import Finding, Suggestion
 from likelier.spelling.kernel.runs import small_slips
 
@@ -32,13 +33,13 @@ RIGHTLY_DOUBLED = {
     *("really", "far", "much", "well", "now", "yes", "go", "you", "it", "there", "hip", "knock"),
 }
 PARTICLES = {"in", "on", "out", "up", "off", "for", "with", "to", "about", "by", "from"}
-_PHRASAL = re.compile(
+_PHRASAL = lazy_regex(
     r"(?:log|sign|plug|check|fill|pass|turn|switch|com|cam|go|went|left|put|bring|brought|tak|took"
     r"|buil[dt]|kick|opt|pull|ask|call|look|wait|account|deal|refer|point|rel[yi]|depend|work|hand)"
     r"(?:e|e?s|g?e?d|g?ing|t|en)?$"
 )
 # After these, "a" is a letter or a variable: a or b, if a is empty.
-_NO_NOUN = re.compile(
+_NO_NOUN = lazy_regex(
     "an?|and|are|as|at|if|in|into|is|its?|of|on|or|else|equals|unless|until|also|after|under"
 )
 _FOR_DOUBLED = {
@@ -47,17 +48,17 @@ _FOR_DOUBLED = {
 }
 _FOR_AN = "and", "any"  # what "an" may be a slip for
 # Markup between two words may part them, as it does the cells of a table. A wide gap aligns them.
-_GAP = re.compile(r"  ?|[ \t]*+\n[ \t]*+(?:(?:#+|//[/!]?|--|;+|%+|>)[ \t]*+|\* ++)?")
-_OPENER = re.compile(r"(?:[*_\[`+~]|:[\w:]++:|\{@\w+ |<\w++>)*+\Z")
-_SAID = re.compile(r"([A-Za-z]+|[1-9]\d*+(?:,\d{3})*+)")
-_SAID_IN_CODE = re.compile(
+_GAP = lazy_regex(r"  ?|[ \t]*+\n[ \t]*+(?:(?:#+|//[/!]?|--|;+|%+|>)[ \t]*+|\* ++)?")
+_OPENER = lazy_regex(r"(?:[*_\[`+~]|:[\w:]++:|\{@\w+ |<\w++>)*+\Z")
+_SAID = lazy_regex(r"([A-Za-z]+|[1-9]\d*+(?:,\d{3})*+)")
+_SAID_IN_CODE = lazy_regex(
     r"(?:[`+*~]|:[\w:]++:|\{@\w+ |<\w++>|[A-Z]<)*+([A-Za-z]++)(?![\w.]*\.\w)"
 )
 # Letters that no word could be cut down to. LF and RST are also read as "line feed" and "reset".
-_SPELLED_OUT = re.compile("[AEIOU]|HT[MT]|.{4}")
-_TWICE = re.compile(r"\b(\w+) \1\b")
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-_FIRST_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SPELLED_OUT = lazy_regex("[AEIOU]|HT[MT]|.{4}")
+_TWICE = lazy_regex(r"\b(\w+) \1\b")
+_WORD = lazy_regex(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_FIRST_PART = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class Doubt(NamedTuple):

@@ -16,6 +16,7 @@ from likelier.checker.rules.dependencies import Dependencies
 from likelier.checker.rules.suspects import Parts, ProjectParts, Slip
 from likelier.checker.rules.weights import USE, UseWeights, weigh
 from likelier.io.projects import project_root
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling import Corrector, Finding, Suggestion
 from likelier.spelling.kernel.name_parts import find_parts
 
@@ -23,16 +24,16 @@ SURE = 0.8  # the probability from which a part is reported
 LINE, AROUND = 100, 1500  # characters on each side that are its line, and that are near it
 USUAL_PARTS = 10  # known ones that are added to a file's, and a fifth as many to a line's
 
-_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]++|[A-Z]+(?![^\W\d_A-Z])")
-_NAME_END = re.compile(r"(?:\w|-(?=[^\W\d_]))*+")
-_TEST = re.compile(r"(?:^|[/_.-])(?:t|tests?|specs?|testing)[/_.-]|Tests?\.")
+_PART = lazy_regex(r"[A-Z]?[^\W\d_A-Z]++|[A-Z]+(?![^\W\d_A-Z])")
+_NAME_END = lazy_regex(r"(?:\w|-(?=[^\W\d_]))*+")
+_TEST = lazy_regex(r"(?:^|[/_.-])(?:t|tests?|specs?|testing)[/_.-]|Tests?\.")
 # A line that speaks of a typo quotes it.
-_ON_SPELLING = re.compile(
+_ON_SPELLING = lazy_regex(
     r"(?i)\btypo|spel[lt]|\bsic\b|\brenamed?\b.*(?:->|=>|→| to )|did you mean"
 )
 _PERSON_BEFORE, _PERSON_AFTER = (
-    re.compile(r"[A-Z](?:[a-z]+|\.) $"),
-    re.compile(r" [A-Z<]|, [A-Z]\."),
+    lazy_regex(r"[A-Z](?:[a-z]+|\.) $"),
+    lazy_regex(r" [A-Z<]|, [A-Z]\."),
 )
 
 
@@ -71,7 +72,7 @@ def part_findings(
 def suspect_uses(project: ProjectParts, path: Path, text: str, parts: Parts) -> Iterator[Use]:
     """Each use of a part that may be a typo. Most files have none, and are not read again."""
     unknown, known = parts
-    if not (parts.are_english and (suspects := list(filter(project.slips, unknown)))):
+    if not (parts.are_english and (suspects := project.suspects(unknown))):
         return
     strange_file = (len(unknown) - 1) / (len(unknown) + known + USUAL_PARTS)
     is_test = bool(_TEST.search(f"{_in_project(path.absolute().parent)}/{path.name}"))

@@ -1,15 +1,15 @@
 """Which parts of a project's names may be typos. Each is judged once, wherever it stands."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
 from math import log, log1p
 from typing import NamedTuple
 
 from likelier.checker.rules import english
 from likelier.checker.rules.weights import PART, SLIP, PartWeights, SlipWeights, weigh
-from likelier.spelling.kernel.name_parts import SURE_LISTED, PartIndex, readings
+from likelier.runtime.regex import lazy_regex
+from likelier.spelling.kernel.name_parts import SURE_LISTED, PartIndex, novelty, readings
 from likelier.spelling.language import shared_start
 from likelier.spelling.lattice import Trait
 
@@ -25,10 +25,13 @@ SMALL_PROJECT = 10_000  # parts; that a smaller one lacks a word says little
 # A project's rate of listed typos starts from the usual one, which counts as so many words. The
 # most is that of the worst projects that were fitted on.
 USUAL_RATE, RATE_WORDS, MOST_RATE = 0.005, 400, 0.03
+SEARCHES_KEPT = 2**16
 
 _VOWELS = "aeiouy"
-_PREFIX = re.compile("un|re|de|pre|non|sub|mis|dis|multi|auto|co|in")
-_SUFFIX = re.compile("(?:e?s|e?d|ings?|[eo]rs?|able|ly|ness|i[sz]e[drs]?|i[sz]ation|ify|less|ful)$")
+_PREFIX = lazy_regex("un|re|de|pre|non|sub|mis|dis|multi|auto|co|in")
+_SUFFIX = lazy_regex("(?:e?s|e?d|ings?|[eo]rs?|able|ly|ness|i[sz]e[drs]?|i[sz]ation|ify|less|ful)$")
+
+Offers = dict[str, tuple[float, float]]  # words, each with the cost of the slip and its own
 
 
 class Slip(NamedTuple):
@@ -51,10 +54,14 @@ class Parts(NamedTuple):
         return len(self.unknown) <= self.known + FEW_PARTS
 
 
-@lru_cache(2**10)
-def parts_of(name: str) -> Parts:
-    """Those of a file's name, which no project counts."""
-    return Parts(*PartIndex(english.search()).add(name))
+def parts_of(text: str) -> Parts:
+    """Those of a text that no project counts, such as a file's name."""
+    return Parts(*PartIndex(english.search()).add(text))
+
+
+def has_unknown_parts(text: str) -> bool:
+    """Whether any part of a text could be a typo, in some project."""
+    return any(len(part) >= SHORTEST for part in parts_of(text).unknown)
 
 
 class ProjectParts:
@@ -62,7 +69,7 @@ class ProjectParts:
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self.index, self.texts = PartIndex(english.search()), dict[str, Parts]()
-        self.slips = cache(self._slips)
+        self._slips, self._offers = dict[str, list[Slip]](), dict[str, Offers | None]()
         self.update(texts)
 
     def update(self, texts: Iterable[str]) -> None:
@@ -77,39 +84,63 @@ class ProjectParts:
     @contextmanager
     def holding(self, text: str) -> Iterator[Parts]:
         """The parts of a text. One that is no evidence for other files counts for itself."""
-        is_new = text not in self.texts
-        if is_new:
-            self._add(text)
+        if text in self.texts:
+            yield self.texts[text]
+            return
+        judged = self._slips
+        self._add(text)
         try:
             yield self.texts[text]
         finally:
-            if is_new:
-                self._remove(text)
+            self._remove(text)
+            self._slips = judged
+
+    def suspects(self, parts: Collection[str]) -> list[str]:
+        """Those of some different unknown parts that have `slips`."""
+        if new := [part for part in parts if part not in self._slips]:
+            self._judge(new)
+        return [part for part in parts if self._slips[part]]
+
+    def slips(self, part: str) -> list[Slip]:
+        """What one of the `suspects` may stand for."""
+        return self._slips[part]
 
     def _add(self, text: str) -> None:
         self.texts[text] = parts = Parts(*self.index.add(text))
         if not parts.are_english:
             self.index.add(text, -1)
-        self.slips.cache_clear()
+        self._slips = {}
 
     def _remove(self, text: str) -> None:
         if self.texts.pop(text).are_english:
             self.index.add(text, -1)
-        self.slips.cache_clear()
+        self._slips = {}
 
-    def _slips(self, part: str) -> list[Slip]:
-        """What an unknown part may stand for, unless it is surely meant."""
-        if len(part) < SHORTEST or not (own := self._features(part)):
-            return []
+    def _judge(self, parts: list[str]) -> None:
         # The search is the slow step, and the features that need it can only count against a typo.
-        if weigh(PART, own) + BEST_SLIP < HOPELESS or (offered := _offered(part)) is None:
-            return []
+        doubtful = {
+            part: (own, odds)
+            for part in parts
+            if len(part) >= SHORTEST
+            and (own := self._features(part))
+            and (odds := weigh(PART, own)) + BEST_SLIP >= HOPELESS
+        }
+        if len(self._offers) > SEARCHES_KEPT:
+            self._offers = {}
+        self._offers |= _offers([part for part in doubtful if part not in self._offers])
+        self._slips |= {part: [] for part in parts}
+        for part, (own, odds) in doubtful.items():
+            if (offered := self._offers[part]) is not None:
+                self._slips[part] = self._weighed(part, own, odds, offered)
+
+    def _weighed(self, part: str, own: PartWeights, base: float, offered: Offers) -> list[Slip]:
+        """What a part may stand for, unless it is surely meant. So far its log odds are `base`."""
         near, times = self.index.near(part), max(self.index.use(part)[0], 1)
         rivals = [word for word, uses in near.items() if uses >= OFTEN * times - 1]
         costs = dict.fromkeys(rivals, (OWN_CHANNEL, OWN_PRIOR)) | offered
         slips = {word: self._slip(part, word, *costs[word], own, word in offered) for word in costs}
         odds = {word: weigh(SLIP, slip) for word, slip in slips.items()}
-        if not odds or weigh(PART, own) + max(odds.values()) < HOPELESS:
+        if not odds or base + max(odds.values()) < HOPELESS:
             return []
         own = own._replace(
             compound=0 if own.listed else self._compound(part),
@@ -123,7 +154,7 @@ class ProjectParts:
     def _features(self, part: str) -> PartWeights | None:
         """Those that are quick to get."""
         index = self.index
-        novelty, traits, _ = readings(english.search(), part, 0, 0)
+        cost, traits = novelty(english.search(), part)
         (times, files, joined), listed = index.use(part), bool(traits & Trait.LISTED)
         if not listed and (times > MOST_USES or len(part) == SHORTEST):
             return None
@@ -131,7 +162,7 @@ class ProjectParts:
         rate = (others + USUAL_RATE * RATE_WORDS) / (index.words + RATE_WORDS)
         return PartWeights(
             bias=1,
-            novelty=min(novelty, 40),
+            novelty=min(cost, 40),
             letters=log(len(part)),
             short=max(5 - len(part), 0),
             listed=listed,
@@ -153,15 +184,36 @@ class ProjectParts:
     def _slip(
         self, part: str, word: str, channel: float, prior: float, own: PartWeights, offered: bool
     ) -> SlipWeights:
-        uses, shape = self.index.use(word)[0], _shape(part, word)
-        return shape._replace(
+        uses, at = self.index.use(word)[0], shared_start(part, word)
+        typed, meant = part[at:], word[at:]
+        swap = typed[2:] == meant[2:] and typed[:2] == meant[1::-1] and len(typed) > 1
+        dropped, added, replaced = typed == meant[1:], typed[1:] == meant, typed[1:] == meant[1:]
+        letter, resized = meant[:1] if dropped else typed[:1], dropped or added
+        doubling = resized and at > 0 and part[at - 1] == letter
+        far = not (swap or resized or replaced)
+        first, last = part[0] != word[0] and not swap, part[-1] != word[-1] and not swap
+        clipped = word.startswith(part) and not doubling
+        return SlipWeights(
             channel=channel,
             prior=prior,
             own=not offered,
             uses=log1p(uses),
             own_uses=0 if offered else log1p(uses),
             missed=0 if uses else log1p(self.index.tokens / SMALL_PROJECT),
-            listed_odd=own.listed * shape.listed_odd,
+            far=far,
+            swap=swap,
+            doubling=doubling,
+            no_vowel=dropped and not doubling and letter in _VOWELS,
+            no_consonant=dropped and not doubling and letter not in _VOWELS,
+            extra=added and not doubling,
+            vowels=replaced and not resized and typed[0] in _VOWELS and meant[0] in _VOWELS,
+            first=first,
+            last=last,
+            clipped=clipped,
+            prefixed=part[1:] == word,
+            suffixed=part[:-1] == word and not doubling,
+            inflected=resized and len(typed + meant) == 1 and letter in "sdr" and not doubling,
+            listed_odd=own.listed * (far + first + last + clipped),
         )
 
     def _commonness(self, piece: str) -> float:
@@ -185,43 +237,13 @@ class ProjectParts:
         return any(len(stem) > 2 and self._commonness(stem) > 0.2 for stem in stems)
 
 
-@lru_cache(2**16)
-def _offered(part: str) -> dict[str, tuple[float, float]] | None:
-    """The words that the model offers for a part, each with the cost of the slip and its own.
+def _offers(parts: list[str]) -> dict[str, Offers | None]:
+    """What the model offers for each part.
 
     Names drop apostrophes and spaces on purpose, so such a part has None.
     """
-    *_, words = readings(english.search(), part, REACH, DEAREST)
-    if words and re.sub(r"\W", "", words[0][0]) == part:
-        return None
-    return {word: (cost, prior) for word, cost, prior in words if word.isalpha()}
-
-
-def _shape(part: str, word: str) -> SlipWeights:
-    """The features that depend on the letters alone."""
-    at = shared_start(part, word)
-    typed, meant = part[at:], word[at:]
-    swap = typed[2:] == meant[2:] and typed[:2] == meant[1::-1] and len(typed) > 1
-    dropped, added, replaced = typed == meant[1:], typed[1:] == meant, typed[1:] == meant[1:]
-    letter = meant[:1] if dropped else typed[:1]
-    doubling = (dropped or added) and at > 0 and part[at - 1] == letter
-    far = not (swap or dropped or added or replaced)
-    first, last = part[0] != word[0] and not swap, part[-1] != word[-1] and not swap
-    clipped = word.startswith(part) and not doubling
-    inflected = (dropped or added) and len(typed + meant) == 1 and letter in "sdr" and not doubling
-    return SlipWeights._make([0] * len(SlipWeights._fields))._replace(
-        far=far,
-        swap=swap,
-        doubling=doubling,
-        no_vowel=dropped and not doubling and letter in _VOWELS,
-        no_consonant=dropped and not doubling and letter not in _VOWELS,
-        extra=added and not doubling,
-        vowels=replaced and not (dropped or added) and typed[0] in _VOWELS and meant[0] in _VOWELS,
-        first=first,
-        last=last,
-        clipped=clipped,
-        prefixed=part[1:] == word,
-        suffixed=part[:-1] == word and not doubling,
-        inflected=inflected,
-        listed_odd=far + first + last + clipped,
-    )
+    found = dict[str, Offers | None].fromkeys(parts)
+    for part, words in zip(parts, readings(english.search(), parts, REACH, DEAREST), strict=True):
+        if not words or words[0][0].isalpha() or re.sub(r"\W", "", words[0][0]) != part:
+            found[part] = {word: (cost, prior) for word, cost, prior in words if word.isalpha()}
+    return found

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-_LOCALE_FOLDER = re.compile(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
-_LOCALE = re.compile(r"(?:.*[._-])??([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?")
-_LOCALE_FILE = re.compile(
+from likelier.runtime.regex import lazy_regex
+
+_LOCALE_FOLDER = lazy_regex(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
+_LOCALE = lazy_regex(r"(?:.*[._-])??([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?")
+_LOCALE_FILE = lazy_regex(
     r"(?:(?:^|/)|[._](?=[\w-]+\.(?:properties|arb|resx|xlf)$))([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?"
     r"\.(?:json|ya?ml|properties|arb|resx|xlf|ftl|lproj/.*)$|/values-([a-z]{2})\b"
 )
-_PO_STRING = re.compile(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
+_PO_STRING = lazy_regex(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
 
 
 def catalogue_spans(text: str, language: str) -> Iterator[tuple[int, int]]:

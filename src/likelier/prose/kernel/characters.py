@@ -72,8 +72,9 @@ class Prefiltered:
         for i in range(len(literals)):
             literal: str = literals[i]
             self.firsts[ord(literal[0]) & 255] |= cython.cast(Bits, 1) << i
+            second: Index = ord(literal[1]) & 255 if len(literal) > 1 else -1
             for low in range(256):
-                if len(literal) == 1 or low == ord(literal[1]) & 255:
+                if second in (-1, low):
                     self.seconds[low] |= cython.cast(Bits, 1) << i
 
     @cython.cfunc
@@ -82,17 +83,21 @@ class Prefiltered:
         length: Index = len(text)
         kind: cython.int = PyUnicode_KIND(text)
         data = PyUnicode_DATA(text)
+        c: cython.uint = PyUnicode_READ(kind, data, at) if at < length else 0
         while at < length:
-            c: cython.uint = PyUnicode_READ(kind, data, at)
             bits: Bits = self.firsts[c & 255]
-            if bits and at + 1 < length:
-                c = text[at + 1]
-                bits &= self.seconds[c & 255]
+            c = PyUnicode_READ(kind, data, at + 1)  # a zero follows the last
+            bits &= self.seconds[c & 255]
             i: Index = 0
             while bits:
-                if bits & 1 and text.startswith(self.literals[i], at):
-                    end[0] = at + len(self.literals[i])
-                    return at
+                if bits & 1:
+                    literal: str = cython.cast(str, self.literals[i])
+                    n: Index = 0
+                    while n < min(len(literal), length - at) and text[at + n] == literal[n]:
+                        n += 1
+                    if n == len(literal):
+                        end[0] = at + n
+                        return at
                 bits, i = bits >> 1, i + 1
             at += 1
         return -1
@@ -246,20 +251,3 @@ def join_lines(text: str, shortest: Index, longest: Index) -> str:
         return text
     pieces.append(text[done:])
     return " ".join(pieces)
-
-
-def indents(lines: list) -> list:
-    """The width of each line's indent, with a tab stop every 8 columns, or None if it is blank."""
-    found: list = []
-    line: str
-    c: Char
-    for line in lines:
-        width: Index = 0
-        for c in line:
-            if not c.isspace():
-                found.append(width)
-                break
-            width += 8 - width % 8 if c == "\t" else 1
-        else:
-            found.append(None)
-    return found

@@ -4,6 +4,7 @@ import re
 
 from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.masks import CODE_SPAN
+from likelier.runtime.regex import lazy_regex
 
 # A tool reads the rest of the line, or it holds people's names.
 _PRAGMA = Prefiltered(
@@ -20,14 +21,14 @@ _PRAGMA = Prefiltered(
 )
 
 _NAME = r"[$@*&]?[A-Za-z_][\w.$>-]*+(?:\[[^\]]{0,80}\])*"
-_STATEMENT = re.compile(
+_STATEMENT = lazy_regex(
     rf"(?:- |(?:const|let|var|val|local|export|set|my|static|final|mut|int|auto) +)*"
     rf"{_NAME}(?:, *{_NAME})*(?:: *{_NAME})? *(?:[-+*/|&:?%]|<<|>>)?(?:=(?!=)|<-)"  # assignment
     rf"|(?:await |new |return |raise |throw |yield |assert |\.)*{_NAME}!?\(.*[(),;:{{]$"  # call
     r"|(?:async |pub |public |private |static )*(?:def|fn|func|function|class) +\w+ *[(:<{]"
     r"|import +[\w.]+(?: as \w+|(?:, *[\w.]+)*);?$|from +[\w.]+ +import |import .*['\"];?$"
     r"|(?:return|raise|del|assert|yield|print|use|using|package|goto) +[\w.:]*\w;?$"
-    r"|#? *(?:include *[<\"]|define +[A-Z_]|ifn?def )"
+    r"|#? *(?:include *[<\"]|define +[A-Z_]|ifdef |ifndef )"
     r"|(?:sudo|pip3?|npm|npx|apt|apt-get|brew|cd|mkdir|rm|chmod|curl|wget|echo) +\S"
     r"|(?:RUN|FROM|COPY|ENV|CMD|SELECT|INSERT INTO|DELETE FROM|WHERE|(?:CREATE|DROP) TABLE) "
     r"|(?:- )?[a-z_\"'][\w.\"'-]*: +(?:[^\s.]+|\".*\",?|'.*',?|[\[{].*)$"  # key: value
@@ -35,17 +36,19 @@ _STATEMENT = re.compile(
     r"|[|+│┌└├╞].*[|+│┐┘┤╡]$"  # a drawn table
 )
 # Sentences have these too, so they count only in a line that has no run of plain words.
-_CONTROL = re.compile(r"(?:if|elif|for|while|with|except|case)\b.*(?::|\bthen|\bdo)$")
+_CONTROL = lazy_regex(r"(?:if|elif|for|while|with|except|case)\b.*(?::|\bthen|\bdo)$")
 _HINT = Prefiltered(
     r"[;{}\\]$|[=!<>]=|=>|&&|\|\|| [=|] | --?[a-z]|\$[\w({]|(?<=\w)(?:\t|   )"
     r"|%[a-z]{2,3}\b",  # assembly
     *(*";{}\\=&|$%\t", " =", " |", " -", "   "),
 )
-_QUOTED = re.compile(r"\"[^\"]*\"|(?<!\w)'[^']*'")
+_QUOTED = lazy_regex(r"\"[^\"]*\"|(?<!\w)'[^']*'")
 _KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public|private)\b"
-_PLAIN_RUN = re.compile(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
-_SENTENCE = re.compile(r"[A-Z][a-z]*+(?: [A-Za-z']++,?)*+\.?")  # no rule above matches one
-_CODE_SPAN = re.compile(CODE_SPAN)
+_PLAIN_RUN = lazy_regex(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
+_CODE_SPAN = lazy_regex(CODE_SPAN)
+# Each rule above needs one of these signs, or a first word that is called or is one of these.
+SIGNS = *_PRAGMA.literals, *_HINT.literals, "<"
+KEYWORDS = frozenset(re.findall("[A-Za-z]{2,}", _STATEMENT.pattern + _CONTROL.pattern))
 LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
 
 
@@ -58,8 +61,6 @@ def start_of_pragma(line: str) -> int | None:
 def is_code(line: str) -> bool:
     """Whether a line of a comment, without its marker, reads as code."""
     line = line.strip()[:LONGEST_LINE]
-    if _SENTENCE.fullmatch(line):
-        return False
     line = _CODE_SPAN.sub("it", line) if "`" in line else line
     if _STATEMENT.match(line):
         # A sentence may go on from a bracket that closes.

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from likelier.prose.kernel.characters import Prefiltered
-from likelier.prose.markup.codelike import is_code, start_of_pragma
+from likelier.prose.kernel.lines import by_paragraph, unplain_rows
+from likelier.prose.markup.codelike import KEYWORDS, SIGNS, is_code, start_of_pragma
 from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, MARKUP_SIGNS, RestReader
 from likelier.prose.masks import (
     FENCE,
@@ -16,18 +17,19 @@ from likelier.prose.masks import (
     opaque,
     unwrap,
 )
+from likelier.runtime.regex import lazy_regex
 
 # Google, NumPy, Javadoc, JSDoc, Doxygen and Go conventions.
-_SECTION = re.compile(r"\s*+(?:[A-Z][a-z]+ ?){1,2}:\s*$")
-_EXAMPLE = re.compile(r"\s*+(?:Examples?|Usage|Synopsis):\s*$", re.I)
-_VERBATIM = re.compile(r"\s*+(?:[@\\](?:code|verbatim|example)\b|<pre\b|<code>\s*$|Output:\s*$)")
-_VERBATIM_END = re.compile(r"\s*+[@\\]\w|.*</(?:pre|code)>")
-_NAMING = re.compile(
+_SECTION = lazy_regex(r"\s*+(?:[A-Z][a-z]+ ?){1,2}:\s*$")
+_EXAMPLE = lazy_regex(r"\s*+(?:Examples?|Usage|Synopsis):\s*$", re.I)
+_VERBATIM = lazy_regex(r"\s*+(?:[@\\](?:code|verbatim|example)\b|<pre\b|<code>\s*$|Output:\s*$)")
+_VERBATIM_END = lazy_regex(r"\s*+[@\\]\w|.*</(?:pre|code)>")
+_NAMING = lazy_regex(
     r"\s*+(?:[@\\](?:t?param|arg|prop|property|throws|exception|see|typedef|type|name|var|template)"
     r"\b(?:\[[\w, ]+\])? *(?:\{.*?\} *)?(?:\S+ +(?=\$))?\S*|[@\\]\w+(?: +\{.*?\})?"
     r"|(?:[-*] )?\*{0,2}[a-z_][\w.]*(?:, *\*{0,2}\w+)*(?: : .*| ?\(.*?\):|:| --?)(?=\s|$))"
 )
-_NAMES_ALONE = re.compile(r"\s*+\*{0,2}[a-z_][\w.]*(?:, *\*{0,2}\w+)*\s*$")
+_NAMES_ALONE = lazy_regex(r"\s*+\*{0,2}[a-z_][\w.]*(?:, *\*{0,2}\w+)*\s*$")
 
 _OPAQUE = Prefiltered(
     rf"\{{@[^{{}}]{{1,500}}\}}|<c>.{{1,200}}?</c>|<[\w-]{{1,40}}>(?![^<]{{0,500}}</)|{MARKUP}"
@@ -38,22 +40,30 @@ _OPAQUE = Prefiltered(
     *MARKUP_SIGNS,
     *"<%$\"'(=*",
 )
-_BLOCK = re.compile(r"\.\.(?: |$)|\+[-=]|=+ +=|```|~~~|>>> |::$")
+_BLOCK = lazy_regex(r"\.\.(?: |$)|\+[-=]|=+ +=|```|~~~|>>> |::$")
+# On a line with none of these, `_code` has nothing to find.
+_has_sign = Prefiltered("", *dict.fromkeys((*SIGNS, *":@\\<", " -"))).may_match
 SHORT = 2000  # comments up to this length, such as a licence, often recur
 
 
 def read_comment(text: str) -> Prose:
     """The mask of a comment or docstring whose markers are already blank."""
-    return _remembered(text) if len(text) < SHORT else _CommentReader(text).read()
+    return _remembered(text) if len(text) < SHORT else _read(text)
 
 
-@lru_cache(4096)
-def _remembered(text: str) -> Prose:
-    return _CommentReader(text).read()
+def _read(text: str) -> Prose:
+    """Most lines are plain text, and no rule is tried on those."""
+    if rows := unplain_rows(text, _has_sign, KEYWORDS):
+        return _CommentReader(text).read(rows)
+    return Prose(by_paragraph(text, _CommentReader.inline))
+
+
+_remembered = lru_cache(4096)(_read)
 
 
 class _CommentReader(RestReader):
-    def _inline(self, paragraph: str) -> str:
+    @staticmethod
+    def inline(paragraph: str) -> str:
         mask = unwrap(paragraph)
         mask = _OPAQUE.sub(opaque, re.sub(LINK_TARGET, blank, mask) if "](" in mask else mask)
         if "<" in mask or "&" in mask:

@@ -17,6 +17,7 @@ from likelier.prose.masks import (
     merge_objects,
     opaque,
 )
+from likelier.runtime.regex import lazy_regex
 
 RAW = {"script", "style"}  # in these, < starts no tag
 INLINE_CODE = {"code", "kbd", "math", "samp", "tt", "var"}
@@ -29,25 +30,25 @@ INLINE = {
 PICTURES = {"area", "image", "img", "input"}
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 
-MARKUP = re.compile(
+MARKUP = lazy_regex(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)|<![^<>]*+>"
     r"""|<(?P<closing>/?)(?P<name>[a-zA-Z][\w:.-]*+)(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'"""
     r"|<\?[^<>]*+>|<%[^<>]*+>|[^<>])*+)>",
     re.S,
 )
-_VERBATIM = re.compile(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""", re.I)
-_LANGUAGE = re.compile(r"""(?:\s|xml:)lang\s*=\s*["']?([a-z]+)(?![\w.])""", re.I)
-_PAGE = re.compile(r"<(?:html|body)\b[^<>]*+>", re.I)
-_ALT = re.compile(
+_VERBATIM = lazy_regex(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""", re.I)
+_LANGUAGE = lazy_regex(r"""(?:\s|xml:)lang\s*=\s*["']?([a-z]+)(?![\w.])""", re.I)
+_PAGE = lazy_regex(r"<(?:html|body)\b[^<>]*+>", re.I)
+_ALT = lazy_regex(
     r"""(?:[^"']|"[^"]*+"|'[^']*+')*?(?<=\s)alt\s*+=\s*+(["'])((?:(?!\1)[^<>])*+)\1""", re.I
 )
-_VALUE = re.compile(r"\bvalue\b", re.I)
-_TEMPLATE = re.compile(TEMPLATE)
-_SPACE_ENTITY = re.compile(r"&(?:nbsp|[mn]dash|[lr][da]quo|quot|hellip);")
-_POSSESSIVE = re.compile(r"&(?<=[a-z]{4}&)(?:rsquo|apos|#39|#8217|#x27|#x2019);s\b")
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_VALUE = lazy_regex(r"\bvalue\b", re.I)
+_TEMPLATE = lazy_regex(TEMPLATE)
+_SPACE_ENTITY = lazy_regex(r"&(?:nbsp|[mn]dash|[lr][da]quo|quot|hellip);")
+_POSSESSIVE = lazy_regex(r"&(?<=[a-z]{4}&)(?:rsquo|apos|#39|#8217|#x27|#x2019);s\b")
+_ENTITY = lazy_regex(r"&#?\w{1,32};")
 _BORDER = "\ufffa"  # an element of the page's own, which may be a block or lie inside a word
-_BORDER_IN_WORD = re.compile(rf"{_BORDER}(?<=\w{_BORDER}){_BORDER}*+(?=\w)")
+_BORDER_IN_WORD = lazy_regex(rf"{_BORDER}(?<=\w{_BORDER}){_BORDER}*+(?=\w)")
 
 
 def read_html(text: str) -> Prose:

@@ -30,6 +30,7 @@ from likelier.prose.masks import (
     opaque,
     unwrap,
 )
+from likelier.runtime.regex import lazy_regex
 
 # Its mathematics would swallow half of a code span, as in: $HOME or `cp "$FILE" here`.
 OPTIONS = (
@@ -48,7 +49,7 @@ _ADMONITION = Prefiltered(
     r"^([ \t]*+)(?:!!!|\?\?\?|===)(?: |\+ )(?=[\w\"])", "!!!", "???", "=== ", "===+"
 )
 _QUOTE_MARKS = Prefiltered(r"^[ \t]*+>[ \t>]*+", ">")
-_RAW_END = re.compile(r"</(?:script|style|pre|textarea)>|-->", re.I)
+_RAW_END = lazy_regex(r"</(?:script|style|pre|textarea)>|-->", re.I)
 # Blocks that CommonMark takes for paragraphs. Those with a group run on to a closer.
 _EXTENSION = Prefiltered(
     r"\$\$(?P<math>)|\\begin\{(?P<environment>[\w*]{1,40})\}"

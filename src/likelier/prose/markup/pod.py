@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import Prose, assemble, blank, heading, masker
+from likelier.runtime.regex import lazy_regex
 
-_PARAGRAPH = re.compile(r"^.*\S.*(?:\n(?!=cut\b).*\S.*)*+", re.M)
-_COMMAND = re.compile(r"=([a-z]\w*)[ \t]*")
+_PARAGRAPH = lazy_regex(r"^.*\S.*(?:\n(?!=cut\b).*\S.*)*+", re.M)
+_COMMAND = lazy_regex(r"=([a-z]\w*)[ \t]*")
 _codes = masker(
     *(f"{code}<" for code in "BCEFILSXZ"),
     *"$@%>",

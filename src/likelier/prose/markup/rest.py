@@ -4,11 +4,13 @@ Docutils keeps no columns and rejects Sphinx's directives, so this reads line by
 """
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
 from unicodedata import combining, east_asian_width
 
-from likelier.prose.kernel.characters import Prefiltered, indents
+from likelier.prose.kernel.characters import Prefiltered
+from likelier.prose.kernel.lines import by_paragraph, indents
 from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.masks import (
     CODE_SPAN,
@@ -25,6 +27,7 @@ from likelier.prose.masks import (
     opaque,
     unwrap,
 )
+from likelier.runtime.regex import lazy_regex
 
 # The body of any other directive is taken for code, unless it opens with a sentence.
 ADMONITIONS = (
@@ -37,24 +40,24 @@ CONTAINERS = (
     "|highlights|list-table|only|option|pull-quote|tab|tab-item|tab-set|table|tabs"
 )
 
-EXPLICIT = re.compile(r"\s*+(?:\.\.(?: |$)|__ )")
-_PROSE_DIRECTIVE = re.compile(
+EXPLICIT = lazy_regex(r"\s*+(?:\.\.(?: |$)|__ )")
+_PROSE_DIRECTIVE = lazy_regex(
     rf"\s*+\.\. (?:(?:{ADMONITIONS}) ?::|\[\S+\]|(?:{CONTAINERS}|image)::.*)"
 )
-_OTHER_DIRECTIVE = re.compile(
+_OTHER_DIRECTIVE = lazy_regex(
     r"\s*+\.\. (?![\w:.-]{0,80}?(?:code|literal|highlight|math|raw|test|python|plot|console|prompt"
     r"|output|graph|uml|mermaid|csv|include|exec|program|session|shell|meta))[\w:.-]{1,80}?::.*"
 )
-_SENTENCE = re.compile(r"[A-Z][a-z]*+(?:,? (?:[A-Za-z'’-]++|[:`*]\S++)){3}[^={}|]*[.!?:]")
-FIELD = re.compile(r"\s*+:(\w[\w-]*+)[^:`]*+:(?=\s|$)")
-_PROSE_FIELD = re.compile(
+_SENTENCE = lazy_regex(r"[A-Z][a-z]*+(?:,? (?:[A-Za-z'’-]++|[:`*]\S++)){3}[^={}|]*[.!?:]")
+FIELD = lazy_regex(r"\s*+:(\w[\w-]*+)[^:`]*+:(?=\s|$)")
+_PROSE_FIELD = lazy_regex(
     r"param(eter)?|arg(ument)?|key(word)?|[ic]?var|(return|raise|yield)s?|alt"
 )
 # Any block may start after the marker of a list's item.
-_ITEM = re.compile(r"\s*+(?:(?:[-*+•]|\(?(?:\d{1,9}|[#a-zA-Z]|[ivxIVX]{1,6})[.)]) ++)++(?=\S)")
-_WORD_FIRST = re.compile(r"\s*+[A-Za-z]++(?![.)]| \[)")  # such a line opens no block
-_ADORNMENT = re.compile(r"\s*+([^\w\s])\1++\s*+$")
-_TABLE_BORDER = re.compile(r"\s*+(?:\+[-=+]+\+|=++(?: ++=++)++)\s*+$")
+_ITEM = lazy_regex(r"\s*+(?:(?:[-*+•]|\(?(?:\d{1,9}|[#a-zA-Z]|[ivxIVX]{1,6})[.)]) ++)++(?=\S)")
+_WORD_FIRST = lazy_regex(r"\s*+[A-Za-z]++(?![.)]| \[)")  # such a line opens no block
+_ADORNMENT = lazy_regex(r"\s*+([^\w\s])\1++\s*+$")
+_TABLE_BORDER = lazy_regex(r"\s*+(?:\+[-=+]+\+|=++(?: ++=++)++)\s*+$")
 
 MARKUP = (
     rf"(?::[\w:.+-]{{1,40}}:)?{CODE_SPAN}(?:__?|:[\w:-]{{1,40}}:)?|{TEMPLATE}"
@@ -68,10 +71,9 @@ _LINK = (
     r"(?P<opener>(?::(?:ref|doc|download|term|pep|rfc):)?`)(?P<text>[^\s`<][^`<]{0,200}?\s[^`<]{2,200})"
     r"(?P<target>(?<=\s)<[^`<>]{1,500}>`(?:(?<=>`)__?)?)"
 )
-_CODE_IN_CELL = re.compile(r"::(?!\S)|>>> ")
+_CODE_IN_CELL = lazy_regex(r"::(?!\S)|>>> ")
 HEAD_LINES = 30  # of a directive, which hold its options and its first paragraph
-_PARAGRAPHS = re.compile(r"(\n\s*\n)")
-_CELL_BORDER = re.compile(r"\|| {2,}")
+_CELL_BORDER = lazy_regex(r"\|| {2,}")
 
 
 def read_rest(text: str) -> Prose:
@@ -93,18 +95,19 @@ class RestReader:
     def starts(self) -> list[int]:
         return line_starts(self.text)
 
-    def read(self) -> Prose:
-        row = 0
-        while row < len(self.lines):
-            row = row + 1 if self.indents[row] is None else self._block(row)
+    def read(self, rows: Iterable[int] | None = None) -> Prose:
+        """With `rows`, the other lines are known to be plain text."""
+        done = 0
+        for row in range(len(self.lines)) if rows is None else rows:
+            if row >= done and self.indents[row] is not None:
+                done = self._block(row)
         if ">`_" in self.text:
             named = (link for link in re.finditer(_LINK, self.text) if link[0].endswith("`_"))
             self.guards += (heading(*link.span("text")) for link in named)
-        pieces = _PARAGRAPHS.split("\n".join(self.lines))
-        masks = [gap(len(piece)) if piece.isspace() else self._inline(piece) for piece in pieces]
-        return Prose("".join(masks), tuple(self.guards))
+        return Prose(by_paragraph("\n".join(self.lines), self.inline), tuple(self.guards))
 
-    def _inline(self, paragraph: str) -> str:
+    @staticmethod
+    def inline(paragraph: str) -> str:
         return merge_objects(_MARKUP.sub(_without_markup, unwrap(paragraph)))
 
     def _block(self, row: int) -> int:

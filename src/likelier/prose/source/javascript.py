@@ -9,6 +9,7 @@ import re
 from likelier.prose.masks import Span
 from likelier.prose.source.grammars import Grammar
 from likelier.prose.source.scanner import REST, Rule, Scanner, between, interpolated, string
+from likelier.runtime.regex import lazy_regex
 
 _QUERY = "(comment) @comment [(string) (template_string)] @string (regex) @other"
 _KEYWORDS = (
@@ -26,8 +27,8 @@ _KEYWORDS = (
 )
 _AFTER_KEYWORD = "|".join(rf"(?<=\b{word}{gap}.)" for word in _KEYWORDS for gap in ("", " "))
 _AFTER_OPERAND = r"(?:(?<=[\w)\]].)|(?<=[\w)\]] .)(?=[\s=]))"  # as in a/b, a / b and a < b
-_EXPECTS_OPERAND = re.compile(r"(?:[(,=:\[&|?{;]|=>|(?<![\w)\]])!|(?<![.\w$])return)\s*+\Z")
-_REGEX = re.compile(r"/(?:[^/\[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/[a-z]*+")
+_EXPECTS_OPERAND = lazy_regex(r"(?:[(,=:\[&|?{;]|=>|(?<![\w)\]])!|(?<![.\w$])return)\s*+\Z")
+_REGEX = lazy_regex(r"/(?:[^/\[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/[a-z]*+")
 REACH = 200  # characters before a slash that show what it is
 
 

@@ -3,11 +3,11 @@
 `tokenize` takes ten times as long, and knows only the syntax of the Python that runs it.
 """
 
-import re
 from collections.abc import Iterator
 
 from likelier.prose.masks import Span
 from likelier.prose.source.scanner import REST, Scanner, interpolated, string
+from likelier.runtime.regex import lazy_regex
 
 # Since Python 3.12 the code in an f-string may hold the string's own quotation mark.
 _PREFIX = r"(?:(?<=\b[fFtT].)|(?<=\b[rR][fFtT].)|(?<=\b[fFtT][rR].))"
@@ -26,8 +26,8 @@ _TOKENS = Scanner(
     ("other", '"' + REST),
     ("other", "'" + REST),
 )
-_STARTS_STATEMENT = re.compile(r"[ \t]*+(?:(?:async +)?(?:def|class) .*:[ \t]*+)?[rRuU]?")
-_ENDS_STATEMENT = re.compile(r"[ \t]*+(?:[#\n]|\Z)")
+_STARTS_STATEMENT = lazy_regex(r"[ \t]*+(?:(?:async +)?(?:def|class) .*:[ \t]*+)?[rRuU]?")
+_ENDS_STATEMENT = lazy_regex(r"[ \t]*+(?:[#\n]|\Z)")
 LONGEST_HEAD = 200  # of a definition that has its docstring on the same line
 
 

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
-from typing import Any
+from functools import cached_property, partial
 
-from likelier.prose.kernel.characters import Prefiltered
+from likelier.prose.kernel.lines import indented, prose_blocks
 from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import (
     OBJECT,
@@ -15,24 +14,18 @@ from likelier.prose.masks import (
     Prose,
     Span,
     assemble,
+    blank,
     inside,
     merge_objects,
     quoted,
     second_opinion,
     vetoed,
 )
+from likelier.runtime.regex import lazy_regex
 
-_MARKER = re.compile(
-    r"(\n[ \t]*+(?:#+[:!'|=]?|//[/!]?<?|/\*+!?|\*+(?=\s|$)|<!--|<#|\{-|\(\*+|--\[\[|--+|;+|%+|!+"
-    r"|=(?:begin|end)\b|'(?= )|\"(?= )|(?i:rem)\b))",
-    re.M,
-)
-_CLOSER = Prefiltered(r"(?:\*/|-->|-\}|\*\)|#>)[ \t]*+$|=#", "*/", "-->", "-}", "*)", "#>", "=#")
-_QUOTES = re.compile(r"""("{3}|'{3}|"|')""")
-_BETWEEN_LINES = re.compile(r"\n?[ \t]*+")
-_CGO = re.compile(r'\s{0,80}(?:import[ \t]*+(?:\(\s{0,80})?)?"C"')  # compiles the comment above it
-_NAME = re.compile(r"\b[^\W\d]\w*")
-_WORD = re.compile(r"[^\W\d_]{2}")
+_QUOTES = lazy_regex(r"""("{3}|'{3}|"|')""")
+_CGO = lazy_regex(r'\s{0,80}(?:import[ \t]*+(?:\(\s{0,80})?)?"C"')  # compiles the comment above it
+_NAME = lazy_regex(r"\b[^\W\d]\w*")
 SEARCHES = 50  # for a word in some code take as long as listing its names
 
 
@@ -71,7 +64,7 @@ def read_source(text: str, lexer: Lexer) -> Prose:
 
 
 def _prose(text: str, spans: Iterable[Span]) -> Prose:
-    return assemble(len(text), [_part(text, span) for span in _blocks(text, spans)])
+    return assemble(len(text), [_part(text, *block) for block in _blocks(text, spans)])
 
 
 def _unsafe(text: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
@@ -87,11 +80,10 @@ def _unsafe(text: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
         if kind == "text":
             shown += inside(changes, start, end)
         elif kind != "pod" and inside(changes, start, end):
-            source = text[start:end]
-            body = _QUOTES.sub(_blank_marker, source, 1) if kind == "docstring" else _bare(source)
-            indent = _indent(text, start)
-            line = start - len(indent)
-            veto = partial(unsafe_in_comment, text[line:end], indent + body, mask[line:end])
+            body = indented(text, start, end, kind != "docstring")
+            body = _QUOTES.sub(blank, body, 1) if kind == "docstring" else body
+            line = end - len(body)
+            veto = partial(unsafe_in_comment, text[line:end], body, mask[line:end])
             own = inside(changes, start, end)
             unsafe.update(vetoed(veto, own, line, end))
     if shown:
@@ -108,46 +100,29 @@ def _gaps(text: str, spans: Iterable[Span]) -> Iterator[tuple[int, int]]:
     yield done, len(text)
 
 
-def _blocks(text: str, spans: Iterable[Span]) -> list[Span]:
-    """The spans that hold prose. Comments on lines that follow one another are one block."""
-    blocks: list[list[Any]] = []
-    last: list[Any] = [0, 0, None]
-    for start, end, kind in spans:
-        if kind == last[2] == "comment" and _BETWEEN_LINES.fullmatch(text, last[1], start):
-            last[1] = end
-        elif kind != "string" and kind != "other":
-            blocks.append(last := [start, end, kind])
-            if start == 0 and text.startswith("#!"):
-                last[0] = min(len(text.partition("\n")[0]), end)
-    is_cgo = '"C"' in text
-    return [
-        Span(start, end, kind)
-        for start, end, kind in blocks
-        if _WORD.search(text, start, end) and not (is_cgo and _CGO.match(text, end))
-    ]
+def _blocks(text: str, spans: Iterable[Span]) -> list[tuple[int, int, str]]:
+    blocks = prose_blocks(text, spans)
+    return [each for each in blocks if not _CGO.match(text, each[1])] if '"C"' in text else blocks
 
 
-def _part(text: str, span: Span) -> tuple[int, Prose]:
-    start, end, kind = span
-    body = text[start:end]
+def _part(text: str, start: int, end: int, kind: str) -> tuple[int, Prose]:
     if kind == "pod":
         from likelier.prose.markup.pod import read_pod
 
-        return start, read_pod(body)
+        return start, read_pod(text[start:end])
     if kind == "text":
         return start, Prose(_shown(text, start, end))
     guards = []
     # The first line gets its indent back, so that those below can be compared with it.
-    indent = _indent(text, start)
-    if quotes := kind == "docstring" and _QUOTES.match(body):
-        body = body[quotes.end() : -len(quotes[1])]
-        start += quotes.end()
+    if quotes := kind == "docstring" and _QUOTES.match(text, start, end):
+        body = text[quotes.end() : end - len(quotes[1])]
+        shift = len(indent := indented(text, start, start))
+        start, prose = quotes.end(), read_comment(indent + body)
         if quotes[1] == "'":
             guards.append(quoted(0, len(body)))
     else:
-        body = _bare(body)
-    prose = read_comment(indent + body)
-    shift = len(indent)
+        prose = read_comment(body := indented(text, start, end, True))
+        shift = len(body) - (end - start)
     if not (shift or guards):
         return start, prose
     for guard in prose.guards:
@@ -163,24 +138,3 @@ def _shown(text: str, start: int, end: int) -> str:
     body = text[start:end].replace("\n", " ")
     mask = merge_objects((OBJECT if left else " ") + body + (OBJECT if right else " "))
     return mask[1:-1]
-
-
-def _indent(text: str, start: int) -> str:
-    """Blank space as wide as what stands on the line before `start`."""
-    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
-    return _blank(before) if "\t" in before else " " * len(before)
-
-
-def _bare(comment: str) -> str:
-    pieces = _MARKER.split("\n" + comment)
-    pieces[1::2] = map(_blank, pieces[1::2])
-    return _CLOSER.sub(_blank_marker, "".join(pieces)[1:])
-
-
-def _blank_marker(match: re.Match[str]) -> str:
-    return _blank(match[0])
-
-
-@lru_cache(256)
-def _blank(marker: str) -> str:
-    return re.sub(r"[^\t\n]", " ", marker)

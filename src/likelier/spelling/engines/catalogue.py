@@ -12,6 +12,7 @@ from math import log, log1p
 from operator import mul
 from typing import Any
 
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling.decision import BEST_GUESS
 from likelier.spelling.engines import Engine
 from likelier.spelling.language import folded
@@ -22,8 +23,8 @@ from likelier.spelling.rescoring.searches import MOST_WORDS, PRIOR_WORDS, Search
 from likelier.spelling.rescoring.stakes import NEW_MEANING, NEW_NAME
 from likelier.spelling.vocabulary import SHORTEST_TERM, Vocabulary, words_in
 
-_SEARCH = re.compile(rf"^(?:[^\S\n]*+\S++){{1,{MOST_WORDS}}}+[^\S\n]*+$", re.MULTILINE)
-_WORD = re.compile(rf"(?<!\S)[^\W\d_]{{{SHORTEST_TERM},}}+(?=[,.?!]?(?!\S))")
+_SEARCH = lazy_regex(rf"^(?:[^\S\n]*+\S++){{1,{MOST_WORDS}}}+[^\S\n]*+$", re.MULTILINE)
+_WORD = lazy_regex(rf"(?<!\S)[^\W\d_]{{{SHORTEST_TERM},}}+(?=[,.?!]?(?!\S))")
 SMOOTHING = 2  # texts, in which a word comes at its rate in the whole collection
 CACHED = 1 << 14  # words
 

@@ -2,13 +2,19 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.lexicon cimport Typed
 from likelier.spelling.kernel.search cimport Search
+from likelier.spelling.kernel.shortlist cimport Candidate
 
 cdef enum:
     HALF = 12  # letters of five bits that fit in a machine word
     LONGEST_PART = 24
     CANDIDATES = 6
     FILTER_BITS = 19
+
+# The kinds of character. A break parts tokens.
+cdef enum:
+    BREAK, MARK, DIGIT, SMALL, BIG, FOREIGN
 
 cdef enum Status:
     EMPTY, WORD, LISTED_SLIP, STRANGE, PAIR
@@ -30,6 +36,13 @@ cdef struct Cursor:
     Py_ssize_t start, end, token_end
     Key key
     bint follows  # the part before it is in the same name
+
+# A part as the model sees it, with its `count` best readings.
+cdef struct Lookup:
+    Typed typed
+    int word, count
+    double own  # its cost
+    Candidate best[CANDIDATES]
 
 @cython.final
 cdef class PartIndex:

@@ -8,6 +8,7 @@ from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import calloc, free, malloc
 from cython.cimports.likelier.spelling.kernel.common import (
     ASCII,
+    BLANK,
     LISTED,
     LOWER,
     Py_UNICODE_ISALPHA,
@@ -19,30 +20,29 @@ from cython.cimports.likelier.spelling.kernel.common import (
 )
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.name_parts import (
+    BIG,
+    BREAK,
     CANDIDATES,
+    DIGIT,
     EMPTY,
     FILTER_BITS,
+    FOREIGN,
     HALF,
     LISTED_SLIP,
     LONGEST_PART,
+    MARK,
     PAIR,
+    SMALL,
     STRANGE,
     WORD,
     Cursor,
     Entry,
     Key,
+    Lookup,
     Status,
 )
 from cython.cimports.likelier.spelling.kernel.search import Search
-from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
-
-# The kinds of character. A break parts tokens.
-BREAK = cython.declare(cython.int, 0)
-MARK = cython.declare(cython.int, 1)
-DIGIT = cython.declare(cython.int, 2)
-SMALL = cython.declare(cython.int, 3)
-BIG = cython.declare(cython.int, 4)
-FOREIGN = cython.declare(cython.int, 5)
+from cython.cimports.likelier.spelling.kernel.shortlist import Shortlist
 
 KINDS = cython.declare(uint8_t[128])
 for code in range(128):
@@ -52,6 +52,11 @@ for code in range(128):
         KINDS[code] = DIGIT
     elif ascii_ in " \"'`(),<>" or not ascii_.isprintable():
         KINDS[code] = BREAK
+
+SWITCHES = cython.declare(uint8_t[8][8])  # whether one kind after another is a switch
+for one in range(DIGIT, FOREIGN + 1):
+    for other in range(DIGIT, FOREIGN + 1):
+        SWITCHES[one][other] = one != other and not (one == BIG and other == SMALL)
 
 FEWEST_SWITCHES = cython.declare(cython.int, 4)  # of case or to digits, which make a token data
 SURE_LISTED = 6  # letters; a shorter listed typo may be an abbreviation
@@ -74,33 +79,31 @@ def kind_at(text: cython.pointer[cython.const[Text]], at: cython.Py_ssize_t) -> 
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def enter_token(cursor: cython.pointer[Cursor]) -> cython.void:
-    """Find the end of the token that starts here, and go there if it is an address or data."""
-    text = cursor.text
-    at: cython.Py_ssize_t = cursor.end
+def enter_token(
+    cursor: cython.pointer[Cursor], text: cython.pointer[Text], start: cython.Py_ssize_t
+) -> cython.bint:
+    """Find the end of the token that starts here. Whether it is neither an address nor data."""
+    at: cython.Py_ssize_t = start
     switches: cython.Py_ssize_t = 0
     letters: cython.Py_ssize_t = 0
     address: cython.bint = False
     last: cython.int = BREAK
     while (kind := kind_at(text, at)) != BREAK:
-        if kind >= DIGIT:
-            letters += 1
-            switches += last >= DIGIT and kind != last and not (last == BIG and kind == SMALL)
-        else:
-            c: uint32_t = character(text, at)
-            if c == 58:  # ://
-                address |= character(text, at + 1) == 47 == character(text, at + 2)
-            elif c == 64:  # @
-                address |= last >= DIGIT and kind_at(text, at + 1) >= DIGIT
-            elif c == 46:  # www.
-                address |= character(text, at - 1) == 119 == character(text, at - 3)
+        letters += kind >= DIGIT
+        switches += SWITCHES[last][kind]
+        if (c := character(text, at)) == 58:  # ://
+            address |= character(text, at + 1) == 47 == character(text, at + 2)
+        elif c == 64:  # @
+            address |= last >= DIGIT and kind_at(text, at + 1) >= DIGIT
+        elif c == 46:  # www.
+            address |= character(text, at - 1) == 119 == character(text, at - 3)
         last = kind
         at += 1
     cursor.token_end = at
-    if address or (switches >= FEWEST_SWITCHES and 4 * switches > letters):
-        cursor.end = at
+    return not (address or (switches >= FEWEST_SWITCHES and 4 * switches > letters))
 
 
 @cython.cfunc
@@ -119,25 +122,28 @@ def push(key: cython.pointer[Key], at: cython.Py_ssize_t, letter: uint64_t) -> c
 @cython.exceptval(check=False)
 def advance(cursor: cython.pointer[Cursor]) -> cython.bint:
     """Move to the next part, if there is one."""
-    text = cursor.text
-    previous: cython.Py_ssize_t = cursor.end if cursor.end else -2
-    while cursor.end < text.length:
-        kind: cython.int = kind_at(text, cursor.end)
-        if kind != BREAK and cursor.end >= cursor.token_end:
-            enter_token(cursor)
+    copy: Text = cursor.text[0]  # which no store can change, so it stays in registers
+    text = cython.address(copy)
+    at: cython.Py_ssize_t = cursor.end
+    previous: cython.Py_ssize_t = at if at else -2
+    while at < text.length:
+        while character(text, at) == BLANK:
+            at += 1
+        kind: cython.int = kind_at(text, at)
+        if kind != BREAK and at >= cursor.token_end and not enter_token(cursor, text, at):
+            at = cursor.token_end
             continue
-        start: cython.Py_ssize_t = cursor.end
-        cursor.end += 1
         if kind < SMALL:
+            at += 1
             continue
+        start: cython.Py_ssize_t = at
         lead: uint32_t = character(text, start - 1)
         if lead == 92 and character(text, start) == 102 and kind_at(text, start + 1) == BIG:
-            cursor.end += 1  # a font in a manual page, as in \fB
+            at += 2  # a font in a manual page, as in \fB
             continue
-        at: cython.Py_ssize_t = start
         while kind_at(text, at) == BIG:
             at += 1
-        plain: cython.bint = not (kind == SMALL and lead in (37, 92))  # after % or \
+        plain: cython.bint = not (lead in (37, 92) and kind == SMALL)  # after % or \
         if at > start + 1 and kind_at(text, at) != FOREIGN:
             if kind_at(text, at) == SMALL:  # its last capital starts a part, unless it is a plural
                 at -= character(text, at) != 115 or kind_at(text, at + 1) == SMALL
@@ -145,15 +151,17 @@ def advance(cursor: cython.pointer[Cursor]) -> cython.bint:
             while (kind := kind_at(text, at)) == SMALL or kind == FOREIGN:
                 plain &= kind == SMALL
                 at += 1
-        cursor.end = at
         plain &= kind_at(text, start - 1) != FOREIGN
         plain &= not (is_apostrophe(character(text, at)) and character(text, at + 1) | 32 == 116)
         if plain and 2 <= at - start <= LONGEST_PART:
-            cursor.start, cursor.key = start, Key(0, 0)
+            key: Key = Key(0, 0)
+            i: cython.Py_ssize_t
+            for i in range(at - start):
+                push(cython.address(key), i, character(text, start + i))
+            cursor.start, cursor.end, cursor.key = start, at, key
             cursor.follows = start == previous or (start == previous + 1 and lead in (45, 95))
-            for at in range(start, cursor.end):
-                push(cython.address(cursor.key), at - start, character(text, at))
             return True
+    cursor.end = text.length
     return False
 
 
@@ -327,6 +335,8 @@ class PartIndex:
         i: cython.int
         letter: cython.int
         cut: cython.int
+        added: cython.int
+        source: cython.int
         if not key_of(part).low or length == LONGEST_PART:
             return {}
         for at in range(length):
@@ -334,24 +344,23 @@ class PartIndex:
         # An edit puts a letter or none in place of `cut` letters. To cut two is to swap them.
         for at in range(length + 1):
             for cut in range(min(length - at, 2) + 1):
-                for letter in range(96, 97 if cut == 2 else 123):
+                for added in range(1 if cut == 2 else 2):
+                    # The key with no letter in the added place, and what each letter adds to it.
                     key: Key = Key(0, 0)
-                    size: cython.int = at
-                    for i in range(at):
-                        push(cython.address(key), i, typed[i])
-                    if cut == 2:
-                        push(cython.address(key), at, typed[at + 1])
-                        push(cython.address(key), at + 1, typed[at])
-                        size += 2
-                    elif letter > 96:
-                        push(cython.address(key), at, letter)
-                        size += 1
-                    for i in range(at + cut, length):
-                        push(cython.address(key), size + i - at - cut, typed[i])
-                    bit: uint64_t = hashed(key) >> (64 - FILTER_BITS)
-                    if self.met[bit >> 3] >> (bit & 7) & 1 and (times := self.slot(key).times):
-                        put = part[at + 1] + part[at] if cut == 2 else chr(letter) * (letter > 96)
-                        found[part[:at] + put + part[at + cut :]] = times
+                    step: Key = Key(0, 0)
+                    size: cython.int = length + added - cut % 2
+                    for i in range(size):
+                        is_new: cython.bint = added and i == at
+                        source = i if i < at else i + length - size
+                        source += (cut == 2) * ((i == at) - (i == at + 1))
+                        push(cython.address(key), i, 0 if is_new else typed[source])
+                        push(cython.address(step), i, is_new)
+                    for letter in range(26 if added else 1):
+                        key = Key(key.low + step.low, key.high + step.high)
+                        bit: uint64_t = hashed(key) >> (64 - FILTER_BITS)
+                        if self.met[bit >> 3] >> (bit & 7) & 1 and (times := self.slot(key).times):
+                            put = part[at + 1] + part[at] if cut == 2 else chr(97 + letter) * added
+                            found[part[:at] + put + part[at + cut :]] = times
         found.pop(part, None)
         return found
 
@@ -361,39 +370,79 @@ def find_parts(text: str, parts: list) -> list:
     view: Text = text_of(text)
     cursor: Cursor = Cursor(cython.address(view), 0, 0, 0, Key(0, 0), False)
     wanted, found = set(parts), []
+    # Only tokens that have the first letters of some part are split.
+    letters: cython.int = min(6, *map(len, parts)) if parts else 0
+    window: uint64_t = (cython.cast(uint64_t, 1) << 5 * letters) - 1
     sieve = cython.declare(uint8_t[4096], [0] * 4096)
     for part in parts:
-        sieve[hashed(key_of(part)) >> 52] = 1
-    while advance(cython.address(cursor)):
-        if sieve[hashed(cursor.key) >> 52] and text[cursor.start : cursor.end].lower() in wanted:
-            found.append((cursor.start, cursor.end))
+        sieve[mixed(key_of(part[:letters]).low) >> 52] = 1
+    recent: uint64_t = 0
+    at: cython.Py_ssize_t
+    for at in range(view.length):
+        recent = recent << 5 | character(cython.address(view), at) & 31
+        if sieve[mixed(recent & window) >> 52] and at >= cursor.end:
+            start: cython.Py_ssize_t = at
+            while start > cursor.end and kind_at(cursor.text, start - 1) != BREAK:
+                start -= 1
+            cursor.end = start
+            while cursor.end <= at and advance(cython.address(cursor)):
+                if text[cursor.start : cursor.end].lower() in wanted:
+                    found.append((cursor.start, cursor.end))
     return found
 
 
-def readings(search: Search, part: str, reach: cython.double, most: cython.double) -> tuple:
-    """An unknown part's own cost, its traits, and the words that it may be a slip for.
-
-    Each has its channel cost and its prior cost. Their sum is within `reach` of its own cost, and
-    at `most` so much.
-    """
+@cython.cfunc
+def look_up(search: Search, part: str, query: cython.pointer[Lookup]) -> cython.bint:
+    """Whether the model's alphabet can spell it."""
     view: Text = text_of(part)
-    typed = cython.declare(Typed)
-    best = cython.declare(Candidate[CANDIDATES])
-    alphabet = search.lexicon.alphabet
-    if not alphabet.read(cython.address(view), 0, view.length, cython.address(typed)):
-        return 0, 0, []
-    word: cython.int = search.lexicon.find(typed.letters, typed.length)
-    own: cython.double = search.own_cost(cython.address(typed), word)
-    limit: cython.double = min(own + reach, most)
-    found: Shortlist = Shortlist(cython.address(best[0]), 0, CANDIDATES, limit, BEAM)
-    with cython.nogil:
-        search.finder.gather(cython.address(typed), word, 0, cython.address(found))
-        taboo: cython.double = search.withhold(cython.address(found))
-        if found.count and taboo < best[0].cost:
-            found.count = 0
-    words = []
-    i: cython.int
-    for i in range(found.count):
-        meant = search.text(best + i, LOWER, False, False)
-        words.append((meant, best[i].channel, best[i].cost - best[i].channel))
-    return own, search.lexicon.traits_of(word), words
+    typed = cython.address(query.typed)
+    if not search.lexicon.alphabet.read(cython.address(view), 0, view.length, typed):
+        return False
+    query.word = search.lexicon.find(typed.letters, typed.length)
+    query.own = search.own_cost(typed, query.word)
+    return True
+
+
+def novelty(search: Search, part: str) -> tuple:
+    """An unknown part's own cost, and its traits."""
+    query = cython.declare(Lookup)
+    if not look_up(search, part, cython.address(query)):
+        return 0, 0
+    return query.own, search.lexicon.traits_of(query.word)
+
+
+def readings(search: Search, parts: list, reach: cython.double, most: cython.double) -> list:
+    """For each unknown part, the words that it may be a slip for.
+
+    Each has its channel cost and its prior cost. Their sum is within `reach` of the part's own
+    cost, and at `most` so much.
+    """
+    count: cython.Py_ssize_t = len(parts)
+    queries = cython.cast(cython.pointer[Lookup], calloc(count + 1, cython.sizeof(Lookup)))
+    if not queries:
+        raise MemoryError
+    i: cython.Py_ssize_t
+    try:
+        for i in range(count):
+            queries[i].count = look_up(search, parts[i], queries + i)
+        with cython.nogil:
+            for i in range(count):
+                if (query := queries + i).count:
+                    limit: cython.double = min(query.own + reach, most)
+                    best = cython.address(query.best[0])
+                    found: Shortlist = Shortlist(best, 0, CANDIDATES, limit, BEAM)
+                    typed = cython.address(query.typed)
+                    search.finder.gather(typed, query.word, 0, cython.address(found))
+                    taboo: cython.double = search.withhold(cython.address(found))
+                    query.count = 0 if found.count and taboo < best.cost else found.count
+        rows: list = []
+        for i in range(count):
+            rows.append(words := [])
+            at: cython.int
+            for at in range(queries[i].count):
+                best = cython.address(queries[i].best[at])
+                meant = search.text(best, LOWER, False, False)
+                words.append((meant, best.channel, best.cost - best.channel))
+        return rows
+    finally:
+        free(queries)

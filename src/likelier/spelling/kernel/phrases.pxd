@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 cdef enum:
     LONGEST_PHRASE = 5  # words
@@ -10,12 +10,13 @@ cdef struct Slot:
 
 @cython.final
 cdef class PhraseTable:
-    cdef bytearray memory
     cdef Slot* slots
+    cdef uint8_t* sieve  # a bit for each key, which spares most look-ups a miss in the cache
     cdef int shift, length
     cdef uint64_t recent[LONGEST_PHRASE]  # the hashes of the last `length` words, latest first
 
     cdef Slot* find(self, uint64_t key) noexcept nogil
+    cdef Slot* claim(self, uint64_t key) noexcept nogil
     cdef void push(self, uint64_t word) noexcept nogil
-    cdef Slot* enter(self) noexcept nogil
+    cdef uint64_t enter(self) noexcept nogil
     cdef void count(self) noexcept nogil

@@ -4,23 +4,44 @@ The table also holds every ending of a chosen phrase, so most words take one loo
 """
 
 import cython
-from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint64_t
+from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.likelier.spelling.kernel.common import mixed
 from cython.cimports.likelier.spelling.kernel.phrases import LONGEST_PHRASE, Slot
 
 
 class PhraseTable:
-    def __init__(self, phrases: int) -> None:
-        """With room for so many."""
-        bits = (2 * LONGEST_PHRASE * phrases + 2).bit_length()
-        self.memory, self.shift = bytearray(cython.sizeof(Slot) << bits), 64 - bits
-        self.slots = cython.cast(cython.pointer[Slot], cython.cast(cython.p_char, self.memory))
+    def __init__(self, keys: int) -> None:
+        """With room for so many: one for each word of a phrase but the last."""
+        bits: cython.int = (keys + keys // 4 + 2).bit_length()
+        count: cython.size_t = cython.cast(cython.size_t, 1) << bits
+        self.slots = cython.cast(cython.pointer[Slot], calloc(count, cython.sizeof(Slot)))
+        self.sieve, self.shift = cython.cast(cython.pointer[uint8_t], calloc(count, 1)), 64 - bits
+        if not (self.slots and self.sieve):
+            raise MemoryError
+
+    def __dealloc__(self) -> None:
+        free(self.slots)
+        free(self.sieve)
 
     def find(self, key: uint64_t) -> cython.pointer[Slot]:
-        """The slot that has a key, or else the one for it."""
+        """The slot that has a key, if any."""
         at: uint64_t = key
+        if not self.sieve[key >> self.shift] >> (key >> (self.shift - 3) & 7) & 1:
+            return cython.NULL
+        while self.slots[at >> self.shift].key != key:
+            if not self.slots[at >> self.shift].key:
+                return cython.NULL
+            at += cython.cast(uint64_t, 1) << self.shift
+        return self.slots + (at >> self.shift)
+
+    def claim(self, key: uint64_t) -> cython.pointer[Slot]:
+        """The slot that has a key from now on. No key is 0."""
+        at: uint64_t = key
+        self.sieve[key >> self.shift] |= 1 << (key >> (self.shift - 3) & 7)
         while self.slots[at >> self.shift].key and self.slots[at >> self.shift].key != key:
             at += cython.cast(uint64_t, 1) << self.shift
+        self.slots[at >> self.shift].key = key
         return self.slots + (at >> self.shift)
 
     def push(self, word: uint64_t) -> cython.void:
@@ -29,16 +50,14 @@ class PhraseTable:
             self.recent[i] = self.recent[i - 1]
         self.recent[0], self.length = word, min(self.length + 1, LONGEST_PHRASE)
 
-    def enter(self) -> cython.pointer[Slot]:
-        """Choose the phrase that was pushed since `length` was 0. One word is no phrase."""
+    def enter(self) -> uint64_t:
+        """Choose the phrase of several words that was pushed since `length` was 0. Its key."""
         key: uint64_t = mixed(self.recent[0])
-        slot: cython.pointer[Slot] = cython.NULL
         i: cython.int
         for i in range(1, self.length):
             key = mixed(key + self.recent[i]) | 1
-            slot = self.find(key)
-            slot.key = key
-        return slot
+            self.claim(key)
+        return key
 
     def count(self) -> cython.void:
         """Count the phrases that end at the last word."""
@@ -46,7 +65,6 @@ class PhraseTable:
         i: cython.int
         for i in range(1, self.length):
             key = mixed(key + self.recent[i]) | 1
-            slot = self.find(key)
-            if not slot.key:
+            if not (slot := self.find(key)):
                 break
             slot.count += 1

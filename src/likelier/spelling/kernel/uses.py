@@ -5,54 +5,65 @@ part tokens as well, since they would make a word of a sentence look like code.
 """
 
 import cython
-from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.likelier.spelling.kernel.common import (
+    ASCII,
+    BLANK,
+    LINE_FEED,
     Py_UNICODE_ISALNUM,
     Py_UNICODE_ISSPACE,
     Text,
     character,
     is_apostrophe,
+    mixed,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.phrases import PhraseTable
+from cython.cimports.likelier.spelling.kernel.phrases import LONGEST_PHRASE, PhraseTable, Slot
+from cython.cimports.likelier.spelling.kernel.uses import Notable, Py_UNICODE_ISDECIMAL, Span
 
 from likelier.spelling.language import folded
 
 LONGEST_TOKEN = 200  # a longer one is data
-SIEVE = cython.declare(uint32_t, 1 << 18)  # hashes, which spare most parts a look-up
+LONGEST = cython.declare(cython.Py_ssize_t, LONGEST_TOKEN)
+
+MAY_PART = cython.declare(uint8_t[128])  # the characters of ASCII at which a gap may start
+for code in range(128):
+    MAY_PART[code] = chr(code).isspace() or chr(code) in "<>\\(=]"
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def peek(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_UCS4:
-    return character(text, at) if 0 <= at < text.length else 0
+    return character(text, at)
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def is_small(c: cython.Py_UCS4) -> cython.bint:
     """Whether it is any letter but A to Z."""
-    return "a" <= c <= "z" or (c > "\x7f" and Py_UNICODE_ISALNUM(c) and not c.isdecimal())
+    return "a" <= c <= "z" or (c > "\x7f" and Py_UNICODE_ISALNUM(c) and not Py_UNICODE_ISDECIMAL(c))
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def is_in_name(c: cython.Py_UCS4) -> cython.bint:
     return c == "_" or Py_UNICODE_ISALNUM(c)
 
 
 @cython.cfunc
-@cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def gap_at(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """The length of what parts two tokens here, or 0."""
     c: cython.Py_UCS4 = character(text, at)
     end: cython.Py_ssize_t = at + 1
-    if "a" <= c <= "z":
-        return 0
     if c == "<":  # a plain tag
         end += peek(text, end) == "/"
         if not "a" <= peek(text, end) <= "z":
@@ -73,6 +84,33 @@ def gap_at(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_ssize
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def next_token(text: cython.pointer[Text], at: cython.Py_ssize_t) -> Span:
+    """The first from here on. Past the last, it starts at the end of the text."""
+    c: uint32_t
+    gap: cython.Py_ssize_t
+    while True:
+        while (c := character(text, at)) == BLANK:
+            at += 1
+        if c == LINE_FEED:
+            return Span(at, at + 1)
+        if (c < ASCII and not MAY_PART[c]) or not (gap := gap_at(text, at)):
+            break
+        at += gap
+    start: cython.Py_ssize_t = at
+    while True:
+        at += 1
+        while (c := character(text, at)) < ASCII and not MAY_PART[c]:
+            at += 1
+        if c in (BLANK, LINE_FEED) or gap_at(text, at):
+            return Span(start, at)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def end_of_part(
     text: cython.pointer[Text], start: cython.Py_ssize_t, stop: cython.Py_ssize_t
@@ -97,46 +135,60 @@ def end_of_part(
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def hashed(
     text: cython.pointer[Text], start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> uint32_t:
+) -> uint64_t:
     """The same in either case. Beyond ASCII it is 0, since only Python can fold that."""
-    value: uint32_t = 0
+    value: uint64_t = 0
+    bits: uint32_t = 0
     at: cython.Py_ssize_t
     for at in range(start, end):
         c: uint32_t = character(text, at)
-        if c > 127:
-            return 0
-        value = value * 1_000_003 + (c | 32)
-    return value
+        value, bits = value * 1_000_003 + (c | 32), bits | c
+    return mixed(value) | 1 if bits < ASCII else 0
 
 
+@cython.cfunc
+def key_of(word: str) -> uint64_t:
+    text: Text = text_of(word)
+    return hashed(cython.address(text), 0, text.length)
+
+
+@cython.final
 @cython.cclass
 class UseCounter:
-    """`times` is the number of tokens that hold each wanted word, of all the `tokens`.
+    """Counts the tokens that hold each wanted word, and all the `tokens`.
 
     With `every`, all words are wanted. A phrase counts if its parts follow each other on a line.
+    One thread at a time may use it.
     """
 
-    times = cython.declare(dict, visibility="readonly")
     tokens = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    every: cython.bint
     strange: set
-    sieve: bytearray
-    unseen: object  # the count of a word that is not in `times`
+    counts: dict  # of the tokens that only Python can read
+    words: PhraseTable  # counts the others
+    strange_words: PhraseTable
     table: PhraseTable
-    slots: dict  # where the table counts each phrase
+    keys: dict  # of the phrases
+    notable: cython.pointer[Notable]
+    room: cython.Py_ssize_t
 
     def __init__(self, wanted: set, strange: set, every: bool = False, phrases=()) -> None:
-        self.times, self.strange = dict.fromkeys(wanted, 0), strange
-        self.sieve, self.unseen = bytearray([every]) * SIEVE, 0 if every else None
-        self.sieve[0] = 1
+        self.counts, self.strange, self.every = dict.fromkeys(wanted, 0), strange, every
+        self.words, self.strange_words = PhraseTable(len(wanted)), PhraseTable(len(strange))
+        key: uint64_t
         for word in wanted:
-            text: Text = text_of(word)
-            self.sieve[hashed(cython.address(text), 0, text.length) % SIEVE] = 1
-        self.table, self.slots = PhraseTable(len(phrases)), {}
+            if key := key_of(word):
+                self.words.claim(key)
+                if word in strange:
+                    self.strange_words.claim(key)
+        self.table, self.keys = PhraseTable((LONGEST_PHRASE - 1) * len(phrases)), {}
         for phrase in phrases:
-            text = text_of(phrase)
+            text: Text = text_of(phrase)
             at: cython.Py_ssize_t = 0
             self.table.length = 0
             while at < text.length:
@@ -145,83 +197,123 @@ class UseCounter:
                     self.table.push(hashed(cython.address(text), at, end))
                 at = max(end, at + 1)
             if self.table.length > 1:
-                self.slots[phrase] = self.table.enter() - self.table.slots
+                self.keys[phrase] = self.table.enter()
+
+    def __dealloc__(self) -> None:
+        free(self.notable)
+
+    @property
+    def times(self) -> dict:
+        """How many tokens hold each word."""
+        times = self.counts.copy()
+        key: uint64_t
+        for word in () if self.every else times:
+            if key := key_of(word):
+                times[word] += self.words.find(key).count
+        return times
 
     def phrases(self) -> dict:
         """The count of each phrase that has come."""
-        return {
-            phrase: self.table.slots[at].count
-            for phrase, at in self.slots.items()
-            if self.table.slots[at].count
-        }
+        counts = {}
+        for phrase, key in self.keys.items():
+            if count := self.table.find(key).count:
+                counts[phrase] = count
+        return counts
 
     def count(self, string: str, settled: set) -> list:
         """Count a text. Returns its tokens that hold a strange word, unless they are `settled`.
 
-        Each is a list: the token, its wanted words, and the tokens before and after it.
+        Each comes with its wanted words, and the tokens before and after it.
         """
-        whole: Text = text_of(string)
-        text = cython.address(whole)
-        longest: cython.Py_ssize_t = LONGEST_TOKEN
-        at: cython.Py_ssize_t = 0
-        last_start: cython.Py_ssize_t = 0
-        last_end: cython.Py_ssize_t = 0
+        text: Text = text_of(string)
+        size: cython.Py_ssize_t
+        with cython.nogil:
+            size = self.scan(cython.address(text))
+        if size < 0:
+            raise MemoryError
         found: list = []
-        words: list = []
-        waiting: cython.bint = False  # for the token after the last one found
-        self.tokens += 2  # the text's start and end
-        self.table.length = 0
-        while at < text.length:
-            start: cython.Py_ssize_t = at
-            gap: cython.Py_ssize_t = gap_at(text, at)
-            if gap and peek(text, at) != "\n":
-                at += gap
+        i: cython.Py_ssize_t
+        for i in range(size):
+            it: Notable = self.notable[i]
+            token: str = string[it.token.start : it.token.end]
+            if it.is_counted and token in settled:
                 continue
-            at += 1
-            if gap:
-                self.table.length = 0
-            while not gap and at < text.length and not gap_at(text, at):
-                at += 1
-            self.tokens += 1
-            if waiting:
-                found[-1][3], waiting = string[start:at], False
-            if at - start <= longest and self.count_parts(string, text, start, at, words):
-                token: str = string[start:at]
-                if token not in settled:
-                    found.append([token, words[:], string[last_start:last_end], ""])
-                    waiting = True
-            last_start, last_end = start, at
+            words: list = self.words_of(token)
+            for word in () if it.is_counted else words:
+                self.counts[word] = self.counts.get(word, 0) + 1
+            if not (self.strange.isdisjoint(words) or token in settled):
+                before = string[it.before.start : it.before.end]
+                found.append((token, words, before, string[it.after.start : it.after.end]))
         return found
 
     @cython.cfunc
-    def count_parts(
-        self,
-        string: str,
-        text: cython.pointer[Text],
-        at: cython.Py_ssize_t,
-        stop: cython.Py_ssize_t,
-        words: list,
-    ) -> cython.bint:
-        """Count a token's wanted words, and leave them in `words`. Whether any is strange."""
-        strange: cython.bint = False
-        if words:
-            del words[:]
-        while at < stop:
-            end: cython.Py_ssize_t = end_of_part(text, at, stop)
-            if end == at:
-                at += 1
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def scan(self, whole: cython.pointer[Text]) -> cython.Py_ssize_t:
+        """Count a text but for its `notable` tokens. Their number, or -1 if memory ran out."""
+        copy: Text = whole[0]  # which no store can change, so it stays in registers
+        text = cython.address(copy)
+        size: cython.Py_ssize_t = 0
+        i: cython.int
+        token: Span = Span(0, 0)
+        slots = cython.declare(cython.pointer[Slot][200])  # LONGEST_TOKEN
+        self.tokens += 2  # the text's start and end
+        self.table.length = 0
+        while True:
+            before: Span = token
+            token = next_token(text, token.end)
+            if size and self.notable[size - 1].token.end == before.end:
+                self.notable[size - 1].after = token
+            if token.start >= text.length:
+                return size
+            self.tokens += 1
+            if character(text, token.start) == LINE_FEED:
+                self.table.length = 0
                 continue
-            key: uint32_t = hashed(text, at, end)
-            self.table.push(key)
-            self.table.count()
-            if self.sieve[key % SIEVE]:
-                word = string[at:end]
-                if not key or "A" <= peek(text, at) <= "Z":
-                    word = word.lower() if key else folded(word)
-                times = self.times.get(word, self.unseen)
-                if times is not None and word not in words:
-                    self.times[word] = times + 1
+            at: cython.Py_ssize_t = token.start
+            held: cython.int = 0
+            is_plain: cython.bint = not self.every
+            is_strange: cython.bint = False
+            if token.end - at > LONGEST:
+                continue
+            while at < token.end:
+                end: cython.Py_ssize_t = end_of_part(text, at, token.end)
+                if end > at:
+                    key: uint64_t = hashed(text, at, end)
+                    self.table.push(key)
+                    self.table.count()
+                    is_plain &= key != 0
+                    if key and (slot := self.words.find(key)):
+                        slots[held], i = slot, 0
+                        while slots[i] != slot:
+                            i += 1
+                        held += i == held
+                        is_strange |= self.strange_words.find(key) != cython.NULL
+                at = max(end, at + 1)
+            for i in range(held if is_plain else 0):
+                slots[i].count += 1
+            if is_strange or not is_plain:
+                if size == self.room:
+                    grown = realloc(self.notable, (2 * size + 64) * cython.sizeof(Notable))
+                    if not grown:
+                        return -1
+                    self.notable = cython.cast(cython.pointer[Notable], grown)
+                    self.room = 2 * size + 64
+                self.notable[size] = Notable(before, token, token, is_plain)
+                size += 1
+
+    @cython.cfunc
+    def words_of(self, token: str) -> list:
+        """Its different wanted words."""
+        text: Text = text_of(token)
+        words: list = []
+        at: cython.Py_ssize_t = 0
+        while at < text.length:
+            end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
+            if end > at:
+                word: str = token[at:end]
+                word = word.lower() if hashed(cython.address(text), at, end) else folded(word)
+                if (self.every or word in self.counts) and word not in words:
                     words.append(word)
-                    strange = strange or word in self.strange
-            at = end
-        return strange
+            at = max(end, at + 1)
+        return words

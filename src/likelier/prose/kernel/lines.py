@@ -1,0 +1,231 @@
+# cython: boundscheck=False, wraparound=False
+"""The loops over a text's comments, lines and paragraphs, which leave few of them to Python."""
+
+import cython
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_FromKindAndData
+
+Index = cython.typedef(cython.Py_ssize_t)
+Char = cython.typedef(cython.Py_UCS4)
+Chars = cython.typedef(cython.pointer[cython.Py_UCS4])  # which end in a zero
+
+WIDEST_INDENT = cython.declare(cython.Py_ssize_t, 200)
+
+
+def prose_blocks(text: str, spans) -> list:
+    """The spans that may hold prose and have a word. Comments on successive lines are one."""
+    blocks: list = []
+    first: Index = 0
+    last: Index = 0
+    start: Index
+    end: Index
+    held = None
+    for span in spans:
+        start, end, kind = cython.cast(tuple, span)
+        if kind == held == "comment":
+            at: Index = last + (last < start and text[last] == "\n")
+            while at < start and text[at] in " \t":
+                at += 1
+            if at == start:
+                last = end
+                continue
+        if kind != "string" and kind != "other":
+            if has_word(text, first, last):
+                blocks.append((first, last, held))
+            first, last, held = start, end, kind
+            if start == 0 and text.startswith("#!"):
+                first = min(len(text.partition("\n")[0]), end)
+    if has_word(text, first, last):
+        blocks.append((first, last, held))
+    return blocks
+
+
+@cython.cfunc
+def has_word(text: str, start: Index, end: Index) -> cython.bint:
+    letters: cython.int = 0
+    at: Index
+    for at in range(start, min(end, len(text))):
+        c: Char = text[at]
+        letters = letters + 1 if c.isalnum() and not c.isdecimal() else 0
+        if letters == 2:
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def starts(text: Chars, literal: cython.p_const_char) -> Index:
+    """The length of the literal, if the text starts with it."""
+    at: Index = 0
+    while literal[at]:
+        if text[at] != cython.cast(Char, literal[at]):
+            return 0
+        at += 1
+    return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def past(text: Chars, at: Index, c: Char) -> Index:
+    while text[at] == c:
+        at += 1
+    return at
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def opener(text: Chars, rest: Index) -> Index:
+    """The length of the marker with which a line of a comment starts, in any language."""
+    c: Char = text[0]
+    n: Index = past(text, 0, c) if c in "#*-;%!" else 0
+    if c == "#":
+        return n + (text[n] in ":!'|=")
+    if c == "*":
+        return n * (n == rest or text[n].isspace())
+    if c == "-":
+        return starts(text, "--[[") or n * (n > 1)
+    if n:
+        return n
+    if starts(text, "//"):
+        n = 2 + (text[2] in "/!")
+        return n + (text[n] == "<")
+    if c in "/(" and text[1] == "*":
+        n = past(text, 1, "*")
+        return n + (c == "/" and text[n] == "!")
+    if c in "'\"":
+        return text[1] == " "
+    is_rem: cython.bint = c in "rR" and text[1] in "eE" and text[2] in "mM"
+    if n := 3 * is_rem or starts(text, "=begin") or starts(text, "=end"):
+        return 0 if text[n].isalnum() or text[n] == "_" else n
+    return starts(text, "<!--") or starts(text, "<#") or starts(text, "{-")
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def closer(text: Chars, rest: Index) -> Index:
+    """The length of a marker that closes a comment here. Only Julia's may stand within a line."""
+    n: Index = starts(text, "*/") or starts(text, "*)") or starts(text, "#>")
+    end: Index = (n := n or starts(text, "-->") or starts(text, "-}"))
+    while n and text[end] in " \t":
+        end += 1
+    return n if n and (end == rest or text[end] == "\n") else starts(text, "=#")
+
+
+def indented(text: str, start: Index, end: Index, bare: cython.bint = False) -> str:
+    """A span, after blank space as wide as what stands before it on its line.
+
+    With `bare` it is a comment, and its markers are blank too.
+    """
+    if not 0 <= start <= min(end, len(text)):
+        raise ValueError("The span is outside the text.")
+    line: Index = start
+    while line > max(start - WIDEST_INDENT, 0) and text[line - 1] != "\n":
+        line -= 1
+    whole: str = text[line:end]
+    length: Index = len(whole)
+    copy: Chars = PyUnicode_AsUCS4Copy(whole)
+    at: Index
+    for at in range(start - line):
+        copy[at] = "\t" if copy[at] == "\t" else " "
+    at = start - line
+    blanks: Index = 0  # what is left of a marker
+    is_first: cython.bint = True
+    while bare and at < length:
+        c: Char = copy[at]
+        if not (blanks or c == " " or c == "\t"):
+            blanks = opener(copy + at, length - at) if is_first else 0
+            if not blanks and c in "*#-=":
+                blanks = closer(copy + at, length - at)
+            is_first = c == "\n"
+        if blanks:
+            copy[at], blanks = " ", blanks - 1
+        at += 1
+    try:
+        return PyUnicode_FromKindAndData(4, copy, length)
+    finally:
+        PyMem_Free(copy)
+
+
+def indents(lines: list) -> list:
+    """The width of each line's indent, with a tab stop every 8 columns, or None if it is blank."""
+    found: list = []
+    line: str
+    c: Char
+    for line in lines:
+        width: Index = 0
+        for c in line:
+            if not c.isspace():
+                found.append(width)
+                break
+            width += 8 - width % 8 if c == "\t" else 1
+        else:
+            found.append(None)
+    return found
+
+
+def unplain_rows(text: str, has_sign, keywords: frozenset) -> list:
+    """The numbers of the lines that may be more than a piece of a paragraph.
+
+    Such a line has a sign, or starts with anything but a word that is no keyword and is not called,
+    or stands above a deeper line, or is set off deeper than the paragraph before it.
+    """
+    lines: list = text.split("\n")
+    depths: list = indents(lines)
+    rows: list = []
+    row: Index
+    for row in range(len(lines)):
+        if (depth := depths[row]) is not None:
+            below = depths[row + 1] if row + 1 < len(lines) else None
+            above = depths[row - 2] if row > 1 and depths[row - 1] is None else None
+            line: str = lines[row].strip()
+            is_step = (below is not None and below > depth) or (above is not None and above < depth)
+            if is_step or not starts_plainly(line, keywords) or has_sign(line):
+                rows.append(row)
+    return rows
+
+
+@cython.cfunc
+def starts_plainly(line: str, keywords: frozenset) -> cython.bint:
+    length: Index = len(line)
+    at: Index = 0
+    while at < length and ("a" <= line[at] <= "z" or "A" <= line[at] <= "Z"):
+        at += 1
+    if not at or line[:at] in keywords or (at < length and line[at] in ".)"):  # as in a list
+        return False
+    while at < length and line[at] not in " ([`":
+        at += 1
+    return at == length or (line[at] == " " and line[at + 1] != "[")
+
+
+def by_paragraph(text: str, mask_of) -> str:
+    """The masks of a text's paragraphs, with gaps for the blank lines between them."""
+    pieces: list = []
+    length: Index = len(text)
+    start: Index = 0
+    at: Index = 0
+    while True:
+        end: Index = text.find("\n", at)
+        resumed: Index = length
+        if end < 0:
+            end = length
+        else:
+            at = resumed = end + 1
+            while at < length and text[at].isspace():
+                at += 1
+                resumed = at if text[at - 1] == "\n" else resumed
+            if resumed == end + 1:
+                continue
+        piece: str = text[start:end]
+        pieces.append(gap(end - start) if piece.isspace() else mask_of(piece))
+        if end == length:
+            return "".join(pieces)
+        pieces.append(gap(resumed - end))
+        start = resumed
+
+
+@cython.ccall
+def gap(length: Index) -> str:
+    """Blank space that no sentence crosses."""
+    return "\n" + " " * (length - 1) if length > 0 else ""
