@@ -82,7 +82,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/base.stamp: $(BUILT_FROM) | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable .
 	@$(BIN)/python -m compileall -q src
 	@touch $@
 

@@ -3,6 +3,7 @@
 import gc
 import lzma
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -15,6 +16,11 @@ UNPACKED = Path("src/likelier/spelling/en.likelier")
 # loops that matter use none of them.
 SHORTCUTS = "FAST_THREAD_STATE", "UNPACK_METHODS", "USE_PYLONG_INTERNALS"
 QUICK_TO_COMPILE = ["-O2", *(f"-DCYTHON_{name}=0" for name in SHORTCUTS)]
+# Nor is the glue worth optimising: constructors, and Cython's own functions that are not inline.
+GLUE = re.compile(
+    r"^static (?!CYTHON_INLINE)(?=[\w *]*?\b(?:\w+__init__|__[pP]yx_(?!\w*8likelier)\w+)\()", re.M
+)
+UNOPTIMISED = 'static __attribute__((optimize("O0"))) '  # which Clang passes over
 
 if not UNPACKED.exists() or UNPACKED.stat().st_mtime < PACKED.stat().st_mtime:
     draft = UNPACKED.with_suffix(".tmp")
@@ -38,4 +44,8 @@ if os.name == "posix":
     for extension in extensions:
         # Fused multiply-adds round differently, and output must not depend on the processor.
         extension.extra_compile_args += ["-ffp-contract=off", "-g0", *QUICK_TO_COMPILE]
+        source = Path(extension.sources[0])
+        code, marked = GLUE.subn(UNOPTIMISED, source.read_text("utf-8"))
+        if marked:
+            source.write_text(code, "utf-8")
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

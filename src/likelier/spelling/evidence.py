@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import partial
 from heapq import nlargest
 from operator import add
 from types import MappingProxyType
@@ -30,17 +29,7 @@ class Use(NamedTuple):
     names: int = 0  # different names in code that hold it
 
 
-class Phrases(NamedTuple):
-    """A word with some of its neighbours."""
-
-    left: str
-    right: str
-    both: str
-    wide: str  # two on each side
-
-
 _UNUSED = Use()
-_phrases = partial(tuple.__new__, Phrases)  # twice as quick as the constructor
 
 
 class Evidence(NamedTuple):
@@ -60,12 +49,13 @@ class Evidence(NamedTuple):
         return self.uses.get(folded(word), _UNUSED)
 
     def plus(self, other: "Evidence") -> "Evidence":
-        uses = dict(self.uses)
-        for word, use in other.uses.items():
-            uses[word] = Use._make(map(add, use, uses.get(word, _UNUSED)))
+        uses = {**self.uses, **other.uses}
+        for word in self.uses.keys() & other.uses.keys():
+            uses[word] = Use._make(map(add, self.uses[word], other.uses[word]))
         if len(uses) > MOST_WORDS:
             uses = dict(nlargest(MOST_WORDS, uses.items(), key=lambda item: (item[1], item[0])))
-        phrases = dict((Counter(self.phrases) + Counter(other.phrases)).most_common(MOST_WORDS))
+        (counts := Counter(self.phrases)).update(other.phrases)
+        phrases = dict(counts.most_common(MOST_WORDS) if len(counts) > MOST_WORDS else counts)
         census, tokens = self.census.plus(other.census), self.tokens + other.tokens
         return Evidence(census, tokens, uses, phrases=phrases)
 
@@ -86,18 +76,21 @@ def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
 
 def in_question(places: Iterable[Place]) -> tuple[set[str], set[str], set[str]]:
     """All the readings of some places, the unknown words typed there, and the readings' phrases."""
-    wanted: set[str] = set()
+    readings: set[str] = set()
     unknown: set[str] = set()
     phrases: set[str] = set()
     for place in places:
-        typed = place.readings[0]
-        wanted.update([folded(reading.word) for reading in place.readings])
+        typed, words = place.readings[0], [reading.word for reading in place.readings]
+        readings.update(words)
         if not typed.traits & Trait.KNOWN:
             unknown.add(folded(typed.word))
-            wanted.update(other_forms(folded(typed.word)))
         if typed.other_context:  # only the weights that go with a network weigh phrases
-            phrases.update(*phrases_at(place))
-    return wanted, unknown, phrases
+            far_left, left, right, far_right = neighbours(place)
+            for word in map(str.lower, words):
+                both = left + word + right
+                wide = far_left + both + far_right
+                phrases.update((left and left + word, right and word + right, both, wide))
+    return set(map(folded, readings)).union(*map(other_forms, unknown)), unknown, phrases
 
 
 def other_forms(word: str) -> list[str]:
@@ -105,19 +98,16 @@ def other_forms(word: str) -> list[str]:
     return [*ENGLISH.stems(word), word + "s"]
 
 
-def phrases_at(place: Place) -> list[Phrases]:
-    """Each reading with its neighbours. A phrase is empty if punctuation or code cuts it short."""
+def neighbours(place: Place) -> tuple[str, str, str, str]:
+    """The two words on each side, in order, with the spaces toward the place.
+
+    One is empty if punctuation or code comes first.
+    """
     before = _NEIGHBOURS.match(place.before[::-1].lower())
     after = _NEIGHBOURS.match(place.after.lower())
     assert before and after
     (left, far_left), (right, far_right) = before.groups(""), after.groups("")
-    left, far_left = left[::-1], far_left[::-1]
-    return [
-        _phrases((left and left + word, right and word + right, both, far_left + both + far_right))
-        for reading in place.readings
-        for word in [reading.word.lower()]
-        for both in [left + word + right]
-    ]
+    return far_left[::-1], left[::-1], right, far_right
 
 
 def collect_contexts(

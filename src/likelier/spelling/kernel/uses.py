@@ -19,7 +19,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     mixed,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.phrases import LONGEST_PHRASE, PhraseTable, Slot
+from cython.cimports.likelier.spelling.kernel.phrases import PhraseTable, Slot
 from cython.cimports.likelier.spelling.kernel.uses import Notable, Py_UNICODE_ISDECIMAL, Span
 
 from likelier.spelling.language import folded
@@ -173,7 +173,8 @@ class UseCounter:
     words: PhraseTable  # counts the others
     strange_words: PhraseTable
     table: PhraseTable
-    keys: dict  # of the phrases
+    chosen: list  # the phrases
+    keys: list
     notable: cython.pointer[Notable]
     room: cython.Py_ssize_t
 
@@ -183,10 +184,10 @@ class UseCounter:
         key: uint64_t
         for word in wanted:
             if key := key_of(word):
-                self.words.claim(key)
+                self.words.add(key)
                 if word in strange:
-                    self.strange_words.claim(key)
-        self.table, self.keys = PhraseTable((LONGEST_PHRASE - 1) * len(phrases)), {}
+                    self.strange_words.add(key)
+        self.table, self.chosen, self.keys = PhraseTable(3 * len(phrases) // 2), [], []
         for phrase in phrases:
             text: Text = text_of(phrase)
             at: cython.Py_ssize_t = 0
@@ -197,7 +198,8 @@ class UseCounter:
                     self.table.push(hashed(cython.address(text), at, end))
                 at = max(end, at + 1)
             if self.table.length > 1:
-                self.keys[phrase] = self.table.enter()
+                self.chosen.append(phrase)
+                self.keys.append(self.table.enter())
 
     def __dealloc__(self) -> None:
         free(self.notable)
@@ -215,9 +217,10 @@ class UseCounter:
     def phrases(self) -> dict:
         """The count of each phrase that has come."""
         counts = {}
-        for phrase, key in self.keys.items():
-            if count := self.table.find(key).count:
-                counts[phrase] = count
+        i: cython.Py_ssize_t
+        for i in range(len(self.keys)):
+            if count := self.table.find(self.keys[i]).count:
+                counts[self.chosen[i]] = count
         return counts
 
     def count(self, string: str, settled: set) -> list:

@@ -2,7 +2,7 @@
 
 from math import exp, log, log1p
 
-from likelier.spelling.evidence import Evidence, phrases_at
+from likelier.spelling.evidence import Evidence, neighbours
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Place, Reading
 from likelier.spelling.model.weights import PhraseWeights
@@ -28,12 +28,17 @@ def weigh_phrases(place: Place, evidence: Evidence, w: PhraseWeights) -> None:
     """
     if not evidence.phrases:
         return
-    for reading, phrases in zip(place.readings, phrases_at(place), strict=True):
-        left, right, both, wide = (evidence.phrases.get(phrase, 0) for phrase in phrases)
-        is_typed = reading is place.readings[0]
-        own = max(wide, 1) * is_typed
-        sides = (left, phrases.left), (right, phrases.right)
-        pairs = [log1p(max(times - own, 0)) for times, phrase in sides if phrase] or [0]
-        triple = log1p(max(both - own, 0)) if len(pairs) == len(sides) else 0
+    far_left, left, right, far_right = neighbours(place)
+    times = evidence.phrases.get
+    for reading in place.readings:
+        word, is_typed = reading.word.lower(), reading is place.readings[0]
+        before = times(left + word, 0) if left else None
+        after = times(word + right, 0) if right else None
+        if not (before or after):
+            continue
+        both = left + word + right
+        own = max(times(far_left + both + far_right, 0), 1) if is_typed else 0
+        pairs = [log1p(max(count - own, 0)) for count in (before, after) if count is not None]
+        triple = log1p(max(times(both, 0) - own, 0)) if left and right else 0
         rarer, commoner, whole = w[:3] if is_typed else w[3:]
         reading.document += rarer * min(pairs) + commoner * max(pairs) + whole * triple
