@@ -1,9 +1,9 @@
 - id: likelier
   name: Check spelling
-  description: Report typos in prose, comments and docstrings.
+  description: Report typos in prose, comments, docstrings and documents.
   entry: likelier check --force-exclude
   language: python
-  types: [text]
+  types: [file]  # pre-commit takes a document for any other binary file
   require_serial: true
 
 - id: likelier-fix

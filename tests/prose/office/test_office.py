@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 import docx
 import pytest
+import yaml
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -211,6 +212,16 @@ def test_a_folder_is_checked_but_not_rewritten(sample, likelier, write):
     result = likelier("fix", "-w", ".")
     assert result.exit_code == 0 and "only if it is named" in result.stderr
     assert sample.read_bytes() == old
+
+
+def test_the_pre_commit_hook_checks_documents(sample, likelier, write):
+    hooks = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
+    assert [hook["types"] for hook in hooks] == [["file"], ["text"]]
+    command = hooks[0]["entry"].split()[1:]
+    others = [write(name, b"\x89PNG\0\0").name for name in ("a.png", "damaged.pdf", "damaged.odt")]
+    assert likelier(*command, *others).exit_code == 0
+    result = likelier(*command, *others, sample.name)
+    assert result.exit_code == 1 and result.stdout == likelier("check", sample.name).stdout
 
 
 def test_other_ways_in_and_out(sample, likelier):
