@@ -82,3 +82,8 @@ def test_a_nul_marks_binary_data_but_not_padded_or_wide_text():
     )
     assert detect_encoding("AĀ and some more words".encode("utf-16-le")) == "utf-16-le"
     assert detect_encoding(b"name\0\0\0 " + b"and some words " * 9) == "utf-8"
+
+
+@pytest.mark.parametrize(("controls", "expected"), [(0, "utf-8"), (2, "utf-8"), (60, None)])
+def test_a_few_control_characters_leave_a_text_one(controls, expected):
+    assert detect_encoding(b"A plain line of text.\n" * 20 + b"\x01a\x02" * controls) == expected

@@ -32,9 +32,11 @@ HEAD = 4096  # bytes in which a file may say what it is
 # Of what an ASCII file may declare, only the names of GB18030 and its subsets change the answer.
 _DECLARATION = rb"""(?:coding|charset)[\s:="']++[\w-]{0,12}?(?:gb|936|cn|chinese|ir.?58)"""
 _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
-# JPEG, gzip, ZIP, xz and Apple's property lists.
-_MAGIC = b"\xff\xd8\xff", b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0", b"bplist00"
+# JPEG, gzip, ZIP, xz, Apple's property lists and GIF.
+_MAGIC = b"\xff\xd8\xff", b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0", b"bplist00", b"GIF89a"
+CONTROL_SHARE = 0.01  # of its bytes, which the detector too allows a text
 _CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
+_ALL_BUT_LEADS = bytes(range(0xC0))  # in UTF-8, one lead starts each character beyond ASCII
 _WITHOUT_ESCAPES = bytes.maketrans(b"\a\b\x1b", b"   ")  # a terminal's output is text
 
 
@@ -211,8 +213,8 @@ def _as_utf_8(data: bytes) -> tuple[int, int]:
     """The evidence for and against UTF-8: valid characters beyond ASCII, and invalid bytes."""
     if data.isascii():
         return 0, 0
-    text = data.decode("utf-8", "ignore")
-    valid, stray = len(text) - len(text.encode("ascii", "ignore")), len(data) - len(text.encode())
+    kept = data.decode("utf-8", "ignore").encode()
+    valid, stray = len(kept.translate(None, _ALL_BUT_LEADS)), len(data) - len(kept)
     if 0 < stray <= valid:
         stray += CROWDED * (stray - len(_LONE_BYTE.findall(data)))
     return valid, stray
@@ -225,7 +227,10 @@ def _declares(head: bytes) -> bool:
 
 
 def _has_controls(data: bytes) -> bool:
-    return any(map(data.__contains__, _CONTROLS))  # each is a memchr, far quicker than a pattern
+    """Whether it has a NUL, or more of the others than text does."""
+    if not any(map(data.__contains__, _CONTROLS)):  # each is a memchr, far quicker than a pattern
+        return False
+    return 0 in data or len(data.translate(None, _CONTROLS)) < (1 - CONTROL_SHARE) * len(data)
 
 
 def _high(data: bytes) -> int:

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from heapq import nlargest
 from operator import add
 from types import MappingProxyType
 from typing import NamedTuple
 
 from likelier.runtime.regex import lazy_regex
-from likelier.spelling.kernel.uses import LONGEST_TOKEN, UseCounter
+from likelier.spelling.kernel.uses import LONGEST_TOKEN, UseCounter, neighbours
 from likelier.spelling.language import ENGLISH, folded
 from likelier.spelling.lattice import Census, Place, Trait
 from likelier.spelling.vocabulary import Vocabulary
@@ -18,7 +19,6 @@ MOST_WORDS = 50_000  # whose uses are remembered, and as many phrases
 
 _IN_SENTENCE = lazy_regex(r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*""")
 _NAME = lazy_regex(r"\w+")
-_NEIGHBOURS = lazy_regex(r"( +[a-z']+)?( +[a-z']+)?")
 
 
 class Use(NamedTuple):
@@ -74,40 +74,38 @@ def count_uses(places: Iterable[Place], texts: Iterable[str]) -> Evidence:
     return Evidence(Census(), counter.tokens, uses, phrases=counter.phrases())
 
 
-def in_question(places: Iterable[Place]) -> tuple[set[str], set[str], set[str]]:
-    """All the readings of some places, the unknown words typed there, and the readings' phrases."""
+def in_question(places: Iterable[Place]) -> tuple[set[str], set[str], list[str]]:
+    """All the readings of some places, the unknown words typed there, and the readings' phrases.
+
+    A phrase may come twice: few do, and a set of them is slow to make and to read.
+    """
     readings: set[str] = set()
     unknown: set[str] = set()
-    phrases: set[str] = set()
+    phrases: list[str] = []
+    seen: set[tuple[str, ...]] = set()
     for place in places:
         typed, words = place.readings[0], [reading.word for reading in place.readings]
         readings.update(words)
         if not typed.traits & Trait.KNOWN:
-            unknown.add(folded(typed.word))
-        if typed.other_context:  # only the weights that go with a network weigh phrases
-            far_left, left, right, far_right = neighbours(place)
+            unknown.add(typed.word)
+        if not typed.other_context:  # only the weights that go with a network weigh phrases
+            continue
+        far_left, left, right, far_right = neighbours(place.before, place.after)
+        if far_left or far_right:
+            phrases.append(f"{far_left}{left}{typed.word.lower()}{right}{far_right}")
+        if (left or right) and (key := (left, right, *words)) not in seen:
+            seen.add(key)
             for word in map(str.lower, words):
-                both = left + word + right
-                wide = far_left + both + far_right
-                phrases.update((left and left + word, right and word + right, both, wide))
+                both = f"{left}{word}{right}"
+                phrases += (both, left + word, word + right) if left and right else (both,)
+    unknown = set(map(folded, unknown))
     return set(map(folded, readings)).union(*map(other_forms, unknown)), unknown, phrases
 
 
-def other_forms(word: str) -> list[str]:
+@lru_cache(2**14)
+def other_forms(word: str) -> tuple[str, ...]:
     """What a word would be without a regular ending, or with one."""
-    return [*ENGLISH.stems(word), word + "s"]
-
-
-def neighbours(place: Place) -> tuple[str, str, str, str]:
-    """The two words on each side, in order, with the spaces toward the place.
-
-    One is empty if punctuation or code comes first.
-    """
-    before = _NEIGHBOURS.match(place.before[::-1].lower())
-    after = _NEIGHBOURS.match(place.after.lower())
-    assert before and after
-    (left, far_left), (right, far_right) = before.groups(""), after.groups("")
-    return far_left[::-1], left[::-1], right, far_right
+    return *ENGLISH.stems(word), word + "s"
 
 
 def collect_contexts(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from likelier.prose import choose_reader
@@ -17,3 +19,13 @@ from likelier.prose import choose_reader
 )
 def test_broken_source_is_read_in_linear_time(name, text):
     assert not choose_reader(name, "", guess=False).read(text).mask.strip()
+
+
+def test_the_remarks_of_a_batch_file_are_its_prose():
+    text = (
+        "REM Builds the docs\n  @rem and\n:: cleans up\ncd docs & rem after itself\n"
+        'echo rem is shown\nset "A=b & rem quoted"\necho a ^& rem escaped\nremove old files\n'
+        "call a::b not this\n"
+    )
+    mask = choose_reader("make.bat", "", guess=False).read(text).mask
+    assert " ".join(re.findall("[A-Za-z]+", mask)) == "Builds the docs and cleans up after itself"

@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 
-from likelier.spelling.kernel.uses import UseCounter
+from likelier.spelling.kernel.uses import UseCounter, neighbours
 from likelier.spelling.language import folded
 
 PART = r"[A-Z]?[^\W\d_A-Z]+(?:['’](?!s\b)[a-z]+)?|[A-Z]+(?![a-z])"
@@ -38,3 +38,11 @@ def test_a_settled_token_is_counted_but_not_returned_and_data_is_neither():
     counter = UseCounter({"teh"}, {"teh"})
     assert counter.count("getTeh " + "teh_" * 60, {"getTeh"}) == []
     assert counter.times == {"teh": 1}
+
+
+def test_the_neighbours_of_a_place_are_those_of_a_pattern():
+    chance, two = random.Random(0), re.compile(r"( +[a-z']+)?( +[a-z']+)?")
+    for _ in range(3000):
+        before, after = ("".join(chance.choices("abB'  ,é", k=chance.randrange(9))) for _ in "ba")
+        left, far_left = (side[::-1] for side in two.match(before[::-1].lower()).groups(""))
+        assert neighbours(before, after) == (far_left, left, *two.match(after.lower()).groups(""))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from likelier.io.settings.peers.dialects import from_javascript
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.runtime.regex import lazy_regex
 
 _CODESPELL = r"codespell:ignore(?P<next>-next-line)?(?![\w-])(?:[ \t]+(?P<words>[\w,]+))?"
@@ -16,6 +17,7 @@ _CSPELL = (
     r"|(?P<next>disable-next(?:-line)?)|(?P<off>disable)|(?P<on>enable)|(?P<pattern>ignore_?reg_?exp)"
     r"|(?P<words>words?|ignore(?:-?words?)?))(?![\w-])|(?P<emacs>(?-i:LocalWords:)))"
 )
+_has_sign = Prefiltered("", "ell:", "ELL:", "ecker:", "ECKER:", "LocalWords:").may_match
 _NEXT_LINE = lazy_regex(r".*\s{0,2}.*")  # cspell passes over one empty line
 
 
@@ -33,10 +35,11 @@ class Directives:
 def directives_in(text: str) -> Directives:
     """Those of a text whose lines end in line feeds."""
     found = Directives()
+    if not _has_sign(text):
+        return found
     if "codespell:ignore" in text:
         _add_codespell(text, found)
-    if any(sign in text for sign in ("ell:", "ELL:", "ecker:", "ECKER:", "LocalWords:")):
-        _add_cspell(text, found)
+    _add_cspell(text, found)
     return found
 
 

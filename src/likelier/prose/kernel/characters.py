@@ -10,7 +10,6 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_DATA,
     PyUnicode_FromKindAndData,
     PyUnicode_KIND,
-    PyUnicode_READ,
 )
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -81,13 +80,14 @@ class Prefiltered:
     def find(self, text: str, at: Index, end: cython.pointer[Index]) -> Index:
         """The start of the next literal, or -1. Its end is left in `end`."""
         length: Index = len(text)
-        kind: cython.int = PyUnicode_KIND(text)
-        data = PyUnicode_DATA(text)
-        c: cython.uint = PyUnicode_READ(kind, data, at) if at < length else 0
+        width: Index = PyUnicode_KIND(text)
+        # The machine is little-endian, and a zero follows the last character.
+        lows = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
         while at < length:
-            bits: Bits = self.firsts[c & 255]
-            c = PyUnicode_READ(kind, data, at + 1)  # a zero follows the last
-            bits &= self.seconds[c & 255]
+            bits: Bits = 0
+            for at in range(at, length):  # noqa: B020
+                if bits := self.firsts[lows[at * width]] & self.seconds[lows[(at + 1) * width]]:
+                    break
             i: Index = 0
             while bits:
                 if bits & 1:

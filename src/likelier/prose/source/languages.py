@@ -36,6 +36,12 @@ DOLLAR_BRACE = r"\$\{"
 QUOTED_NAME = ("other", r"`[^`\n]*+`")
 SAME_LINE = ("string", r'"[^"\n]*+"'), ("string", r"'(?<!\w')[^'\n]*+'")
 
+BATCH = Scanner(
+    ("comment", r"(?<![^\n&])[ \t]*+(?:::|(?i:rem)[ \t]).*"),
+    ("comment", r"(?<=@)(?<![^\s&]@)(?i:rem)[ \t].*"),
+    ("other", r"\^[\s\S][ \t]*+[\w:@]?"),
+    ("string", r'"[^"\n]*+"?'),
+)
 C = Scanner(
     ("comment", r"//(?:.*\\\n)*+.*"),
     *BLOCK,
@@ -234,6 +240,7 @@ _SHELL = "(comment) @comment [(string) (raw_string) (ansi_c_string) (heredoc_bod
 # A language's names, as in a shebang or a notebook, and then the endings or names of its files.
 LANGUAGES: dict[str, Lexer] = {
     "bash sh dash ksh ash zsh: .sh .bash .ksh .zsh .bats pkgbuild": Grammar("bash", _SHELL),
+    "batch bat: .bat .cmd": BATCH,
     "cpp c c++: .c .h .cc .hh .cpp .hpp .cxx .hxx .c++ .h++ .cu .cuh .ino .mm .tpp": C,
     "c# csharp: .cs": C_SHARP,
     "cmake: .cmake cmakelists.txt": CMAKE,

@@ -57,7 +57,7 @@ class Concordance:
                 self._unknown_uses[word] = self._use(word)
             uses[word] = self._unknown_uses[word]
         tokens = self._tokens + ENDS * len(self._texts)
-        self._follow(phrases)
+        self._follow(set(phrases))
         counts = {phrase: times for phrase, times in self._phrases.items() if times}
         return Evidence(tokens=tokens, uses=dict.fromkeys(wanted, Use()) | uses, phrases=counts)
 

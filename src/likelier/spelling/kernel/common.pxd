@@ -1,6 +1,7 @@
 # Types and one-line helpers that the whole kernel shares.
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp
 
 ctypedef uint16_t Symbol  # a letter's rank in the model's alphabet; 0 is the edge of a word
 ctypedef const Symbol* Letters
@@ -91,6 +92,18 @@ cdef inline Text text_of(object text) except *:
 cdef inline uint32_t character(const Text* text, Py_ssize_t at) noexcept nogil:
     """The character at a place, or a line feed outside the text."""
     return PyUnicode_READ(text.kind, text.data, at) if 0 <= at < text.length else LINE_FEED
+
+cdef inline Py_ssize_t past_blanks(const Text* text, Py_ssize_t at) noexcept nogil:
+    """Most of a mask is blank, so eight bytes are compared at a time."""
+    cdef uint64_t blanks = 0x2020202020202020ULL if text.kind == 1 else 0x0020002000200020ULL
+    cdef Py_ssize_t step = 8 if text.kind == 1 else 4
+    while text.kind < 4 and at + step <= text.length:
+        if memcmp(<char*> text.data + at * text.kind, &blanks, 8):
+            break
+        at += step
+    while character(text, at) == BLANK:
+        at += 1
+    return at
 
 cdef inline bint is_apostrophe(uint32_t code) noexcept nogil:
     return code == APOSTROPHE or code == CURLY_APOSTROPHE

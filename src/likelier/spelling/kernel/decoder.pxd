@@ -7,10 +7,12 @@ from likelier.spelling.kernel.paths cimport ROOM, WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport LOOKUPS, Lookup, Ngrams
 from likelier.spelling.kernel.reader cimport Reader
+from likelier.spelling.kernel.repeats cimport Repeats
 from likelier.spelling.kernel.scorer cimport Scorer
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.spacing cimport Respacing
 from likelier.spelling.kernel.symbols cimport Line
+from likelier.spelling.kernel.tokens cimport Scanner
 
 # A token that may be wrong.
 cdef struct Doubt:
@@ -37,7 +39,7 @@ cdef struct Workspace:
     Lookup lookups[LOOKUPS]
     Challenge challenges[ROOM * WINDOW]
     int challenged
-    Tallies total
+    Tallies in_line, total
     Doubt* doubts
     Py_ssize_t count, room
 
@@ -47,6 +49,7 @@ cdef class Decoder:
     cdef Search search
     cdef Finder finder
     cdef Reader reader
+    cdef Repeats repeats
     cdef Scorer scorer
     cdef Lexicon lexicon
     cdef Ngrams ngrams
@@ -68,5 +71,6 @@ cdef class Decoder:
     cdef double find_other_languages(self, Workspace* work, int count) noexcept nogil
     cdef Tallies decode_window(self, Workspace* work, const Text* text, int count) noexcept nogil
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
+    cdef bint decode_line(self, Workspace* work, Scanner scanner, Py_ssize_t end, Py_ssize_t number) noexcept nogil
     cdef list corrections(self, const Doubt* doubt, str text)
     cdef object place(self, const Doubt* doubt, str text)

@@ -45,6 +45,7 @@ from cython.cimports.likelier.spelling.kernel.finder import LEARNED
 from cython.cimports.likelier.spelling.kernel.ngrams import CHAINED, History
 from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginalise
 from cython.cimports.likelier.spelling.kernel.reader import Reader
+from cython.cimports.likelier.spelling.kernel.repeats import Repeats, line_key
 from cython.cimports.likelier.spelling.kernel.scorer import Scorer
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
@@ -96,7 +97,7 @@ class Decoder:
         self.search, self.arrays, self.refused, self.scorer = search, dict(arrays), refused, scorer
         self.reader = Reader(search, None if scorer is None else scorer.network.symbols)
         self.finder, self.lexicon, self.weights = search.finder, search.lexicon, search.weights
-        self.ngrams = self.finder.ngrams
+        self.ngrams, self.repeats = self.finder.ngrams, Repeats()
         self.foreign = cython.cast(Bytes, address(arrays["foreign"]))
         self.twins = cython.cast(cython.p_uint, address(arrays["twins"]))
 
@@ -351,16 +352,41 @@ class Decoder:
         number: cython.Py_ssize_t,
     ) -> cython.bint:
         """Add a text's doubts to the workspace. False if memory ran out."""
-        scanner: Scanner = Scanner(text, 0, 0, 0)
+        start: cython.Py_ssize_t = 0
+        end: cython.Py_ssize_t = 0
+        seen = cython.declare(Tallies)
+        while start < text.length:
+            if key := line_key(text, start, cython.address(end)):
+                if not self.repeats.recall(key, cython.address(seen)):
+                    doubts: cython.Py_ssize_t = work.count
+                    if not self.decode_line(work, Scanner(text, start, start, start), end, number):
+                        return False
+                    seen = work.in_line
+                    if work.count == doubts:
+                        self.repeats.remember(key, cython.address(seen))
+                add(cython.address(work.total), cython.address(seen))
+            start = end + 1
+        return True
+
+    def decode_line(
+        self,
+        work: cython.pointer[Workspace],
+        scanner: Scanner,
+        end: cython.Py_ssize_t,
+        number: cython.Py_ssize_t,
+    ) -> cython.bint:
+        """The same for the line from the scanner to `end`. Its census is left in `in_line`."""
+        text = scanner.text
+        memset(cython.address(work.in_line), 0, cython.sizeof(Tallies))
         i: cython.int
         taken: cython.bint = False
-        while scanner.at < text.length:
+        while scanner.at < end:
             start: cython.Py_ssize_t = scanner.at
             line = cython.address(work.line)
             count: cython.int = self.reader.read(cython.address(scanner), work.tokens, line)
             work.quoted = mark_quotes(text, work.tokens, count, start, work.quoted)
             seen: Tallies = self.decode_window(work, text, count)
-            add(cython.address(work.total), cython.address(seen))
+            add(cython.address(work.in_line), cython.address(seen))
             for i in range(count):
                 token = work.tokens + i
                 pair: Respacing = work.pairs[i]

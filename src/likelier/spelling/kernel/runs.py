@@ -1,7 +1,7 @@
 """Finds runs of words: sentences in code, and pairs that may hold a doubled word or an article."""
 
 import cython
-from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.stdint import uint8_t, uint32_t
 from cython.cimports.likelier.spelling.kernel.common import (
     ASCII,
     FILLER,
@@ -9,6 +9,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Text,
     character,
     is_apostrophe,
+    past_blanks,
     text_of,
 )
 
@@ -16,6 +17,10 @@ from cython.cimports.likelier.spelling.kernel.common import (
 IN_STRING = cython.declare(cython.int, 3)
 AFTER_MARK = cython.declare(cython.int, 4)
 UNMARKED = cython.declare(cython.int, 6)
+
+LEADS = cython.declare(uint8_t[128])  # the characters after which a sentence may start
+for code in range(128):
+    LEADS[code] = chr(code) in "\"'`#/*:-;%=>\n"
 
 
 @cython.cfunc
@@ -89,7 +94,10 @@ def sentences(text: str, mask: str) -> list:
     tried: cython.Py_ssize_t = 0  # outside strings, no sentence starts before this
     fewest: cython.int = UNMARKED  # for one that starts here, or 0 if none can
     end: cython.Py_ssize_t
+    code: uint32_t
     while at < whole.length:
+        while not fewest and ((code := character(view, at)) >= ASCII or not LEADS[code]):
+            at += 1
         c: cython.Py_UCS4 = peek(view, at)
         if c == " " or c == "\t":
             at += 1
@@ -170,6 +178,8 @@ def small_slips(mask: str) -> list:
         start: cython.Py_ssize_t = at
         at += 1
         if c == " " or c == "\n" or c == "\t":
+            if peek(text, at) == " ":
+                at = past_blanks(text, at)
             continue
         if not (is_letter(c) or "0" <= c <= "9" or c == FILLER):
             last_end = last

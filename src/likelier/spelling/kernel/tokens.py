@@ -36,6 +36,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Text,
     character,
     is_apostrophe,
+    past_blanks,
     text_of,
 )
 from cython.cimports.likelier.spelling.kernel.tokens import (
@@ -178,6 +179,11 @@ def advance(scanner: cython.pointer[Scanner]) -> Kind:
     while scanner.at < text.length:
         scanner.start = scanner.at
         c: uint32_t = character(text, scanner.at)
+        if c == BLANK:
+            scanner.at += 1
+            if character(text, scanner.at) == BLANK:
+                scanner.at = past_blanks(text, scanner.at)
+            continue
         kind: cython.int = role(c)
         opens: cython.bint = kind != SPACE and scanner.at >= scanner.chunk_end
         if opens and kind == DIGIT:

@@ -157,6 +157,36 @@ def key_of(word: str) -> uint64_t:
     return hashed(cython.address(text), 0, text.length)
 
 
+@cython.cfunc
+@cython.exceptval(check=False)
+def past_neighbour(
+    text: cython.pointer[Text], start: cython.Py_ssize_t, step: cython.int
+) -> cython.Py_ssize_t:
+    """Past some blanks and a word, either way. It stays at `start` unless both are there."""
+    word: cython.Py_ssize_t = start
+    while peek(text, word) == " ":
+        word += step
+    end: cython.Py_ssize_t = word
+    while "a" <= peek(text, end) <= "z" or peek(text, end) == "'":
+        end += step
+    return end if start != word != end else start
+
+
+def neighbours(before: str, after: str) -> tuple:
+    """The two words on each side of a place, in order, with the spaces toward it.
+
+    They are in lower case. One is empty if punctuation or code comes first.
+    """
+    before, after = before.lower(), after.lower()
+    text: Text = text_of(before)
+    left: cython.Py_ssize_t = past_neighbour(cython.address(text), text.length - 1, -1) + 1
+    first: cython.Py_ssize_t = past_neighbour(cython.address(text), left - 1, -1) + 1
+    text = text_of(after)
+    right: cython.Py_ssize_t = past_neighbour(cython.address(text), 0, 1)
+    last: cython.Py_ssize_t = past_neighbour(cython.address(text), right, 1)
+    return before[first:left], before[left:], after[:right], after[right:last]
+
+
 @cython.final
 @cython.cclass
 class UseCounter:
@@ -189,17 +219,21 @@ class UseCounter:
                     self.strange_words.add(key)
         self.table, self.chosen, self.keys = PhraseTable(3 * len(phrases) // 2), [], []
         for phrase in phrases:
-            text: Text = text_of(phrase)
-            at: cython.Py_ssize_t = 0
-            self.table.length = 0
-            while at < text.length:
-                end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
-                if end > at:
-                    self.table.push(hashed(cython.address(text), at, end))
-                at = max(end, at + 1)
-            if self.table.length > 1:
-                self.chosen.append(phrase)
-                self.keys.append(self.table.enter())
+            self.choose(phrase)
+
+    @cython.cfunc
+    def choose(self, phrase: str):
+        text: Text = text_of(phrase)
+        at: cython.Py_ssize_t = 0
+        self.table.length = 0
+        while at < text.length:
+            end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
+            if end > at:
+                self.table.push(hashed(cython.address(text), at, end))
+            at = max(end, at + 1)
+        if self.table.length > 1:
+            self.chosen.append(phrase)
+            self.keys.append(self.table.enter())
 
     def __dealloc__(self) -> None:
         free(self.notable)

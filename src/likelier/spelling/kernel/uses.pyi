@@ -2,6 +2,8 @@ from collections.abc import Collection
 
 LONGEST_TOKEN: int
 
+def neighbours(before: str, after: str) -> tuple[str, str, str, str]: ...
+
 class UseCounter:
     tokens: int
     def __init__(

@@ -2,7 +2,8 @@
 
 from math import exp, log, log1p
 
-from likelier.spelling.evidence import Evidence, neighbours
+from likelier.spelling.evidence import Evidence
+from likelier.spelling.kernel.uses import neighbours
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Place, Reading
 from likelier.spelling.model.weights import PhraseWeights
@@ -28,7 +29,9 @@ def weigh_phrases(place: Place, evidence: Evidence, w: PhraseWeights) -> None:
     """
     if not evidence.phrases:
         return
-    far_left, left, right, far_right = neighbours(place)
+    far_left, left, right, far_right = neighbours(place.before, place.after)
+    if not (left or right):
+        return
     times = evidence.phrases.get
     for reading in place.readings:
         word, is_typed = reading.word.lower(), reading is place.readings[0]

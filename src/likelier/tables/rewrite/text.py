@@ -60,9 +60,9 @@ class Window:
         self.text = ""
         self.take(0)
 
-    def take(self, length: int) -> str:
-        """Remove and return the first `length` characters."""
-        taken, pieces = self.text[:length], [self.text[length:]]
+    def take(self, length: int, rest: str | None = None) -> str:
+        """Remove and return the first `length` characters. Giving the `rest` spares a copy."""
+        taken, pieces = self.text[:length], [self.text[length:] if rest is None else rest]
         size = len(pieces[0])
         while size <= BATCH + LONGEST_ROW and (chunk := next(self._chunks, None)) is not None:
             pieces.append(chunk)
@@ -213,10 +213,10 @@ def _delimited_cells(
     rows = FIRST_ROWS
     while window.text:
         parts = pattern.split(window.text, rows)
-        done, rows = len(window.text) - len(parts.pop()), len(parts) // stride
+        done, rows = len(window.text) - len(rest := parts.pop()), len(parts) // stride
         if done <= 2 * BATCH or rows == 1:  # or else the window may have cut a row short
             _require_short(done, line)
-            lines = _line_numbers(window.take(done), parts, stride, line)
+            lines = _line_numbers(window.take(done, rest), parts, stride, line)
             cells = _fields(parts, lines, indices, header)
             yield Piece(parts, rows, done, {labels[index]: cells[index] for index in indices})
             line = lines[-1]
