@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from string import ascii_letters
 
 from likelier.io.walk import absolute
 from likelier.prose.masks import HAN, OBJECT, Guard, merge_objects
@@ -38,7 +37,7 @@ def is_mostly_foreign(census: Census, mask: str, language: str) -> bool:
     if language != "en" or sample.isascii() or not (runs := re.findall(_OTHER_SCRIPT, sample)):
         return False
     # In bytes, a Chinese character weighs about as much as the letters that would translate it.
-    return len("".join(runs).encode()) > sum(map(sample.count, ascii_letters))
+    return len("".join(runs).encode()) > len(re.findall("[A-Za-z]", sample))
 
 
 def for_document(corrector: Corrector, path: Path, mask: str, guards: Sequence[Guard]) -> Corrector:

@@ -11,6 +11,8 @@ FORMULA, SIGNED = r"^[\t\r]|^\s*[-+=@－＋＝＠]\s*\S", r"^\s*[-+][0-9.,]+([eE
 
 def printable(text: str) -> str:
     """The text with escapes for what could drive a terminal, or start a line of a CI log."""
+    if text.isprintable():
+        return text
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

@@ -137,10 +137,11 @@ class ProjectParts:
         """What a part may stand for, unless it is surely meant. So far its log odds are `base`."""
         near, times = self.index.near(part), max(self.index.use(part)[0], 1)
         rivals = [word for word, uses in near.items() if uses >= OFTEN * times - 1]
-        costs = dict.fromkeys(rivals, (OWN_CHANNEL, OWN_PRIOR)) | offered
+        if not (costs := dict.fromkeys(rivals, (OWN_CHANNEL, OWN_PRIOR)) | offered):
+            return []
         slips = {word: self._slip(part, word, *costs[word], own, word in offered) for word in costs}
         odds = {word: weigh(SLIP, slip) for word, slip in slips.items()}
-        if not odds or base + max(odds.values()) < HOPELESS:
+        if base + max(odds.values()) < HOPELESS:
             return []
         own = own._replace(
             compound=0 if own.listed else self._compound(part),

@@ -7,7 +7,7 @@ from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import Prose, assemble, blank, heading, masker
 from likelier.runtime.regex import lazy_regex
 
-_PARAGRAPH = lazy_regex(r"^.*\S.*(?:\n(?!=cut\b).*\S.*)*+", re.M)
+_PARAGRAPH = lazy_regex(r"^[^\S\n]*+\S.*(?:\n(?!=cut\b)[^\S\n]*+\S.*)*+", re.M)
 _COMMAND = lazy_regex(r"=([a-z]\w*)[ \t]*")
 _codes = masker(
     *(f"{code}<" for code in "BCEFILSXZ"),

@@ -218,15 +218,19 @@ TOML = Scanner(
     ("string", r"'[^'\n]*+'?"),
 )
 _AFTER_INDICATOR = r"(?:(?<![^\n\[{,].)|(?<=[-:,\[{? ] .))"
+_SCALAR_MARKS = r"\|", ">"
 YAML = Scanner(
     HASH,
     # A block scalar is as deep as its first line, unless it gives a number.
-    ("string", r"[|>](?<!\S.)[-+]?\d[-+]?(?:[ \t]++#.*|[ \t]*+)(?=\n)(?:\n .*|\n(?=\n))*+"),
-    ("string", r"[|>](?<!\S.)[-+\d]{0,2}(?:[ \t]++#.*|[ \t]*+)(?:\n *+(?=\n))*+"
-               r"\n(?P<indent> ++).*(?:\n(?P=indent).*|\n *+(?=\n))*+"),
+    *(("string", mark + r"(?<!\S.)[-+]?\d[-+]?(?:[ \t]++#.*|[ \t]*+)(?=\n)(?:\n .*|\n(?=\n))*+")
+      for mark in _SCALAR_MARKS),
+    *(("string", mark + r"(?<!\S.)[-+\d]{0,2}(?:[ \t]++#.*|[ \t]*+)(?:\n *+(?=\n))*+"
+                 rf"\n(?P<indent{n}> ++).*(?:\n(?P=indent{n}).*|\n *+(?=\n))*+")
+      for n, mark in enumerate(_SCALAR_MARKS)),
     ("string", rf'"{_AFTER_INDICATOR}(?:[^"\\]++|\\[\s\S])*+"?'),
     ("string", rf"'{_AFTER_INDICATOR}(?:[^']++|'')*+'?"),
-    ("other", r"[&!](?<!\S.)\S++ (?=[\"'])(?:\"(?:[^\"\\]++|\\[\s\S])*+\"?|'(?:[^']++|'')*+'?)"),
+    *(("other", mark + r"""(?<!\S.)\S++ (?:"(?:[^"\\]++|\\[\s\S])*+"?|'(?:[^']++|'')*+'?)""")
+      for mark in "&!"),
     ("string", r": ++(?=[^\W\d])(?:[^\s:]++|:(?!\s)| ++(?![#\n]))*+(?<![,\]}])(?= *+(?:#|\n|\Z))"),
 )  # fmt: skip
 XML = Scanner(*between("comment", "<!--", "-->"), *between("other", r"<!\[CDATA\[", r"\]\]>"))

@@ -19,8 +19,7 @@ cdef class Search:
     cdef Rule rule
     cdef Affixes endings
     cdef Symbol replaced[MAX_AFFIXES]  # the stem's last letter that each ending takes the place of
-    cdef bytearray marks
-    cdef const char* taboo  # by a candidate's number
+    cdef char* taboo  # by a candidate's number
 
     cdef double withhold(self, Shortlist* found) noexcept nogil
     cdef bint is_personal(self, Letters letters, int length) noexcept nogil

@@ -3,6 +3,7 @@
 import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.likelier.spelling.kernel.affixes import MAX_AFFIX, MAX_AFFIXES, Affixes
 from cython.cimports.likelier.spelling.kernel.common import (
     CAPITAL,
@@ -36,12 +37,17 @@ class Search:
         self.endings = Affixes(tuple([ending for ending, _ in rules]), letters)
         for i, (_, letter) in enumerate(rules[:MAX_AFFIXES]):
             self.replaced[i] = letters.index(letter[0]) + 1 if letter else 0
-        self.marks = bytearray(self.lexicon.size + self.personal.size)
-        self.taboo = self.marks
+        # Unlike a bytearray, this takes memory only where it is written.
+        self.taboo = cython.cast(cython.p_char, calloc(self.lexicon.size + self.personal.size, 1))
+        if not self.taboo:
+            raise MemoryError
         for offset, lexicon in (0, self.lexicon), (self.lexicon.size, self.personal):
             for number in map(lexicon.number, taboo):
                 if number > 0:
-                    self.marks[offset + number] = 1
+                    self.taboo[offset + number] = 1
+
+    def __dealloc__(self) -> None:
+        free(self.taboo)
 
     def withhold(self, found: cython.pointer[Shortlist]) -> cython.double:
         """Drop the taboo candidates, and give the least of their costs.
