@@ -15,6 +15,7 @@ from likelier.checker.pipeline import Review
 from likelier.checker.rules import Switches
 from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
+from likelier.cli.console.endings import collect_seldom
 from likelier.cli.console.terminal import Failures, in_colour, show, tell, tell_all
 from likelier.cli.options import (
     PATH,
@@ -103,6 +104,7 @@ def command(
         )
     if explain and form not in ("text", "json"):
         raise click.UsageError("--explain needs --format text or json.")
+    collect_seldom()
     workspace.explains = explain
     failures = Failures()
     switches, for_person = Switches(identifiers, strict), form == "text" and in_colour()

@@ -20,6 +20,7 @@ from likelier.checker.stream import fix_bytes
 from likelier.checker.survey import Surveyor
 from likelier.checker.typos import doubtful, edits_of
 from likelier.checker.workspace import Workspace
+from likelier.cli.console.endings import collect_seldom
 from likelier.cli.console.interview import Interview
 from likelier.cli.console.tables import (
     NO_PATCH,
@@ -88,6 +89,7 @@ def command(
     else:
         _require_texts(paths, destination, selection)
 
+    collect_seldom()
     failures = Failures()
     with recording(destination.log, destination.files(paths)) as log:
         if columns:

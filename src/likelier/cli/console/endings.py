@@ -45,6 +45,11 @@ def prepare_process() -> None:
                 signal.signal(number, lambda number, frame: _abandon(BY_SIGNAL + number))
 
 
+def collect_seldom() -> None:
+    """For a command that holds many lattices until it has judged them."""
+    gc.set_threshold(10 * COLLECT_EVERY)
+
+
 @contextmanager
 def ending_cleanly() -> Iterator[None]:
     """Turn what can go wrong in the block into a message and an exit status."""

@@ -16,8 +16,9 @@ def document_lift(reading: Reading, evidence: Evidence, power: float, own: int =
     """log P(word | the document) / P(word), leaving out `own` uses. Its prior has this power."""
     if not evidence.tokens or (use := evidence.uses.get(folded(reading.word))) is None:
         return 0
-    usual = exp(min(max(reading.prior / power, RAREST), 0))
-    here = (max(use.times - own, 0) + CACHE_WORDS * usual) / (evidence.tokens + CACHE_WORDS)
+    prior, times = reading.prior / power, use.times - own  # min and max would double the time
+    usual = exp(RAREST if prior < RAREST else prior) if prior < 0 else 1
+    here = ((times if times > 0 else 0) + CACHE_WORDS * usual) / (evidence.tokens + CACHE_WORDS)
     # A word that the document lacks may still come in it.
     return log(0.5 + 0.5 * here / usual)
 
@@ -32,16 +33,17 @@ def weigh_phrases(place: Place, evidence: Evidence, w: PhraseWeights) -> None:
     far_left, left, right, far_right = neighbours(place.before, place.after)
     if not (left or right):
         return
-    times = evidence.phrases.get
+    times, typed = evidence.phrases.get, place.readings[0]
     for reading in place.readings:
-        word, is_typed = reading.word.lower(), reading is place.readings[0]
-        before = times(left + word, 0) if left else None
-        after = times(word + right, 0) if right else None
+        word = reading.word.lower()
+        before = times(left + word, 0) if left else times(word + right, 0)
+        after = times(word + right, 0) if left and right else before
         if not (before or after):
             continue
-        both = left + word + right
-        own = max(times(far_left + both + far_right, 0), 1) if is_typed else 0
-        pairs = [log1p(max(count - own, 0)) for count in (before, after) if count is not None]
-        triple = log1p(max(times(both, 0) - own, 0)) if left and right else 0
-        rarer, commoner, whole = w[:3] if is_typed else w[3:]
-        reading.document += rarer * min(pairs) + commoner * max(pairs) + whole * triple
+        fewer, more = (before, after) if before < after else (after, before)
+        triple = times(f"{left}{word}{right}", 0) if left and right else 0
+        if reading is typed:
+            own = times(f"{far_left}{left}{word}{right}{far_right}") or 1
+            fewer, more, triple = max(fewer - own, 0), max(more - own, 0), max(triple - own, 0)
+        rarer, commoner, whole = w[:3] if reading is typed else w[3:]
+        reading.document += rarer * log1p(fewer) + commoner * log1p(more) + whole * log1p(triple)
