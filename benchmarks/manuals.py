@@ -7,7 +7,7 @@ as wrong. Needs the `languages` extra, and Debian 12's dictionaries.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spelling import table
@@ -21,12 +21,26 @@ from likelier.prose import choose_reader
 
 LABELS = Path(__file__).with_suffix(".tsv")
 LANGUAGES = "de", "es", "fr", "nl", "ru"
-# A package, its pages, and the languages that it has.
-MANUALS = (
+# A package, its pages, and the languages that it has. The changes to these shaped some features.
+STUDIED = (
     ("installation-guide-amd64", "doc/installation-guide-amd64/{}/*.html", LANGUAGES),
     ("debian-faq-{}", "doc/debian/FAQ/{}/*.html", ("de", "fr", "nl", "ru")),
     ("debian-reference-{}", "debian-reference/*.{}.html", ("de", "es", "fr")),
+    ("maint-guide-{}", "doc/maint-guide-{}/html/*.html", ("de", "es", "fr", "ru")),
+    ("developers-reference-{}", "developers-reference/{}/*.html", ("de", "fr", "ru")),
+    ("aptitude-doc-{}", "doc/aptitude/html/{}/*.html", ("es", "fr", "nl", "ru")),
+    ("debian-edu-doc-{}", "doc/debian-edu-doc-{}/*bookworm*.html", ("de", "es", "fr", "nl")),
+    ("gimp-help-{}", "gimp/2.0/help/{}/*.html", ("fr",)),
+    ("kicad-doc-{}", "doc/kicad/help/{}/*.html", ("fr",)),
+    ("harden-doc", "doc/harden-doc/html/{}-FR/*.html", ("fr",)),
 )
+UNSEEN = (
+    ("gimp-help-{}", "gimp/2.0/help/{}/*.html", ("de", "es", "nl", "ru")),
+    ("lilypond-doc-html-{}", "doc/lilypond/html/Documentation/*/*.{}.html", ("fr",)),
+)
+
+Manuals = Iterable[tuple[str, str, tuple[str, ...]]]
+Labels = dict[tuple[str, ...], bool]
 
 
 def changes(language: str, pages: list[Path]) -> Iterator[tuple[Typo, str]]:
@@ -42,21 +56,27 @@ def changes(language: str, pages: list[Path]) -> Iterator[tuple[Typo, str]]:
         )
 
 
+def judged(language: str, manuals: Manuals, labels: Labels) -> str:
+    verdicts = []
+    for package, pattern, languages in manuals:
+        if language in languages:
+            paths = debian(package.format(language)).glob(pattern.format(language))
+            for typo, text in changes(language, sorted(p for p in paths if not p.is_symlink())):
+                verdicts.append(labels.get(key := (language, typo.word, typo.correction)))
+                if key not in labels:
+                    print(*key, *text[typo.start - 30 : typo.end + 25].split(), flush=True)
+    return f"{verdicts.count(True)} of {len(verdicts)}"
+
+
 def main() -> None:
     lines = (line.split("\t") for line in LABELS.read_text("utf-8").splitlines())
     labels = {tuple(change): verdict == "right" for *change, verdict in lines}
-    rows = []
-    for language in sys.argv[1:] or LANGUAGES:
-        verdicts = []
-        for package, pattern, languages in MANUALS:
-            if language in languages:
-                paths = debian(package.format(language)).glob(pattern.format(language))
-                for typo, text in changes(language, sorted(p for p in paths if not p.is_symlink())):
-                    verdicts.append(labels.get(key := (language, typo.word, typo.correction)))
-                    if key not in labels:
-                        print(*key, *text[typo.start - 30 : typo.end + 25].split(), flush=True)
-        rows.append([language, str(len(verdicts)), str(verdicts.count(True))])
-    table(["", "Changes", "Right"], rows)
+    languages = sys.argv[1:] or LANGUAGES
+    rows = [
+        [name, *(judged(language, manuals, labels) for language in languages)]
+        for name, manuals in {"Studied": STUDIED, "Unseen": UNSEEN}.items()
+    ]
+    table(["Right changes", *languages], rows)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,8 @@ TYPO_RATE = 0.02  # the planted typos weigh as if there were this many for each 
 MISSED = 0.06  # edited sentences have typos too, at this share of that rate
 RUN_ONS = 0.05  # missing spaces for each typo; the lists leave them out
 TECHNICAL = 0.1  # the weight of a refused word of the handbook, which counts once
-PERSONAL_STEM = "english.typed.personal_stem"  # set by hand, since no text has personal words
+# No text has personal words, and too few have enclitics that the dictionary lacks.
+BY_HAND = "english.typed.personal_stem", "english.typed.enclitic"
 PRECISION = 0.5
 # Nats for the word as typed. Most are for a word that may be borrowed, or formed with an ending:
 # the lists of typos have many of both, and edited text has few. A capital elsewhere than at the
@@ -44,11 +45,13 @@ CAUTION = {
     "english.typed.base": -0.55,
     "english.typed.opening": -0.4,
     "english.typed.capital": -0.7,
-    "english.typed.english": 1.5,
+    "english.typed.english": 1,
     "english.typed.borrowed": 0.25,
     "english.typed.borrowed_lead": 0.2,
     "english.meant.english": -2.5,
     "english.slip.inflection": -0.3,
+    "english.slip.enclitic": -2,
+    "english.slip.bare": 0.5,  # an accent that is added wrongly does the least harm
 }
 
 
@@ -64,7 +67,7 @@ def fit(data: Path) -> dict[str, float]:
         choices += _terms(engine, translated_sentences(f"{language}-{language.upper()}"))
     precision = [1e-6 if key == "english.typed.base" else PRECISION for key in KEYS]
     fitted = zip(KEYS, fit_logit(choices, precision), strict=True)
-    return {key: value + CAUTION.get(key, 0) for key, value in fitted if key != PERSONAL_STEM}
+    return {key: value + CAUTION.get(key, 0) for key, value in fitted if key not in BY_HAND}
 
 
 def _gather(engine: HunspellEngine, pairs: Pairs, clean: list[str]) -> Iterator[Choice]:

@@ -43,6 +43,7 @@ HTML = [
     "<pre><b>zzz</b></pre><P>prose <CODE>zzz</CODE> <b>prose</b><textarea>zzz</textarea>",
     "<b>a</b>zzz zzz&eacute; prose&nbsp;prose<br>prose {{ zzz }} <?php zzz ?>",
     '<html lang="en-GB"><div lang="fr"><div>zzz</div>zzz</div>prose <i translate="no">zzz</i>',
+    '<span class="command"><strong>zzz</strong></span> <span class="commander">prose</span>',
 ]
 PYTHON = [
     '#!/usr/bin/env zzz\n# -*- coding: zzz -*-\n"""Some prose."""\nzzz = "# zzz"  # more prose\n',

@@ -36,7 +36,11 @@ MARKUP = lazy_regex(
     r"|<\?[^<>]*+>|<%[^<>]*+>|[^<>])*+)>",
     re.S,
 )
-_VERBATIM = lazy_regex(r"""\b(?:translate=["']?no|spellcheck=["']?false)\b""", re.I)
+_VERBATIM = lazy_regex(
+    r"""\b(?:translate=["']?no|spellcheck=["']?false)\b"""
+    r"""|\bclass=["'](?:command|filename|literal|package)["']""",  # as DocBook's pages mark code
+    re.I,
+)
 _LANGUAGE = lazy_regex(r"""(?:\s|xml:)lang\s*=\s*["']?([a-z]+)(?![\w.])""", re.I)
 _PAGE = lazy_regex(r"<(?:html|body)\b[^<>]*+>", re.I)
 _ALT = lazy_regex(

@@ -248,6 +248,7 @@ class TypedWeights(NamedTuple):
     borrowed: float  # power on the probability of forming it from such a stem
     borrowed_lead: float  # for how much likelier that is than its letters are
     personal_stem: float  # if it is a personal word with an affix, or in a compound
+    enclitic: float  # if it is a word with enclitic pronouns, and the accent that they give it
 
 
 class MeantWeights(NamedTuple):
@@ -282,6 +283,8 @@ class SlipWeights(NamedTuple):
     rewrite: float  # if the dictionary's REP or MAP makes the word of the typo
     unmarking: float  # for each accented letter of the typo that the word lacks
     inflection: float  # for how usual both endings are, if the two differ only in those
+    enclitic: float  # if the typo is a word with enclitic pronouns, and more than accents differ
+    bare: float  # if the typo is the word without its accents
 
 
 class SearchWeights(NamedTuple):

@@ -105,6 +105,8 @@ def spare_forms(place: Place, is_rare: bool) -> None:
 def spare_mentions(place: Place, language: Language) -> None:
     """A typo may be marked [sic], quoted alone, or set beside its correction."""
     before, after = place.before, place.after
+    if before[-2:].rstrip() == "«" and after[:2].lstrip() == "»":  # French has spaces inside
+        before, after = before.rstrip(), after.lstrip()
     quoted = before[-1:].strip(QUOTES) != before[-1:] and after[:1].strip(QUOTES) != after[:1]
     if (quoted and not after[1:2].isalpha()) or _is_mentioned(place, language):
         _spare(place, MENTIONED)

@@ -21,6 +21,44 @@ def test_elisions_and_equivalent_spellings(install):
     assert fr.correct_many(["luniversité", "manoeuvre"]) == ["l'université", "manœuvre"]
 
 
+def test_enclitics_are_learned_from_the_words_that_have_them(install):
+    verbs = [f"{a}o{b}ta" for a in "bcdfgm" for b in "lnrsp"]
+    stems = [
+        "lo",
+        "me",
+        "compila",
+        "compilado",
+        *verbs,
+        *(v.replace("o", "ó") + "lo" for v in verbs),
+    ]
+    es = trained(install("xx", " ".join(stems)), "lo me compilado " * 50)
+    assert es.fix_many(["compílalo", "compílado"]) == ["compílalo", "compilado"]
+    hosts = es._engine.proposer.formation.hosts
+    assert [[*hosts(word)] for word in ("compílalo", "compilálo", "compílame")] == [
+        ["compíla"],
+        [],
+        [],
+    ]
+
+
+def test_a_hyphenated_word_may_need_an_accent(install):
+    stems = "vamos hoje la a compra comprá-la compra-a"
+    pt = Corrector.train(hunspell=install("xx", stems, "BREAK 0\nWORDCHARS -\n"))
+    assert pt.fix("Vamos compra-la hoje.") == "Vamos comprá-la hoje."
+    right = ["vamos compra-a", "vamos la-compra", "hoje/compra-la", "the old compra-la of theirs"]
+    assert pt.fix_many(right) == right
+    assert pt.with_words(["compra-la"]).fix("vamos compra-la") == "vamos compra-la"
+
+
+def test_french_may_drop_a_circumflex_from_i_and_u(install):
+    fr = trained(install("fr_FR", "apparaît bientôt entraîne"), "bientôt apparaît entraîne. " * 20)
+    assert fr.fix_many(["apparait", "entraine", "bientot"]) == ["apparait", "entraine", "bientôt"]
+    assert fr.fix_many(["« bientot »", "« bientot apparaît »"]) == [
+        "« bientot »",  # a word that is quoted alone is meant
+        "« bientôt apparaît »",
+    ]
+
+
 def test_a_dotless_i_has_its_own_capital(install):
     tr = trained(install("xx", "ışıklı/S istasyon/S", "LANG tr_TR\n" + PLURAL))
     typos = ["Işıkllı", "İstasyyon", "İSTASYYON", "istasyonlra"]

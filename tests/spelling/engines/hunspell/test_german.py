@@ -100,6 +100,11 @@ def test_english_stems_take_german_affixes(de, text):
     assert de.fix(text) == text
 
 
+def test_a_word_that_is_cut_short_stays(de):
+    assert de.fix("Mehr über die Regierun...") == "Mehr über die Regierun..."
+    assert de.fix("Mehr über die Regirung...") == "Mehr über die Regierung..."
+
+
 def test_a_personal_word_takes_affixes_too(de):
     mine, text = de.with_words(["Zorblat"]), "Das ist Zorblats Stärke, die er zorblatet."
     assert mine.fix(text) == text

@@ -6,14 +6,15 @@ What it refuses gets the readings of proposals.py.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from operator import mul
 from typing import Any, NamedTuple
 
 from likelier.spelling.dictionary import Dictionary
-from likelier.spelling.engines.hunspell.proposals import Proposal, Proposer, is_stripped
+from likelier.spelling.engines.hunspell.formation import TERM
+from likelier.spelling.engines.hunspell.proposals import UNLISTED, Proposal, Proposer, is_stripped
 from likelier.spelling.engines.ngram import Candidate, NgramEngine
 from likelier.spelling.language import unmarked
 from likelier.spelling.lattice import Census, Decoded, Place, Reading, Trait
@@ -26,8 +27,16 @@ PRUNING_MARGIN = 6.0  # nats behind the word as typed; no rescoring makes up for
 PLAIN_TYPO_MARGIN = 4.0  # nats ahead of it, at which a typo counts in the census
 ELISION_COST = 4.0  # the cost of a word that cannot follow the elision before it
 LONE_WORD_COST = 5.0  # the cost of a word that is asked about on its own being right
+REFUSED_WHOLE_COST = 6.0  # that of a hyphenated word being right, if only an accent makes it so
+NATIVE_SHARE = 0.7  # of the words beside it; with fewer, they are in another language
+NEARBY = 60  # characters on each side that a place carries
 SHORTEST_PART = 4  # letters, of each half of a compound that is written apart
 _NEXT_WORD = re.compile(rf" ([^\W\d_]{{{SHORTEST_PART},}})")
+OPTIONAL_ACCENTS = {"fr": str.maketrans("îû", "iu")}  # since 1990, though a dictionary may insist
+_WORD = re.compile(r"[^\W\d_]+")
+_HYPHENATED = re.compile(  # between spaces or punctuation, and so in no path
+    r"""(?<![^\s("“«])[^\W\d_]++(?:-[^\W\d_]++){1,2}+(?=[.,;:!?…)"”»]*+(?!\S))"""
+)
 _NAME_BEFORE = re.compile(r"[^\s.!?:]\s+([^\W\d_])[^\W\d_]*\.?[ -]$")
 
 
@@ -51,6 +60,11 @@ class HunspellEngine:
         self.dictionary = dictionary
         self.proposer = Proposer(model, dictionary, self.search, ngrams.words)
         self.letters = frozenset(model.alphabet.letters[: model.alphabet.native])
+        self._marked: dict[str, list[str]] = {}
+        for letter in sorted(self.letters.difference(self.language.borrowed)):
+            if (plain := unmarked(letter)) != letter:
+                self._marked.setdefault(plain, []).append(letter)
+        self._accented = lru_cache(CACHED_VERDICTS)(self._accepted_with_accent)
         self.accepts = lru_cache(CACHED_VERDICTS)(dictionary.accepts)
         self._knows = lru_cache(CACHED_VERDICTS)(self._is_known)
         self.as_typed = lru_cache(CACHED_VERDICTS)(self.proposer.as_typed)
@@ -108,7 +122,7 @@ class HunspellEngine:
                 if is_word and self.is_learned and self.proposer.lacks_accent(word):
                     self._propose(place)
                     _keep_accented(place)
-                elif is_word or self._starts_compound(place):
+                elif is_word or self._starts_compound(place) or _is_cut_short(place):
                     del place.readings[1:]
                 elif self.is_learned:
                     self._propose(place)
@@ -121,6 +135,9 @@ class HunspellEngine:
                 shift = Census(typos=typos[place.passage], unknown=novelties[place.passage])
                 place.passage = place.passage.plus(shift)
             census = census.plus(Census(typos=typos.total(), unknown=novelties.total()))
+        for number, text in enumerate(texts) if self.is_learned else ():
+            if places := [*self._hyphenated(text, kept.get(number, []))]:
+                kept[number] = sorted(places + kept.get(number, []), key=lambda place: place.start)
         return kept, census
 
     def features(self, word: str, case: Case) -> tuple[TypedWeights, list[Proposal]]:
@@ -133,7 +150,10 @@ class HunspellEngine:
         ]
         own, may_be_name = self.as_typed(typed), case.opening or case.capital
         if not may_be_name and any(is_stripped(typed, own, p) for p in proposals):
-            own = own._replace(seen=0, frequency=0)  # however many type it, it is no word
+            # However many type it, and whatever it could be formed from, it is no word.
+            own = own._replace(seen=0, frequency=0, formed=0, borrowed=0, borrowed_lead=0)
+            if own.english_frequency <= UNLISTED - TERM:  # English drops the accents of names
+                own = own._replace(english=0, english_frequency=0)
         own = own._replace(
             opening=case.opening,
             capital=case.capital,
@@ -161,6 +181,8 @@ class HunspellEngine:
                 reading.likelihood -= ELISION_COST
             if self.proposer.is_taboo(proposal):  # a misspelled profanity becomes no other word
                 readings[0].prior = max(readings[0].prior, reading.score() + LONE_WORD_COST)
+            elif self._is_needless(word, proposal):
+                readings[0].prior = max(readings[0].prior, reading.score())
             else:
                 readings.append(reading)
         return readings
@@ -193,6 +215,40 @@ class HunspellEngine:
         is_plain = bool(others) and others[0].score() > typed.score() + PLAIN_TYPO_MARGIN
         typed.word, typed.traits = old.word, old.traits & Trait.SEEN | Trait.PLAIN_TYPO * is_plain
         place.readings = [typed, *others[:READINGS]]
+
+    def _hyphenated(self, text: str, places: list[Place]) -> Iterator[Place]:
+        """The kernel reads each part alone, but the whole may need an accent: `compra-la`."""
+        doubted = {place.start for place in places}
+        for match in _HYPHENATED.finditer(text) if "-" in text else ():
+            start, end = match.span()
+            if doubted.isdisjoint(range(start, end)) and (words := self._accented(match[0])):
+                before = text[max(start - NEARBY, 0) : start].rpartition("\n")[2]
+                after = text[end : end + NEARBY].partition("\n")[0]
+                beside = _WORD.findall(f"{before} {after}")
+                if sum(map(self.knows, beside)) < NATIVE_SHARE * len(beside):
+                    continue
+                readings = [Reading(word, -UNLISTED, 0, 0) for word in (match[0], *words)]
+                readings[0].prior -= REFUSED_WHOLE_COST
+                passage = Census(words=len(beside) + 1)
+                yield Place(start, end, readings, before, after, passage)
+
+    def _accepted_with_accent(self, whole: str) -> list[str]:
+        """The accepted strings that have one more accent than a refused one of known parts."""
+        parts = self.language.folded(whole).split("-")
+        if self.accepts(whole) or self.ngrams.words >= {*parts} or not all(map(self.knows, parts)):
+            return []
+        strings = (
+            whole[:at] + marked + whole[at + 1 :]
+            for at, letter in enumerate(whole)
+            for marked in self._marked.get(letter, ())
+        )
+        return [*filter(self.dictionary.accepts, strings)]
+
+    def _is_needless(self, typed: str, proposal: Proposal) -> bool:
+        """Whether it is an English term, of which there are many alike, or only a variant."""
+        optional = OPTIONAL_ACCENTS.get(self.language.code, {})
+        is_variant = proposal.word.translate(optional) == self.language.folded(typed)
+        return is_variant or bool(proposal.meant.english and proposal.meant.refused)
 
     def _written(self, proposal: Proposal, typed: str, capitals: bool) -> str:
         word = proposal.word.replace("'", "’") if "’" in typed else proposal.word
@@ -247,6 +303,12 @@ def _keep_accented(place: Place) -> None:
     typed, *others = place.readings
     place.readings[1:] = [r for r in others if unmarked(r.word).lower() == typed.word.lower()]
     typed.traits &= ~Trait.PLAIN_TYPO
+
+
+def _is_cut_short(place: Place) -> bool:
+    """Whether an ellipsis stands for the rest of a word, as in a long title."""
+    typed, *others = (reading.word for reading in place.readings)
+    return place.after.startswith(("...", "…")) and any(word.startswith(typed) for word in others)
 
 
 def _counted(place: Place) -> tuple[int, int]:

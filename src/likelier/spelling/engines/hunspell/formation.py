@@ -2,16 +2,17 @@
 
 Technical prose borrows English words and names, and gives them its own affixes and compounds:
 `gecachten`, `Defaultwertes`. A dictionary also denies some of its own stems an ending that people
-give them. The affixes are those that the model's commonest words show, each at its rate there.
+give them, and lists only some of the verbs that take pronouns: `configúrelo`. The affixes are those
+that the model's commonest words show, each at its rate there.
 """
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property
 from math import inf, log
 from typing import NamedTuple
 
-from likelier.spelling.language import shared_start
+from likelier.spelling.language import shared_start, unmarked
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model, bundled
 
@@ -19,6 +20,9 @@ COMMONEST = 8000  # words, from which affixes are learned
 SHORTEST_STEM, LONGEST_AFFIX = 4, 5  # letters
 FEWEST_FORMS, FEWEST_USES = 3, 4  # words that make a stem one, and that make an affix one
 RARE_AFFIX = 7.0  # a cost: that of one stem in a thousand
+ENCLITIC_WORDS, FEWEST_HOSTS = 100_000, 25  # from which enclitics are learned, and that make one
+LONGEST_ENCLITIC, MOST_ENCLITICS = 3, 2  # letters, and how many one word takes
+SMALL_WORD = 9.5  # the prior cost of the rarest word that may be an enclitic
 TERM = 17.0  # the prior cost of a term or a name that the English model only recognises
 
 
@@ -32,8 +36,11 @@ class Affixes(NamedTuple):
 class Formation:
     """Everything here is in lower case."""
 
-    def __init__(self, model: Model, personal: Container[str]) -> None:
+    def __init__(
+        self, model: Model, personal: Container[str], accepts: Callable[[str], bool]
+    ) -> None:
         self._model, self._english, self._personal = model, bundled(), personal
+        self._accepts = accepts
 
     def english(self, word: str) -> float:
         """The prior cost of a word, a term or a name in English."""
@@ -73,6 +80,41 @@ class Formation:
         )
         return max(RARE_AFFIX - min(costs, default=inf), 0)
 
+    def hosts(self, word: str, enclitics: int = MOST_ENCLITICS) -> Iterator[str]:
+        """Each word, give or take an accent, to which enclitics were added to make this one."""
+        for host, ending in self._before_small_words(word) if enclitics else ():
+            if ending in self._enclitics:
+                if any(map(self._accepts, (host, *_less_one_accent(host)))):
+                    yield host
+                yield from self.hosts(host, enclitics - 1)
+
+    def _before_small_words(self, word: str) -> Iterator[tuple[str, str]]:
+        for cut in range(max(len(word) - LONGEST_ENCLITIC, SHORTEST_STEM), len(word) - 1):
+            if word[cut:] in self._small_words:
+                yield word[:cut], word[cut:]
+
+    @cached_property
+    def _small_words(self) -> set[str]:
+        """Less those that open with a vowel, which as endings are mostly inflections."""
+        lexicon, priors = self._model.lexicon, self._model.arrays["priors"]
+        numbers = range(1, min(lexicon.known, COMMONEST))
+        words = (lexicon.text(number) for number in numbers if priors[number] < SMALL_WORD)
+        return {word for word in words if word[0] not in self._model.language.vowels}
+
+    @cached_property
+    def _enclitics(self) -> set[str]:
+        """The small words that give an accent to the word that they join: `dime`, `dímelo`."""
+        lexicon = self._model.lexicon
+        words = {lexicon.text(number) for number in range(1, min(lexicon.known, ENCLITIC_WORDS))}
+        uses = Counter(
+            ending
+            for word in words
+            if not word.isascii()
+            for host, ending in self._before_small_words(word)
+            if host not in words and not words.isdisjoint(_less_one_accent(host))
+        )
+        return {ending for ending, count in uses.items() if count >= FEWEST_HOSTS}
+
     def _part(self, part: str, affixes: dict[str, float]) -> float:
         """The cost of what stands beside a stem: an affix, or a word of either language."""
         cost, lexicon = affixes.get(part, inf), self._model.lexicon
@@ -104,6 +146,13 @@ class Formation:
 def _costs(uses: Counter[str], stems: int) -> dict[str, float]:
     costs = {affix: max(log((stems + 1) / n), 0) for affix, n in uses.items() if n >= FEWEST_USES}
     return costs | {"": 0.0}
+
+
+def _less_one_accent(host: str) -> Iterator[str]:
+    """One that keeps the stress where it was, which is never on the last two letters."""
+    for at, letter in enumerate(host[:-2]):
+        if (plain := unmarked(letter)) != letter:
+            yield host[:at] + plain + host[at + 1 :]
 
 
 def _doubles(letters: str) -> bool:

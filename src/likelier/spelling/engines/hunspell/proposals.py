@@ -45,8 +45,8 @@ class Proposal(NamedTuple):
 
 
 def is_stripped(typed: str, own: TypedWeights, proposal: Proposal) -> bool:
-    """Whether a string is a far commoner word without its accents or its apostrophe."""
-    is_commoner = UNLISTED + proposal.meant.frequency > own.frequency + COMMONER
+    """Whether a string is a commoner word without its accents or its apostrophe."""
+    is_commoner = UNLISTED + proposal.meant.frequency > own.frequency
     return is_commoner and unmarked(proposal.word).replace("'", "") == typed
 
 
@@ -60,7 +60,7 @@ class Proposer:
         self.language, self.known, self.personal = model.language, model.lexicon.known, personal
         self.priors, self.capitals = model.arrays["priors"], model.arrays["capitals"]
         self.traits, self.foreign = model.arrays["traits"], model.arrays["foreign"]
-        self.formation = Formation(model, personal)
+        self.formation = Formation(model, personal, dictionary.accepts)
         self.vowels = dict.fromkeys(map(ord, self.language.vowels))
         self.taboo = frozenset(model.taboo())
         self.profanities = tuple(
@@ -124,6 +124,7 @@ class Proposer:
             borrowed=max(NO_STEM_COST - borrowed, 0),
             borrowed_lead=min(max(letters - borrowed, 0), MOST_LEAD),
             personal_stem=is_personal,
+            enclitic=any(host != unmarked(host) for host in self.formation.hosts(typed)),
         )
 
     def lacks_accent(self, word: str) -> bool:
@@ -195,7 +196,7 @@ class Proposer:
                     slips[i] = edits + 1, cost + REWRITE
         entry, own_letters, _ = self.nearby.looks(typed)
         own_prior = min(self.priors[entry], UNLISTED) if entry >= 0 else UNLISTED
-        found, bare = [], unmarked(typed)
+        found, bare, has_enclitic = [], unmarked(typed), any(self.formation.hosts(typed))
         consonants, marked = self._consonants(bare), [c for c in typed if c not in bare]
         for word, (edits, cost) in zip(others, slips, strict=True):
             if not (described := self._word(word, own_letters, own_prior)):
@@ -218,6 +219,8 @@ class Proposer:
                 rewrite=word in rewritten,
                 unmarking=sum(c not in word for c in marked),
                 inflection=(plain != bare) * self.formation.inflection(typed, word),
+                enclitic=has_enclitic and plain != bare,
+                bare=plain == typed,
             )
             found.append(Proposal(word, *described, slip))
         return found
