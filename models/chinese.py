@@ -1,4 +1,4 @@
-"""Writes the table of Chinese characters from Unicode's Unihan database.
+"""Writes the table of Chinese characters from Unicode's Unihan database, and a font.
 
 python models/chinese.py src/likelier/spelling/engines/neural/characters.tsv
 """
@@ -7,13 +7,17 @@ import bz2
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
 
+import numpy as np
+from glyphs import similarities
 from sources import debian
 
 PARTS = "Readings", "DictionaryLikeData", "Variants", "OtherMappings", "IRGSources"
 COMMON_BIG5 = range(0xA440, 0xC67F)
+LOOKALIKES = 20
 TONES = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
 _SYLLABLE = re.compile(r"[^\W\d]+")
 _CODE = re.compile(r"U\+(\w+)")
@@ -73,7 +77,22 @@ def rows() -> list[tuple[str, ...]]:
                 "".join(sorted(variants[character] & listed - {character})),
             )
         )
-    return table
+    return [(*row, others) for row, others in zip(table, lookalikes(table), strict=True)]
+
+
+def lookalikes(table: list[tuple[str, ...]]) -> Iterator[str]:
+    """For each row, the common characters of its script that look most like it, nearest first."""
+    cosines = similarities([row[0] for row in table])
+    common = {
+        scripts: np.flatnonzero([row[2] != "0" and scripts[0] in row[1] for row in table])
+        for scripts in ("S", "T", "ST")
+    }
+    for (character, scripts, *_, variants), row in zip(table, cosines, strict=True):
+        nearest = common[scripts][
+            np.argsort(-row[common[scripts]], kind="stable")[: 2 * LOOKALIKES]
+        ]
+        others = (table[number][0] for number in nearest if row[number] > 0)
+        yield "".join(c for c in others if c not in character + variants)[:LOOKALIKES]
 
 
 if __name__ == "__main__":

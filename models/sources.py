@@ -39,6 +39,8 @@ DEBIAN = {
     "manpages-dev": "6.03-2",
     "hunspell-en-us": "1:2020.12.07-2",
     "unicode-data": "15.0.0-1",
+    "fonts-droid-fallback": "1:6.0.1r16-1.1",
+    "sunpinyin-data": "0.1.22+20170109-2",
     **MANUALS,
 }
 CSPELL = {

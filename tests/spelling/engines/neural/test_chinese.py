@@ -8,7 +8,7 @@ import pytest
 from explained import assert_multiplies_out
 
 from likelier import Corrector, LikelierError
-from likelier.spelling.engines.neural.characters import alike, script_of
+from likelier.spelling.engines.neural.characters import characters, likeness, script_of
 
 MENDED = {
     "今天天气很好，我们去公圆散步。": "今天天气很好，我们去公园散步。",
@@ -92,6 +92,20 @@ def test_a_wrapped_line_is_read_with_the_next(likelier):
     assert likelier("fix", "--model", "zh", stdin=text).stdout == text.replace("圆", "园")
 
 
+def test_no_correction_lies_across_a_space(zh):
+    assert zh.fix("天气 很好，我们去图书 书馆看书，再去公圆 散步。") == (
+        "天气 很好，我们去图书 书馆看书，再去公园 散步。"
+    )
+
+
+def test_only_doubts_reach_the_network(zh, monkeypatch):
+    network, asked = zh._engine.prior.network, []
+    ask = network.ask
+    monkeypatch.setattr(network, "ask", lambda rows, *rest: asked.extend(rows) or ask(rows, *rest))
+    assert zh.check("我们的生活水平不断提高。") == [] and not asked
+    assert zh.fix("他的成积一直很好。") == "他的成绩一直很好。" and asked
+
+
 def test_columns(likelier, write):
     write("a.csv", "己经,评论\n己经,这个问题己经解决了。\n")
     write("likelier.toml", 'model = "zh"\n')
@@ -106,9 +120,11 @@ def test_it_has_no_tables_to_save_or_train(zh, tmp_path):
 
 
 def test_the_table_knows_sounds_shapes_and_scripts():
-    assert alike("在")["再"].tone and alike("陈")["程"].blurred and not alike("陈")["程"].syllable
-    assert alike("侍")["待"].phonetic and alike("未")["末"].outline
-    assert "国" not in alike("國")
+    assert likeness("在", "再").tone and likeness("陈", "程").blurred
+    assert not likeness("陈", "程").syllable
+    assert likeness("侍", "待").phonetic and likeness("未", "末").outline
+    assert likeness("津", "律").looks > likeness("津", "注").looks > likeness("津", "师").looks == 0
+    assert "国" not in characters()["國"].lookalikes
     assert [script_of("學習中文"), script_of("学习中文")] == ["T", "S"]
 
 
@@ -121,6 +137,9 @@ def test_an_explanation_multiplies_out(zh):
     [
         ("我们明天下午去图书书馆看书。", "我们明天下午去图书馆看书。"),
         ("我們明天去圖書書館。", "我們明天去圖書館。"),
+        ("政府发布了新的政策策。", "政府发布了新的政策。"),
+        ("他是一位著名的律帅。", "他是一位著名的律师。"),
+        ("这家起夜的利润很高。", "这家企业的利润很高。"),
         ("他在大学学习计机科学。", "他在大学学习计算机科学。"),
         ("希望大家再接再励，取得更好的成绩。", "希望大家再接再厉，取得更好的成绩。"),
         *(

@@ -1,16 +1,22 @@
 """Which Chinese characters sound or look alike. models/chinese.py writes the table."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from math import log
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
 
 TABLE = Path(__file__).with_name("characters.tsv")
 SIMPLIFIED, TRADITIONAL = "S", "T"
 _BLURRED = re.compile("(?<=[zcs])h|(?<=n)g")  # many speakers do not tell zh from z, or ing from in
 SHORTEST_CODE = 3  # of Cangjie's letters; less is a part that hundreds of characters have
+MOST_STROKES = 6  # a greater difference says no more
+FAR_RANK = 100  # that of a character that is not among the lookalikes
+KEPT_PAIRS = 1 << 16
 
 
 class Character(NamedTuple):
@@ -23,6 +29,7 @@ class Character(NamedTuple):
     cangjie: str  # its parts, as that input method spells them
     outline: str  # the shapes of its four corners, and its number of strokes
     variants: str  # the same character, written otherwise
+    lookalikes: str  # common characters, the nearest first
 
 
 class Likeness(NamedTuple):
@@ -36,6 +43,10 @@ class Likeness(NamedTuple):
     phonetic: float = 0  # the component that suggests a sound
     parts: float = 0  # all but one of their parts
     outline: float = 0
+    code: float = 0  # how much of their parts
+    corners: float = 0  # how many corners, past the first
+    strokes: float = 0  # the difference in their number
+    looks: float = 0  # how early one comes among the other's lookalikes
 
 
 @cache
@@ -54,11 +65,14 @@ def script_of(text: str) -> str:
     return TRADITIONAL if scripts.count(TRADITIONAL) > scripts.count(SIMPLIFIED) else SIMPLIFIED
 
 
+@cache
 def in_script(character: str, script: str) -> str:
-    """A character, or its variant in a script that lacks it."""
+    """The ways in which a script writes a simplified character: 发 is 發 or 髮."""
     table = characters()
-    forms = character + table[character].variants if character in table else ""
-    return next((c for c in forms if c in table and script in table[c].scripts), character)
+    if script == SIMPLIFIED:
+        return character * (script in table[character].scripts)
+    forms = character + table[character].variants
+    return "".join(c for c in forms if script in table[c].scripts and simplified(c) == character)
 
 
 def simplified(text: str) -> str:
@@ -67,39 +81,48 @@ def simplified(text: str) -> str:
 
 @cache
 def _simplifications() -> dict[int, str]:
-    return {ord(character): in_script(character, SIMPLIFIED) for character in characters()}
-
-
-def alike(typed: str) -> dict[str, Likeness]:
-    """The other characters that this one may have been typed for."""
-    shared: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
-    for key in _keys(characters()[typed]):
-        for other in _index()[key]:
-            shared[other] += key[:1]
-    same = typed + characters()[typed].variants
-    return {other: _likeness(kinds) for other, kinds in shared.items() if other not in same}
+    table = characters()
+    return {
+        ord(character): max(forms, key=lambda c: table[c].uses)
+        for character, row in table.items()
+        if SIMPLIFIED not in row.scripts
+        if (forms := [c for c in row.variants if SIMPLIFIED in table[c].scripts])
+    }
 
 
 @cache
-def _likeness(kinds: tuple[str, ...]) -> Likeness:
-    return Likeness(**dict.fromkeys(kinds, 1))
+def sound(character: str) -> str:
+    """Its usual syllable, blurred and without a tone."""
+    row = characters().get(character)
+    return _blurred(row.readings[0][:-1]) if row and row.readings else character
+
+
+@lru_cache(KEPT_PAIRS)
+def likeness(typed: str, meant: str) -> Likeness:
+    a, b = characters()[typed], characters()[meant]
+    shared = {kind: 1.0 for kind, _ in keys(typed) & keys(meant)}
+    # Two characters that differ much share a part or a corner by chance.
+    shared["code"] = max(2 * Indel.normalized_similarity(a.cangjie, b.cangjie) - 0.5, 0)
+    if a.outline and b.outline:
+        shared["corners"] = max(sum(map(eq, a.outline[:4], b.outline)) - 1, 0)
+        shared["strokes"] = min(abs(int(a.outline[5:]) - int(b.outline[5:])), MOST_STROKES)
+    else:
+        shared["strokes"] = MOST_STROKES
+    ranks = a.lookalikes.find(meant), b.lookalikes.find(typed)
+    shared["looks"] = max((log(FAR_RANK / (rank + 1)) for rank in ranks if rank >= 0), default=0)
+    return Likeness(**shared)
 
 
 @cache
-def _index() -> dict[tuple[str, str], list[str]]:
-    index = defaultdict(list)
-    for name, character in characters().items():
-        for key in dict.fromkeys(_keys(character)):
-            index[key].append(name)
-    return index
+def keys(character: str) -> frozenset[tuple[str, str]]:
+    """Two characters are alike in the ways for which they have the same key."""
+    return frozenset(_keys(characters()[character]))
 
 
 def _keys(character: Character) -> Iterator[tuple[str, str]]:
-    """Two characters are alike in the ways for which they have the same key."""
     for number, reading in enumerate(character.readings):
         syllable = reading[:-1]
-        yield from (("tone", reading), ("syllable", syllable))
-        yield "blurred", re.sub("^l", "n", _BLURRED.sub("", syllable))
+        yield from (("tone", reading), ("syllable", syllable), ("blurred", _blurred(syllable)))
         if number == 0:
             yield "usual", syllable
             yield from (("near", key) for key in _but_one(syllable))
@@ -107,6 +130,10 @@ def _keys(character: Character) -> Iterator[tuple[str, str]]:
     if character.outline:
         yield "outline", character.outline
     yield from (("parts", key) for key in _but_one(character.cangjie) if len(key) >= SHORTEST_CODE)
+
+
+def _blurred(syllable: str) -> str:
+    return re.sub("^l", "n", _BLURRED.sub("", syllable))
 
 
 def _but_one(code: str) -> Iterator[str]:

@@ -23,7 +23,7 @@ PROMPTS = "这位先生姓_。", "记者_建华报道。", "這位小姐姓_。"
 PRONOUNS = "他她我你"
 SURNAMES, SUBSTITUTES = 400, 30  # the commonest
 LENGTHS = 2, 3
-REACH = 12  # characters
+REACH = 7  # characters
 
 
 class NameWeights(NamedTuple):
@@ -48,6 +48,11 @@ def odds_of_names(network: "Network", doubts: Sequence[tuple[str, Place]]) -> li
         shares = [weight * fit for (weight, _), fit in zip(row, fits, strict=True)]
         odds.append((max(shares, default=0) / WEIGHTS.even_odds) ** 2)
     return odds
+
+
+def may_be_name(network: "Network", word: str) -> bool:
+    """Whether it is a usual surname and two more characters."""
+    return len(word) == max(LENGTHS) and _surnames(network).get(word[0], 0) > WEIGHTS.usual_surname
 
 
 def _probes(network: "Network", text: str, place: Place) -> Iterator[tuple[float, Question]]:

@@ -12,7 +12,7 @@ from torch.nn.functional import linear
 
 from likelier.spelling.engines.neural.rows import Answer, Question, Tokens, windows
 
-BATCH = 512  # tokens in one pass on a CPU; a larger batch is no faster
+BATCH = 1024  # tokens in one pass on a CPU; a larger batch is no faster
 GPU_BATCH = 32768
 KEPT_SPELLINGS = 2**16
 _SURROGATE = re.compile("[\ud800-\udfff]")  # stands for an invalid byte, and no tokenizer takes it
