@@ -100,6 +100,12 @@ def test_english_stems_take_german_affixes(de, text):
     assert de.fix(text) == text
 
 
+def test_a_stem_is_english_only_if_it_is_commoner_there(de):
+    formation = de._engine.proposer.formation
+    assert formation._loan("bold") == formation.english("bold") < float("inf")
+    assert formation._loan("bald") == float("inf") > formation.english("bald")
+
+
 def test_a_word_that_is_cut_short_stays(de):
     assert de.fix("Mehr über die Regierun...") == "Mehr über die Regierun..."
     assert de.fix("Mehr über die Regirung...") == "Mehr über die Regierung..."

@@ -106,6 +106,14 @@ def test_only_doubts_reach_the_network(zh, monkeypatch):
     assert zh.fix("他的成积一直很好。") == "他的成绩一直很好。" and asked
 
 
+def test_one_error_says_less_of_a_long_line_than_of_a_short_one(zh):
+    def doubt(filler):
+        text = f"这个问题己经解决了。{filler}我们去公圆散步。"
+        return 1 - zh.check(text)[-1].probability
+
+    assert doubt("今天天气很好。" * 40) > 3 * doubt("今天天气很好。")
+
+
 def test_columns(likelier, write):
     write("a.csv", "己经,评论\n己经,这个问题己经解决了。\n")
     write("likelier.toml", 'model = "zh"\n')

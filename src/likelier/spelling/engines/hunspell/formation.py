@@ -66,7 +66,7 @@ class Formation:
                 stem = word[i:j]
                 # An ending may take the place of a silent e, or double the letter before it.
                 stems = [stem, stem + "e", stem[:-1]][: 1 + (j < len(word)) * (1 + _doubles(stem))]
-                least = min(least, head + min(map(self.english, stems)) + tail)
+                least = min(least, head + min(map(self._loan, stems)) + tail)
                 is_personal |= stem in self._personal and not _doubles(word[: j + 1])
         return least, is_personal
 
@@ -115,11 +115,20 @@ class Formation:
         )
         return {ending for ending, count in uses.items() if count >= FEWEST_HOSTS}
 
+    def _native(self, word: str) -> float:
+        entry, known = self._model.lexicon.number(word), self._model.lexicon.known
+        return float(self._model.arrays["priors"][entry]) if 0 < entry < known else inf
+
+    def _loan(self, stem: str) -> float:
+        """Its cost in English, unless it is commoner here: `dejustice` only lacks a space."""
+        cost = self.english(stem)
+        return cost if cost < self._native(stem) else inf
+
     def _part(self, part: str, affixes: dict[str, float]) -> float:
         """The cost of what stands beside a stem: an affix, or a word of either language."""
-        cost, lexicon = affixes.get(part, inf), self._model.lexicon
-        if len(part) >= SHORTEST_STEM - 1 and 0 < (entry := lexicon.number(part)) < lexicon.known:
-            cost = min(cost, self._model.arrays["priors"][entry])
+        cost = affixes.get(part, inf)
+        if len(part) >= SHORTEST_STEM - 1:
+            cost = min(cost, self._native(part))
         return min(cost, self.english(part)) if len(part) >= SHORTEST_STEM else cost
 
     @cached_property

@@ -38,10 +38,11 @@ if TYPE_CHECKING:
 NEIGHBOURS = 3  # characters; one error can make those this near look wrong, or hide their errors
 ROUNDS = 3
 SCREEN, SURE = -2.5, 5.0  # log odds by the lexicon: the network is asked between these
-FINE_SCREEN = -4.0  # for the rest of a line that has a plain error
-SPAN_BEAM, BEAM = 2.0, 8.0  # nats behind a doubt's best slip: of another span's best, and of any
+FINE_SCREEN = -4.0  # for the rest of a line that is dense in plain errors
+SPAN_BEAM, BEAM = 1.0, 8.0  # nats behind a doubt's best slip: of another span's best, and of any
 LISTED = 0.02  # the probability at which a doubt, or another span of it, enters the lattice
 PLAIN_ERROR = 2.0  # log odds
+SENTENCE = 60  # characters; one plain error in so many makes others as likely as they get
 NO_NAME = 8.0  # log odds of an error, past which the characters make a word and not a name
 USUAL_DOUBLE = 13.0  # the cost of the rarest word of one character twice that raises the stakes
 NEARBY = 4  # characters on each side that a place carries
@@ -105,7 +106,8 @@ class Line:
                 again.update(range(best.start - NEIGHBOURS, best.end + NEIGHBOURS))
             else:
                 self.free.difference_update(range(best.first - 1, best.last + 1))
-        if self.screen > FINE_SCREEN and any(doubt[0].odds > PLAIN_ERROR for doubt in self.doubts):
+        plain = sum(doubt[0].odds > PLAIN_ERROR for doubt in self.doubts)
+        if self.screen > FINE_SCREEN and _rate(plain, len(self.text)) > 0:
             self.screen = FINE_SCREEN
             return set(self.free)
         return again & self.free
@@ -178,12 +180,12 @@ class CharacterPrior:
             doubt.sort(key=lambda slip: -slip.odds)
 
     def _places(self, text: str, doubts: list[Doubt]) -> list[Place]:
-        """In order. A line that has one plain error is likely to have more."""
+        """In order."""
         plain, places = sum(doubt[0].odds > PLAIN_ERROR for doubt in doubts), []
         taken = {at: doubt for doubt in doubts for at in range(doubt[0].start, doubt[0].end)}
         for doubt in doubts:
             best = doubt[0]
-            shift = RATE["among_errors" if plain > (best.odds > PLAIN_ERROR) else "alone"]
+            shift = _rate(plain - (best.odds > PLAIN_ERROR), len(text))
             if best.kind.doubled or best.kind.missing:
                 shift = RATE["doubled" if best.kind.doubled else "missing"]
             if best.odds + shift < log(LISTED):
@@ -266,6 +268,12 @@ def by_span(doubt: Doubt) -> list[list[Slip]]:
 
 def _span(slip: Slip) -> tuple[int, int, int]:
     return slip.start, slip.end, len(slip.meant)
+
+
+def _rate(plain: int, length: int) -> float:
+    """Nats for an error in a line that has so many plain ones besides. They come together."""
+    density = min(max(plain * SENTENCE / length, TINY), 1)
+    return max(RATE["alone"], RATE["among_errors"] + log(density))
 
 
 def _unwrapped(text: str, places: list[Place]) -> list[Place]:
