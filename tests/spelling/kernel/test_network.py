@@ -35,7 +35,7 @@ def test_the_kernel_computes_what_training_does(recipe):
     torch.manual_seed(0)
     plan = train.Plan(width=32, hidden=16)
     start = 4 * torch.randn(size, train.VECTOR)
-    trained = train.Network(plan, torch.full([size], -3.0), torch.tensor(classes.tolist()), start)
+    trained = train.Network(plan, torch.full([size], -3.0), classes, start)
     torch.nn.init.normal_(trained.shapes, std=0.3)
     torch.nn.init.normal_(trained.lifts)
     settings, arrays, _ = storage.loads(

@@ -7,12 +7,17 @@ from likelier.spelling.kernel.symbols cimport Item, Symbols
 cdef extern from *:
     """
     #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-    #define likelier_vectorised __attribute__((target_clones("avx2", "default"), optimize("O3"))) void
+    #if __GNUC__ >= 12
+    #define likelier_clones target_clones("arch=x86-64-v4", "avx2", "default")
+    #else
+    #define likelier_clones target_clones("avx2", "default")
+    #endif
+    #define likelier_vectorised __attribute__((likelier_clones, optimize("O3"))) void
     #else
     #define likelier_vectorised void
     #endif
     """
-    # As a return type, it also compiles a function for AVX2. Integer sums are the same either way.
+    # As a return type, it also compiles a function for AVX. Integer sums are the same either way.
     ctypedef void Vectorised "likelier_vectorised"
 
 cdef enum:
@@ -62,6 +67,8 @@ cdef class Network:
     cdef int row_of(self, int entry, int rows) noexcept nogil
     cdef Range rivals_of(self, int entry) noexcept nogil
     cdef double prior_cost(self, int entry) noexcept nogil
+    cdef Vector screen_input(self, const Item* item, int j) noexcept nogil
+    cdef void anticipate(self, const Item* item) noexcept nogil
     cdef double screen(self, const Item* item) noexcept nogil
     cdef void guess(self, const Item* before, const Item* after, Guess* guess) noexcept nogil
     cdef double lift(self, const Guess* guess, int row) noexcept nogil

@@ -16,6 +16,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Range,
     address,
     clamped,
+    prefetch,
 )
 from cython.cimports.likelier.spelling.kernel.network import (
     LARGEST_INPUT,
@@ -171,6 +172,24 @@ class Network:
     def prior_cost(self, entry: cython.int) -> cython.double:
         return self.priors[entry] / cython.cast(cython.double, TENTHS)
 
+    def screen_input(self, item: cython.pointer[cython.const[Item]], j: cython.int) -> Vector:
+        """The screen's row for the j-th neighbour of an item, from the left."""
+        row: cython.int = item[j - SCREEN_REACH + (j >= SCREEN_REACH)].row
+        row = self.row_of(row, self.screen_rows) * 2 * SCREEN_REACH + j
+        return self.screen_inputs + row * 3 * SCREEN_VECTOR
+
+    def anticipate(self, item: cython.pointer[cython.const[Item]]) -> cython.void:
+        """Ask for the memory that `screen` reads."""
+        rivals: Range = self.rivals_of(item.entry)
+        j: cython.int
+        for j in range(2 * SCREEN_REACH):
+            prefetch(self.screen_input(item, j))
+            prefetch(self.screen_input(item, j) + (3 * SCREEN_VECTOR - 1))
+        prefetch(self.screen_leads + rivals.start)
+        at: cython.uint
+        for at in range(rivals.start, rivals.end):
+            prefetch(self.screen_vectors + (self.rivals[at] >> 16) * SCREEN_VECTOR)
+
     def screen(self, item: cython.pointer[cython.const[Item]]) -> cython.double:
         """Roughly, the log odds that the likeliest rival of an item in a line was meant."""
         rivals: Range = self.rivals_of(item.entry)
@@ -181,14 +200,12 @@ class Network:
         state = cython.declare(int16_t[SCREEN_VECTOR])
         j: cython.int
         for j in range(2 * SCREEN_REACH):
-            row: cython.int = item[j - SCREEN_REACH + (j >= SCREEN_REACH)].row
-            row = self.row_of(row, self.screen_rows) * 2 * SCREEN_REACH + j
-            rows[j] = self.screen_inputs + row * 3 * SCREEN_VECTOR
+            rows[j] = self.screen_input(item, j)
         screen_state(rows, self.screen_scale, state)
         count: cython.int = min(rivals.end - rivals.start, MOST_ROWS - 1)
         for j in range(count):
             rows[j] = self.screen_vectors + (self.rivals[rivals.start + j] >> 16) * SCREEN_VECTOR
-        row = self.row_of(item.entry, self.symbols.rows)
+        row: cython.int = self.row_of(item.entry, self.symbols.rows)
         rows[count] = self.screen_vectors + row * SCREEN_VECTOR
         dot_products(state, rows, count + 1, sums)
         scale: cython.float = self.screen_vector_scale / STEPS

@@ -21,6 +21,7 @@ cdef class Scorer:
     cdef int word_of(self, int entry) noexcept nogil
     cdef double ngram_lift(self, const Token* tokens, int i, int count, int word) noexcept nogil
     cdef bint are_one_word(self, const Token* first) noexcept nogil
+    cdef bint is_screened(self, const Token* token) noexcept nogil
     cdef void lift_readings(self, Token* token, const Line* line) noexcept nogil
     cdef void challenge(self, Token* tokens, int i, int count, const Line* line) noexcept nogil
     cdef void explain_away(self, Token* tokens, int i, int count, Line* line) noexcept nogil

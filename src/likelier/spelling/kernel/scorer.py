@@ -111,6 +111,11 @@ class Scorer:
         word: cython.int = self.lexicon.find(joined, a.length + b.length)
         return 0 < word < self.lexicon.known and self.lexicon.priors[word] < COMMON
 
+    def is_screened(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
+        """Whether it is a known word that the trigrams do not vouch for."""
+        is_known: cython.bint = token.at and token.open and token.word != NOVEL and token.count == 1
+        return is_known and token.fit < self.good_fit and token.typed.case != CAPITAL
+
     def lift_readings(
         self, token: cython.pointer[Token], line: cython.pointer[cython.const[Line]]
     ) -> cython.void:
@@ -222,23 +227,25 @@ class Scorer:
                 if token.posteriors[0] < OBVIOUS:
                     threshold = self.screen - self.screen_noise
         for i in range(1, count):
+            if self.is_screened(tokens + i):
+                self.network.anticipate(line.items + tokens[i].at)
+        for i in range(1, count):
             token = tokens + i
-            if not (token.at and token.open):
-                continue
-            if token.word == NOVEL:
+            if token.at and token.open and token.word == NOVEL:
                 if 1 - token.posteriors[0] >= self.search.weights.threshold:
                     self.lift_readings(token, line)
             elif (
-                token.count == 1
-                and token.fit < self.good_fit
-                and token.typed.case != CAPITAL
+                self.is_screened(token)
                 and self.network.screen(line.items + token.at) - self.screen_fit * log(token.fit)
                 > threshold
                 and not self.search.is_personal(token.typed.letters, token.typed.length)
-                and not self.are_one_word(token - 1)
-                and not (i + 1 < count and self.are_one_word(token))
             ):
                 self.challenge(tokens, i, count, line)
+                if token.challenged and (
+                    self.are_one_word(token - 1) or (i + 1 < count and self.are_one_word(token))
+                ):
+                    token.asked = token.challenged = False
+                    token.count, token.posteriors[0] = 1, 1
         for i in range(1, count):
             if odds(tokens + i) > 1:
                 self.explain_away(tokens, i, count, line)
