@@ -56,10 +56,12 @@ model: .venv/base.stamp
 	$(BIN)/pip install --quiet --requirement models/requirements.txt
 	$(BIN)/python models/build.py models/en.likelier.xz
 
-# Needs the same, and trains for an hour. HOLD_OUT names files and folders whose text it must not see.
+# Needs the same and micromamba, and trains for an hour. HOLD_OUT names files and folders whose text
+# it must not see. START names a network to go on from.
 network: .venv/test.stamp
 	$(BIN)/pip install --quiet --requirement models/requirements.txt
-	$(BIN)/python models/network/build.py src/likelier/spelling/context.likelier --hold-out $(HOLD_OUT)
+	$(BIN)/python models/network/build.py src/likelier/spelling/context.likelier \
+		$(if $(START),--start $(START)) --hold-out $(HOLD_OUT)
 
 # Rewrites weights.txt. STAGES="searches chinese" runs only those. Needs Debian 12's apt-get.
 fit: .venv/test.stamp

@@ -1,10 +1,9 @@
 """The rescorers' weights for English, by maximum likelihood on all of fitting/examples.py.
 
 It also writes pairs.tsv: how much likelier than the rest of the model expects each common word is
-typed for a rival.
+typed for a rival, in all and after a given word.
 """
 
-import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
@@ -20,7 +19,7 @@ from likelier.spelling.lattice import Trait
 from likelier.spelling.model.weight_files import PAIRS
 from likelier.spelling.model.weights import ENGLISH_WEIGHTS, Weights
 from likelier.spelling.rescoring import forms, weigh
-from likelier.spelling.rescoring.known import pair_of
+from likelier.spelling.rescoring.known import after_word, pair_of
 
 GROUPS = {
     False: ("unknown_rate", "unknown", "unknown_phrases"),
@@ -30,21 +29,20 @@ GROUPS = {
 PRECISIONS = {"base": 0.001, "sentences": 0.05, "names": 0.05}
 SNIPPETS = 0.01  # that of how much denser in typos a snippet is than its file
 PAIR_PRECISION, FEWEST_USES, LEAST_OFFSET = 1.5, 6, 0.3
-ROUNDS = 1
-THINNING = 4
 UNUSED = "unknown_phrases.rarer", "known_phrases.rarer"  # they earn nothing
-# Set by hand. A lone line is not always a learner's, and a well-kept project has fewer wrong real
-# words than the fitted text. Known mix-ups are exempt, and so are endings, of which few are found.
+# Set by hand. A well-kept project has fewer typos in its names, and fewer wrong real words, than
+# the fitted text. Known mix-ups are exempt, and so are endings, of which few are found.
 CAUTION = {
-    "unknown.alone": 0.8,
-    "known_rate.base": -0.6,
-    "known.mix_up": 0.8,
+    "unknown.names": 0.7,
+    "known_rate.base": -0.8,
+    "known.mix_up": 1,
     "known.number": 0.6,
     "known.tense": 0.6,
     "known.derivation": 0.6,
 }
 
 Pair = tuple[str, str]
+Keys = list[tuple[Pair, Pair]]  # of each correction in pairs.tsv: alone, and after its neighbour
 
 
 def probe(names: Sequence[str]) -> Weights:
@@ -59,7 +57,7 @@ def probe(names: Sequence[str]) -> Weights:
     )
 
 
-def choice(example: Example, weights: Weights) -> tuple[Choice, list[Pair]]:
+def choice(example: Example, weights: Weights) -> tuple[Choice, Keys]:
     """An example's readings. The last feature is whether it is a snippet."""
     place = copy(example.place)
     place.readings = list(map(copy, place.readings))
@@ -81,22 +79,12 @@ def choice(example: Example, weights: Weights) -> tuple[Choice, list[Pair]]:
         offsets,
         # If no reading is the intended word, the label still says that this one is wrong.
         hits if any(hits) else [bool(example.meant)] * len(others),
-    ), [pair_of(typed, reading) for reading in others]
+    ), [(pair := pair_of(typed, reading), after_word(place, pair)) for reading in others]
 
 
 def is_decided_by_weights(example: Example) -> bool:
     place = example.place
     return place.foreign < 0.3 and place.respaced < 1 and not place.is_pair
-
-
-def thinned(examples: Iterable[Example]) -> Iterator[Example]:
-    """Of the many words that look right and are not marked, a few stand for all."""
-    chance = random.Random(0)
-    for example in examples:
-        if example.meant or example.source == "tree" or example.place.posteriors()[0] < 0.1:
-            yield example
-        elif chance.random() < 1 / THINNING:
-            yield example._replace(share=example.share * THINNING)
 
 
 def fit_group(
@@ -112,34 +100,40 @@ def fit_group(
     weights = probe(names)
     rows = [
         choice(example, weights)
-        for example in thinned(filter(is_decided_by_weights, examples))
+        for example in filter(is_decided_by_weights, examples)
         if bool(example.place.readings[0].traits & Trait.KNOWN) == known
     ]
     precisions = [*(PRECISIONS.get(name.partition(".")[2], 1) for name in names), SNIPPETS]
     values, offsets = fit_logit((row for row, _ in rows), precisions), {}
-    for _ in range(ROUNDS if known else 0):
-        offsets = fit_offsets(rows, values)
-        shifts = ([0, *(offsets.get(pair, 0) for pair in pairs)] for _, pairs in rows)
-        shifted = (
-            row._replace(offsets=np.add(row.offsets, shift))
-            for (row, _), shift in zip(rows, shifts, strict=True)
-        )
-        values = fit_logit(shifted, precisions, values)
+    if known:
+        for level in 0, 1:
+            offsets |= fit_offsets(shifted(rows, offsets), values, level)
+        values = fit_logit((row for row, _ in shifted(rows, offsets)), precisions, values)
     fitted = dict(zip(names, values[:-1], strict=True))
     return {name: value + CAUTION.get(name, 0) for name, value in fitted.items()}, offsets
 
 
-def fit_offsets(rows: Sequence[tuple[Choice, list[Pair]]], values: np.ndarray) -> dict[Pair, float]:
-    """Each common pair's offset, with all else held fixed."""
+def shifted(
+    rows: Iterable[tuple[Choice, Keys]], offsets: dict[Pair, float]
+) -> Iterator[tuple[Choice, Keys]]:
+    for row, keys in rows:
+        shifts = [0, *(sum(offsets.get(pair, 0) for pair in pairs) for pairs in keys)]
+        yield row._replace(offsets=np.add(row.offsets, shifts)), keys
+
+
+def fit_offsets(
+    rows: Iterable[tuple[Choice, Keys]], values: np.ndarray, level: int
+) -> dict[Pair, float]:
+    """The offset of each common key of one level, with all else held fixed."""
     choices = defaultdict(list)
-    for row, pairs in rows:
-        alone = np.eye(len(pairs) + 1)[:, 1:2]  # the likeliest rival is the first
+    for row, keys in rows:
+        alone = np.eye(len(keys) + 1)[:, 1:2]  # the likeliest rival is the first
         scores = np.dot(row.features, values) + row.offsets
-        choices[pairs[0]].append(row._replace(features=alone, offsets=scores))
+        choices[keys[0][level]].append(row._replace(features=alone, offsets=scores))
     offsets = {
         pair: round(fit_logit(rows, PAIR_PRECISION)[0], 1)
         for pair, rows in sorted(choices.items())
-        if len(rows) >= FEWEST_USES
+        if len(rows) >= FEWEST_USES and (not level or (pair[0][0] != " " and pair[1][0] == "-"))
     }
     return {pair: offset for pair, offset in offsets.items() if abs(offset) >= LEAST_OFFSET}
 

@@ -6,18 +6,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import sources
 from phonetics import learn_sounds
 from terms import terms
 from vocabulary import apostrophe_slips, choose_vocabulary
 
 from likelier.io import storage
+from likelier.spelling.language import ENGLISH
 from likelier.spelling.model import KIND, Model
 from likelier.spelling.training.assembly import Errors, assemble
 from likelier.spelling.training.channel.edits import edit_rates
 from likelier.spelling.training.channel.letters import choose_letters
 from likelier.spelling.training.context import ngrams
-from likelier.spelling.training.context.ngrams import BOUNDARY, NgramModel
+from likelier.spelling.training.context.ngrams import BITS, BOUNDARY, LAST_WORD, NgramModel
 from likelier.spelling.training.read.counting import Counts, count_texts
 
 # Each source's weight in the language model.
@@ -37,14 +39,15 @@ def build(held_out: set[str]) -> Model:
         letters, edit_rates(letters, pairs), learn_sounds(letters, spoken, pairs), spoken
     )
     manuals = [_counted(sources.manual(package)) for package in sources.MANUALS]
-    vocabulary, meanings = choose_vocabulary(errors, listed, manuals, terms())
+    speech = sources.speech()
+    vocabulary, meanings = choose_vocabulary(errors, listed, manuals, terms(), speech)
     # In speech transcripts "cant" is mostly "can't". The web list has no apostrophes at all.
     clipped = apostrophe_slips(vocabulary.known)
     mostly_typos = {word for word, share in clipped.items() if share > 0.5}
     context = ngrams.mix(
         [BOUNDARY, *vocabulary.known],
         [
-            (SPEECH, ngrams.without(sources.speech(), mostly_typos)),
+            (SPEECH, ngrams.without(speech, mostly_typos)),
             (
                 WEB,
                 ngrams.without(
@@ -55,9 +58,16 @@ def build(held_out: set[str]) -> Model:
             (MANUALS, _smoothed(Counts.merged(manuals))),
         ],
     )
-    return assemble(
-        vocabulary, replace(errors, listed=meanings, mix_ups=sources.mix_ups()), context
-    )
+    errors = replace(errors, listed=meanings, mix_ups=sources.mix_ups())
+    return assemble(vocabulary, errors, without_splits(context))
+
+
+def without_splits(model: NgramModel) -> NgramModel:
+    """The model less the pairs that are a compound with a stray space, such as "in stead"."""
+    words, keys = np.array(model.words, object), model.bigrams.keys
+    firsts, seconds, compounds = words[keys >> BITS], words[keys & LAST_WORD], {*ENGLISH.compounds}
+    is_split = [bool(a and b) and a + b in compounds for a, b in zip(firsts, seconds, strict=True)]
+    return model._replace(bigrams=model.bigrams.where(~np.array(is_split)))
 
 
 def _lower(entry: tuple[str, int, str]) -> str:

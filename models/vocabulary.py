@@ -8,7 +8,7 @@ that would produce it.
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import reduce
 from math import log
 
@@ -21,6 +21,7 @@ from likelier.spelling.lattice import Trait
 from likelier.spelling.model.weights import ENGLISH_WEIGHTS
 from likelier.spelling.training.arrays import Pair
 from likelier.spelling.training.assembly import Errors, Vocabulary, assemble
+from likelier.spelling.training.context.ngrams import BITS, LAST_WORD, NgramModel
 from likelier.spelling.training.read.counting import Counts
 from likelier.spelling.training.typos import likeliest_slips
 
@@ -47,10 +48,18 @@ NEUTRAL = {
 SOME_USES = 0.1  # the share of its uses that makes a word a name, or a term
 # Added to frequencies, so that a text's informality is told by its small words, not its subject.
 SMALL_WORD, MOST_INFORMALITY = 1e-4, 2.0
+NO_SPACE = 0.02  # of a phrase's uses; a real compound has more
+FUNCTION_WORD = 2.3e-3  # a phrase that opens with a rarer word may be a compound: "timelike"
+# Frequencies. A rarer string may be two words by chance, and a short one must be far commoner.
+LEAST_HABIT, HABIT, SHORTEST_PHRASE = 2e-8, 1e-6, 6
 
 
 def choose_vocabulary(
-    errors: Errors, pairs: Sequence[Pair], manuals: list[Counts], terms: Mapping[str, Term]
+    errors: Errors,
+    pairs: Sequence[Pair],
+    manuals: list[Counts],
+    terms: Mapping[str, Term],
+    speech: NgramModel,
 ) -> tuple[Vocabulary, dict[str, list[str]]]:
     """The words, and the misspellings that are listed for them."""
     lower, capital, levels = _scowl_levels()
@@ -72,9 +81,17 @@ def choose_vocabulary(
     regularised = list(_regularised(shares))
     # A dictionary has "payed" for a sense that nobody means.
     typos |= {typed for typed, _ in {*regularised} & {*sources.typo_pairs("dictionary_rare.txt")}}
+    foreign = sources.foreign_frequencies()
+    # A careless list of terms has "upto", which is far too common to be one.
+    spared = {w for w, t in terms.items() if t.curated or t.sources > 1 or shares.get(w, 0) < HABIT}
+    habits = _run_together(shares, speech, {*levels, *foreign, *typos, *spared, *sources.jargon()})
+    for typed, meant in _moved_apostrophes(shares.keys() - listed, without_apostrophe):
+        habits[typed] = meant
+        # wordfreq splits "y'all", so only its misspelling shows how common it is.
+        shares[meant] = max(shares.get(meant, 0), shares[typed])
+    typos |= habits.keys()
     seen = {word: share for word, share in shares.items() if word not in typos}
     known = _known(errors, seen, {word: levels[word] for word in listed - typos})
-    foreign = sources.foreign_frequencies()
     attested = {
         word: share
         for word, share in _attested(seen, levels, foreign, terms).items()
@@ -90,7 +107,9 @@ def choose_vocabulary(
     typos -= tolerated
 
     meanings: defaultdict[str, list[str]] = defaultdict(list)
-    for typed, meant in (*pairs, *without_apostrophe.items(), *regularised):
+    for typed, meant in dict.fromkeys(
+        [*pairs, *without_apostrophe.items(), *regularised, *habits.items()]
+    ):
         # A listed word that was merely too rare to be known keeps its chance of being meant.
         if typed not in known and (typed in typos or typed not in listed):
             meanings[typed].append(meant)
@@ -217,6 +236,33 @@ def _regularised(shares: dict[str, float]) -> Iterator[Pair]:
         if shares.get(base, 0) > 20 * COMMON and not form.endswith("ing"):
             past = part == "verb" and not form.endswith("s")
             yield (base.removesuffix("e") + "ed" if past else base + "s"), form
+
+
+def _run_together(
+    shares: Mapping[str, float], speech: NgramModel, words: Set[str]
+) -> dict[str, str]:
+    """The strings that a common phrase explains, such as "ofcourse", each with its phrase."""
+    keys, masses = speech.bigrams
+    firsts, seconds = keys >> BITS, keys & LAST_WORD
+    found = {}
+    for a, b, share in zip(firsts, seconds, speech.unigrams[firsts] * masses, strict=True):
+        first, second = speech.words[a], speech.words[b]
+        if shares.get(word := first + second, 1) < NO_SPACE * share and word.isalpha():
+            # "Iwatch" and "myname" are names, and "havin" has lost a letter and not a space.
+            is_other = first in ("i", "my") or word in words or word + "g" in words
+            is_long = len(word) >= SHORTEST_PHRASE and len(second) > 1
+            is_chance = shares[word] < (LEAST_HABIT if is_long else HABIT)
+            if not (is_other or is_chance) and shares.get(first, 0) > FUNCTION_WORD:
+                found[word] = f"{first} {second}"
+    return found
+
+
+def _moved_apostrophes(strings: Set[str], contractions: Mapping[str, str]) -> Iterator[Pair]:
+    """Such as "ya'll" and "does'nt". The contractions are keyed by their letters."""
+    for typed in sorted(strings):
+        meant = contractions.get(typed.replace("'", ""))
+        if meant and typed.removesuffix("'s").count("'") == 1:
+            yield typed, meant
 
 
 def _scowl_levels() -> tuple[dict[str, int], dict[str, int], dict[str, int]]:

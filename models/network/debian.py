@@ -14,7 +14,7 @@ import sys
 import tarfile
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.request import urlopen, urlretrieve
@@ -70,7 +70,8 @@ def is_permissive(notice: str) -> bool:
     )
 
 
-def paragraphs(files: Files, most_bytes: int) -> Iterator[str]:
+def documents(files: Files, most_bytes: int) -> Iterator[str]:
+    """The prose of each file, a paragraph a line."""
     for name, data in files:
         if name.endswith("/copyright") or COPYLEFT.search(data, 0, 3000):
             continue
@@ -79,9 +80,8 @@ def paragraphs(files: Files, most_bytes: int) -> Iterator[str]:
         text = data.decode("utf-8", "replace").replace("\r\n", "\n")
         reader = choose_reader(PurePosixPath(name).name, text, guess=False)
         if reader and len(text) < 500 * (text.count("\n") + 50):
-            for line in reader.read(text).mask.split("\n"):
-                if _ENGLISH.search(line) and _PHRASE.search(line := " ".join(line.split())):
-                    yield line
+            lines = filter(_ENGLISH.search, reader.read(text).mask.split("\n"))
+            yield "\n".join(filter(_PHRASE.search, (" ".join(line.split()) for line in lines)))
 
 
 def package_files(archive: str) -> Files:
@@ -102,8 +102,8 @@ def fetch(pin: str, uri: str) -> None:
     with tempfile.NamedTemporaryFile() as archive:
         urlretrieve(uri, archive.name)
         files = files_of(archive) if is_source else package_files(archive.name)
-        lines = dict.fromkeys(paragraphs(files, MOST_BYTES[is_source]))
-    (CACHE / pin).write_text("\n".join(lines), "utf-8")
+        found = dict.fromkeys(filter(None, documents(files, MOST_BYTES[is_source])))
+    (CACHE / pin).write_text("\n\n".join(found), "utf-8")
 
 
 def addresses(pins: Sequence[str]) -> dict[str, str]:
@@ -130,10 +130,10 @@ def _apt(*arguments: str) -> str:
 
 
 def texts(pins: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each pin with its text, a paragraph a line. Nothing is installed."""
+    """Each pin with its text, in which an empty line ends a file. Nothing is installed."""
     CACHE.mkdir(parents=True, exist_ok=True)
     missing = [pin for pin in pins if not (CACHE / pin).exists()]
-    with ThreadPoolExecutor(DOWNLOADS) as pool:  # apt would fetch them one at a time
+    with ProcessPoolExecutor(DOWNLOADS) as pool:  # apt would fetch them one at a time
         list(pool.map(fetch, missing, map(addresses(missing).get, missing)))
     yield from ((pin, (CACHE / pin).read_text("utf-8")) for pin in pins)
 

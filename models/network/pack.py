@@ -1,9 +1,12 @@
 """A trained network and its vocabulary as the settings and arrays of its file."""
 
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from train import SCREEN_ROWS, Network
+import torch
+from train import SCREEN_ROWS, SHAPES, VECTOR, Network
 from vocabulary import Vocabulary
 
 from likelier.spelling.kernel.symbols import file_entries
@@ -30,15 +33,19 @@ def symbol_arrays(vocabulary: Vocabulary) -> dict[str, Any]:
     return {name: memoryview(values) for name, values in arrays.items()}
 
 
+def layer_names(network: Network) -> list[str]:
+    blocks = [f"{side}.{i}" for i in range(len(network.ups)) for side in ("ups", "downs")]
+    return ["first", *blocks, "last"]
+
+
 def pack(
     network: Network, vocabulary: Vocabulary, counts: np.ndarray
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """`counts` are of each entry in the examples."""
     values = {name: value.numpy() for name, value in network.state_dict().items()}
     rows, entries = len(values["lifts"]), len(vocabulary.spellings)
-    blocks = [f"{side}.{i}" for i in range(len(network.ups)) for side in ("ups", "downs")]
     weights, biases = [], []
-    for name in "first", *blocks, "last":
+    for name in layer_names(network):
         padding = -len(values[f"{name}.bias"]) % 4  # the kernel takes four outputs at a time
         weights.append(np.pad(values[f"{name}.weight"], ((0, padding), (0, 0))))
         biases.append(np.pad(values[f"{name}.bias"], (0, padding)))
@@ -74,3 +81,31 @@ def pack(
         "screen_vectors": screen_vectors.ravel(),
         "screen_leads": np.rint(LEAD_STEPS * leads).clip(-127, 127).astype(np.int8),
     }
+
+
+def unpack(
+    settings: Mapping[str, Any], stored: Mapping[str, Any], network: Network, words: Sequence[str]
+) -> None:
+    """Give a network the layers of a file, and the rows of those of its `words` that it has."""
+    arrays = {name: torch.tensor(np.asarray(array).tolist()) for name, array in stored.items()}
+    values, cell, row = network.state_dict(), 0, 0
+    for name, (inputs, outputs) in zip(layer_names(network), settings["layers"], strict=True):
+        size = len(values[f"{name}.bias"])
+        weights = arrays["weights"][cell : cell + inputs * size].view(size, inputs)
+        values[f"{name}.weight"][:] = weights * arrays["scales"][row : row + size, None]
+        values[f"{name}.bias"][:] = arrays["biases"][row : row + size]
+        cell, row = cell + inputs * outputs, row + outputs
+    text = str(stored["spellings"], "utf-8")
+    old = {text[a:b] or i: i for i, (a, b) in enumerate(pairwise(stored["spelling_starts"]))}
+    pairs = torch.tensor([(i, old[w or i]) for i, w in enumerate(words) if (w or i) in old])
+    vectors = arrays["vectors"].view(-1, VECTOR) * arrays["vector_scales"][:, None]
+    input_scale, vector_scale = settings["screen_scales"]
+    values["shapes"][:] = vectors[-SHAPES:]
+    for name, table, rows in (
+        ("vectors", vectors[:-SHAPES], len(old)),
+        ("lifts", arrays["lifts"], len(old)),
+        ("screen_vectors", arrays["screen_vectors"] * vector_scale, len(old)),
+        ("screen_inputs", arrays["screen_inputs"] * input_scale, SCREEN_ROWS),
+    ):
+        here, there = pairs[pairs.amax(1) < rows].T
+        values[name].view(rows, -1)[here] = table.view(rows, -1)[there]

@@ -22,29 +22,37 @@ GAP_SHARE = 0.04  # of the examples hide no word
 DRAWS, DRAWN = 64, 6  # rivals of a word: kept in a table, and used in one example
 # An error is rare, so what matters is how often a rival wins by this many nats or more.
 MARGIN = 2.5
+NEVER = 100.0  # the cost of an error that is not made
 
 
 class Plan(NamedTuple):
     width: int = 192
     hidden: int = 192
     blocks: int = 2
-    steps: int = 15_000
+    steps: int = 18_000
     batch: int = 8192
     negatives: int = 512
     rate: float = 0.008  # of Adam, for the tables
     layer_rate: float = 0.012  # of Muon, for the layers
     rival_weight: float = 1.0  # of the loss between rivals, beside that of a softmax over all words
+    noise: float = 3.0  # how many times as often as their costs say errors are made in the corpus
 
 
 class Corpus(NamedTuple):
     rows: np.ndarray
     shapes: np.ndarray
+    typo_rates: np.ndarray  # of each token's file, in tenths of the usual
     examples: np.ndarray  # positions, each as often as it should be drawn
 
 
+Draws = tuple[Tensor, Tensor, Tensor]
+
+
 class Network(nn.Module):
-    def __init__(self, plan: Plan, priors: Tensor, classes: Tensor, start: Tensor) -> None:
+    def __init__(self, plan: Plan, priors: Tensor, classes: np.ndarray, start: Tensor) -> None:
+        """`start` has each row's first vector."""
         super().__init__()
+        torch.manual_seed(0)
         rows = len(priors)
         self.vectors = nn.Parameter(start * 0.12)
         self.shapes = nn.Parameter(torch.zeros(SHAPES, VECTOR))
@@ -57,8 +65,9 @@ class Network(nn.Module):
         self.screen_inputs = nn.Parameter(torch.randn(size, 3 * SCREEN_VECTOR) * 0.1)
         self.screen_vectors = nn.Parameter(start[:, :SCREEN_VECTOR] * 0.1)
         self.screen_lifts = nn.Parameter(torch.zeros(rows))
-        own = torch.arange(rows)
-        self.register_buffer("screen_rows", torch.where(own < SCREEN_ROWS, own, classes[:rows]))
+        own = np.arange(rows)
+        screen_rows = np.where(own < SCREEN_ROWS, own, classes[:rows])
+        self.register_buffer("screen_rows", torch.from_numpy(screen_rows))
         self.register_buffer("priors", priors)
 
     def forward(self, rows: Tensor, shapes: Tensor) -> Tensor:
@@ -85,8 +94,8 @@ def _runs() -> list[tuple[int, int, int]]:
     return [(a, b, WIDTHS[a]) for a, b in zip(starts, [*starts[1:], len(WIDTHS)], strict=True)]
 
 
-def rival_draws(starts: np.ndarray, rivals: np.ndarray, rows: int) -> tuple[Tensor, Tensor]:
-    """For each row, a sample of its rivals and their whole weight.
+def rival_draws(starts: np.ndarray, rivals: np.ndarray, rows: int) -> Draws:
+    """For each row, a sample of its rivals, the cost of typing it for each, and their whole weight.
 
     Only a symmetric graph leaves the ratio of two rivals' probabilities unbiased.
     """
@@ -97,48 +106,59 @@ def rival_draws(starts: np.ndarray, rivals: np.ndarray, rows: int) -> tuple[Tens
     order = np.flatnonzero(np.maximum(a, b) < rows)
     order = order[np.argsort(a[order], kind="stable")]
     a, b, weights = a[order], b[order], weights[order]
+    known = dict(zip(zip(typed, meant, strict=True), cost, strict=True))
+    costs = np.array([known.get(pair, NEVER) for pair in zip(a, b, strict=True)])
     degrees = np.maximum(np.bincount(a, weights, rows), 1)
     weights /= (degrees[a] * degrees[b]) ** 0.25
     totals = np.bincount(a, weights, rows)
     points = (totals.cumsum() - totals)[:, None] + totals[:, None] * (
         np.arange(DRAWS) + 0.5
     ) / DRAWS
-    draws = b[np.minimum(np.searchsorted(weights.cumsum(), points), len(b) - 1)]
-    return torch.from_numpy(draws), torch.from_numpy(totals).float()
+    drawn = np.minimum(np.searchsorted(weights.cumsum(), points), len(b) - 1)
+    costs = np.where(totals[:, None] > 0, costs[drawn], NEVER)
+    return torch.from_numpy(b[drawn]), torch.tensor(costs).float(), torch.tensor(totals).float()
+
+
+def priors_of(corpus: Corpus, rows: int) -> Tensor:
+    counts = torch.tensor(np.bincount(corpus.rows[corpus.examples], minlength=rows) + 1.0).float()
+    counts[GAP] = counts.sum() * GAP_SHARE / (1 - GAP_SHARE)
+    return (counts / counts.sum()).log()
 
 
 def losses(
-    state: Tensor, vectors: Tensor, biases: Tensor, choices: Tensor, noise: Tensor, rates: Tensor
+    state: Tensor,
+    vectors: Tensor,
+    biases: Tensor,
+    choices: Tensor,
+    errors: Tensor,
+    noise: Tensor,
+    rates: Tensor,
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The softmax's loss and log normaliser, and the loss between rivals, for each example.
 
-    `choices` are the hidden word and then its rivals. `noise` is a sample of all rows, in which
-    each is expected the exponential of `rates` times.
+    `choices` are the hidden word and then its rivals, and `errors` the log probabilities that it
+    was typed for each. Without those the network would learn the corpus's typos, and could never
+    find one likelier wrong than right. `noise` is a sample of all rows, in which each is expected
+    the exponential of `rates` times.
     """
     scores = (vectors[choices] * state[:, None].float()).sum(2) + biases[choices]
     others = (state @ vectors[noise].T).float() + (biases - rates)[noise]
     others = others.masked_fill(noise == choices[:, :1], -1e4)
     normaliser = torch.logaddexp(others.logsumexp(1), scores[:, 0])
-    lead = scores[:, 1:] - scores[:, :1]
+    typed = torch.logaddexp(scores[:, 0], (scores[:, 1:] + errors).amax(1))
+    lead = scores[:, 1:] - typed[:, None]
     pairs = np.exp(MARGIN) * softplus(lead - MARGIN) + softplus(lead + MARGIN)
-    return normaliser - scores[:, 0], normaliser, pairs.mean(1) / MARGIN
+    return normaliser - typed, normaliser, pairs.mean(1) / MARGIN
 
 
-def train(
-    corpus: Corpus, classes: np.ndarray, draws: tuple[Tensor, Tensor], start: Tensor, plan: Plan
-) -> Network:
-    """`start` has each row's first vector."""
+def train(network: Network, corpus: Corpus, draws: Draws, plan: Plan) -> None:
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    torch.manual_seed(0)
-    table, totals = (part.to(device) for part in draws)
-    rows, shapes, examples = (torch.from_numpy(part).to(device) for part in corpus)
-    counts = torch.bincount(rows[examples].int(), minlength=len(totals)) + 1.0
-    counts[GAP] = counts.sum() * GAP_SHARE / (1 - GAP_SHARE)
-    priors = (counts / counts.sum()).log()
-    network = Network(plan, priors.cpu(), torch.from_numpy(classes.astype(int)), start).to(device)
+    table, costs, totals = (part.to(device) for part in draws)
+    rows, shapes, typo_rates, examples = (torch.from_numpy(part).to(device) for part in corpus)
+    priors = network.to(device).priors
     # The commonest rows are always in the noise, so that their share of the normaliser is exact.
-    common = counts.topk(plan.negatives // 2).indices
-    odds = (counts**0.7).index_fill(0, common, 0)
+    common = priors.topk(plan.negatives // 2).indices
+    odds = (0.7 * priors).exp().index_fill(0, common, 0)
     rates = (odds / odds.sum() * len(common)).index_fill(0, common, 1).log()
     left, right = torch.arange(-REACH, 0, device=device), torch.arange(REACH, device=device)
 
@@ -151,11 +171,19 @@ def train(
         inside = torch.cat([behind, (seen[:, REACH:] == EDGE).cumsum(1)], 1) == 0
         hidden = torch.where(is_gap, GAP, rows[at].long())
         choices = torch.cat([hidden[:, None], table[hidden[:, None], picks]], 1)
+        errors = (typo_rates[at, None] * (plan.noise / 10)).log() - costs[hidden[:, None], picks]
         with torch.autocast(device, torch.bfloat16):
             state = network(seen * inside, shapes[window].long() * inside)
-            own = network.vectors, network.lifts + priors, choices, noise, rates
+            own = network.vectors, network.lifts + priors, choices, errors, noise, rates
             softmax, normaliser, pairs = losses(state[:, :VECTOR], *own)
-            own = network.screen_vectors, network.screen_lifts + priors, choices, noise, rates
+            own = (
+                network.screen_vectors,
+                network.screen_lifts + priors,
+                choices,
+                errors,
+                noise,
+                rates,
+            )
             rough, _, rough_pairs = losses(network.screen(seen * inside), *own)
         drift = (normaliser.detach() + state[:, VECTOR]).square()
         weight = totals[hidden]
@@ -193,4 +221,4 @@ def train(
         if (step + 1) % max(plan.steps // 40, 1) == 0:
             figures = " ".join(f"{part:.4f}" for part in mean.tolist())
             print(f"{done:4.0%} {time.monotonic() - started:5.0f} s  {figures}", file=sys.stderr)
-    return network.cpu()
+    network.cpu()

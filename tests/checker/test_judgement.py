@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 CASES = (Path(__file__).with_name("data") / "judgement.jsonl").read_text("utf-8").splitlines()
-DOUBTFUL = "The command fails untill the group does not exists.\n"
+DOUBTFUL = "There are many way to wait untill noon.\n"
 SURE = DOUBTFUL.replace("untill", "until")
-GUESSED = SURE.replace("exists", "exist")
+GUESSED = SURE.replace("way", "ways")
 LEFT = "Left 1 doubtful word. --confidence 0.5 writes the best guess.\n"
 
 
@@ -23,7 +23,7 @@ def test_cases(likelier, write, case):
 def test_check_reports_what_fix_leaves(likelier, write):
     write("a.txt", DOUBTFUL)
     found = json.loads(likelier("check", "--format", "json", "a.txt").stdout)
-    assert {row["word"]: row["correction"] for row in found} == {"exists": None, "untill": "until"}
+    assert {row["word"]: row["correction"] for row in found} == {"way": None, "untill": "until"}
 
 
 @pytest.mark.parametrize("way", ["file", "stream", "column"])

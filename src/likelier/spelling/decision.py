@@ -13,7 +13,7 @@ from likelier.spelling.lattice import Place
 from likelier.spelling.results import Finding, Suggestion
 
 BREAKING = 4.0
-WRONG_WORD = 0.25  # the share of B - 1 that a wrong word adds to the cost of a typo
+WRONG_WORD = 1 / 3  # the share of B - 1 that a wrong word adds to the cost of a typo
 CONFIDENCE = BREAKING / (BREAKING + 1)
 BEST_GUESS = 0.5
 SUGGESTIONS = 5

@@ -26,6 +26,7 @@ class Language(NamedTuple):
     connectives: tuple[str, ...] = ()  # between a typo that is only mentioned and its correction
     mentions: tuple[str, ...] = ()  # before a colon or a bracket, these announce such a typo
     variants: tuple[str, ...] = ()  # suffixes that any stem may take either way: British/American
+    compounds: tuple[str, ...] = ()  # function words that writers often split in two
     possessive: str = ""  # a clitic that is just an apostrophe after its own last letter
     elisions: tuple[str, ...] = ()  # short words that join the next, such as "l'"
     digraphs: tuple[str, ...] = ()  # two letters that take a capital together, such as "ij"
@@ -93,6 +94,14 @@ class Language(NamedTuple):
         return word.upper()
 
 
+# Not "maybe", "anyone" or "everybody", which are as often right in two words.
+_COMPOUNDS = """
+    someone something somewhere somehow somewhat sometimes anything anywhere anyhow everything
+    everywhere elsewhere another myself yourself himself herself itself ourselves yourselves
+    themselves without within throughout instead outside alongside beforehand afterwards meanwhile
+    otherwise likewise however whenever wherever whichever whoever whatever whereas whereby
+    therefore thereby furthermore moreover although because already tomorrow
+"""
 ENGLISH = Language(
     code="en",
     clitics=("'s", "'d", "'ll", "'re", "'ve", "'ed", "'ing"),
@@ -103,6 +112,7 @@ ENGLISH = Language(
     connectives=("to", "into", "with", "for", "as", "not", "should be", "instead of", "vs", "vs."),
     mentions=("typo", "typos", "spelling", "misspelling", "misspellings", "misspelled", "misspelt"),
     variants=("ise/ize", "isi/izi", "isa/iza"),
+    compounds=tuple(_COMPOUNDS.split()),
     possessive="'s",
 )
 CHINESE = Language(code="zh")

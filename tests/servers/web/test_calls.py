@@ -104,9 +104,10 @@ def test_long_checks_hold_up_no_short_one(client, monkeypatch):
     with client, ThreadPoolExecutor(12) as pool:
         long = [pool.submit(client.post, "/api/fix", json={"text": " " * 9000}) for _ in range(12)]
         assert begun.wait(60)
-        assert client.get("/api/fix?text=Teh+door").json() == {"text": "The door"}
-        assert not any(each.done() for each in long)
+        short = client.get("/api/fix?text=Teh+door").json()
+        done = [each for each in long if each.done()]
         release.set()
+        assert (short, done) == ({"text": "The door"}, [])
         assert {each.result().status_code for each in long} == {200}
 
 

@@ -22,7 +22,9 @@ def recipe(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[3] / "models" / "network")
 
 
-def test_the_kernel_computes_what_training_does(recipe):
+@pytest.fixture
+def small(recipe):
+    """A network with random weights, and its file's settings and arrays."""
     import pack
     import torch
     import train
@@ -41,7 +43,15 @@ def test_the_kernel_computes_what_training_does(recipe):
     settings, arrays, _ = storage.loads(
         storage.dumps("network", *pack.pack(trained, vocabulary, np.ones(size))), "network"
     )
+    return trained, settings, arrays
 
+
+def test_the_kernel_computes_what_training_does(small):
+    import torch
+    import train
+
+    trained, settings, arrays = small
+    size, typed, rival = len(WORDS), WORDS.index("then"), WORDS.index("than")
     weights = bundled().weights.network._replace(good_fit=1e30, screen=-1000, reach=1000)
     search = bundled().search("learned")
     scorer = Scorer(Network(settings, arrays), search, weights)
@@ -57,6 +67,21 @@ def test_the_kernel_computes_what_training_does(recipe):
     assert [reading.word for reading in readings] == ["then", "than"]
     assert [r.context for r in readings] == pytest.approx(lifts[[typed, rival]].tolist(), abs=0.1)
     assert abs(readings[0].context - readings[1].context) > 1
+
+
+def test_training_can_go_on_from_a_file_with_its_words_in_another_order(small):
+    import pack
+    import torch
+    import train
+
+    trained, settings, arrays = small
+    order = [*range(SPECIALS), *reversed(range(SPECIALS, len(WORDS)))]
+    classes, start = np.full(len(WORDS), train.RARE), torch.zeros(len(WORDS), train.VECTOR)
+    resumed = train.Network(train.Plan(width=32, hidden=16), trained.priors, classes, start)
+    pack.unpack(settings, arrays, resumed, [WORDS[i] for i in order])
+    rows, shapes = torch.randint(len(WORDS), (2, 5, 2 * train.REACH))
+    states = resumed(torch.tensor(order)[rows], shapes)
+    assert torch.allclose(states, trained(rows, shapes), atol=0.1) and states.std() > 0.3
 
 
 def test_the_bundled_file_is_whole_and_small():

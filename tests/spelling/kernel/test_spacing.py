@@ -16,6 +16,9 @@ from likelier import Corrector
         ("I do n’t know.", "I don’t know."),
         ("We met ther e last week.", "We met there last week."),
         ("It is the end o f the story.", "It is the end of the story."),
+        ("We walked in stead of driving.", "We walked instead of driving."),
+        ("They built the shed them selves.", "They built the shed themselves."),
+        ("It snowed through out the day.", "It snowed throughout the day."),
         # A slip in each word would give these too, which is no reason for doubt.
         ("It hasb een a long time.", "It has been a long time."),
         ("This paperd escribes a method.", "This paper describes a method."),
@@ -30,6 +33,11 @@ def test_mends(en, typed, meant):
     [
         "Any one of them may be the cause.",
         "Every day he came in to work.",
+        "There are some times when you have to wait.",
+        "The people I work with in London are kind.",
+        "A request with no body is valid.",
+        "See what the std lib gives us.",
+        "Work in the lab or at home.",
         "Find the element s in the set, and the point o on the line.",
         "Plot it on the y-axis, not the x-axis.",
         "Let a b and c be the sides.",

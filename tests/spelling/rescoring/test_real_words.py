@@ -41,10 +41,33 @@ def test_it_finds_real_words_and_endings(en, text, typed, meant):
         "The two streams are muxed onto one socket.",
         "The ore is rich in copper sulfates and iron hydroxides.",
         "She has no history of renal or cardiac insufficiencies.",
+        "Her last check-up was 1 year ago, and the scan was 1 month later.",
         "If it were not for the cache, the build would take an hour.",
     ],
 )
 def test_right_words_in_rare_phrases_stay(en, text):
+    assert en.fix(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("It raises an error if the file doesn't exists.", "doesn't exist."),
+        ("The value must be convert to a string first.", "be converted to"),
+        ("I know. Ofcourse we will come.", "Of course we"),
+        ("It holds upto ten items.", "up to ten"),
+        ("She was alittle late.", "a little late"),
+        ("It does'nt matter.", "doesn't matter"),
+    ],
+)
+def test_sure_endings_and_habits_are_written(en, text, meant):
+    assert meant in en.fix(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["The prix fixe menu is cheap.", "A timelike curve stays inside the light cone."]
+)
+def test_loans_and_compounds_stay(en, text):
     assert en.fix(text) == text
 
 

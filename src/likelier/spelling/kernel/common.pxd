@@ -52,7 +52,7 @@ cdef struct Scalars:
     double prior, context, unigram, lowered_name, stray_capital
     double edit_scale, edit_base, sound_scale, sound_base, blend, further_edit, length
     double floor_one, floor_two, floor_far, floor_step, floor_distant, floor_letter
-    double joined, coinage, misplaced, listed
+    double joined, coinage, misplaced, split, listed
     double listed_doubt, letter_cap, name_scale, letter_scale, formed, stem, attested
     double novel, novel_opening, novel_name, novel_upper
     double alone, alone_name, mistaken, tolerance, intolerance, guess, guess_rarity

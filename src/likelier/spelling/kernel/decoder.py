@@ -59,6 +59,8 @@ TINY = cython.declare(cython.double, 1e-300)  # a probability that still has a l
 NEARBY = cython.declare(cython.int, 60)  # characters on each side that a place carries
 EVERYDAY = cython.declare(cython.double, 9)  # the prior of one word in 8,000, such as "hi"
 SET_PHRASE = cython.declare(cython.double, 20)  # the odds that two foreign words in a row are one
+LOAN = cython.declare(cython.double, 10.5)  # a prior; "door" is no loan, common as it is in Dutch
+AT_HOME = cython.declare(cython.double, 3)  # nats by which a loanword is commoner in its language
 REFUSED = cython.declare(cython.double, 60)  # a cost that no context makes up for
 SHORT = cython.declare(cython.int, 5)  # letters
 
@@ -251,9 +253,14 @@ class Decoder:
         return exp(max(-w.foreign_most, min(here - min(elsewhere, w.foreign_rare), w.foreign_most)))
 
     def is_borrowed(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
-        """Whether an unknown word has another language's letters, or is one of its common words."""
+        """Whether a word has another language's letters, or is far commoner in one."""
         listed: cython.bint = token.entry != UNKNOWN and self.foreign[token.entry] < 255
-        return token.word == NOVEL and (token.typed.foreign or listed)
+        if token.word == NOVEL:
+            return token.typed.foreign or listed
+        if not listed or token.typed.case != LOWER:
+            return False
+        here: cython.double = self.lexicon.priors[token.entry]
+        return here > max(LOAN, AT_HOME + self.foreign[token.entry] / TENTHS)
 
     def find_other_languages(
         self, work: cython.pointer[Workspace], count: cython.int
@@ -285,7 +292,10 @@ class Decoder:
             both: cython.int = self.lexicon.traits_of(first.entry) & self.lexicon.traits_of(
                 second.entry
             )
-            if self.is_borrowed(first) and self.is_borrowed(second) and not both & LISTED:
+            is_short: cython.bint = min(first.typed.length, second.typed.length) < SHORT - 1
+            if is_short and (first.word != NOVEL or second.word != NOVEL):
+                continue  # "teh café"
+            if self.is_borrowed(first) and self.is_borrowed(second) and not both & (LISTED | KNOWN):
                 first.foreign += SET_PHRASE
                 second.foreign += SET_PHRASE
         return foreign

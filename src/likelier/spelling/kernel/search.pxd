@@ -6,6 +6,9 @@ from likelier.spelling.kernel.finder cimport Finder, Rule
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.shortlist cimport Candidate, Shortlist
 
+cdef enum:
+    MOST_COMPOUNDS = 64
+
 cdef struct Job:
     Text text
     Candidate best
@@ -20,10 +23,12 @@ cdef class Search:
     cdef Affixes endings
     cdef Symbol replaced[MAX_AFFIXES]  # the stem's last letter that each ending takes the place of
     cdef char* taboo  # by a candidate's number
+    cdef int compounds[MOST_COMPOUNDS]  # their numbers
 
     cdef double withhold(self, Shortlist* found) noexcept nogil
     cdef bint is_personal(self, Letters letters, int length) noexcept nogil
     cdef bint inflects_personal(self, const Typed* typed) noexcept nogil
+    cdef bint is_compound(self, int word) noexcept nogil
     cdef bint lists(self, Letters letters, int length) noexcept nogil
     cdef bint accepts(self, const Typed* typed, int word) noexcept nogil
     cdef bint doubts(self, const Typed* typed, int word) noexcept nogil

@@ -20,7 +20,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
 )
 from cython.cimports.likelier.spelling.kernel.finder import FLAT, LEARNED, Finder
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
-from cython.cimports.likelier.spelling.kernel.search import Job
+from cython.cimports.likelier.spelling.kernel.search import MOST_COMPOUNDS, Job
 from cython.cimports.likelier.spelling.kernel.shortlist import AS_TYPED, Candidate, Shortlist, offer
 
 # The cost of an unknown word under the classic rules: it stays only if nothing else is found.
@@ -37,6 +37,8 @@ class Search:
         self.endings = Affixes(tuple([ending for ending, _ in rules]), letters)
         for i, (_, letter) in enumerate(rules[:MAX_AFFIXES]):
             self.replaced[i] = letters.index(letter[0]) + 1 if letter else 0
+        for i, word in enumerate(self.lexicon.alphabet.language.compounds[:MOST_COMPOUNDS]):
+            self.compounds[i] = self.lexicon.number(word)
         # Unlike a bytearray, this takes memory only where it is written.
         self.taboo = cython.cast(cython.p_char, calloc(self.lexicon.size + self.personal.size, 1))
         if not self.taboo:
@@ -85,6 +87,13 @@ class Search:
                         not 0 <= self.lexicon.find(stem.letters, stem.length) < self.lexicon.known
                     )
         return False
+
+    def is_compound(self, word: cython.int) -> cython.bint:
+        found: cython.bint = False
+        i: cython.int
+        for i in range(MOST_COMPOUNDS):
+            found |= self.compounds[i] == word
+        return found
 
     def lists(self, letters: Letters, length: cython.int) -> cython.bint:
         """Whether a spelling is a known or a personal word."""

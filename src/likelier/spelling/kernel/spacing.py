@@ -32,6 +32,7 @@ from likelier.spelling.lattice import Reading
 ILL_FITTING = cython.declare(cython.double, 0.5)  # a lift; two known words with more are meant
 FAMILIAR = cython.declare(cython.double, 10)  # the same for a word and a lone letter
 RARE = cython.declare(cython.double, 10)  # a prior; a space between commoner words does not move
+RARE_COMPOUND = cython.declare(cython.double, 13)  # a prior; "std lib" is as right as "stdlib"
 LEAST_LIFT = cython.declare(cython.double, 0.05)  # a missing n-gram says only so much
 AGREEMENT = cython.declare(cython.double, 0.999)
 TINY = cython.declare(cython.double, 1e-300)
@@ -143,10 +144,14 @@ def respace(
         )
         if not first or not second:
             continue
+        if known and not shift and min(space, length - space) > 2 and priors[first] > RARE_COMPOUND:
+            continue
         meant: Scores = Scores(0, -search.weights.misplaced - search.weights.typo, 0)
         meant.prior = -search.own_cost(cython.address(left.typed), first)
         if shift:
             meant.prior -= search.own_cost(cython.address(right.typed), second)
+        elif known and search.is_compound(first):
+            meant.likelihood += search.weights.split
         meant.context = fit(search, tokens, i, count, first, second)
         if not found or meant.prior + meant.context > best.meant.prior + best.meant.context:
             found, best.shift, best.meant = True, shift, meant

@@ -31,6 +31,7 @@ cdef class Symbols:
     cdef const uint32_t* keys
     cdef const uint16_t* classes
     cdef uint32_t slot_count
+    cdef int one  # the entry of that word
     cdef readonly int size, rows
 
     cdef int find(self, uint64_t code) noexcept nogil

@@ -111,6 +111,8 @@ class Symbols:
         self.keys = cython.cast(cython.pointer[uint32_t], address(arrays["keys"]))
         self.classes = cython.cast(cython.pointer[uint16_t], address(arrays["classes"]))
         self.slot_count, self.size = len(arrays["slots"]), len(arrays["keys"])
+        one: Text = text_of("one")
+        self.one = self.find(hashed(cython.address(one), 0, one.length))
 
     def find(self, code: uint64_t) -> cython.int:
         """The entry that has a hash, or 0."""
@@ -167,6 +169,8 @@ class Symbols:
         c = character(text, scanner.start)
         if kind == OPAQUE:
             entry: cython.int = NUMBER if ord("0") <= c <= ord("9") else CODE
+            if c == ord("1") and scanner.at == scanner.start + 1 and self.one:
+                entry = self.one  # unlike other numbers, it takes a singular
             append(line, Item(entry, entry, 0))
             c = character(text, scanner.at - 1)
             if c in (COMMA, SEMICOLON):

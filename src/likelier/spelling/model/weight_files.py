@@ -35,7 +35,7 @@ def read_sets(path: Path) -> dict[str, Groups]:
 @cache
 def pair_offsets() -> dict[tuple[str, str], float]:
     """What to add to the log odds that an English word was typed for a rival, by both."""
-    rows = map(str.split, PAIRS.read_text("utf-8").splitlines())
+    rows = (line.split("\t") for line in PAIRS.read_text("utf-8").splitlines())
     return {(typed, meant): float(offset) for typed, meant, offset in rows}
 
 

@@ -43,6 +43,7 @@ class ChannelWeights(NamedTuple):
     floor_letter: float  # the least that a typed letter adds if the word lacks it
     joined: float  # cost of a missing space
     misplaced: float  # cost of a stray space, or of one that is a letter off
+    split: float  # how much less one costs in a word that the language lists as a compound
     coinage: float  # power on the rarity of the commoner of two joined words
     listed: float  # power on the likelihood of a typo that the training pairs list
 
@@ -169,6 +170,10 @@ class UnknownWeights(NamedTuple):
     alone: float  # for how little is known of its document, from 0 to 1
     inflected: float  # if it is a known word or a term with a regular ending
     other_stem: float  # then, if a correction changes more than that ending
+    long_slip: float  # further power on a correction's likelihood, for the log length
+    shorter: float  # if a correction has fewer letters, and the typo is not listed
+    opening: float  # if it opens a sentence or a line
+    before_code: float  # if code or a symbol comes next
 
 
 class KnownWeights(NamedTuple):
@@ -202,6 +207,10 @@ class KnownWeights(NamedTuple):
     letters: float  # on a rival, power on the length of the word as typed
     pair: float  # on the offsets of pairs.tsv; 1 or 0
     rare: float  # for each nat by which it is rarer than a rare word
+    uncased: float  # further power on each context, in a line with no capital
+    trimmed: float  # if a rival other than an ending is the shorter, and ends a clause
+    truncated: float  # if a rival only adds letters at the end
+    spoken_truncated: float  # then, for the text's informality
 
 
 class PhraseWeights(NamedTuple):

@@ -14,6 +14,19 @@ from likelier.spelling.rescoring.usage import document_lift
 SMALL_WORD, RARE_WORD = -6.5, -11.0
 KNEE = 4.0  # nats, past which a lead or a surprise has another slope
 ENDINGS = "'s", "s", "ed", "ing", "ly", ""
+# Words that govern the next one's ending. The first of each class names it.
+GOVERNORS = {
+    word: words.split()[0]
+    for words in (
+        "can could may might must shall should will would cannot can't won't not don't doesn't "
+        "didn't to",
+        "be been being is are was were have has had",
+        "each every a an another",
+        "many multiple several these those both two three all",
+        "it which that",
+    )
+    for word in words.split()
+}
 
 
 def weigh_known(
@@ -23,7 +36,7 @@ def weigh_known(
     power = 1 if others[0].error else prior.prior  # the network's priors have none
     for reading in others:
         # Each term is a weight times what the decoder gave, so all are read before any is added.
-        likelihood, context = _error_terms(typed, reading, w) if reading.error else (0, 0)
+        likelihood, context = _error_terms(place, reading, style, w) if reading.error else (0, 0)
         if reading.traits & Trait.MIX_UP:
             likelihood += w.mix_up
             context += w.mix_up_context * reading.context
@@ -52,20 +65,28 @@ def weigh_known(
     )
 
 
-def _error_terms(typed: Reading, rival: Reading, w: KnownWeights) -> tuple[float, float]:
+def _error_terms(
+    place: Place, rival: Reading, style: Style, w: KnownWeights
+) -> tuple[float, float]:
     """What to add to the likelihood and the context of a rival that the network proposed."""
+    typed, ends_clause = place.readings[0], place.after.lstrip()[:1] in ".,;:!?"
+    pair, offsets = pair_of(typed, rival), pair_offsets()
     likelihood = (
         w.homophone * (rival.error == Error.HOMOPHONE)
         + w.number * (rival.error == Error.NUMBER)
         + w.tense * (rival.error == Error.TENSE)
         + w.derivation * (rival.error == Error.DERIVATION)
         + w.dropped * (len(rival.word) > len(typed.word))
+        + w.trimmed
+        * (ends_clause and rival.error < Error.NUMBER and len(rival.word) < len(typed.word))
+        + (w.truncated + w.spoken_truncated * style.informality) * rival.word.startswith(typed.word)
         + w.first_letter * (rival.word[0] != typed.word[0])
         + w.letters * log(len(typed.word))
-        + w.pair * pair_offsets().get(pair_of(typed, rival), 0)
+        + w.pair * (offsets.get(pair, 0) + offsets.get(after_word(place, pair), 0))
     )
     context = (
         w.trigrams * rival.other_context
+        + w.uncased * (rival.context - typed.context) * (not place.passage.capitals)
         + w.saturation * max(rival.score() - typed.score() - KNEE, 0)
         + w.unexpected * max(-rival.prior - rival.context - KNEE, 0)
     )
@@ -82,6 +103,12 @@ def pair_of(typed: Reading, meant: Reading) -> tuple[str, str]:
     if meant.error < Error.APOSTROPHE or shared_start(a, b) < SHORTEST_STEM:
         return a, b
     return _ending(a), _ending(b)
+
+
+def after_word(place: Place, pair: tuple[str, str]) -> tuple[str, str]:
+    """A pair after the class of the word before it, which may settle an ending: "can -s"."""
+    before = folded(place.before.rstrip().rpartition(" ")[2])
+    return f"{GOVERNORS.get(before, '')} {pair[0]}", pair[1]
 
 
 def _ending(word: str) -> str:

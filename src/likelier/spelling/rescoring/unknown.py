@@ -23,12 +23,14 @@ def weigh_unknown(
     typed, *others = place.readings
     word, nearest = folded(typed.word), folded(others[0].word)
     is_listed, is_inflected = typed.traits & Trait.LISTED, bool(typed.traits & Trait.INFLECTED)
+    slip_power = w.spoken_slip * style.informality + w.long_slip * log(len(word) / SHORT)
     for reading in others:
         meant = folded(reading.word)
         reading.context += w.context * reading.context + w.network * reading.other_context
         reading.document += w.cache * document_lift(reading, evidence, prior.prior)
         reading.likelihood += (
-            w.spoken_slip * style.informality * reading.likelihood
+            slip_power * reading.likelihood
+            + w.shorter * (len(meant) < len(word) and not is_listed)
             + w.other_stem
             * (is_inflected and shared_start(word, meant) < len(word) - SHORTEST_STEM)
         )
@@ -46,7 +48,7 @@ def weigh_unknown(
 
 def _weigh_typed(place: Place, evidence: Evidence, style: Style, w: UnknownWeights) -> None:
     typed, *others = place.readings
-    word, traits = folded(typed.word), typed.traits
+    word, traits, following = folded(typed.word), typed.traits, place.after.lstrip()[:1]
     typed.context += w.typed_context * typed.context + w.typed_network * typed.other_context
     typed.prior += (
         w.typed_prior * max(typed.prior, RAREST)
@@ -54,6 +56,8 @@ def _weigh_typed(place: Place, evidence: Evidence, style: Style, w: UnknownWeigh
         + w.unseen * (not traits & Trait.SEEN)
         + w.inflected * bool(traits & Trait.INFLECTED)
         + w.bound * (place.before[-1:] in ("-", "/") or place.after[:1] in ("-", "/"))
+        + w.opening * (place.before.rstrip()[-1:] in ".!?")
+        + w.before_code * (not (following.isalpha() or following in ".,!?"))
         + w.echo * (typed.word in place.before or typed.word in place.after)
         + w.length * log(place.passage.words)
         + w.quoted * place.is_quoted

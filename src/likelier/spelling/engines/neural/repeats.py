@@ -35,7 +35,7 @@ def count_repeats(texts: Iterable[str], places: Iterable[Place] | None = None) -
 
 
 def spare_repeats(place: Place, evidence: Evidence) -> None:
-    """By how much commoner the characters as typed are than their correction, or than chance."""
+    """By how much commoner the characters as typed are than their correction, or chance."""
     if not (size := evidence.uses.get(SIZE)):
         return
     typed, *others = place.readings

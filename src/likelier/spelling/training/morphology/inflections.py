@@ -19,7 +19,7 @@ MOST_FORMS = 300_000
 
 
 def predict_forms(known: Mapping[str, float]) -> dict[str, float]:
-    """Unseen forms of the known words, each with a probability below the rarest word's."""
+    """Unseen forms of the known words, each with a probability below that of the rarest."""
     rates = {form: rate for form, rate in form_rates(known).items() if form not in known}
     rarest = min(known.values(), default=0)
     return {form: rarest * rates[form] for form in nlargest(MOST_FORMS, rates, rates.__getitem__)}
