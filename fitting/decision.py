@@ -28,12 +28,14 @@ GROUPS = {
 # Of the normal priors; 1 for the rest. A base rate is free, and recurrence counts for much.
 PRECISIONS = {"base": 0.001, "sentences": 0.05, "names": 0.05}
 SNIPPETS = 0.01  # that of how much denser in typos a snippet is than its file
-PAIR_PRECISION, FEWEST_USES, LEAST_OFFSET = 1.5, 6, 0.3
+PAIR_PRECISIONS = 1.5, 0.4  # a pair's offset varies less than what its neighbour adds
+FEWEST_USES, LEAST_OFFSET = 6, 0.3
 UNUSED = "unknown_phrases.rarer", "known_phrases.rarer"  # they earn nothing
 # Set by hand. A well-kept project has fewer typos in its names, and fewer wrong real words, than
 # the fitted text. Known mix-ups are exempt, and so are endings, of which few are found.
 CAUTION = {
     "unknown.names": 0.7,
+    "unknown.sentences": 0.2,
     "known_rate.base": -0.8,
     "known.mix_up": 1,
     "known.number": 0.6,
@@ -131,7 +133,7 @@ def fit_offsets(
         scores = np.dot(row.features, values) + row.offsets
         choices[keys[0][level]].append(row._replace(features=alone, offsets=scores))
     offsets = {
-        pair: round(fit_logit(rows, PAIR_PRECISION)[0], 1)
+        pair: round(fit_logit(rows, PAIR_PRECISIONS[level])[0], 1)
         for pair, rows in sorted(choices.items())
         if len(rows) >= FEWEST_USES and (not level or (pair[0][0] != " " and pair[1][0] == "-"))
     }

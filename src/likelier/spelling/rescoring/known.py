@@ -13,14 +13,16 @@ from likelier.spelling.rescoring.usage import document_lift
 # Priors. The commonest words hold a sentence together, and name nothing.
 SMALL_WORD, RARE_WORD = -6.5, -11.0
 KNEE = 4.0  # nats, past which a lead or a surprise has another slope
+LONG = 6  # letters; a shorter word has less room for a slip, but as much for a wrong ending
 ENDINGS = "'s", "s", "ed", "ing", "ly", ""
 # Words that govern the next one's ending. The first of each class names it.
 GOVERNORS = {
     word: words.split()[0]
     for words in (
-        "can could may might must shall should will would cannot can't won't not don't doesn't "
-        "didn't to",
-        "be been being is are was were have has had",
+        "can could may might must shall should will would do does did cannot can't couldn't "
+        "shouldn't won't wouldn't don't doesn't didn't",
+        "to",
+        "be been being is are was were have has had isn't aren't wasn't haven't hasn't",
         "each every a an another",
         "many multiple several these those both two three all",
         "it which that",
@@ -71,6 +73,7 @@ def _error_terms(
     """What to add to the likelihood and the context of a rival that the network proposed."""
     typed, ends_clause = place.readings[0], place.after.lstrip()[:1] in ".,;:!?"
     pair, offsets = pair_of(typed, rival), pair_offsets()
+    letters = min(len(typed.word), LONG) if rival.error < Error.NUMBER else LONG
     likelihood = (
         w.homophone * (rival.error == Error.HOMOPHONE)
         + w.number * (rival.error == Error.NUMBER)
@@ -81,7 +84,7 @@ def _error_terms(
         * (ends_clause and rival.error < Error.NUMBER and len(rival.word) < len(typed.word))
         + (w.truncated + w.spoken_truncated * style.informality) * rival.word.startswith(typed.word)
         + w.first_letter * (rival.word[0] != typed.word[0])
-        + w.letters * log(len(typed.word))
+        + w.letters * log(letters)
         + w.pair * (offsets.get(pair, 0) + offsets.get(after_word(place, pair), 0))
     )
     context = (
@@ -107,7 +110,7 @@ def pair_of(typed: Reading, meant: Reading) -> tuple[str, str]:
 
 def after_word(place: Place, pair: tuple[str, str]) -> tuple[str, str]:
     """A pair after the class of the word before it, which may settle an ending: "can -s"."""
-    before = folded(place.before.rstrip().rpartition(" ")[2])
+    before = folded(place.before.rstrip().removesuffix(" not").rpartition(" ")[2])
     return f"{GOVERNORS.get(before, '')} {pair[0]}", pair[1]
 
 

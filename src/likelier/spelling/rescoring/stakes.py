@@ -1,5 +1,7 @@
 """What each correction would cost if the word was right. The harder to notice, the dearer."""
 
+from math import log1p
+
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.language import SHORTEST_STEM, shared_start
 from likelier.spelling.lattice import Error, Place, Reading, Trait
@@ -25,7 +27,7 @@ def raise_stakes(place: Place, evidence: Evidence) -> None:
         if typed.traits & Trait.KNOWN:
             reading.stakes = _of_known(typed, reading)
         elif is_own and not reading.traits & Trait.APOSTROPHE:
-            reading.stakes = NEW_NAME
+            reading.stakes = NEW_NAME + log1p(use.names)  # each name would lose its mention
         else:
             reading.stakes = _of_unknown(typed, reading)
         if typed.other_context and not is_listed:
