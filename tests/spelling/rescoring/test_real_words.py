@@ -117,3 +117,20 @@ def test_a_saved_model_keeps_the_network(en, tmp_path):
     en.with_words(["zorblat"]).save(tmp_path / "mine")
     (found,) = Corrector.load(tmp_path / "mine").check("The zorblat can be use to hum a tune.")
     assert found.suggestions[0].word == "used"
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("The parser does not supports nested lists.", "support"),
+        ("This option will not changes the order.", "change"),
+        ("The server doesn't accepts empty names.", "accept"),
+    ],
+)
+def test_an_auxiliary_settles_the_ending_of_its_verb(en, text, meant):
+    assert [finding.correction for finding in en.check(text)] == [meant]
+
+
+def test_a_real_word_stays_if_its_rival_fits_badly_too(en):
+    text = "Torque of from of axle within limits."
+    assert en.fix(text) == text

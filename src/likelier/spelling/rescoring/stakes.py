@@ -14,7 +14,8 @@ NEW_MEANING = 2.0  # 16: the text reads well, and says something else
 NEW_NAME = 3.25  # 90: the text speaks of another person, drug, product or function
 # Priors. A rarer known word is seldom what anyone meant, and a rarer name keeps its capital.
 RARE_WORD, RARE_NAME = -12.0, -15.0
-UNREAD = 50_000  # tokens; nobody rereads a much longer text, so its stakes rise by 1
+SUPPORT = 2.0  # nats; with less lift from both models, two changes in five were wrong
+UNREAD = 10_000  # tokens; nobody rereads a much longer text, so its stakes rise by 1
 OWN_TERM = 3  # sentences; a word in so many may be the name that its writers gave something
 
 
@@ -35,6 +36,8 @@ def raise_stakes(place: Place, evidence: Evidence) -> None:
 
 
 def _of_known(typed: Reading, rival: Reading) -> float:
+    if rival.error and max(rival.context, rival.other_context) < SUPPORT:
+        return NEW_NAME  # the phrase is strange either way, so it may be jargon
     if rival.traits & Trait.MIX_UP:
         return 1
     if rival.error:
