@@ -374,7 +374,8 @@ class Corrector:
             if self._router:
                 model, refused, _ = self._router.member_at(place)
             if model and self._channel == "learned":
-                rescore(place, known, model.weights, model.language, refused)
+                if not rescore(place, known, model.weights, model.language, refused):
+                    continue
             elif not model:
                 from likelier.spelling.engines.neural.repeats import spare_repeats
 

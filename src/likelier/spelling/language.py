@@ -1,9 +1,8 @@
 """How a language is written, beyond its letters and words. Each model stores its own profile."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
-from itertools import chain, takewhile
-from operator import eq
+from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from unicodedata import category, combining, normalize
@@ -75,10 +74,9 @@ class Language(NamedTuple):
         >>> ENGLISH.stems("rebased")
         ['rebas', 'rebase']
         """
-        rules = (rule.partition("/") for rule in self.inflections if word[-1:] in rule)
         return [
             word.removesuffix(ending) + lost
-            for ending, _, lost in rules
+            for ending, _, lost in _endings(self.inflections, word[-1:])
             if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM
         ]
 
@@ -149,6 +147,11 @@ def _lists() -> dict[str, tuple[str, str]]:
     return {code: (commonest, words) for code, commonest, words in rows}
 
 
+@lru_cache(2**10)
+def _endings(inflections: tuple[str, ...], last: str) -> list[tuple[str, str, str]]:
+    return [rule.partition("/") for rule in inflections if last in rule]
+
+
 def folded(word: str) -> str:
     """A word as models store it: in lower case, with composed accents and a plain apostrophe."""
     if word.isascii():
@@ -168,8 +171,3 @@ def unmarked(word: str) -> str:
     if word.isascii():
         return word
     return "".join(letter for letter in normalize("NFD", word) if not combining(letter))
-
-
-def shared_start(a: str, b: str) -> int:
-    """The number of letters with which two words start alike."""
-    return sum(takewhile(bool, map(eq, a, b)))

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likelier.checker.rules import english
+from likelier.spelling.kernel.distance import is_one_slip
 from likelier.spelling.kernel.name_parts import PartIndex, find_parts
 from likelier.spelling.kernel.runs import sentences, small_slips
-from likelier.spelling.rescoring.unknown import is_one_slip
 
 
 @pytest.fixture

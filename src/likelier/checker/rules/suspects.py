@@ -9,8 +9,8 @@ from typing import NamedTuple
 from likelier.checker.rules import english
 from likelier.checker.rules.weights import PART, SLIP, PartWeights, SlipWeights, weigh
 from likelier.runtime.regex import lazy_regex
+from likelier.spelling.kernel.distance import shared_start
 from likelier.spelling.kernel.name_parts import SURE_LISTED, PartIndex, novelty, readings
-from likelier.spelling.language import shared_start
 from likelier.spelling.lattice import Trait
 
 SHORTEST = 3  # letters, and then only if it is listed: nearly all of those are abbreviations

@@ -70,3 +70,23 @@ def damerau_distance(a: Spelling, b: Spelling) -> cython.int:
                 best = min(best, d[i - 2][j - 3] + 2)
             d[i][j] = best
     return d[a.length][b.length]
+
+
+def shared_start(a: str, b: str) -> int:
+    """The number of letters with which two words start alike."""
+    at: cython.Py_ssize_t = 0
+    while at < min(len(a), len(b)) and a[at] == b[at]:
+        at += 1
+    return at
+
+
+def is_one_slip(typed: str, meant: str) -> bool:
+    """Whether two words are at most one edit apart."""
+    at: cython.Py_ssize_t = shared_start(typed, meant)
+    a: cython.Py_ssize_t = len(typed)
+    b: cython.Py_ssize_t = len(meant)
+    while min(a, b) > at and typed[a - 1] == meant[b - 1]:
+        a, b = a - 1, b - 1
+    if a == b == at + 2:
+        return typed[at] == meant[at + 1] and typed[at + 1] == meant[at]
+    return max(a, b) <= at + 1

@@ -23,13 +23,16 @@ from likelier.spelling.rescoring import (
 
 def rescore(
     place: Place, evidence: Evidence, weights: Weights, language: Language, refused: int = 0
-) -> None:
-    """Apply every rescorer. `refused` is the trait of a dialect that is not wanted."""
+) -> bool:
+    """Apply every rescorer. False if the word is by then known to be more likely right than wrong.
+
+    `refused` is the trait of a dialect that is not wanted.
+    """
     if isinstance(place, searches.Searched):
-        return
+        return True
     if place.is_pair:
         sparing.spare_spaces(place, evidence, weights.foreign, language)
-        return
+        return True
     forms.keep_whole_words(place)
     forms.move_apostrophe(place, language)
     forms.mark_apostrophes(place)
@@ -41,7 +44,7 @@ def rescore(
         searches.favour(place, found, weights.search)
     style.follow_dialect(place, evidence, refused)
     if place.posteriors()[0] > BEST_GUESS and not refused:
-        return  # the rest can only favour it more
+        return False  # the rest can only favour it more
     sparing.weigh_variants(place, language, refused)
     sparing.spare_mentions(place, language)
     sparing.spare_forms(place, is_rare)
@@ -49,6 +52,7 @@ def rescore(
     sparing.spare_misplaced_spaces(place)
     sparing.spare_dialect(place, evidence, weights.dialect)
     sparing.spare_other_languages(place, evidence, weights.foreign)
+    return True
 
 
 def weigh(place: Place, evidence: Evidence, weights: Weights) -> None:

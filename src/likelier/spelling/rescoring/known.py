@@ -3,7 +3,8 @@
 from math import log, log1p
 
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.language import SHORTEST_STEM, folded, shared_start
+from likelier.spelling.kernel.distance import shared_start
+from likelier.spelling.language import SHORTEST_STEM, folded
 from likelier.spelling.lattice import Error, Place, Reading, Trait
 from likelier.spelling.model.weight_files import pair_offsets
 from likelier.spelling.model.weights import KnownWeights, PriorWeights

@@ -7,11 +7,11 @@ and a search was not.
 from math import exp, log, log1p
 from operator import mul
 
+from likelier.spelling.kernel.distance import is_one_slip
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Place, Trait
 from likelier.spelling.model.weights import SearchWeights
 from likelier.spelling.rescoring.sparing import TINY
-from likelier.spelling.rescoring.unknown import is_one_slip
 from likelier.spelling.rescoring.usage import RAREST
 from likelier.spelling.vocabulary import SHORTEST_TERM, Vocabulary
 

@@ -3,10 +3,10 @@
 from math import log1p
 
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.language import SHORTEST_STEM, shared_start
+from likelier.spelling.kernel.distance import is_one_slip, shared_start
+from likelier.spelling.language import SHORTEST_STEM
 from likelier.spelling.lattice import Error, Place, Reading, Trait
 from likelier.spelling.rescoring.known import SMALL_WORD
-from likelier.spelling.rescoring.unknown import is_one_slip
 
 # Powers of the cost of breaking a word, which is 4 by default.
 NEW_GRAMMAR = 1.5  # 8: one small word becomes another

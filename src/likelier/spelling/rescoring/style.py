@@ -1,25 +1,16 @@
 """Infers how a text was written, and from that the prior odds that a word in it is an error.
 
-A learner's essay has a typo in fifteen words, and an annual report one in ten thousand. Each
-quantity is a posterior mean at two levels: a document's counts update what is usual, and the
-counts of the place's own passage update that.
+A learner's essay has a typo in fifteen words, and an annual report one in ten thousand.
 """
 
-from math import log, log1p
 from operator import mul
 from typing import NamedTuple
 
 from likelier.spelling.evidence import Evidence
-from likelier.spelling.language import shared_start
+from likelier.spelling.kernel.census import style_of
+from likelier.spelling.kernel.distance import shared_start
 from likelier.spelling.lattice import Place, Reading, Trait
 from likelier.spelling.model.weights import RateWeights
-
-# For each word of mixed English text. A rate's floor is what any one passage may still have.
-USUAL_RARITY, USUAL_FLUENCY = 7.0, 1.0
-USUAL_TYPOS, LEAST_TYPOS = 0.005, 0.002
-USUAL_NOVELTY, LEAST_NOVELTY = 0.02, 0.01
-# A prior counts as this many words. Rates of rare events need more than means do.
-MEAN_WORDS, RATE_WORDS, DOCUMENT_WORDS = 4, 50, 100
 
 
 class Style(NamedTuple):
@@ -38,26 +29,10 @@ def infer(place: Place, evidence: Evidence) -> Style:
     line, whole, typed = place.passage, evidence.census, place.readings[0]
     own_typo = bool(typed.traits & Trait.PLAIN_TYPO)
     own_novelty = not typed.traits & Trait.KNOWN and not own_typo and typed.word.islower()
-
-    own_uses = 1 if typed.traits & Trait.KNOWN else max(evidence.use(typed.word).times, 1)
-
-    def rate(here: float, everywhere: float, usual: float, least: float) -> float:
-        prior = (max(everywhere, 0) + DOCUMENT_WORDS * usual) / (whole.words + DOCUMENT_WORDS)
-        posterior = (max(here, 0) + RATE_WORDS * (prior + least)) / (line.words + RATE_WORDS)
-        return log(posterior / (usual + least))
-
-    def mean(here: float, everywhere: float, usual: float) -> float:
-        prior = (everywhere + DOCUMENT_WORDS * usual) / (whole.known + DOCUMENT_WORDS)
-        return (here + MEAN_WORDS * prior) / (line.known + MEAN_WORDS) - usual
-
-    return Style(
-        rate(line.typos - own_typo, whole.typos - own_typo * own_uses, USUAL_TYPOS, LEAST_TYPOS),
-        rate(line.unknown - own_novelty, whole.unknown - own_novelty, USUAL_NOVELTY, LEAST_NOVELTY),
-        mean(line.informality, whole.informality, 0),
-        mean(line.rarity, whole.rarity, USUAL_RARITY),
-        mean(line.fluency, whole.fluency, USUAL_FLUENCY),
-        log1p(line.codes),
+    own_uses = own_typo and (
+        bool(typed.traits & Trait.KNOWN) or evidence.use(typed.word).times or 1
     )
+    return Style._make(style_of(line, whole, own_typo, own_uses, own_novelty))
 
 
 def set_error_rate(place: Place, style: Style, weights: RateWeights) -> None:

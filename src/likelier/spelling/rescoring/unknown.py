@@ -7,7 +7,8 @@ is often a term, so each score gets a fitted power, and the document's own usage
 from math import log, log1p
 
 from likelier.spelling.evidence import Evidence, other_forms
-from likelier.spelling.language import SHORTEST_STEM, folded, shared_start
+from likelier.spelling.kernel.distance import is_one_slip, shared_start
+from likelier.spelling.language import SHORTEST_STEM, folded
 from likelier.spelling.lattice import Place, Trait
 from likelier.spelling.model.weights import PriorWeights, UnknownWeights
 from likelier.spelling.rescoring.style import Style
@@ -28,22 +29,23 @@ def weigh_unknown(
         meant = folded(reading.word)
         reading.context += w.context * reading.context + w.network * reading.other_context
         reading.document += w.cache * document_lift(reading, evidence, prior.prior)
-        reading.likelihood += (
-            slip_power * reading.likelihood
-            + w.shorter * (len(meant) < len(word) and not is_listed)
-            + w.other_stem
-            * (is_inflected and shared_start(word, meant) < len(word) - SHORTEST_STEM)
-        )
+        reading.likelihood += slip_power * reading.likelihood
+        if len(meant) < len(word) and not is_listed:
+            reading.likelihood += w.shorter
+        if is_inflected and shared_start(word, meant) < len(word) - SHORTEST_STEM:
+            reading.likelihood += w.other_stem
         if reading.traits & Trait.APOSTROPHE:
             continue  # nobody coins a term by dropping an apostrophe
-        if is_listed:
-            reading.likelihood += w.listed_short * max(SHORT - len(word), 0)
+        if is_listed and len(word) < SHORT:
+            reading.likelihood += w.listed_short * (SHORT - len(word))
         # What a list says of a typo's meaning holds however far off that is.
         if not is_one_slip(word, nearest if is_listed else meant):
             reading.likelihood += w.far
         # A first letter that is split off leaves its word, as a stray one does.
-        reading.likelihood += w.first_letter * (meant[:1] != word[:1] or meant[1:2] == " ")
-        reading.likelihood += w.last_letter * (meant[-1:] != word[-1:])
+        if meant[:1] != word[:1] or meant[1:2] == " ":
+            reading.likelihood += w.first_letter
+        if meant[-1:] != word[-1:]:
+            reading.likelihood += w.last_letter
 
 
 def _weigh_typed(place: Place, evidence: Evidence, style: Style, w: UnknownWeights) -> None:
@@ -76,9 +78,3 @@ def _weigh_typed(place: Place, evidence: Evidence, style: Style, w: UnknownWeigh
         forms = set(other_forms(word)).difference(folded(reading.word) for reading in others)
         typed.document += w.sentences * sentences + w.names * names
         typed.document += w.forms * log1p(sum(evidence.use(form).times for form in forms))
-
-
-def is_one_slip(typed: str, meant: str) -> bool:
-    same = shared_start(typed, meant)
-    a, b = typed[same:], meant[same:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[2:] == b[2:] and a[:2] == b[1::-1])

@@ -12,7 +12,8 @@ from functools import cached_property
 from math import inf, log
 from typing import NamedTuple
 
-from likelier.spelling.language import shared_start, unmarked
+from likelier.spelling.kernel.distance import shared_start
+from likelier.spelling.language import unmarked
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import Model, bundled
 
