@@ -29,9 +29,9 @@ def infer(place: Place, evidence: Evidence) -> Style:
     line, whole, typed = place.passage, evidence.census, place.readings[0]
     own_typo = bool(typed.traits & Trait.PLAIN_TYPO)
     own_novelty = not typed.traits & Trait.KNOWN and not own_typo and typed.word.islower()
-    own_uses = own_typo and (
-        bool(typed.traits & Trait.KNOWN) or evidence.use(typed.word).times or 1
-    )
+    own_uses = int(own_typo)
+    if own_typo and not typed.traits & Trait.KNOWN:
+        own_uses = evidence.use(typed.word).times or 1
     return Style._make(style_of(line, whole, own_typo, own_uses, own_novelty))
 
 
