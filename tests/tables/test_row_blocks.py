@@ -10,7 +10,7 @@ from likelier.tables.detect import sniff
 from likelier.tables.dialect import lines_in
 from likelier.tables.row_blocks import row_blocks
 
-# In UTF-16 the last three hold the byte of a line feed.
+# In UTF-16 the last three each hold the same byte as a line feed.
 PARTS = ["x", ",", '"', '""', ',"', '",', " ", "\n", "\r\n", "\r", "Ċ", "ਊ", "\U00012800"]
 
 

@@ -120,7 +120,7 @@ def path_typos(
 
 
 def names_in_path(path: Path, folders: set[Path]) -> list[str]:
-    """Those of the folders below the working one that are new to `folders`, and then the file's."""
+    """Those of each folder below the working one that is new to `folders`, and then the file's."""
     if (folder := path.parent) in folders:
         return [path.name]
     real, here, above = Path(os.path.realpath(folder)), Path.cwd().resolve().parts, list[Path]()

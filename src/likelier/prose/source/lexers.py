@@ -14,7 +14,7 @@ from typing import Any
 from likelier.prose.masks import Lexer, Span
 
 # Some lexers take quadratic time on text that is broken, so reading stops at a run of blank space
-# that nobody types. A text that takes fifty times the processor time that it should is left whole:
+# that nobody types. A text that takes fifty times the usual processor time is left whole:
 # how far a lexer got would differ from run to run.
 _VOID = r"\s(?<!\s\s)\s{1000}"
 SECONDS, SECONDS_PER_CHARACTER = 1.0, 5e-5

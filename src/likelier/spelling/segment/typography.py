@@ -205,7 +205,7 @@ def _without_code(found: re.Match[str]) -> str:
 
 
 def _with_hashtags(kinds: str, mask: str) -> str:
-    """A hashtag is a line of its own. Its sign and the character after it are the line's ends."""
+    """A hashtag is a line of its own. The line's ends are its sign and the character after it."""
     marked = [*kinds, ""]
     for sign in _HASHTAG.finditer(mask):
         if tag := _TAG.match(kinds, sign.end()):
