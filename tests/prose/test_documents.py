@@ -48,7 +48,7 @@ CASES = {
         <v Mr Recieve>We <c.recieve>[[recieve|receive]]</c> <00:01.500>salt &amp; pepper.
 
         00:03.000 --> 00:04.000
-        They say <lang fr>apartement</lang> for an [[apartement|apartment]] there.
+        They say <lang fr>exemple</lang> for an [[exemple|example]] there.
     """,
     "german.vtt": "WEBVTT\nLanguage: de\n\n00:01.000 --> 00:02.000\nWe recieve it.",
     "guide.xml": """
