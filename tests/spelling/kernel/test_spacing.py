@@ -50,6 +50,18 @@ def test_leaves(en, text):
     assert en.fix(text) == text
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("The parcel was no tfound at the depot.", "The parcel was not found at the depot."),
+        ("The tenants ca nbe reached by phone.", "The tenants can be reached by phone."),
+        ("Those cables arenot needed any more.", "Those cables are not needed any more."),
+    ],
+)
+def test_the_network_does_not_blame_letters_for_a_space(en, typed, meant):
+    assert en.fix(typed) == meant
+
+
 def test_a_pair_is_one_finding(en):
     (finding,) = en.check("I wan tto go.")
     assert (finding.start, finding.end, finding.word) == (2, 9, "wan tto")

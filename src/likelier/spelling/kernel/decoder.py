@@ -81,6 +81,17 @@ def is_curly(text: cython.pointer[cython.const[Text]], at: Range) -> cython.bint
 
 
 @cython.cfunc
+def network_lift(token: cython.pointer[cython.const[Token]], c: cython.int, ngram: float) -> float:
+    """The network knows no pair of words. One takes the trigrams' lift, within its rivals'."""
+    if not token.readings[c].second:
+        return token.lifts[c]
+    best: cython.double = token.lifts[0]
+    for c in range(1, token.count):
+        best = max(best, token.lifts[c])
+    return max(min(ngram, best), token.lifts[0])
+
+
+@cython.cfunc
 def census(seen: cython.pointer[cython.const[Tallies]]) -> object:
     values = cython.cast(cython.p_double, seen)
     return Census._make(
@@ -342,14 +353,16 @@ class Decoder:
         self.admit_rivals(work)
         context: cython.double = self.weights.context if learned else 0
         marginalise(self.ngrams, context, work.tokens, count, work.steps)
-        if self.scorer is not None:
-            self.scorer.score(work.tokens, count, cython.address(work.line))
         doubt: cython.bint = False
         for i in range(count):
-            doubt |= work.tokens[i].posteriors[0] < 0.99
             work.pairs[i].odds = 0
+        # Before the network, which a wrong space misleads about the words on both sides of it.
         for i in range(1, count - 1 if learned else 0):
             doubt |= respace(self.search, text, work.tokens, i, count, work.pairs + i)
+        if self.scorer is not None:
+            self.scorer.score(work.tokens, count, cython.address(work.line))
+        for i in range(count):
+            doubt |= work.tokens[i].posteriors[0] < 0.99
         seen: Tallies = take_census(self.lexicon, work.tokens, count)
         if doubt and learned:
             seen.foreign = self.find_other_languages(work, count)
@@ -455,7 +468,8 @@ class Decoder:
                 reading.error = token.errors[c]
                 reading.traits |= MIX_UP * (reading.error in (Error.MIX_UP, Error.APOSTROPHE))
             else:
-                reading.other_context = token.lifts[c] if token.asked else 0
+                if token.asked:
+                    reading.other_context = network_lift(token, c, context / self.weights.context)
                 reading.traits |= MIX_UP * self.is_mix_up(token.word, found.word)
             if c and traits & KNOWN and self.twin(entry):
                 found.word = self.twin(entry)
