@@ -47,6 +47,12 @@ def test_right_words_stay_though_the_titles_lack_them(shop, text):
     assert shop.fix(text) == text
 
 
+def test_a_search_risks_no_more_for_the_size_of_its_collection(en, shop):
+    large = en.adapt(TITLES * 2000)
+    (few,), (many,) = (each.explain_text("spigne case") for each in (shop, large))
+    assert many.cost == few.cost
+
+
 def test_terms_are_suggested_and_travel_but_are_not_saved(en, shop, tmp_path):
     assert shop.correct("spigne") == "spigen" and "spigen" not in en
     for copy in pickle.loads(pickle.dumps(shop)), shop.with_words(["zorb"]), shop.adapt(["Tea"]):

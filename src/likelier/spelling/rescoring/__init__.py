@@ -36,9 +36,9 @@ def rescore(
     forms.keep_whole_words(place)
     forms.move_apostrophe(place, language)
     forms.mark_apostrophes(place)
-    stakes.raise_stakes(place, evidence)
     is_rare = place.readings[0].prior < stakes.RARE_WORD
     found = searches.matches(place, evidence.vocabulary)
+    stakes.raise_stakes(place, evidence, is_search=bool(found))
     weigh(place, evidence, weights)
     if found:
         searches.favour(place, found, weights.search)

@@ -19,7 +19,7 @@ UNREAD = 10_000  # tokens; nobody rereads a much longer text, so its stakes rise
 OWN_TERM = 3  # sentences; a word in so many may be the name that its writers gave something
 
 
-def raise_stakes(place: Place, evidence: Evidence) -> None:
+def raise_stakes(place: Place, evidence: Evidence, is_search: bool) -> None:
     """Set each reading's stakes. This reads the decoder's own priors, so it comes first."""
     typed, *others = place.readings
     use, is_listed = evidence.use(typed.word), typed.traits & Trait.LISTED
@@ -31,7 +31,7 @@ def raise_stakes(place: Place, evidence: Evidence) -> None:
             reading.stakes = NEW_NAME + log1p(use.names)  # each name would lose its mention
         else:
             reading.stakes = _of_unknown(typed, reading)
-        if typed.other_context and not is_listed:
+        if typed.other_context and not (is_listed or is_search):
             reading.stakes += evidence.tokens / (evidence.tokens + UNREAD)
 
 
