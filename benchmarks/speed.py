@@ -28,6 +28,8 @@ from trees import CACHE, TREES, fetch
 ROUNDS = 3
 TIMED_TREES = "lwip", "cclib", "sequelize", "sarama", "image", "bioperl-run"  # one a language
 SOURCES = {".c", ".h", ".py", ".js", ".go", ".rs", ".pm", ".md", ".rst"}
+FIX = sys.executable, "-m", "likelier", "fix", "--diff", "."
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 SMALL = range(1000, 10_000)  # bytes
 # Run by each version's own Python. It prints the CPU seconds of one pass, with no warm-up.
 ONE_PASS = """
@@ -65,9 +67,8 @@ def timed(
 
 def _checks(path: Path) -> dict[str, Cost]:
     """Each checker's least costs, as a whole process. None of them keeps a cache."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     rounds = [
-        [cost_of([*command, path], found, **quiet) for command, found in CHECKERS.values()]
+        [cost_of([*command, path], found, **QUIET) for command, found in CHECKERS.values()]
         for _ in range(2)
     ]
     least = (Cost(*map(min, *costs)) for costs in zip(*rounds, strict=True))
@@ -77,7 +78,7 @@ def _checks(path: Path) -> dict[str, Cost]:
 def trees(cache: Path) -> Iterator[Row]:
     """Each tree is copied and made a repository, so one file of it is judged with the rest."""
     compileall.compile_dir(Path(__file__).parent.parent / "src", quiet=1)  # as installing does
-    wholes, singles = [], []
+    wholes, singles, fixes = [], [], []
     for tree in (tree for tree in TREES if tree.name in TIMED_TREES):
         source = fetch(tree, cache)
         with TemporaryDirectory() as folder, chdir(folder):
@@ -87,13 +88,18 @@ def trees(cache: Path) -> Iterator[Row]:
             small = [path for path in files if path.stat().st_size in SMALL]
             wholes.append(whole := _checks(Path()))
             singles.append(_checks(small[len(small) // 2]))
+            fixes.append(whole | {"likelier": cost_of(FIX, 0, **QUIET)})
         times = whole["likelier"].cpu_seconds, whole["codespell"].cpu_seconds
         yield Row(f"`check .` of {tree.name}, in {tree.language}", "codespell", *times)
 
     def mean(runs: list[dict[str, Cost]], checker: str, cost: str = "cpu_seconds") -> float:
         return statistics.mean(getattr(run[checker], cost) for run in runs)
 
-    for work, runs in ("`check .`, mean", wholes), ("`check` of one file in its project", singles):
+    for work, runs in (
+        ("`check .`, mean", wholes),
+        ("`check` of one file in its project", singles),
+        ("`fix --diff .`, with its second opinions", fixes),
+    ):
         for peer in "codespell", "typos":
             yield Row(work, peer, mean(runs, "likelier"), mean(runs, peer))
     elapsed = mean(wholes, "likelier", "seconds")
