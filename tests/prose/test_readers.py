@@ -112,9 +112,10 @@ def test_a_file_of_unknown_type_is_not_guessed_to_be_prose(name):
     assert choose_reader(name, "set a=1\nzzz --b $c\n", guess=True) is None
 
 
-def test_wrapped_lines_are_one_sentence():
-    text = "This line is long enough that somebody wrapped it at the\nedge.\nShort\nlines\n"
-    assert mask_of("a.txt", text) == text.replace("the\nedge", "the edge")
+@pytest.mark.parametrize("stray", ["", " ", "\t", "  "])
+def test_wrapped_lines_are_one_sentence(stray):
+    text = f"This line is long enough that somebody wrapped it at the{stray}\nedge.\nShort\nlines\n"
+    assert mask_of("a.txt", text) == text.replace("\nedge", " edge")
 
 
 PIECES = sorted({piece for _, text in SAMPLES for piece in re.findall(r"\w+|\s+|[^\w\s]+", text)})

@@ -134,3 +134,9 @@ def test_an_auxiliary_settles_the_ending_of_its_verb(en, text, meant):
 def test_a_real_word_stays_if_its_rival_fits_badly_too(en):
     text = "Torque of from of axle within limits."
     assert en.fix(text) == text
+
+
+def test_no_break_spaces_are_judged_as_spaces(en):
+    text = "The results can be use in the next step."
+    (finding,) = en.check(text)
+    assert en.check(text.replace(" ", "\xa0")) == [finding]

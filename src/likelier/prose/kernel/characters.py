@@ -18,6 +18,7 @@ Bits = cython.typedef(cython.ulonglong)
 
 OBJECT = cython.declare(cython.Py_UCS4, "\ufffc")  # as in likelier.prose.masks
 SEAM = cython.declare(cython.Py_UCS4, "\ufffb")
+STRAY_BLANKS = cython.declare(cython.Py_ssize_t, 2)  # at a line's end; more stand for masked code
 
 
 @cython.cfunc
@@ -243,7 +244,10 @@ def join_lines(text: str, shortest: Index, longest: Index) -> str:
                 first: Index = end + 1
                 while first < length and text[first] == " ":
                     first += 1
-                if first < length and goes_on(text[end - 1], text[first]):
+                last: Index = end - 1
+                while last > max(start, end - 1 - STRAY_BLANKS) and text[last] in " \t":
+                    last -= 1
+                if first < length and goes_on(text[last], text[first]):
                     pieces.append(text[done:end])
                     done = end + 1
             start = end + 1

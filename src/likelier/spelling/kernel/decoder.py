@@ -491,8 +491,8 @@ class Decoder:
             end, respaced = doubt.pair.end, 0
         else:
             readings = self.corrections(doubt, text)
-        before = text[max(start - NEARBY, doubt.start) : start]
-        after = text[end : min(end + NEARBY, doubt.end)]
+        before = text[max(start - NEARBY, doubt.start) : start].replace("\xa0", " ")
+        after = text[end : min(end + NEARBY, doubt.end)].replace("\xa0", " ")
         passage = census(cython.address(doubt.passage))
         token = cython.address(doubt.token)
         odds = token.foreign, respaced, token.contest
