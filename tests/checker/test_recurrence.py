@@ -50,9 +50,9 @@ def test_a_plain_typo_twice_is_reported_twice(found, write):
     assert found("a.md") == 2
 
 
-def test_a_short_string_in_a_comment_is_an_abbreviation(found, write):
-    write("a.py", "# It is in the fst column of the table.\n")
-    assert found("a.py") == 0
+def test_a_short_string_in_a_comment_may_be_an_abbreviation(likelier, write):
+    write("a.py", text := "# It is in the fst column of the table.\n")
+    assert likelier("fix", "a.py").stdout == text
 
 
 def test_a_compound_in_a_comment_is_jargon_and_a_lost_space_is_not(likelier, write):
