@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from likelier.checker.document import Document
@@ -28,7 +28,7 @@ class ProjectNames:
         self, texts: Collection[str], find: Callable[[str], set[str]] | None = None
     ) -> None:
         self._texts, self._find = texts, find or defined_names
-        self._stems, self._is_common = cache(_stems), cache(self._count)
+        self._stems, self._is_common = cache(_stems), cache(partial(_is_common, texts))
 
     @cached_property
     def _defining(self) -> Counter[str]:
@@ -41,9 +41,6 @@ class ProjectNames:
         is_file = word != path.stem and word in self._stems(path.parent)
         return bool(is_defined or is_file) and not self._is_common(word)
 
-    def _count(self, word: str) -> bool:
-        return sum(text.count(f" {word} ") for text in self._texts) >= COMMON
-
 
 def defined_names(text: str) -> set[str]:
     """The functions and classes that a file defines, and the glossary's terms that it cites."""
@@ -53,6 +50,10 @@ def defined_names(text: str) -> set[str]:
 
 def _definitions(text: str) -> set[str]:
     return {name for pattern in _DEFINITIONS for name in re.findall(pattern, text)}
+
+
+def _is_common(texts: Collection[str], word: str) -> bool:
+    return sum(text.count(f" {word} ") for text in texts) >= COMMON
 
 
 def _stems(folder: Path) -> set[str]:

@@ -94,7 +94,7 @@ def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
 
 @dataclass
 class Pipeline:
-    """A corrector and the optional rules. The language server caches the last five methods."""
+    """A corrector and the optional rules. The language server caches the last seven methods."""
 
     corrector: Corrector
     identifiers: bool = False
@@ -116,7 +116,7 @@ class Pipeline:
         is_foreign |= mask is not whole and len(whole.split()) > 2 * lattice.census.words
         if not (is_foreign and corrector.language == "en"):
             english = corrector._only("en", mask)
-            found += grammar_findings(text, english, corrector.confidence) if english else ()
+            found += self.grammar(text, english) if english else ()
         if self.strict:
             found += ((UNKNOWN_WORD, word) for word in self.unknown_words(mask))
         scan = Scan(document, guards, lattice, found, is_foreign, reader)
@@ -128,12 +128,7 @@ class Pipeline:
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. Evidence matters only if the scan has places."""
-        findings = self.judge(scan, context.evidence) if scan.lattice.places else []
-        found = [*((MISSPELLING, finding) for finding in findings), *scan.rule_findings]
-        if self.identifiers and context.parts:
-            taken = {finding.start for _, finding in found}
-            in_code = self._in_code(scan, context.evidence or Evidence(), context.parts, taken)
-            found += ((IDENTIFIER, finding) for finding in in_code)
+        found = self.findings(scan, context)
         found = conventions.applied(self.settings, scan.document, found, context.around)
         guards = [guard for guard in scan.guards if context.confirm or not guard.veto]
         names = context.names if context.confirm else None
@@ -181,6 +176,18 @@ class Pipeline:
         """The findings at some places of the document whose census the evidence holds."""
         places = untranslated(places, evidence.census, path, self.corrector.language)
         return self.corrector.judge(places, evidence)
+
+    def findings(self, scan: Scan, context: Context) -> list[RuleFinding]:
+        findings = self.judge(scan, context.evidence) if scan.lattice.places else []
+        found = [*((MISSPELLING, finding) for finding in findings), *scan.rule_findings]
+        if self.identifiers and context.parts:
+            taken = {finding.start for _, finding in found}
+            in_code = self._in_code(scan, context.evidence or Evidence(), context.parts, taken)
+            found += ((IDENTIFIER, finding) for finding in in_code)
+        return found
+
+    def grammar(self, text: str, mask: str) -> Iterable[RuleFinding]:
+        return grammar_findings(text, mask, self.corrector.confidence)
 
     def mask(self, text: str, reader: ProseReader) -> Prose:
         return reader.read(text)

@@ -1,3 +1,4 @@
+import gc
 import random
 import re
 from dataclasses import dataclass
@@ -121,6 +122,43 @@ def test_in_a_hurry_only_what_changed_is_judged(write, monkeypatch):
     judged.clear()
     assert file.review(text).typos == exact and not judged
     assert_same(exact, checked(Workspace(), write("a.md", text)))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_in_a_hurry_the_rules_keep_their_findings_in_other_lines(write, monkeypatch, line_end):
+    monkeypatch.setattr(live, "LONG", 0)
+    head = "Call `recieveData` in a hour.\n\n"
+    tail = "We left the the garden with `get_adress`.\n"
+    file = LiveFile(Session(Workspace()), Path("a.md"))
+
+    def review(middle, **options):
+        text = f"{head}{middle}\n\n{tail}".replace("\n", line_end)
+        typos = file.review(text, **options).typos
+        assert all(text[typo.start : typo.end] == typo.word for typo in typos)
+        return [typo.word for typo in typos]
+
+    before, after = ["recieve", "a"], ["the the", "adress"]
+    assert review("It rained.") == before + after
+    typed = "It rained on on `seperateDays`.\n\nA glass of watre."
+    assert review(typed, hurried=lambda: True) == [*before, "on on", "watre", *after]
+    assert not file.is_exact
+    assert review(typed) == [*before, "on on", "seperate", "watre", *after] and file.is_exact
+    assert review("", hurried=lambda: True) == before + after
+
+
+def test_a_review_leaves_no_cycle_that_would_hold_its_text(write):
+    write("other.py", "import recieveData\n")
+    file = LiveFile(Session(Workspace()), Path("a.py"))
+    text = "import recieveData\n# A glass of watre.\n"
+    assert file.review(text, fixing=True).typos
+    gc.collect()
+    gc.disable()
+    try:
+        for n in range(3):
+            file.review(f"{text}x = {n}\n", fixing=True)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):

@@ -11,13 +11,16 @@ from likelier.io.settings.peers.dialects import from_javascript
 from likelier.prose.kernel.characters import Prefiltered
 from likelier.runtime.regex import lazy_regex
 
-_CODESPELL = r"codespell:ignore(?P<next>-next-line)?(?![\w-])(?:[ \t]+(?P<words>[\w,]+))?"
-_CSPELL = (
+_CODESPELL = Prefiltered(
+    r"codespell:ignore(?P<next>-next-line)?(?![\w-])(?:[ \t]+(?P<words>[\w,]+))?",
+    "codespell:ignore",
+)
+_CSPELL = Prefiltered(
     r"(?i)(?<!`)\b(?:c?spell(?:-?checker)?::?[ \t]*+(?:(?P<line>disable-line)"
     r"|(?P<next>disable-next(?:-line)?)|(?P<off>disable)|(?P<on>enable)|(?P<pattern>ignore_?reg_?exp)"
-    r"|(?P<words>words?|ignore(?:-?words?)?))(?![\w-])|(?P<emacs>(?-i:LocalWords:)))"
+    r"|(?P<words>words?|ignore(?:-?words?)?))(?![\w-])|(?P<emacs>(?-i:LocalWords:)))",
+    *("ell:", "ELL:", "ecker:", "ECKER:", "LocalWords:"),
 )
-_has_sign = Prefiltered("", "ell:", "ELL:", "ecker:", "ECKER:", "LocalWords:").may_match
 _NEXT_LINE = lazy_regex(r".*\s{0,2}.*")  # cspell passes over one empty line
 
 
@@ -35,10 +38,7 @@ class Directives:
 def directives_in(text: str) -> Directives:
     """Those of a text whose lines end in line feeds."""
     found = Directives()
-    if not _has_sign(text):
-        return found
-    if "codespell:ignore" in text:
-        _add_codespell(text, found)
+    _add_codespell(text, found)
     _add_cspell(text, found)
     return found
 
@@ -87,10 +87,11 @@ def _add_cspell(text: str, found: Directives) -> None:
         found.lasting.append("cspell:" + "disable")  # in one piece, it would silence this file
 
 
-def _with_lines(pattern: str, text: str) -> Iterator[tuple[re.Match[str], int, int]]:
+def _with_lines(pattern: Prefiltered, text: str) -> Iterator[tuple[re.Match[str], int, int]]:
     """Each match, with the start and the end of its line."""
-    start, end = 0, -1
-    for match in re.finditer(pattern, text):
+    start, end, done = 0, -1, 0
+    while match := pattern.search(text, done):
+        done = match.end()
         if match.start() > end:
             start, end = text.rfind("\n", 0, match.start()) + 1, _line_end(text, match.start())
         yield match, start, end

@@ -1,8 +1,8 @@
 """Names that a file takes from a dependency. Their spelling is not the project's to mend."""
 
 import re
-from collections.abc import Callable, Collection
-from functools import cache, cached_property
+from collections.abc import Collection
+from functools import cache, cached_property, partial
 
 REACH = 200  # characters of a name and of what qualifies it
 
@@ -25,11 +25,7 @@ class Dependencies:
     """Those of one text, in a project that has these `texts`. They are looked for when needed."""
 
     def __init__(self, text: str, texts: Collection[str]) -> None:
-        self._text, self._texts = text, texts
-
-    @cached_property
-    def _has(self) -> Callable[[str, str], bool]:
-        return cache(self._search)
+        self._text, self._has = text, cache(partial(_follows, texts))
 
     @cached_property
     def _imported(self) -> set[str]:
@@ -49,6 +45,9 @@ class Dependencies:
         mended = head + meant + tail
         return not (self._has(_DEFINER, name) or self._has(r"[\w:]\.|import |::", mended))
 
-    def _search(self, lead: str, name: str) -> bool:
-        pattern = re.compile(rf"(?:{lead}){name}\b", re.M)
-        return any(name in text and pattern.search(text) for text in self._texts)
+
+def _follows(texts: Collection[str], lead: str, name: str) -> bool:
+    """Whether any text has a name after a pattern. The name is far quicker to search for."""
+    alone, led = re.compile(rf"{name}\b"), re.compile(rf"(?:{lead}){name}\b", re.M)
+    uses = (use for text in texts for use in alone.finditer(text))
+    return any(led.search(u.string, max(u.start() - REACH, 0), u.end() + REACH) for u in uses)

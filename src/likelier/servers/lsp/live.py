@@ -14,8 +14,9 @@ from likelier.checker.languages import with_repeats
 from likelier.checker.links import LinkedWords, linked_words
 from likelier.checker.names import ProjectNames, defined_names
 from likelier.checker.pipeline import Context, Pipeline, Review, Scan
-from likelier.checker.rules import BY_SETTINGS
+from likelier.checker.rules import BY_SETTINGS, RuleFinding
 from likelier.checker.rules.suspects import ProjectParts
+from likelier.checker.typos import moved
 from likelier.checker.workspace import Workspace
 from likelier.io.decoding import UTF_8
 from likelier.io.patterns import is_hidden
@@ -28,11 +29,13 @@ from likelier.prose.parts import Memo
 from likelier.servers.lsp.concordance import Concordance
 from likelier.servers.lsp.finding_cache import QUICK, FindingCache, total
 from likelier.servers.lsp.paragraph_cache import ParagraphCache
+from likelier.servers.lsp.rule_cache import RuleCache
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Lattice, Place
 
 RESCAN_BACKOFF = 20  # wait this many times the last walk's duration, unless a file was saved
+LONG = 50_000  # characters, which the rules take too long over at each keystroke
 
 
 class ProjectCache:
@@ -79,7 +82,7 @@ class LiveFile:
 
     def __init__(self, session: Session, path: Path, language: str = "") -> None:
         self.session, self.path, self.language = session, absolute(path), language
-        self.paragraphs, self.judged = ParagraphCache(), FindingCache()
+        self.paragraphs, self.judged, self.ruled = ParagraphCache(), FindingCache(), RuleCache()
         self.project, self.texts = ProjectCache(None), dict[str, str]()
 
     def configuration(self) -> object:
@@ -90,7 +93,7 @@ class LiveFile:
     @property
     def is_exact(self) -> bool:
         """False if the last review was hurried, and kept some findings of an earlier one."""
-        return self.judged.is_exact
+        return self.judged.is_exact and self.ruled.is_exact
 
     def review(
         self, text: str, *, fixing: bool = False, hurried: Callable[[], bool] = lambda: False
@@ -111,13 +114,17 @@ class LiveFile:
         if is_hidden(settings.exclude, path, is_folder=False):
             return Review(path, document, skipped=IGNORED)
         pipeline = _CachedPipeline(plain, self, hurried)
+        if len(text) > LONG and self.ruled.text and hurried():
+            pipeline = _HurriedPipeline(plain, self, hurried)
         reader = self._reader(document, data=plain.identifiers)
         scan = None if isinstance(reader, str) else pipeline.scan(document, reader)
         context = Context()
         if plain.identifiers or (scan and (scan.places or scan.rule_findings)):
             context = self._context(document, scan, fixing, hurried)
             context = context._replace(parts=self.project.parts)
-        typos = pipeline.path_typos(path, context, set())
+        if pipeline.identifiers:
+            self.project.parts.update(self.texts.values())
+        typos = plain.path_typos(path, context, set())
         if scan:
             typos += pipeline.typos(scan, context)
         return Review(path, document, typos)
@@ -137,7 +144,6 @@ class LiveFile:
         if self.project.files.root != (root := project_root(self.path.parent)):
             self.project = self.session.project(root)
         self.texts = texts = self.project.texts(document, hurried)
-        self.project.parts.update(texts.values())
         if scan and scan.places:
             self.project.concordance.update(texts)
         if not fixing:
@@ -152,6 +158,8 @@ class LiveFile:
 
 class _CachedPipeline(Pipeline):
     """Takes each stage's result from a file's caches, where its one text has not changed."""
+
+    is_exact = True
 
     def __init__(self, plain: Pipeline, file: LiveFile, hurried: Callable[[], bool]) -> None:
         super().__init__(plain.corrector, plain.identifiers, plain.strict, settings=plain.settings)
@@ -171,6 +179,11 @@ class _CachedPipeline(Pipeline):
     def unknown_words(self, mask: str) -> list[Finding]:
         return self._file.paragraphs.unknown_words(self.corrector)
 
+    def findings(self, scan: Scan, context: Context) -> list[RuleFinding]:
+        found = super().findings(scan, context)
+        self._file.ruled.keep(scan.document.normalised, found, is_exact=self.is_exact)
+        return found
+
     def judge_strings(self, scan: Scan, evidence: Evidence) -> list[Finding]:
         counted = self._file.project.concordance.evidence(scan.strings.places)
         return super().judge_strings(scan, counted)
@@ -184,6 +197,27 @@ class _CachedPipeline(Pipeline):
             return with_repeats(project.concordance.evidence(places), places, file.texts.values())
 
         return file.judged.findings(judge, self._parts, census, count, self._hurried)
+
+
+class _HurriedPipeline(_CachedPipeline):
+    """Applies the rules of grammar to the edited lines alone, and judges no name."""
+
+    is_exact = False
+
+    def __init__(self, plain: Pipeline, file: LiveFile, hurried: Callable[[], bool]) -> None:
+        super().__init__(plain, file, hurried)
+        self.identifiers = False
+
+    def scan(self, document: Document, reader: ProseReader) -> Scan:
+        text, ruled = document.normalised, self._file.ruled
+        self._edited = ruled.edited(text)
+        scan = super().scan(document, reader)
+        return scan._replace(rule_findings=scan.rule_findings + ruled.outside(text, *self._edited))
+
+    def grammar(self, text: str, mask: str) -> Iterable[RuleFinding]:
+        start, end = self._edited
+        found = super().grammar(text[start:end], mask[start:end])
+        return [(rule, moved(finding, start)) for rule, finding in found]
 
 
 class _Everything:
