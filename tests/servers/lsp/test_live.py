@@ -152,13 +152,16 @@ def test_a_review_leaves_no_cycle_that_would_hold_its_text(write):
     text = "import recieveData\n# A glass of watre.\n"
     assert file.review(text, fixing=True).typos
     gc.collect()
-    gc.disable()
+    gc.set_debug(gc.DEBUG_SAVEALL)
     try:
         for n in range(3):
             file.review(f"{text}x = {n}\n", fixing=True)
-        assert gc.collect() == 0
+        gc.collect()
+        # Other tests' threads may still be making garbage.
+        assert [each for each in gc.garbage if "likelier." in str(type(each))] == []
     finally:
-        gc.enable()
+        gc.set_debug(0)
+        gc.garbage.clear()
 
 
 def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):
