@@ -18,7 +18,7 @@ from pathlib import Path
 
 import peers
 from measures import fixed_and_broken, read_sets
-from processes import CHECKERS, cost_of
+from processes import CHECKERS, QUIET, cost_of
 from spelling import table
 
 from likelier import Corrector
@@ -56,9 +56,8 @@ def costs(lines: list[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "text.txt")
         path.write_text("\n".join(lines), "utf-8")
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         runs = [
-            min(cost_of([*command, path], found, **quiet).cpu_seconds for _ in range(3))
+            min(cost_of([*command, path], found, **QUIET).cpu_seconds for _ in range(3))
             for command, found in CHECKS.values()
         ]
     return [f"{seconds:.2f}" for seconds in runs]

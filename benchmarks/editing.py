@@ -10,7 +10,6 @@ import argparse
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +19,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
-from processes import cost_of
+from processes import QUIET, cost_of
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
@@ -70,8 +69,7 @@ def cpu_seconds(client: Client) -> float:
 
 def latency(name: str, lines: list[str], path: Path) -> None:
     path.write_text(text := "\n".join(lines), "utf-8")
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    whole = min(cost_of([*CHECK, path], 1, **quiet) for _ in range(3))
+    whole = min(cost_of([*CHECK, path], 1, **QUIET) for _ in range(3))
     with Client() as client:
         client.start()
         start = time.perf_counter()

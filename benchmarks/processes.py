@@ -16,6 +16,7 @@ CHECKERS = {
     "codespell": ([sys.executable, "-m", "codespell_lib"], 65),
     "typos": ([shutil.which("typos", path=sysconfig.get_path("scripts")) or "typos"], 2),
 }
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 class Cost(NamedTuple):

@@ -22,14 +22,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from processes import CHECKERS, Cost, cost_of
+from processes import CHECKERS, QUIET, Cost, cost_of
 from trees import CACHE, TREES, fetch
 
 ROUNDS = 3
 TIMED_TREES = "lwip", "cclib", "sequelize", "sarama", "image", "bioperl-run"  # one a language
 SOURCES = {".c", ".h", ".py", ".js", ".go", ".rs", ".pm", ".md", ".rst"}
 FIX = sys.executable, "-m", "likelier", "fix", "--diff", "."
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 SMALL = range(1000, 10_000)  # bytes
 # Run by each version's own Python. It prints the CPU seconds of one pass, with no warm-up.
 ONE_PASS = """

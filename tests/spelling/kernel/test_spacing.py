@@ -22,6 +22,10 @@ from likelier import Corrector
         # A slip in each word would give these too, which is no reason for doubt.
         ("It hasb een a long time.", "It has been a long time."),
         ("This paperd escribes a method.", "This paper describes a method."),
+        # The network would blame the letters.
+        ("The parcel was no tfound at the depot.", "The parcel was not found at the depot."),
+        ("The tenants ca nbe reached by phone.", "The tenants can be reached by phone."),
+        ("Those cables arenot needed any more.", "Those cables are not needed any more."),
     ],
 )
 def test_mends(en, typed, meant):
@@ -48,18 +52,6 @@ def test_mends(en, typed, meant):
 )
 def test_leaves(en, text):
     assert en.fix(text) == text
-
-
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("The parcel was no tfound at the depot.", "The parcel was not found at the depot."),
-        ("The tenants ca nbe reached by phone.", "The tenants can be reached by phone."),
-        ("Those cables arenot needed any more.", "Those cables are not needed any more."),
-    ],
-)
-def test_the_network_does_not_blame_letters_for_a_space(en, typed, meant):
-    assert en.fix(typed) == meant
 
 
 def test_a_pair_is_one_finding(en):

@@ -113,9 +113,8 @@ class LiveFile:
         # By the settings alone: what a walk skips, such as a commit message, is typed too.
         if is_hidden(settings.exclude, path, is_folder=False):
             return Review(path, document, skipped=IGNORED)
-        pipeline = _CachedPipeline(plain, self, hurried)
-        if len(text) > LONG and self.ruled.text and hurried():
-            pipeline = _HurriedPipeline(plain, self, hurried)
+        carries_over = len(text) > LONG and self.ruled.text and hurried()
+        pipeline = (_HurriedPipeline if carries_over else _CachedPipeline)(plain, self, hurried)
         reader = self._reader(document, data=plain.identifiers)
         scan = None if isinstance(reader, str) else pipeline.scan(document, reader)
         context = Context()

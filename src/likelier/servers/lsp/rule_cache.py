@@ -21,6 +21,7 @@ class RuleCache:
     def edited(self, text: str) -> tuple[int, int]:
         """The span of a new version outside which it is as the last one was, in whole lines."""
         old, most = self.text, min(len(self.text), len(text))
+        # Comparing blocks is several times as quick as `shared_start` on so long a text.
         head = bisect_left(range(most), True, key=lambda n: not text.startswith(old[: n + 1]))
         tail = bisect_left(range(most - head), True, key=lambda n: not text.endswith(old[~n:]))
         end = text.find("\n", len(text) - tail)
