@@ -6,7 +6,7 @@ DICTIONARY = build/hunspell/de_DE.dic
 APT = apt-get -qq -o Dir::State::Lists="$$PWD" -o Dir::Cache="$$PWD" -o APT::Sandbox::User="$$(id -un)"
 # A stale compiled kernel would shadow its edited source, so any change to it installs again.
 BUILT_FROM = pyproject.toml setup.py models/en.likelier.xz \
-	$(wildcard src/likelier/*/kernel/*.py src/likelier/*/kernel/*.pxd)
+	$(shell grep -rlx 'import cython' src --include='*.py'; find src -name '*.pxd')
 
 .PHONY: demo test editors browser vsix lowest fuzz model network fit clean
 
@@ -71,7 +71,7 @@ fit: .venv/test.stamp
 
 clean:
 	rm -rf .venv build dist src/*.egg-info src/likelier/spelling/en.likelier
-	rm -f src/likelier/*/kernel/*.so
+	find src -name '*.so' -delete
 
 # The tests' one real dictionary. Without apt, copy de_DE.dic and de_DE.aff there yourself.
 $(DICTIONARY):

@@ -22,6 +22,11 @@ GLUE = re.compile(
 )
 UNOPTIMISED = 'static __attribute__((optimize("O0"))) '  # which Clang passes over
 
+
+def is_compiled(path: Path) -> bool:
+    return "\nimport cython\n" in path.read_text("utf-8")
+
+
 if not UNPACKED.exists() or UNPACKED.stat().st_mtime < PACKED.stat().st_mtime:
     draft = UNPACKED.with_suffix(".tmp")
     with lzma.open(PACKED) as source, draft.open("wb") as target:
@@ -30,7 +35,7 @@ if not UNPACKED.exists() or UNPACKED.stat().st_mtime < PACKED.stat().st_mtime:
 
 gc.disable()  # Cython frees little, and spends a third of its time on looking
 extensions = cythonize(
-    "src/likelier/*/kernel/[!_]*.py",
+    [str(path) for path in sorted(Path("src").rglob("*.py")) if is_compiled(path)],
     build_dir="build/cython",
     include_path=["src"],
     compiler_directives={

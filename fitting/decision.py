@@ -6,7 +6,6 @@ typed for a rival, in all and after a given word.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +13,14 @@ import numpy as np
 from fitting.examples import KINDS, Example, gather
 from fitting.labels import labelled_choice
 from fitting.logit import Choice, fit_logit
-from likelier.spelling.language import folded
-from likelier.spelling.lattice import Trait
+from likelier.spelling.language import ENGLISH, folded
+from likelier.spelling.lattice import Place, Reading, Trait
 from likelier.spelling.model.weight_files import PAIRS
-from likelier.spelling.model.weights import ENGLISH_WEIGHTS, Weights
-from likelier.spelling.rescoring import forms, weigh
+from likelier.spelling.model.weights import ENGLISH_WEIGHTS
+from likelier.spelling.rescoring import forms
 from likelier.spelling.rescoring.known import after_word, pair_of
+from likelier.spelling.rescoring.rescorer import Rescorer
+from likelier.spelling.rescoring.usage import Usage
 
 GROUPS = {
     False: ("unknown_rate", "unknown", "unknown_phrases"),
@@ -47,32 +48,31 @@ Pair = tuple[str, str]
 Keys = list[tuple[Pair, Pair]]  # of each correction in pairs.tsv: alone, and after its neighbour
 
 
-def probe(names: Sequence[str]) -> Weights:
-    """Weights under which a score's change is its vector of features, since it is linear."""
-    units = dict(zip(names, np.eye(len(names)), strict=True))
-    return ENGLISH_WEIGHTS._replace(
-        **{
-            name: group._make(units.get(f"{name}.{field}", 0) for field in group._fields)
-            for name, group in ENGLISH_WEIGHTS._asdict().items()
-            if any(name in groups for groups in GROUPS.values())
-        }
-    )
+def probe(name: str) -> Rescorer:
+    """With one weight at 1 and the rest at 0, a score's change is that weight's feature."""
+    groups = {
+        key: group._make(f"{key}.{field}" == name for field in group._fields)
+        for key, group in ENGLISH_WEIGHTS._asdict().items()
+        if any(key in keys for keys in GROUPS.values())
+    }
+    return Rescorer(ENGLISH_WEIGHTS._replace(**groups), ENGLISH)
 
 
-def choice(example: Example, weights: Weights) -> tuple[Choice, Keys]:
+def scores(place: Place, usage: Usage, rescorer: Rescorer) -> list[float]:
+    rescorer.weigh(weighed := place.copy(), usage)
+    return list(map(Reading.score, weighed.readings))
+
+
+def choice(example: Example, probes: Sequence[Rescorer]) -> tuple[Choice, Keys]:
     """An example's readings. The last feature is whether it is a snippet."""
-    place = copy(example.place)
-    place.readings = list(map(copy, place.readings))
+    place, usage = example.place.copy(), Usage(example.evidence)
     forms.keep_whole_words(place)
     forms.mark_apostrophes(place)
     typed, *others = place.readings
     offsets = [reading.score() - typed.score() for reading in others]
-    weigh(place, example.evidence, weights)
-    own = typed.score()
-    features = [
-        np.append(reading.score() - own - offset, example.source == "history")
-        for reading, offset in zip(others, offsets, strict=True)
-    ]
+    probed = np.array([scores(place, usage, each) for each in probes])
+    changes = probed[:, 1:] - probed[:, :1] - offsets
+    features = [np.append(change, example.source == "history") for change in changes.T]
     hits = [folded(reading.word) in example.meant for reading in others]
     kind = KINDS[example.source]
     return labelled_choice(
@@ -99,9 +99,9 @@ def fit_group(
         for field in getattr(ENGLISH_WEIGHTS, group)._fields
         if f"{group}.{field}" not in (*UNUSED, "known.pair")
     ]
-    weights = probe(names)
+    probes = list(map(probe, names))
     rows = [
-        choice(example, weights)
+        choice(example, probes)
         for example in filter(is_decided_by_weights, examples)
         if bool(example.place.readings[0].traits & Trait.KNOWN) == known
     ]

@@ -6,9 +6,15 @@ from math import log
 from typing import NamedTuple
 
 from fitting.logit import Choice
+from likelier.spelling.evidence import Evidence
+from likelier.spelling.language import ENGLISH
 from likelier.spelling.lattice import Place
+from likelier.spelling.model.weights import ENGLISH_WEIGHTS
+from likelier.spelling.rescoring.rescorer import Rescorer
+from likelier.spelling.rescoring.usage import Usage
 
 OUTLIERS = 1e-3  # the chance of a label that is simply wrong
+_RESCORER = Rescorer(ENGLISH_WEIGHTS, ENGLISH)
 
 
 class Kind(NamedTuple):
@@ -38,3 +44,8 @@ def intended(place: Place, typed: str, meant: str) -> str | None:
     old, new = typed.split()[before], meant.split()[before]
     head, _, tail = old.partition(place.readings[0].word)
     return new.removeprefix(head).removesuffix(tail).lower() if old != new else None
+
+
+def weigh(place: Place, evidence: Evidence) -> None:
+    """Apply the factors that earlier stages have fitted."""
+    _RESCORER.weigh(place, Usage(evidence))

@@ -2,25 +2,21 @@
 
 import random
 from collections.abc import Iterator
-from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
 from measures import Pairs, is_fitted
 
 from fitting import planting
-from fitting.labels import Kind, intended, labelled_choice
+from fitting.labels import Kind, intended, labelled_choice, weigh
 from fitting.logit import Choice, fit_logit
 from fitting.stages import keys, required_sets
 from likelier import Corrector
 from likelier.prose.spans import mask_each
-from likelier.spelling.engines.neural.words import NeuralReading
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.language import folded
 from likelier.spelling.lattice import Place, Trait
-from likelier.spelling.model import bundled
 from likelier.spelling.model.weights import NeuralWeights
-from likelier.spelling.rescoring import weigh
 
 JFLEG, EWT = Kind(1, 0.98), Kind(1, 0.75)
 THINNING = 3  # one in so many of ewt's right sentences stands for them all
@@ -72,7 +68,7 @@ def gather(data: Path) -> list[Example]:
         *_sentences(en, EWT._replace(weight=THINNING), right[::THINNING]),
         *_planted(en),
     ]
-    asked = (e for e in examples if isinstance(e.place.readings[1], NeuralReading))
+    asked = (e for e in examples if e.place.readings[1].features)
     return [e for e in asked if e.place.foreign < 0.3 and e.place.respaced < 1]
 
 
@@ -99,9 +95,8 @@ def _planted(en: Corrector) -> Iterator[Example]:
 
 
 def _choice(example: Example, names: list[str]) -> Choice:
-    place = copy(example.place)
-    typed, *others = place.readings = list(map(copy, place.readings))
-    weigh(place, example.evidence, bundled().weights)
+    weigh(place := example.place.copy(), example.evidence)
+    typed, *others = place.readings
     caution = CAUTION * (example.group == "neural_known")
     hits = [folded(reading.word) == example.meant for reading in others]
     return labelled_choice(

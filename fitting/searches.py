@@ -8,15 +8,15 @@ from catalogue import distinct
 from did_you_mean import edit, misspellings
 from queries import CASES, query, slipped
 
+from fitting.labels import weigh
 from fitting.logit import Choice, fit_logit
 from fitting.planting import translations
 from fitting.stages import keys
 from likelier import Corrector
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Place
-from likelier.spelling.model import bundled
 from likelier.spelling.model.weights import SearchWeights
-from likelier.spelling.rescoring import searches, weigh
+from likelier.spelling.rescoring import searches
 
 SIZES = 30, 300, 3000, 30_000  # of collections
 SLIPPED, ELSEWHERE = 0.05, 0.25  # shares of searches: with a slip, and for what is not in stock
@@ -53,7 +53,7 @@ def _choice(place: Place, evidence: Evidence, typed: str, meant: str) -> Choice 
     """A reading that the collection lacks keeps the score that it has outside a search."""
     if not (found := searches.matches(place, evidence.vocabulary)):
         return None
-    weigh(place, evidence, bundled().weights)
+    weigh(place, evidence)
     own, blank = place.readings[0].score(), [0] * len(SearchWeights._fields)
     texts = [typed[: place.start] + reading.word + typed[place.end :] for reading in place.readings]
     right = texts.index(meant) if meant in texts else 0

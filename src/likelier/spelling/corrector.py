@@ -31,7 +31,8 @@ from likelier.spelling.language import CHINESE, Language, parts
 from likelier.spelling.lattice import Census, Lattice, Place
 from likelier.spelling.model import Model
 from likelier.spelling.registry import by_language, open_model
-from likelier.spelling.rescoring import rescore
+from likelier.spelling.rescoring.rescorer import Rescorer
+from likelier.spelling.rescoring.usage import Usage
 from likelier.spelling.results import Finding, Hypothesis, Suggestion, corrected
 from likelier.spelling.vocabulary import Vocabulary
 
@@ -370,11 +371,12 @@ class Corrector:
         model, refused = self._model, self._refused
         if self._router:  # it has set aside what is in other languages
             known = known._replace(census=known.census._replace(foreign=0))
+        usage = Usage(known)
         for place in places:
             if self._router:
                 model, refused, _ = self._router.member_at(place)
             if model and self._channel == "learned":
-                if not rescore(place, known, model.weights, model.language, refused):
+                if not _rescorer(model).rescore(place, usage, refused):
                     continue
             elif not model:
                 from likelier.spelling.engines.neural.repeats import spare_repeats
@@ -503,6 +505,13 @@ class Corrector:
             return dict(enumerate(map(self.check, texts)))
         found, _ = self._engine.decode(spans.mask_each(texts))
         return {i: self.judge(places) for i, places in found.items()}
+
+
+def _rescorer(model: Model) -> Rescorer:
+    if not model.rescorer:
+        model.rescorer = Rescorer(model.weights, model.language)
+    rescorer: Rescorer = model.rescorer
+    return rescorer
 
 
 def _engine(

@@ -6,46 +6,56 @@ is a confidence of B / (B + 1). Mistakes that are harder to notice cost a power 
 rescoring/stakes.py sets. So a confidence of 0.5 is always the best guess.
 """
 
-from math import inf
+import cython
+from cython.cimports.libc.math import INFINITY, pow
+from cython.cimports.likelier.spelling.kernel.places import Place, Reading
 
 from likelier.errors import LikelierError
-from likelier.spelling.lattice import Place
 from likelier.spelling.results import Finding, Suggestion
 
 BREAKING = 4.0
-WRONG_WORD = 1 / 3  # the share of B - 1 that a wrong word adds to the cost of a typo
+WRONG_WORD = 1.0 / 3  # the share of B - 1 that a wrong word adds to the cost of a typo
 CONFIDENCE = BREAKING / (BREAKING + 1)
 BEST_GUESS = 0.5
 SUGGESTIONS = 5
+# Stakes: powers of the cost of breaking a word.
+NEW_GRAMMAR = 1.5  # 8: one small word becomes another
+NEW_MEANING = 2.0  # 16: the text reads well, and says something else
+NEW_NAME = 3.25  # 90: the text speaks of another person, drug, product or function
+
+_new = tuple.__new__  # twice as quick as a named tuple's constructor
 
 
-def decide(place: Place, confidence: float) -> Finding | None:
+def decide(place: Place, confidence: float):
     """A finding if the word is more likely wrong than right, with a correction if that pays."""
-    right, *shares = place.posteriors()
-    if right > BEST_GUESS:
+    if (right := place.posterior(0)) > BEST_GUESS:
         return None
-    typed, *others = place.readings
-    ranked = sorted(zip(shares, others, strict=True), key=lambda pair: -pair[0])
-    best, meant = ranked[0]
+    shares: list = place.posteriors()
+    ranks: list = sorted(range(1, len(shares)), key=shares.__getitem__, reverse=True)
+    best: float = shares[ranks[0]]
+    meant: Reading = place.reading(ranks[0])
     _, loss = costs(right, best, meant.stakes, confidence)
-    suggestions = [Suggestion(reading.word, share) for share, reading in ranked[:SUGGESTIONS]]
-    correction = meant.word if best > loss else None
-    return Finding(place.start, place.end, typed.word, suggestions, 1 - right, correction)
+    del ranks[SUGGESTIONS:]
+    suggestions = [_new(Suggestion, (place.reading(i).word, shares[i])) for i in ranks]
+    word, correction = place.reading(0).word, meant.word if best > loss else None
+    return _new(Finding, (place.start, place.end, word, suggestions, 1 - right, correction))
 
 
-def costs(right: float, best: float, stakes: float, confidence: float) -> tuple[float, float]:
+@cython.ccall
+def costs(right: float, best: float, stakes: float, confidence: float) -> tuple:
     """The cost of breaking a word, and the expected loss of writing its `best` correction.
 
     >>> [round(cost, 2) for cost in costs(right=0.1, best=0.9, stakes=1, confidence=0.8)]
     [4.0, 0.4]
     """
     if confidence == 1:
-        return inf, inf
+        return INFINITY, INFINITY
     usual = confidence / (1 - confidence)
-    return usual**stakes, usual**stakes * right + (usual - 1) * WRONG_WORD * (1 - right - best)
+    cost = pow(usual, stakes)
+    return cost, cost * right + (usual - 1) * WRONG_WORD * (1 - right - best)
 
 
-def checked_confidence(confidence: object) -> float:
+def checked_confidence(confidence: object):
     """The value, if it is a confidence."""
     if isinstance(confidence, bool) or not (
         isinstance(confidence, int | float) and BEST_GUESS <= confidence <= 1

@@ -1,7 +1,6 @@
 import gc
 import random
 import re
-from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -164,19 +163,15 @@ def test_a_review_leaves_no_cycle_that_would_hold_its_text(write):
         gc.garbage.clear()
 
 
-def test_a_subclass_gets_back_the_places_that_it_made(scratch_folder):
-    @dataclass(slots=True)
-    class Doubted(Place):
-        verdict: str = ""
-
+def test_an_editor_needs_only_the_lattice_and_the_judgement(scratch_folder):
     class Other(Corrector):
         def lattice(self, text, masked):
-            typed = [Reading("在", 0, 0, 0)]
+            readings = [Reading("在", 0, 0, 0), Reading("再", 0, 0, 0)]
             spans = (found.span() for found in re.finditer("在", text))
-            return Lattice([Doubted(*span, typed, verdict="再") for span in spans], Census())
+            return Lattice([Place(*span, readings) for span in spans], Census())
 
         def judge(self, places, evidence=None):
-            return [Finding(p.start, p.end, "在", [], 1, p.verdict) for p in places]
+            return [Finding(p.start, p.end, "在", [], 1, p.readings[1].word) for p in places]
 
     workspace, text = Workspace(), "# 你好\n\n" + "我们明天在见。`在`\n\n" * 300
     other = Other.load()

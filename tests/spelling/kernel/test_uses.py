@@ -2,42 +2,55 @@
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
-from likelier.spelling.kernel.uses import UseCounter, neighbours
+from likelier.spelling.kernel.uses import ENOUGH, UseCounter, count_words
+from likelier.spelling.kernel.wording import neighbours
 from likelier.spelling.language import folded
 
 PART = r"[A-Z]?[^\W\d_A-Z]+(?:['’](?!s\b)[a-z]+)?|[A-Z]+(?![a-z])"
 SEAM = r"""</?[a-z]\w*>|(?<=["'])>|\\[nt]|[(=][a-z]?(?=["'])|—|\](?=\()"""
-PIECES = [*"abnstAB_1éÉ中²'’\"<>/\\(=]—-. \n\t\xa0\udc80😀", "<b>", "</b>", "'s", "the", " ", " "]
+IN_SENTENCE = r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*"""
+PIECES = [*"abnstAB_1éÉ中²'’\"<>/\\(=]—-.#` \n\t\xa0\udc80😀", "<b>", "</b>", "'s", "the", "://"]
 
 
-def test_counts_and_neighbours_are_those_of_the_patterns():
+def letters(token):
+    return "".join(filter(str.isalpha, token.lower()))
+
+
+def test_counts_and_contexts_are_those_of_the_patterns():
     chance = random.Random(0)
     for _ in range(3000):
-        text = "".join(chance.choices(PIECES, k=chance.randrange(30)))
+        text = "".join(chance.choices([*PIECES, *"   "], k=chance.randrange(40)))
         run = ["", *re.sub(SEAM, " ", text).replace("\n", " \0 ").split(), ""]
-        run = [token.replace("\0", "\n") for token in run]
-        held = [set(map(folded, re.findall(PART, token))) for token in run]
-        times = Counter(word for words in held for word in words)
-        strange = set(sorted(times)[::2])
-        counter = UseCounter({*times, "absent"}, strange)
-        found = [
-            (token, set(words), *beside) for token, words, *beside in counter.count(text, set())
-        ]
-        assert counter.times == {**times, "absent": 0}, text
+        times = Counter(word for token in run for word in {*map(folded, re.findall(PART, token))})
+        sentences, names = defaultdict(set), defaultdict(set)
+        for before, token, after in zip(run, run[1:], run[2:], strict=False):
+            for part in () if "://" in token or "#" in token[1:] else re.finditer(PART, token):
+                if re.fullmatch(IN_SENTENCE, token):
+                    sentences[folded(part[0])].add((letters(before), letters(after)))
+                else:
+                    runs = re.finditer(r"\w+", token)
+                    holding = (
+                        n[0] for n in runs if n.start() <= part.start() < part.end() <= n.end()
+                    )
+                    names[folded(part[0])].update(holding)
+        unknown = set(sorted(times)[::2])
+        (counter := UseCounter({*times, "absent"}, unknown)).count([text])
+        assert counter.uses() == {
+            word: (times[word], len(sentences[word]), len(names[word]))
+            if word in unknown
+            else (times[word], 0, 0)
+            for word in (*times, "absent")
+        }, text
         assert counter.tokens == len(run)
-        assert found == [
-            (run[i], words, run[i - 1], run[i + 1])
-            for i, words in enumerate(held)
-            if words & strange
-        ]
+        assert count_words(text) == (len(run) - 2, times)
 
 
-def test_a_settled_token_is_counted_but_not_returned_and_data_is_neither():
+def test_contexts_are_counted_up_to_a_limit_and_data_is_not_counted():
     counter = UseCounter({"teh"}, {"teh"})
-    assert counter.count("getTeh " + "teh_" * 60, {"getTeh"}) == []
-    assert counter.times == {"teh": 1}
+    counter.count([*(f"{'a' * n} teh teh_{n}" for n in range(2 * ENOUGH)), "teh_" * 60])
+    assert counter.uses() == {"teh": (4 * ENOUGH, ENOUGH, ENOUGH)}
 
 
 def test_the_neighbours_of_a_place_are_those_of_a_pattern():

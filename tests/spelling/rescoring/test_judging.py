@@ -12,6 +12,7 @@ from likelier.spelling.decision import CONFIDENCE, decide
 from likelier.spelling.evidence import Evidence
 from likelier.spelling.lattice import Place, Reading
 from likelier.spelling.rescoring.style import infer
+from likelier.spelling.rescoring.usage import Usage
 
 
 def place(*shares, stakes=1):
@@ -90,7 +91,7 @@ def test_right_words_and_mentioned_typos_stay(en, text):
 
 def test_other_typos_raise_the_rate_and_a_clean_document_lowers_it(en):
     def rate(text, evidence=Evidence()):  # noqa: B008
-        return infer(en.lattice(text).places[0], evidence).typo_rate
+        return infer(en.lattice(text).places[0], Usage(evidence))["typo_rate"]
 
     clean = en.adapt(["We went to the house and had a look."] * 500)._evidence
     alone = rate("We went to the huose and had a look.")

@@ -87,8 +87,8 @@ def test_a_pasted_sentence_is_no_evidence_of_its_phrase(en):
 
 
 def test_phrases_are_counted_in_names_and_not_across_lines():
-    counter = UseCounter(set(), set(), phrases={"form data", "the form data", "from data"})
-    counter.count("The form data, a formData or a FORM_DATA. A form\ndata", set())
+    counter = UseCounter(phrases={"form data", "the form data", "from data"})
+    counter.count(["The form data, a formData or a FORM_DATA. A form\ndata"])
     assert counter.phrases() == {"form data": 3, "the form data": 1}
 
 

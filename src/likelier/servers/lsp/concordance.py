@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from likelier.prose.parts import LINE_END, PARAGRAPH_END, Splitter
-from likelier.spelling.evidence import ENOUGH, Evidence, Use, collect_contexts, in_question
-from likelier.spelling.kernel.uses import UseCounter
+from likelier.spelling.evidence import Evidence, Use, in_question
+from likelier.spelling.kernel.uses import ENOUGH, UseCounter, count_words
 from likelier.spelling.lattice import Place
 
 ENDS = 2  # tokens that a counter adds for the start and the end of a text
 MOST_PHRASES = 5000  # that are kept up to date, besides those last asked for
 
-Contexts = tuple[set[tuple[str, str]], set[str]]  # a word's pairs of neighbours, and its names
+Contexts = tuple[set[int], set[int]]  # the hashes of a word's sentences, and of its names
 
 
 class Concordance:
@@ -29,7 +29,7 @@ class Concordance:
 
     def update(self, texts: Mapping[str, str]) -> None:
         """Hold these texts, by their names, and no others."""
-        removed, added = (UseCounter(set(), set(), phrases=self._phrases) for _ in range(2))
+        removed, added = (UseCounter(phrases=self._phrases) for _ in range(2))
         for name in self._texts.keys() | texts.keys():
             if (text := texts.get(name)) != self._texts.get(name):
                 splitter = self._splitters.setdefault(name, Splitter(PARAGRAPH_END, LINE_END))
@@ -37,10 +37,10 @@ class Concordance:
                 change.subtract(splitter(text or ""))
                 for part in (+change).elements():
                     self._count(part, -1)
-                    removed.count(part, set())
+                    removed.count([part])
                 for part in (-change).elements():
                     self._count(part, 1)
-                    added.count(part, set())
+                    added.count([part])
                 if text is None:
                     del self._splitters[name]
         self._texts = dict(texts)
@@ -66,23 +66,21 @@ class Concordance:
         new = phrases - self._phrases.keys()
         rarest = set()
         for phrase in new:
-            (words := UseCounter(set(), set(), every=True)).count(phrase, set())
-            rarest.add(min(words.times, key=lambda word: self._times.get(word, 0), default=""))
+            _, words = count_words(phrase)
+            rarest.add(min(words, key=lambda word: self._times.get(word, 0), default=""))
         parts: Counter[str] = Counter()
         for word in rarest:
             parts |= Counter(self._parts_with.get(word, ()))
-        counter = UseCounter(set(), set(), phrases=new)
-        for part in parts.elements():
-            counter.count(part, set())
+        counter = UseCounter(phrases=new)
+        counter.count(parts.elements())
         kept = self._phrases if len(self._phrases) < MOST_PHRASES else phrases
         self._phrases = {p: self._phrases.get(p, 0) for p in (*kept, *new)} | counter.phrases()
 
     def _count(self, part: str, sign: int) -> None:
-        counter = UseCounter(set(), set(), every=True)
-        counter.count(part, set())
-        self._tokens += sign * (counter.tokens - ENDS)
+        tokens, words = count_words(part)
+        self._tokens += sign * tokens
         self._contexts.pop(part, None)
-        for word, times in counter.times.items():
+        for word, times in words.items():
             self._times[word] = self._times.get(word, 0) + sign * times
             self._unknown_uses.pop(word, None)
             if sign > 0:
@@ -93,13 +91,12 @@ class Concordance:
                 del self._times[word], self._parts_with[word]
 
     def _use(self, word: str) -> Use:
-        neighbours: set[tuple[str, str]] = set()
-        names: set[str] = set()
+        neighbours, names = set[int](), set[int]()
         for part in self._parts_with[word]:
             known = self._contexts.setdefault(part, {})
             if word not in known:
-                pairs, holding = collect_contexts(UseCounter({word}, {word}), {word}, [part])
-                known[word] = pairs.get(word, set()), holding.get(word, set())
+                (counter := UseCounter([word], [word])).count([part])
+                known[word] = counter.contexts()
             neighbours |= known[word][0]
             names |= known[word][1]
         return Use(self._times[word], min(len(neighbours), ENOUGH), min(len(names), ENOUGH))

@@ -6,7 +6,6 @@ someone types, and that would be slow, the parts that are as they were keep thei
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass
 
 from likelier.checker.typos import moved
@@ -67,8 +66,7 @@ def total(counts: Iterable[Census]) -> Census:
 
 def copied(places: Iterable[Place], by: int = 0) -> list[Place]:
     """Copies that are so many characters further on. Judging changes a place."""
-    copies = list(map(copy, places))
+    copies = list(map(Place.copy, places))
     for place in copies:
         place.start, place.end = place.start + by, place.end + by
-        place.readings = list(map(copy, place.readings))
     return copies

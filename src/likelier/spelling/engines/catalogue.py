@@ -13,14 +13,13 @@ from operator import mul
 from typing import Any
 
 from likelier.runtime.regex import lazy_regex
-from likelier.spelling.decision import BEST_GUESS
+from likelier.spelling.decision import BEST_GUESS, NEW_MEANING, NEW_NAME
 from likelier.spelling.engines import Engine
 from likelier.spelling.language import folded
-from likelier.spelling.lattice import Decoded, Reading, Trait
+from likelier.spelling.lattice import Decoded, Place, Reading, Trait
 from likelier.spelling.model import Model
 from likelier.spelling.model.weights import CatalogueWeights
-from likelier.spelling.rescoring.searches import MOST_WORDS, PRIOR_WORDS, Searched
-from likelier.spelling.rescoring.stakes import NEW_MEANING, NEW_NAME
+from likelier.spelling.rescoring.searches import MOST_WORDS, PRIOR_WORDS
 from likelier.spelling.vocabulary import SHORTEST_TERM, Vocabulary, words_in
 
 _SEARCH = lazy_regex(rf"^(?:[^\S\n]*+\S++){{1,{MOST_WORDS}}}+[^\S\n]*+$", re.MULTILINE)
@@ -107,7 +106,7 @@ class Catalogue:
             ending=word[:-1] in (meant, meant[:-1]) or word == meant[:-1],
         )
 
-    def _place(self, match: re.Match[str], rivals: Rivals) -> Searched:
+    def _place(self, match: re.Match[str], rivals: Rivals) -> Place:
         language, weights, typed = self._model.language, self._model.weights.catalogue, match[0]
         readings = [Reading(typed, own := self._prior(folded(typed)), 0, 0, Trait.KNOWN)]
         for word, f in rivals.items():
@@ -119,7 +118,7 @@ class Catalogue:
             stakes = NEW_MEANING if f.together else NEW_NAME
             context = own + odds - f.prior - f.likelihood
             readings.append(Reading(word, f.prior, f.likelihood, context, stakes=stakes))
-        return Searched(*match.span(), readings)
+        return Place(*match.span(), readings, is_final=True)
 
     def _prior(self, word: str) -> float:
         return -self._model.arrays["priors"][self._model.lexicon.number(word)]

@@ -2,7 +2,7 @@ from likelier.spelling.kernel.common cimport Text
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.paths cimport Token
 
-# likelier.spelling.lattice.Census says what each one counts.
+# likelier.spelling.census.Census says what each one counts.
 cdef struct Tallies:
     double words, known, typos, unknown, codes, capitals, lapses, rarity, fluency, informality
     double american, british, foreign, suspects, quoted, quoted_suspects

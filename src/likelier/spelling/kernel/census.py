@@ -1,7 +1,7 @@
 """Counts what a passage shows of how it was written."""
 
 import cython
-from cython.cimports.libc.math import log, log1p
+from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.string import memset
 from cython.cimports.likelier.spelling.kernel.census import Tallies
@@ -37,17 +37,6 @@ USUAL_LIFT = cython.declare(cython.double, 2.718)
 # Posteriors of the word as typed. A known word starts far ahead, so less shows as much.
 BEYOND_DOUBT = cython.declare(cython.double, 0.002)
 MISTAKEN = cython.declare(cython.double, 0.05)
-# For each word of mixed English text. A rate's floor is what any one passage may still have.
-USUAL_RARITY = cython.declare(cython.double, 7)
-USUAL_FLUENCY = cython.declare(cython.double, 1)
-USUAL_TYPOS = cython.declare(cython.double, 0.005)
-LEAST_TYPOS = cython.declare(cython.double, 0.002)
-USUAL_NEW = cython.declare(cython.double, 0.02)
-LEAST_NEW = cython.declare(cython.double, 0.01)
-# A prior counts as this many words. Rates of rare events need more than means do.
-MEAN_WORDS = cython.declare(cython.double, 4)
-RATE_WORDS = cython.declare(cython.double, 50)
-DOCUMENT_WORDS = cython.declare(cython.double, 100)
 
 
 def is_plain_typo(lexicon: Lexicon, token: cython.pointer[cython.const[Token]]) -> cython.bint:
@@ -135,44 +124,3 @@ def add(total: cython.pointer[Tallies], part: cython.pointer[cython.const[Tallie
     i: cython.size_t
     for i in range(cython.sizeof(Tallies) // cython.sizeof(cython.double)):
         cython.cast(cython.p_double, total)[i] += cython.cast(cython.p_double, part)[i]
-
-
-@cython.cfunc
-def tallies(census: tuple) -> Tallies:
-    seen = cython.declare(Tallies)
-    i: cython.size_t
-    for i in range(cython.sizeof(Tallies) // cython.sizeof(cython.double)):
-        cython.cast(cython.p_double, cython.address(seen))[i] = census[i]
-    return seen
-
-
-@cython.cfunc
-def rate(
-    here: float, words: float, everywhere: float, all_words: float, usual: float, least: float
-) -> float:
-    prior = (max(everywhere, 0) + DOCUMENT_WORDS * usual) / (all_words + DOCUMENT_WORDS)
-    posterior = (max(here, 0) + RATE_WORDS * (prior + least)) / (words + RATE_WORDS)
-    return log(posterior / (usual + least))
-
-
-@cython.cfunc
-def mean(here: float, words: float, everywhere: float, all_words: float, usual: float) -> float:
-    prior = (everywhere + DOCUMENT_WORDS * usual) / (all_words + DOCUMENT_WORDS)
-    return (here + MEAN_WORDS * prior) / (words + MEAN_WORDS) - usual
-
-
-def style_of(passage, document, typo: float, typos: float, novelty: float) -> tuple:
-    """The fields of a `Style`, from two censuses without the share of one word in each.
-
-    Each is a posterior mean at two levels: the document's counts update what is usual, and the
-    passage's update that.
-    """
-    a, b = tallies(tuple(passage)), tallies(tuple(document))
-    return (
-        rate(a.typos - typo, a.words, b.typos - typos, b.words, USUAL_TYPOS, LEAST_TYPOS),
-        rate(a.unknown - novelty, a.words, b.unknown - novelty, b.words, USUAL_NEW, LEAST_NEW),
-        mean(a.informality, a.known, b.informality, b.known, 0),
-        mean(a.rarity, a.known, b.rarity, b.known, USUAL_RARITY),
-        mean(a.fluency, a.known, b.fluency, b.known, USUAL_FLUENCY),
-        log1p(a.codes),
-    )

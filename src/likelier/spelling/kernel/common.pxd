@@ -21,7 +21,7 @@ cdef enum:
 # As in likelier.spelling.lattice.Trait. A model stores the first four.
 cdef enum:
     AMERICAN = 1, BRITISH = 2, TERM = 4, NAME = 8, LISTED = 16, KNOWN = 32, SEEN = 64
-    PLAIN_TYPO = 128, MIX_UP = 256
+    PLAIN_TYPO = 128, MIX_UP = 256, ADDS_APOSTROPHE = 512, INFLECTED = 1024
 
 # The characters that the kernel looks for.
 cdef enum:

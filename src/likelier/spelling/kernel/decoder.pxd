@@ -6,6 +6,7 @@ from likelier.spelling.kernel.finder cimport Finder
 from likelier.spelling.kernel.paths cimport ROOM, WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport LOOKUPS, Lookup, Ngrams
+from likelier.spelling.kernel.places cimport Place
 from likelier.spelling.kernel.reader cimport Reader
 from likelier.spelling.kernel.repeats cimport Repeats
 from likelier.spelling.kernel.scorer cimport Scorer
@@ -73,4 +74,4 @@ cdef class Decoder:
     cdef bint decode_text(self, Workspace* work, const Text* text, Py_ssize_t number) noexcept nogil
     cdef bint decode_line(self, Workspace* work, Scanner scanner, Py_ssize_t end, Py_ssize_t number) noexcept nogil
     cdef list corrections(self, const Doubt* doubt, str text)
-    cdef object place(self, const Doubt* doubt, str text)
+    cdef Place place(self, const Doubt* doubt, str text)

@@ -19,6 +19,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     CURLY_APOSTROPHE,
     CURLY_QUOTE,
     IMPOSSIBLE,
+    INFLECTED,
     KNOWN,
     LISTED,
     LISTED_TYPO,
@@ -44,6 +45,14 @@ from cython.cimports.likelier.spelling.kernel.decoder import Challenge, Doubt, W
 from cython.cimports.likelier.spelling.kernel.finder import LEARNED
 from cython.cimports.likelier.spelling.kernel.ngrams import CHAINED, History
 from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginalise
+from cython.cimports.likelier.spelling.kernel.places import (
+    APOSTROPHE_ERROR,
+    MIX_UP_ERROR,
+    Place,
+    Reading,
+    as_census,
+    new_reading,
+)
 from cython.cimports.likelier.spelling.kernel.reader import Reader
 from cython.cimports.likelier.spelling.kernel.repeats import Repeats, line_key
 from cython.cimports.likelier.spelling.kernel.scorer import Scorer
@@ -51,8 +60,6 @@ from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
 from cython.cimports.likelier.spelling.kernel.spacing import Respacing, respace, respacings
 from cython.cimports.likelier.spelling.kernel.tokens import Scanner
-
-from likelier.spelling.lattice import Census, Error, Place, Reading, Trait
 
 HOMOPHONE = cython.declare(cython.int, 20)  # as likelier.spelling.training.rivals marks one
 TINY = cython.declare(cython.double, 1e-300)  # a probability that still has a logarithm
@@ -89,14 +96,6 @@ def network_lift(token: cython.pointer[cython.const[Token]], c: cython.int, ngra
     for c in range(1, token.count):
         best = max(best, token.lifts[c])
     return max(min(ngram, best), token.lifts[0])
-
-
-@cython.cfunc
-def census(seen: cython.pointer[cython.const[Tallies]]) -> object:
-    values = cython.cast(cython.p_double, seen)
-    return Census._make(
-        [values[i] for i in range(cython.sizeof(Tallies) // cython.sizeof(cython.double))]
-    )
 
 
 class Decoder:
@@ -458,15 +457,14 @@ class Decoder:
                 entry = found.word
             context = log(max(token.posteriors[c], TINY)) + found.cost - anchor
             traits: cython.int = self.lexicon.traits_of(entry)
-            capitals = self.lexicon.capitals[entry] / 255.0 if traits else 0.0
             prior = found.channel - found.cost
-            readings.append(
-                reading := Reading(word, prior, -found.channel, context, traits, capitals)
-            )
+            reading: Reading = new_reading(word, prior, -found.channel, context, traits)
+            reading.capitals = self.lexicon.capitals[entry] / 255.0 if traits else 0.0
+            readings.append(reading)
             if token.challenged:
                 reading.context, reading.other_context = token.lifts[c], token.ngram_lifts[c]
                 reading.error = token.errors[c]
-                reading.traits |= MIX_UP * (reading.error in (Error.MIX_UP, Error.APOSTROPHE))
+                reading.traits |= MIX_UP * (reading.error in (MIX_UP_ERROR, APOSTROPHE_ERROR))
             else:
                 if token.asked:
                     reading.other_context = network_lift(token, c, context / self.weights.context)
@@ -476,27 +474,29 @@ class Decoder:
                 reading.twin = self.search.text(
                     cython.address(found), token.typed.case, doubt.curly, proper
                 )
-        readings[0].traits |= PLAIN_TYPO * is_plain_typo(self.lexicon, token)
+        typed: Reading = readings[0]
+        typed.traits |= PLAIN_TYPO * is_plain_typo(self.lexicon, token)
         if token.asked and not token.challenged:
-            for stem in self.lexicon.alphabet.language.stems(readings[0].word.lower()):
+            for stem in self.lexicon.alphabet.language.stems(typed.word.lower()):
                 traits = self.lexicon.traits_of(self.lexicon.number(stem))
                 if traits & (KNOWN | TERM) and not traits & (LISTED | self.refused):
-                    readings[0].traits |= Trait.INFLECTED
+                    typed.traits |= INFLECTED
         return readings
 
-    def place(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> object:
-        start, end, respaced = doubt.token.start, doubt.token.end, doubt.respaced
-        if doubt.pair.end:
-            readings = respacings(self.lexicon, cython.address(doubt.pair), text, start, end)
-            end, respaced = doubt.pair.end, 0
-        else:
-            readings = self.corrections(doubt, text)
-        before = text[max(start - NEARBY, doubt.start) : start].replace("\xa0", " ")
-        after = text[end : min(end + NEARBY, doubt.end)].replace("\xa0", " ")
-        passage = census(cython.address(doubt.passage))
+    def place(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> Place:
         token = cython.address(doubt.token)
-        odds = token.foreign, respaced, token.contest
-        return Place(start, end, readings, before, after, passage, *odds, token.quoted)
+        start, end = token.start, doubt.pair.end or token.end
+        place: Place = Place.__new__(Place)
+        if doubt.pair.end:
+            pair = cython.address(doubt.pair)
+            place.readings = respacings(self.lexicon, pair, text, start, token.end)
+        else:
+            place.readings, place.respaced = self.corrections(doubt, text), doubt.respaced
+        place.start, place.end, place.seen, place.language = start, end, doubt.passage, ""
+        place.before = text[max(start - NEARBY, doubt.start) : start].replace("\xa0", " ")
+        place.after = text[end : min(end + NEARBY, doubt.end)].replace("\xa0", " ")
+        place.foreign, place.contest, place.is_quoted = token.foreign, token.contest, token.quoted
+        return place
 
     def decode(self, texts: tuple) -> tuple:
         """The doubtful places of each text that has any, by its index, and the census of all."""
@@ -520,7 +520,7 @@ class Decoder:
             for i in range(work.count):
                 doubt = work.doubts + i
                 lattices.setdefault(doubt.text, []).append(self.place(doubt, texts[doubt.text]))
-            return lattices, census(cython.address(work.total))
+            return lattices, as_census(cython.address(work.total))
         finally:
             if work:
                 free(work.doubts)

@@ -1,8 +1,9 @@
 from collections.abc import Mapping
 
+from likelier.spelling.census import Census
+from likelier.spelling.kernel.places import Place
 from likelier.spelling.kernel.scorer import Scorer
 from likelier.spelling.kernel.search import Search
-from likelier.spelling.lattice import Census, Place
 
 class Decoder:
     def __init__(

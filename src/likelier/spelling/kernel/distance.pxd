@@ -11,3 +11,5 @@ cdef struct Pattern:
 cdef void mark(Pattern* pattern, Letters letters, int length) noexcept nogil
 cdef int alignment_distance(const Pattern* pattern, Spelling word) noexcept nogil
 cdef int damerau_distance(Spelling a, Spelling b) noexcept nogil
+cpdef Py_ssize_t shared_start(str a, str b) except -1
+cpdef bint is_one_slip(str typed, str meant) except -1

@@ -72,7 +72,7 @@ def damerau_distance(a: Spelling, b: Spelling) -> cython.int:
     return d[a.length][b.length]
 
 
-def shared_start(a: str, b: str) -> int:
+def shared_start(a: str, b: str) -> cython.Py_ssize_t:
     """The number of letters with which two words start alike."""
     at: cython.Py_ssize_t = 0
     while at < min(len(a), len(b)) and a[at] == b[at]:
@@ -80,7 +80,7 @@ def shared_start(a: str, b: str) -> int:
     return at
 
 
-def is_one_slip(typed: str, meant: str) -> bool:
+def is_one_slip(typed: str, meant: str) -> cython.bint:
     """Whether two words are at most one edit apart."""
     at: cython.Py_ssize_t = shared_start(typed, meant)
     a: cython.Py_ssize_t = len(typed)

@@ -24,10 +24,9 @@ from cython.cimports.likelier.spelling.kernel.common import (
 from cython.cimports.likelier.spelling.kernel.lexicon import Lexicon
 from cython.cimports.likelier.spelling.kernel.ngrams import History
 from cython.cimports.likelier.spelling.kernel.paths import Token
+from cython.cimports.likelier.spelling.kernel.places import new_reading
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.spacing import Respacing, Scores
-
-from likelier.spelling.lattice import Reading
 
 ILL_FITTING = cython.declare(cython.double, 0.5)  # a lift; two known words with more are meant
 FAMILIAR = cython.declare(cython.double, 10)  # the same for a word and a lone letter
@@ -191,6 +190,6 @@ def respacings(
     typed, meant = pair.typed, pair.meant
     traits = lexicon.traits_of(pair.stranger)
     return [
-        Reading(text[start : pair.end], typed.prior, typed.likelihood, typed.context, traits),
-        Reading(word, meant.prior, meant.likelihood, meant.context, KNOWN),
+        new_reading(text[start : pair.end], typed.prior, typed.likelihood, typed.context, traits),
+        new_reading(word, meant.prior, meant.likelihood, meant.context, KNOWN),
     ]

@@ -1,12 +1,20 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 cdef extern from "Python.h":
     bint Py_UNICODE_ISDECIMAL(uint32_t character) noexcept nogil
+    uint32_t Py_UNICODE_TOLOWER(uint32_t character) noexcept nogil
+
+cdef enum:
+    LONGEST_TOKEN = 200  # a longer one is data
+    LONGEST_PHRASE = 5  # words
+    RING = 8
+    MOST_CONTEXTS = 50  # sentences or names for one word, past which more change nothing
+    MULTIPLIER = 1000003
 
 cdef struct Span:
     Py_ssize_t start, end
 
-# A token that needs Python, with its neighbours.
-cdef struct Notable:
-    Span before, token, after
-    bint is_counted
+# The hashes of a line's last words, in a ring.
+cdef struct Recent:
+    size_t length
+    uint64_t words[RING]

@@ -6,12 +6,14 @@ part tokens as well, since they would make a word of a sentence look like code.
 
 import cython
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
-from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.likelier.spelling.kernel.common import (
+    APOSTROPHE,
     ASCII,
     BLANK,
     LINE_FEED,
     Py_UNICODE_ISALNUM,
+    Py_UNICODE_ISALPHA,
     Py_UNICODE_ISSPACE,
     Text,
     character,
@@ -19,13 +21,21 @@ from cython.cimports.likelier.spelling.kernel.common import (
     mixed,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.phrases import PhraseTable, Slot
-from cython.cimports.likelier.spelling.kernel.uses import Notable, Py_UNICODE_ISDECIMAL, Span
+from cython.cimports.likelier.spelling.kernel.keys import KeyTable, Slot, find
+from cython.cimports.likelier.spelling.kernel.strings import fold
+from cython.cimports.likelier.spelling.kernel.uses import (
+    LONGEST_PHRASE,
+    LONGEST_TOKEN,
+    MOST_CONTEXTS,
+    MULTIPLIER,
+    RING,
+    Py_UNICODE_ISDECIMAL,
+    Py_UNICODE_TOLOWER,
+    Recent,
+    Span,
+)
 
-from likelier.spelling.language import folded
-
-LONGEST_TOKEN = 200  # a longer one is data
-LONGEST = cython.declare(cython.Py_ssize_t, LONGEST_TOKEN)
+ENOUGH = MOST_CONTEXTS
 
 MAY_PART = cython.declare(uint8_t[128])  # the characters of ASCII at which a gap may start
 for code in range(128):
@@ -53,8 +63,16 @@ def is_small(c: cython.Py_UCS4) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def is_letter(c: cython.Py_UCS4) -> cython.bint:
+    return "A" <= c <= "Z" or is_small(c)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def is_in_name(c: cython.Py_UCS4) -> cython.bint:
-    return c == "_" or Py_UNICODE_ISALNUM(c)
+    return c == "_" or "0" <= c <= "9" or is_letter(c) or (c > "\x7f" and Py_UNICODE_ISALNUM(c))
 
 
 @cython.cfunc
@@ -138,53 +156,119 @@ def end_of_part(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def hashed(
-    text: cython.pointer[Text], start: cython.Py_ssize_t, end: cython.Py_ssize_t
-) -> uint64_t:
-    """The same in either case. Beyond ASCII it is 0, since only Python can fold that."""
+def small(c: uint32_t) -> uint32_t:
+    """A letter or an apostrophe as it is folded. Both small sigmas are one."""
+    if c < ASCII:
+        return c | 32
+    return APOSTROPHE if is_apostrophe(c) else 0x3C3 if c == 0x3C2 else Py_UNICODE_TOLOWER(c)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def hashed(text: cython.pointer[Text], span: Span) -> uint64_t:
+    """The same in either case, and never 0."""
     value: uint64_t = 0
-    bits: uint32_t = 0
     at: cython.Py_ssize_t
-    for at in range(start, end):
-        c: uint32_t = character(text, at)
-        value, bits = value * 1_000_003 + (c | 32), bits | c
-    return mixed(value) | 1 if bits < ASCII else 0
+    for at in range(span.start, span.end):
+        value = value * MULTIPLIER + small(character(text, at))
+    return mixed(value) | 1
 
 
 @cython.cfunc
 def key_of(word: str) -> uint64_t:
     text: Text = text_of(word)
-    return hashed(cython.address(text), 0, text.length)
+    return hashed(cython.address(text), Span(0, text.length))
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
-def past_neighbour(
-    text: cython.pointer[Text], start: cython.Py_ssize_t, step: cython.int
-) -> cython.Py_ssize_t:
-    """Past some blanks and a word, either way. It stays at `start` unless both are there."""
-    word: cython.Py_ssize_t = start
-    while peek(text, word) == " ":
-        word += step
-    end: cython.Py_ssize_t = word
-    while "a" <= peek(text, end) <= "z" or peek(text, end) == "'":
-        end += step
-    return end if start != word != end else start
+def letters_hash(text: cython.pointer[Text], token: Span) -> uint64_t:
+    value: uint64_t = 0
+    at: cython.Py_ssize_t
+    for at in range(token.start, min(token.end, token.start + LONGEST_TOKEN, text.length)):
+        c: uint32_t = character(text, at)
+        if Py_UNICODE_ISALPHA(c):
+            value = value * MULTIPLIER + small(c)
+    return mixed(value)
 
 
-def neighbours(before: str, after: str) -> tuple:
-    """The two words on each side of a place, in order, with the spaces toward it.
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_address(text: cython.pointer[Text], token: Span) -> cython.bint:
+    at: cython.Py_ssize_t
+    for at in range(token.start, token.end):
+        c: cython.Py_UCS4 = peek(text, at)
+        if c == "#" and at > token.start:
+            return True
+        if c == ":" and peek(text, at + 1) == "/" and peek(text, at + 2) == "/":
+            return True
+    return False
 
-    They are in lower case. One is empty if punctuation or code comes first.
-    """
-    before, after = before.lower(), after.lower()
-    text: Text = text_of(before)
-    left: cython.Py_ssize_t = past_neighbour(cython.address(text), text.length - 1, -1) + 1
-    first: cython.Py_ssize_t = past_neighbour(cython.address(text), left - 1, -1) + 1
-    text = text_of(after)
-    right: cython.Py_ssize_t = past_neighbour(cython.address(text), 0, 1)
-    last: cython.Py_ssize_t = past_neighbour(cython.address(text), right, 1)
-    return before[first:left], before[left:], after[:right], after[right:last]
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_in_sentence(text: cython.pointer[Text], token: Span) -> cython.bint:
+    """Whether a token is a word or a compound, with only punctuation and emphasis round it."""
+    at: cython.Py_ssize_t = token.start
+    end: cython.Py_ssize_t = token.end
+    while at < end and peek(text, at) in "[(\"'“‘*_#/":
+        at += 1
+    if at == end or not is_letter(peek(text, at)):
+        return False
+    at += 1
+    while at < end and is_small(peek(text, at)):
+        at += 1
+    while at + 1 < end and peek(text, at) in "'’/-" and is_letter(peek(text, at + 1)):
+        at += 1
+        while at < end and is_letter(peek(text, at)):
+            at += 1
+    while at < end and not (is_in_name(peek(text, at)) or peek(text, at) in "(=`"):
+        at += 1
+    while at < end and peek(text, at) == "_":
+        at += 1
+    return at == end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def name_hash(text: cython.pointer[Text], part: Span, token: Span) -> uint64_t:
+    """Of the name that holds a part, or 0 if an apostrophe divides it."""
+    start: cython.Py_ssize_t = part.start
+    end: cython.Py_ssize_t = start
+    while start > token.start and is_in_name(peek(text, start - 1)):
+        start -= 1
+    value: uint64_t = 0
+    for end in range(start, token.end + 1):
+        if end == token.end or not is_in_name(peek(text, end)):
+            break
+        value = value * MULTIPLIER + character(text, end)
+    return mixed(value) | 1 if end >= part.end else 0
+
+
+def count_words(string: str) -> tuple:
+    """The number of a text's tokens, and of those that hold each word."""
+    whole: Text = text_of(string)
+    text, times = cython.address(whole), {}
+    tokens: cython.Py_ssize_t = 0
+    token: Span = next_token(text, 0)
+    while token.start < text.length:
+        words: set = set()
+        at: cython.Py_ssize_t = token.start
+        while at < token.end <= token.start + LONGEST_TOKEN:
+            end: cython.Py_ssize_t = end_of_part(text, at, token.end)
+            if end > at:
+                words.add(fold(string[at:end]))
+            at = max(end, at + 1)
+        for word in words:
+            times[word] = times.get(word, 0) + 1
+        token, tokens = next_token(text, token.end), tokens + 1
+    return tokens, times
 
 
 @cython.final
@@ -192,165 +276,183 @@ def neighbours(before: str, after: str) -> tuple:
 class UseCounter:
     """Counts the tokens that hold each wanted word, and all the `tokens`.
 
-    With `every`, all words are wanted. A phrase counts if its parts follow each other on a line.
-    One thread at a time may use it.
+    Of the `unknown` words among those it also counts the different contexts. A phrase counts if
+    its parts follow each other on a line. One thread at a time may use it.
     """
 
     tokens = cython.declare(cython.Py_ssize_t, visibility="readonly")
-    every: cython.bint
-    strange: set
-    counts: dict  # of the tokens that only Python can read
-    words: PhraseTable  # counts the others
-    strange_words: PhraseTable
-    table: PhraseTable
+    wanted: list
     chosen: list  # the phrases
-    keys: list
-    notable: cython.pointer[Notable]
-    room: cython.Py_ssize_t
+    keys: cython.pointer[uint64_t]  # of those
+    words: KeyTable
+    table: KeyTable  # holds every ending of a phrase too, so most words take one look-up
+    met: KeyTable  # each unknown word with a context. The key's second bit is set for a name
 
-    def __init__(self, wanted: set, strange: set, every: bool = False, phrases=()) -> None:
-        self.counts, self.strange, self.every = dict.fromkeys(wanted, 0), strange, every
-        self.words, self.strange_words = PhraseTable(len(wanted)), PhraseTable(len(strange))
-        key: uint64_t
-        for word in wanted:
-            if key := key_of(word):
-                self.words.add(key)
-                if word in strange:
-                    self.strange_words.add(key)
-        self.table, self.chosen, self.keys = PhraseTable(3 * len(phrases) // 2), [], []
-        for phrase in phrases:
-            self.choose(phrase)
+    def __init__(self, wanted=(), unknown=(), phrases=()) -> None:
+        self.wanted, self.chosen = list(wanted), list(phrases)
+        self.words, self.met = KeyTable(len(self.wanted)), KeyTable(4 * len(unknown))
+        self.table = KeyTable(3 * len(self.chosen) // 2)
+        size: cython.size_t = cython.sizeof(uint64_t)
+        self.keys = cython.cast(cython.pointer[uint64_t], calloc(len(self.chosen) + 1, size))
+        if not self.keys:
+            raise MemoryError
+        for word in self.wanted:
+            slot = self.words.claim(key_of(word))
+            slot.is_unknown |= word in unknown
+        i: cython.Py_ssize_t
+        for i in range(len(self.chosen)):
+            self.keys[i] = self.choose(self.chosen[i])
+
+    def __dealloc__(self) -> None:
+        free(self.keys)
 
     @cython.cfunc
-    def choose(self, phrase: str):
+    def choose(self, phrase: str) -> uint64_t:
+        """Returns its key, or 0 if it has under two parts."""
         text: Text = text_of(phrase)
+        recent = cython.declare(Recent)
         at: cython.Py_ssize_t = 0
-        self.table.length = 0
+        recent.length = 0
         while at < text.length:
             end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
             if end > at:
-                self.table.push(hashed(cython.address(text), at, end))
+                push(cython.address(recent), hashed(cython.address(text), Span(at, end)))
             at = max(end, at + 1)
-        if self.table.length > 1:
-            self.chosen.append(phrase)
-            self.keys.append(self.table.enter())
+        key: uint64_t = 0
+        i: cython.size_t
+        for i in range(1, min(recent.length, LONGEST_PHRASE)):
+            self.table.claim(key := longer(cython.address(recent), i, key))
+        return key
 
-    def __dealloc__(self) -> None:
-        free(self.notable)
-
-    @property
-    def times(self) -> dict:
-        """How many tokens hold each word."""
-        times = self.counts.copy()
-        key: uint64_t
-        for word in () if self.every else times:
-            if key := key_of(word):
-                times[word] += self.words.find(key).count
-        return times
+    def uses(self) -> dict:
+        """For each wanted word, the numbers of tokens, sentences and names that hold it."""
+        found = {}
+        for word in self.wanted:
+            slot = find(self.words, key_of(word))
+            found[word] = slot.count, slot.contexts[0], slot.contexts[1]
+        return found
 
     def phrases(self) -> dict:
         """The count of each phrase that has come."""
         counts = {}
         i: cython.Py_ssize_t
-        for i in range(len(self.keys)):
-            if count := self.table.find(self.keys[i]).count:
+        for i in range(len(self.chosen)):
+            if self.keys[i] and (count := find(self.table, self.keys[i]).count):
                 counts[self.chosen[i]] = count
         return counts
 
-    def count(self, string: str, settled: set) -> list:
-        """Count a text. Returns its tokens that hold a strange word, unless they are `settled`.
-
-        Each comes with its wanted words, and the tokens before and after it.
-        """
-        text: Text = text_of(string)
-        size: cython.Py_ssize_t
-        with cython.nogil:
-            size = self.scan(cython.address(text))
-        if size < 0:
-            raise MemoryError
-        found: list = []
-        i: cython.Py_ssize_t
-        for i in range(size):
-            it: Notable = self.notable[i]
-            token: str = string[it.token.start : it.token.end]
-            if it.is_counted and token in settled:
-                continue
-            words: list = self.words_of(token)
-            for word in () if it.is_counted else words:
-                self.counts[word] = self.counts.get(word, 0) + 1
-            if not (self.strange.isdisjoint(words) or token in settled):
-                before = string[it.before.start : it.before.end]
-                found.append((token, words, before, string[it.after.start : it.after.end]))
+    def contexts(self) -> tuple:
+        """The hashes of the sentences and of the names that were counted."""
+        found = set(), set()
+        i: cython.size_t
+        for i in range(self.met.size):
+            if key := self.met.slots[i].key:
+                found[key >> 1 & 1].add(key)
         return found
+
+    def count(self, texts) -> None:
+        """Count some texts, with the GIL released once for all."""
+        held: tuple = tuple(texts)
+        count: cython.Py_ssize_t = len(held)
+        views = cython.cast(cython.pointer[Text], calloc(count + 1, cython.sizeof(Text)))
+        fits: cython.bint = views != cython.NULL
+        i: cython.Py_ssize_t
+        try:
+            for i in range(count if fits else 0):
+                views[i] = text_of(held[i])
+            with cython.nogil:
+                for i in range(count):
+                    fits = fits and self.scan(views[i])
+            if not fits:
+                raise MemoryError
+        finally:
+            free(views)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def scan(self, whole: cython.pointer[Text]) -> cython.Py_ssize_t:
-        """Count a text but for its `notable` tokens. Their number, or -1 if memory ran out."""
-        copy: Text = whole[0]  # which no store can change, so it stays in registers
-        text = cython.address(copy)
-        size: cython.Py_ssize_t = 0
-        i: cython.int
-        token: Span = Span(0, 0)
-        slots = cython.declare(cython.pointer[Slot][200])  # LONGEST_TOKEN
+    def scan(self, copy: Text) -> cython.bint:
+        """False if memory ran out."""
+        text = cython.address(copy)  # which no store can change, so it stays in registers
+        recent = cython.declare(Recent)
+        slots = cython.declare(cython.pointer[Slot][LONGEST_TOKEN])
+        slot: cython.pointer[Slot]
+        i: cython.size_t
+        before: Span = Span(0, 0)
+        token: Span = next_token(text, 0)
+        recent.length = 0
         self.tokens += 2  # the text's start and end
-        self.table.length = 0
-        while True:
-            before: Span = token
-            token = next_token(text, token.end)
-            if size and self.notable[size - 1].token.end == before.end:
-                self.notable[size - 1].after = token
-            if token.start >= text.length:
-                return size
+        while token.start < text.length:
             self.tokens += 1
-            if character(text, token.start) == LINE_FEED:
-                self.table.length = 0
-                continue
+            recent.length *= character(text, token.start) != LINE_FEED
             at: cython.Py_ssize_t = token.start
-            held: cython.int = 0
-            is_plain: cython.bint = not self.every
-            is_strange: cython.bint = False
-            if token.end - at > LONGEST:
-                continue
-            while at < token.end:
-                end: cython.Py_ssize_t = end_of_part(text, at, token.end)
-                if end > at:
-                    key: uint64_t = hashed(text, at, end)
-                    self.table.push(key)
-                    self.table.count()
-                    is_plain &= key != 0
-                    if key and (slot := self.words.find(key)):
-                        slots[held], i = slot, 0
-                        while slots[i] != slot:
-                            i += 1
-                        held += i == held
-                        is_strange |= self.strange_words.find(key) != cython.NULL
-                at = max(end, at + 1)
-            for i in range(held if is_plain else 0):
-                slots[i].count += 1
-            if is_strange or not is_plain:
-                if size == self.room:
-                    grown = realloc(self.notable, (2 * size + 64) * cython.sizeof(Notable))
-                    if not grown:
-                        return -1
-                    self.notable = cython.cast(cython.pointer[Notable], grown)
-                    self.room = 2 * size + 64
-                self.notable[size] = Notable(before, token, token, is_plain)
-                size += 1
+            held: cython.size_t = 0
+            while at < token.end <= token.start + LONGEST_TOKEN:
+                part: Span = Span(at, end_of_part(text, at, token.end))
+                at = max(part.end, at + 1)
+                if part.end == part.start:
+                    continue
+                key: uint64_t = hashed(text, part)
+                push(cython.address(recent), key)
+                if slot := find(self.words, key):
+                    slots[held], i = slot, 0
+                    while slots[i] != slot:
+                        i += 1
+                    slot.count += i == held
+                    held += i == held
+                    if slot.is_unknown and not self.meet(text, slot, part, token, before):
+                        return False
+                for i in range(1, min(recent.length, LONGEST_PHRASE)):
+                    if not (
+                        slot := find(self.table, key := longer(cython.address(recent), i, key))
+                    ):
+                        break
+                    slot.count += 1
+            before, token = token, next_token(text, token.end)
+        return True
 
     @cython.cfunc
-    def words_of(self, token: str) -> list:
-        """Its different wanted words."""
-        text: Text = text_of(token)
-        words: list = []
-        at: cython.Py_ssize_t = 0
-        while at < text.length:
-            end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
-            if end > at:
-                word: str = token[at:end]
-                word = word.lower() if hashed(cython.address(text), at, end) else folded(word)
-                if (self.every or word in self.counts) and word not in words:
-                    words.append(word)
-            at = max(end, at + 1)
-        return words
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def meet(
+        self,
+        text: cython.pointer[Text],
+        word: cython.pointer[Slot],
+        part: Span,
+        token: Span,
+        before: Span,
+    ) -> cython.bint:
+        """Count an unknown word's context, if that is new: its neighbours, or its name."""
+        is_name: cython.int = not is_in_sentence(text, token)
+        if word.contexts[is_name] == MOST_CONTEXTS or is_address(text, token):
+            return True
+        key: uint64_t
+        if not is_name:
+            key = mixed(letters_hash(text, before) + 1)
+            key += letters_hash(text, next_token(text, token.end))
+        elif not (key := name_hash(text, part, token)):
+            return True
+        slot = self.met.add(mixed(mixed(key) + word.key) >> 2 << 2 | 2 * is_name | 1)
+        if slot and not slot.count:
+            slot.count = 1
+            word.contexts[is_name] += 1
+        return slot != cython.NULL
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def push(recent: cython.pointer[Recent], word: uint64_t) -> cython.void:
+    recent.length += 1
+    recent.words[recent.length % RING] = word
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def longer(recent: cython.pointer[Recent], back: cython.size_t, key: uint64_t) -> uint64_t:
+    """The key of the phrase that starts so many words back, from that of one word less."""
+    key = mixed(recent.words[recent.length % RING]) if back == 1 else key
+    return mixed(key + recent.words[(recent.length - back) % RING]) | 1

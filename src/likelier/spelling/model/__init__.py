@@ -39,6 +39,7 @@ class Model:
 
     # A model that can be had again pickles as the way to get it: a function and its arguments.
     origin: tuple[Any, ...] | None = None
+    rescorer: Any = None  # which the first corrector to judge by it makes
 
     def __init__(
         self, settings: Mapping[str, Any], arrays: Mapping[str, Any], name: str = "The model"

@@ -2,39 +2,49 @@
 
 import re
 
-from likelier.spelling.language import Language
-from likelier.spelling.lattice import Place, Trait
+import cython
+from cython.cimports.likelier.spelling.kernel.common import ADDS_APOSTROPHE
+from cython.cimports.likelier.spelling.kernel.places import Place, Reading
+from cython.cimports.likelier.spelling.kernel.strings import at, lowered
 
-_OPEN_QUOTE = re.compile(r"(?<!\w)['‘`]\w")
+_OPEN_QUOTE = r"(?<!\w)['‘`]\w"
 
 
-def mark_apostrophes(place: Place) -> None:
+def mark_apostrophes(place: Place):
     """Mark the readings that only give the word as typed an apostrophe."""
-    typed = place.readings[0].word.lower()
+    typed: str = lowered(place.reading(0).word)
+    reading: Reading
     for reading in place.readings[1:]:
-        if reading.word.lower().replace("'", "").replace("’", "") == typed:
-            reading.traits |= Trait.APOSTROPHE
+        if lowered(reading.word).replace("'", "").replace("’", "") == typed:
+            reading.traits |= ADDS_APOSTROPHE
 
 
-def keep_whole_words(place: Place) -> None:
+def keep_whole_words(place: Place):
     """Of two words that ran together, neither is a slip: "hehad" is never "had"."""
-    pairs = [reading.word.split() for reading in place.readings if " " in reading.word]
-    if halves := {word for pair in pairs if min(map(len, pair)) > 1 for word in pair}:
-        place.readings[1:] = [r for r in place.readings[1:] if r.word not in halves]
+    halves: list = []
+    reading: Reading
+    for reading in place.readings:
+        if " " in reading.word and min(map(len, pair := reading.word.split())) > 1:
+            halves += pair
+    if halves:
+        place.readings[1:] = [other for other in place.readings[1:] if other.word not in halves]
 
 
-def move_apostrophe(place: Place, language: Language) -> None:
+def move_apostrophe(place: Place, possessive: str):
     """Take in the apostrophe of "childrens'", whose place depends on the word that was meant."""
-    typed, *others = place.readings
-    mark, ending = place.after[:1], language.possessive[1:]
-    if not (ending and mark in ("'", "’") and typed.word.endswith(ending)):
+    first: cython.Py_UCS4 = at(place.after, 0)
+    if first not in "'’" or at(place.after, 1).isalpha():
         return
-    if place.after[1:2].isalpha() or _OPEN_QUOTE.search(place.before + typed.word):
+    typed, mark, ending = place.reading(0), place.after[:1], possessive[1:]
+    if not (ending and typed.word.endswith(ending)):
+        return
+    if re.search(_OPEN_QUOTE, place.before + typed.word):
         return
     place.end += 1
     typed.word += mark
-    for reading in others:
-        stem = reading.word.replace(mark, "'").removesuffix(language.possessive)
+    reading: Reading
+    for reading in place.readings[1:]:
+        stem = reading.word.replace(mark, "'").removesuffix(possessive)
         reading.word = stem + mark + ("" if stem.endswith(ending) else ending)
         reading.twin = ""
     place.merge()

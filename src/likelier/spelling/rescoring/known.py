@@ -1,20 +1,31 @@
 """Weighs a known word. Its context must speak for a rival, and not just against it."""
 
-from math import log, log1p
+import cython
+from cython.cimports.libc.math import log, log1p
+from cython.cimports.likelier.spelling.kernel.common import ADDS_APOSTROPHE, MIX_UP
+from cython.cimports.likelier.spelling.kernel.distance import shared_start
+from cython.cimports.likelier.spelling.kernel.places import (
+    APOSTROPHE_ERROR,
+    DERIVATION_ERROR,
+    HOMOPHONE_ERROR,
+    NUMBER_ERROR,
+    TENSE_ERROR,
+    Place,
+    Reading,
+)
+from cython.cimports.likelier.spelling.kernel.strings import at, first_mark, fold
+from cython.cimports.likelier.spelling.rescoring.usage import Usage, document_lift
+from cython.cimports.likelier.spelling.rescoring.weights import KnownWeights
 
-from likelier.spelling.evidence import Evidence
-from likelier.spelling.kernel.distance import shared_start
-from likelier.spelling.language import SHORTEST_STEM, folded
-from likelier.spelling.lattice import Error, Place, Reading, Trait
+from likelier.spelling.language import SHORTEST_STEM
 from likelier.spelling.model.weight_files import pair_offsets
-from likelier.spelling.model.weights import KnownWeights, PriorWeights
-from likelier.spelling.rescoring.style import Style
-from likelier.spelling.rescoring.usage import document_lift
 
 # Priors. The commonest words hold a sentence together, and name nothing.
-SMALL_WORD, RARE_WORD = -6.5, -11.0
-KNEE = 4.0  # nats, past which a lead or a surprise has another slope
-LONG = 6  # letters; a shorter word has less room for a slip, but as much for a wrong ending
+SMALL_WORD = -6.5
+RARE_WORD = cython.declare(cython.double, -11)
+KNEE = cython.declare(cython.double, 4)  # nats, past which a lead or a surprise has another slope
+# In letters. A shorter word has less room for a slip, but as much for a wrong ending.
+LONG = cython.declare(cython.int, 6)
 ENDINGS = "'s", "s", "ed", "ing", "ly", ""
 # Words that govern the next one's ending. The first of each class names it.
 GOVERNORS = {
@@ -33,33 +44,40 @@ GOVERNORS = {
 
 
 def weigh_known(
-    place: Place, evidence: Evidence, style: Style, w: KnownWeights, prior: PriorWeights
-) -> None:
-    typed, *others = place.readings
-    power = 1 if others[0].error else prior.prior  # the network's priors have none
-    for reading in others:
+    place: Place,
+    usage: Usage,
+    informality: float,
+    w: cython.pointer[cython.const[KnownWeights]],
+    power: float,
+):
+    """The trigrams' priors have this `power`, and the network's have none."""
+    typed: Reading = place.reading(0)
+    power = 1 if place.reading(1).error else power
+    reading: Reading
+    for reading in place.readings[1:]:
         # Each term is a weight times what the decoder gave, so all are read before any is added.
-        likelihood, context = _error_terms(place, reading, style, w) if reading.error else (0, 0)
-        if reading.traits & Trait.MIX_UP:
+        likelihood: float = error_likelihood(place, reading, informality, w) if reading.error else 0
+        context: float = error_context(place, reading, w) if reading.error else 0
+        if reading.traits & MIX_UP:
             likelihood += w.mix_up
             context += w.mix_up_context * reading.context
         else:
             likelihood += w.likelihood * reading.likelihood
             likelihood += w.content * (reading.prior < SMALL_WORD)
             context += w.context * reading.context
-        if reading.traits & Trait.APOSTROPHE:
-            likelihood += w.apostrophe + w.spoken_apostrophe * style.informality
-        reading.document += w.cache * document_lift(reading, evidence, power)
+        if reading.traits & ADDS_APOSTROPHE:
+            likelihood += w.apostrophe + w.spoken_apostrophe * informality
+        reading.document += w.cache * document_lift(reading, usage, power, 0)
         reading.prior += w.prior * reading.prior
         reading.likelihood += likelihood
         reading.context += context
-    typed.document += w.cache * document_lift(typed, evidence, power, own=1)
+    typed.document += w.cache * document_lift(typed, usage, power, 1)
     typed.context += (
         w.typed_context * typed.context
         + w.typed_trigrams * typed.other_context
         + w.contest * log1p(place.contest)
         + w.quoted * place.is_quoted
-        + w.length * log(max(place.passage.words, 1))
+        + w.length * log(max(place.seen.words, 1))
     )
     typed.prior += (
         w.name * typed.capitals
@@ -68,52 +86,59 @@ def weigh_known(
     )
 
 
-def _error_terms(
-    place: Place, rival: Reading, style: Style, w: KnownWeights
-) -> tuple[float, float]:
-    """What to add to the likelihood and the context of a rival that the network proposed."""
-    typed, ends_clause = place.readings[0], place.after.lstrip()[:1] in ".,;:!?"
-    pair, offsets = pair_of(typed, rival), pair_offsets()
-    letters = min(len(typed.word), LONG) if rival.error < Error.NUMBER else LONG
-    likelihood = (
-        w.homophone * (rival.error == Error.HOMOPHONE)
-        + w.number * (rival.error == Error.NUMBER)
-        + w.tense * (rival.error == Error.TENSE)
-        + w.derivation * (rival.error == Error.DERIVATION)
-        + w.dropped * (len(rival.word) > len(typed.word))
-        + w.trimmed
-        * (ends_clause and rival.error < Error.NUMBER and len(rival.word) < len(typed.word))
-        + (w.truncated + w.spoken_truncated * style.informality) * rival.word.startswith(typed.word)
-        + w.first_letter * (rival.word[0] != typed.word[0])
-        + w.letters * log(letters)
-        + w.pair * (offsets.get(pair, 0) + offsets.get(after_word(place, pair), 0))
+@cython.cfunc
+def error_likelihood(
+    place: Place, rival: Reading, informality: float, w: cython.pointer[cython.const[KnownWeights]]
+) -> float:
+    """What to add to that of a rival that the network proposed."""
+    word, meant = place.reading(0).word, rival.word
+    pair, offsets = pair_of(place.reading(0), rival), pair_offsets()
+    offset: float = offsets.get(pair, 0) + offsets.get(after_word(place, pair), 0)
+    ends_clause: cython.bint = first_mark(place.after) in "\0.,;:!?"
+    is_ending: cython.bint = rival.error >= NUMBER_ERROR
+    extends: cython.bint = shared_start(word, meant) == len(word)
+    return (
+        w.homophone * (rival.error == HOMOPHONE_ERROR)
+        + w.number * (rival.error == NUMBER_ERROR)
+        + w.tense * (rival.error == TENSE_ERROR)
+        + w.derivation * (rival.error == DERIVATION_ERROR)
+        + w.dropped * (len(meant) > len(word))
+        + w.trimmed * (ends_clause and not is_ending and len(meant) < len(word))
+        + (w.truncated + w.spoken_truncated * informality) * extends
+        + w.first_letter * (at(meant, 0) != at(word, 0))
+        + w.letters * log(LONG if is_ending else min(len(word), LONG))
+        + w.pair * offset
     )
-    context = (
+
+
+@cython.cfunc
+def error_context(
+    place: Place, rival: Reading, w: cython.pointer[cython.const[KnownWeights]]
+) -> float:
+    """Likewise."""
+    typed: Reading = place.reading(0)
+    return (
         w.trigrams * rival.other_context
-        + w.uncased * (rival.context - typed.context) * (not place.passage.capitals)
+        + w.uncased * (rival.context - typed.context) * (not place.seen.capitals)
         + w.saturation * max(rival.score() - typed.score() - KNEE, 0)
         + w.unexpected * max(-rival.prior - rival.context - KNEE, 0)
     )
-    return likelihood, context
 
 
-def pair_of(typed: Reading, meant: Reading) -> tuple[str, str]:
-    """Two words, or only their endings if they are forms of one.
-
-    >>> pair_of(Reading("Allows", 0, 0, 0), Reading("Allowed", 0, 0, 0, error=Error.TENSE))
-    ('-s', '-ed')
-    """
-    a, b = folded(typed.word), folded(meant.word)
-    if meant.error < Error.APOSTROPHE or shared_start(a, b) < SHORTEST_STEM:
+def pair_of(typed: Reading, meant: Reading) -> tuple:
+    """Two words, or only their endings if they are forms of one: "-s" and "-ed"."""
+    a, b = fold(typed.word), fold(meant.word)
+    if meant.error < APOSTROPHE_ERROR or shared_start(a, b) < SHORTEST_STEM:
         return a, b
-    return _ending(a), _ending(b)
+    return ending(a), ending(b)
 
 
-def after_word(place: Place, pair: tuple[str, str]) -> tuple[str, str]:
+def after_word(place: Place, pair: tuple) -> tuple:
     """A pair after the class of the word before it, which may settle an ending: "can -s"."""
-    before = folded(place.before.rstrip().removesuffix(" not").rpartition(" ")[2])
+    before = fold(place.before.rstrip().removesuffix(" not").rpartition(" ")[2])
     return f"{GOVERNORS.get(before, '')} {pair[0]}", pair[1]
 
 
-def _ending(word: str) -> str:
+@cython.cfunc
+def ending(word: str) -> str:
     return "-" + next(filter(word.endswith, ENDINGS))

@@ -9,20 +9,12 @@ from operator import mul
 
 from likelier.spelling.kernel.distance import is_one_slip
 from likelier.spelling.language import folded
-from likelier.spelling.lattice import Place, Trait
+from likelier.spelling.lattice import RAREST, TINY, Place, Trait
 from likelier.spelling.model.weights import SearchWeights
-from likelier.spelling.rescoring.sparing import TINY
-from likelier.spelling.rescoring.usage import RAREST
 from likelier.spelling.vocabulary import SHORTEST_TERM, Vocabulary
 
 MOST_WORDS = 8  # a longer text shows its own style
 PRIOR_WORDS = 100  # added to the collection's, since a few titles say little of frequencies
-
-
-class Searched(Place):
-    """A real word of a search, whose scores engines/catalogue.py has made final."""
-
-    __slots__ = ()
 
 
 def matches(place: Place, vocabulary: Vocabulary) -> dict[int, SearchWeights]:

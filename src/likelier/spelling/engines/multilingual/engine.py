@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from dataclasses import dataclass, fields
 from math import exp
 from threading import Lock
 from typing import Any, NamedTuple, Self
@@ -38,13 +37,6 @@ class Member(NamedTuple):
     model: Model | None
     refused: int
     engine: Engine
-
-
-@dataclass(slots=True)
-class PlaceInLanguage(Place):
-    """A place, and the code of the language whose model is to judge it."""
-
-    language: str = ""
 
 
 class MultilingualEngine:
@@ -84,7 +76,6 @@ class MultilingualEngine:
             return self._members[language]
 
     def member_at(self, place: Place) -> Member:
-        assert isinstance(place, PlaceInLanguage)
         return self.member(place.language)
 
     def only(self, language: str, text: str) -> str:
@@ -190,5 +181,5 @@ def _only(text: str, passages: Iterable[Passage]) -> str:
 
 
 def _in_language(place: Place, language: str) -> Place:
-    values = {field.name: getattr(place, field.name) for field in fields(place)}
-    return PlaceInLanguage(**values, language=language)
+    place.language = language
+    return place

@@ -15,6 +15,7 @@ from operator import mul
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from likelier.prose.masks import HAN
+from likelier.spelling.decision import NEW_MEANING, NEW_NAME
 from likelier.spelling.engines.neural.characters import (
     Likeness,
     characters,
@@ -26,11 +27,9 @@ from likelier.spelling.engines.neural.fits import Fits, fits_of
 from likelier.spelling.engines.neural.lexicon import lexicon
 from likelier.spelling.engines.neural.names import may_be_name, odds_of_names
 from likelier.spelling.engines.neural.slips import Gain, Kind, Proposer, Slip
-from likelier.spelling.lattice import Census, Decoded, Place, Reading
+from likelier.spelling.lattice import TINY, Census, Decoded, Place, Reading
 from likelier.spelling.model import PERSONAL_PRIOR
 from likelier.spelling.model.weights import SETS
-from likelier.spelling.rescoring.sparing import TINY
-from likelier.spelling.rescoring.stakes import NEW_MEANING, NEW_NAME
 
 if TYPE_CHECKING:
     from likelier.spelling.engines.neural.network import Network

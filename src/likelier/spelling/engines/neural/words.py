@@ -7,7 +7,6 @@ nothing masked screens them all, since the network's guess at a wrong word leans
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import chain
 from math import exp, log, log1p
@@ -35,17 +34,6 @@ WORST_FIT = -25.0  # past it, a rarer spelling says nothing more about the sente
 LOST, SURE = -10.0, -5.0  # a best fit, between which the network comes to be trusted
 MIX_UPS = Path(__file__).with_name("mix_ups.tsv")
 MIX_UP = 10  # as likelier.spelling.training.context.rivals marks one
-
-
-@dataclass(slots=True)
-class NeuralReading(Reading):
-    """A correction, with a fourth score: the network's."""
-
-    features: tuple[float, ...] = ()
-    neural: float = 0
-
-    def score(self) -> float:
-        return Reading.score(self) + self.neural
 
 
 class _Query(NamedTuple):
@@ -191,11 +179,11 @@ def _screen_features(query: _Query, number: int) -> NeuralScreenWeights:
 
 
 def _rescore(query: _Query, fits: list[float], weights: Weights) -> None:
-    typed, *others = readings = query.place.readings
+    typed, *others = query.place.readings
     group = weights.neural_known if typed.traits & Trait.KNOWN else weights.neural_unknown
     mark_apostrophes(query.place)
     for number, reading in enumerate(others, 1):
-        features = NeuralWeights(
+        reading.features = NeuralWeights(
             1,
             max(fits[number], WORST_FIT),
             max(fits[0], WORST_FIT),
@@ -208,14 +196,12 @@ def _rescore(query: _Query, fits: list[float], weights: Weights) -> None:
             bool(reading.traits & Trait.APOSTROPHE),
             log1p(query.place.passage.typos),
         )
-        plain = {field.name: getattr(reading, field.name) for field in fields(Reading)}
-        neural = sum(map(mul, group, features))
-        readings[number] = NeuralReading(**plain, features=features, neural=neural)
+        reading.neural = sum(map(mul, group, reading.features))
     if not typed.traits & Trait.KNOWN:
-        _limit_network([r for r in readings if isinstance(r, NeuralReading)], max(fits[1:]))
+        _limit_network(others, max(fits[1:]))
 
 
-def _limit_network(corrections: list[NeuralReading], best_fit: float) -> None:
+def _limit_network(corrections: list[Reading], best_fit: float) -> None:
     """Let the network choose an unknown word's correction or spare it, but never accuse it.
 
     To the network a brand or a symbol is as strange as a typo. And if it expects none of the

@@ -1,0 +1,1 @@
+cpdef tuple neighbours(str before, str after)

@@ -1,0 +1,9 @@
+from likelier.spelling.language import Language
+from likelier.spelling.lattice import Place
+from likelier.spelling.model.weights import Weights
+from likelier.spelling.rescoring.usage import Usage
+
+class Rescorer:
+    def __init__(self, weights: Weights, language: Language) -> None: ...
+    def rescore(self, place: Place, usage: Usage, refused: int) -> bool: ...
+    def weigh(self, place: Place, usage: Usage) -> None: ...
