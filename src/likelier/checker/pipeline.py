@@ -68,6 +68,7 @@ class Scan(NamedTuple):
     is_foreign: bool  # it declares another language, or is mostly in one
     reader: ProseReader
     strings: Lattice = Lattice([], Census())  # of the sentences outside its prose
+    mask_sample: str = ""  # a whole mask would take too much memory
 
     @property
     def places(self) -> list[Place]:
@@ -124,7 +125,7 @@ class Pipeline:
             return scan
         readable = code.readable(document.path, text, corrector.language)
         strings, slips = code.scan_sentences(corrector, readable, mask)
-        return scan._replace(strings=strings, rule_findings=found + slips)
+        return scan._replace(strings=strings, rule_findings=found + slips, mask_sample=whole[:: code.STRIDE])
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. Evidence matters only if the scan has places."""
@@ -161,11 +162,13 @@ class Pipeline:
         yield from in_sentences
         taken = taken.union(finding.start for finding in in_sentences)
         for finding in in_parts:
-            if finding.start not in taken:
-                # Few files get here, so no mask is kept for this.
+            if finding.start in taken:
+                continue
+            if code.may_be_prose(scan.mask_sample, finding.start, finding.word):
                 mask = mask or self.mask(text, scan.reader).mask
-                if not code.is_prose(mask, finding.start, finding.word):
-                    yield finding
+                if code.is_prose(mask, finding.start, finding.word):
+                    continue
+            yield finding
 
     def typos_alone(self, document: Document, reader: ProseReader) -> list[Typo]:
         """Every stage, for a text that has no project."""

@@ -29,6 +29,7 @@ SURE_IN_SENTENCE, PLAUSIBLE = 0.8, 0.05
 SHORT = 8  # letters; a longer term is seldom near a word by chance
 TINY = 4  # letters; in a name, such a typo as "teh" passes for an abbreviation
 REACH = 100  # characters of the chunk that holds a part
+STRIDE = 4  # a sample of a mask has one character in so many
 
 
 class Sentences(NamedTuple):
@@ -99,6 +100,11 @@ def _may_be_term(corrector: Corrector, finding: Finding) -> bool:
     if not is_plain or len(word) > SHORT or word in corrector:
         return False
     return meant.replace("'", "") != word and not (len(word) <= TINY and english.is_listed(word))
+
+
+def may_be_prose(sample: str, start: int, part: str) -> bool:
+    """Whether the sample of a mask agrees with a part."""
+    return sample.startswith(part[-start % STRIDE :: STRIDE], -(-start // STRIDE))
 
 
 def is_prose(mask: str, start: int, part: str) -> bool:

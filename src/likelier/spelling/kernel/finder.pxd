@@ -69,6 +69,6 @@ cdef class Finder:
     cdef void scan(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
     cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
     cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil
-    cdef void search(self, const Typed* typed, int word, double guess, Shortlist* found) noexcept nogil
+    cdef void search(self, const Typed* typed, int word, double guess, int last_ring, Shortlist* found) noexcept nogil
     cdef void gather(self, const Typed* typed, int word, double guess, Shortlist* found) noexcept nogil
     cdef void anticipate(self, const Typed* typed) noexcept nogil

@@ -342,7 +342,7 @@ class Finder:
         With a `guess`, it may be a speller's guess as well as a typist's slip.
         """
         if guess or found.count or not 1 < found.room <= MEMO_ROOM:
-            self.search(typed, word, guess, found)
+            self.search(typed, word, guess, NEAR_SOUND, found)
             return
         key: uint64_t = typed.case
         i: cython.int
@@ -366,7 +366,7 @@ class Finder:
             PyThread_release_lock(self.lock)
             if is_same:
                 return
-        self.search(typed, word, 0, found)
+        self.search(typed, word, 0, NEAR_SOUND, found)
         if PyThread_acquire_lock(self.lock, 0):
             memo.typed, memo.word, memo.room, memo.count = typed[0], word, found.room, found.count
             memo.limit, memo.beam, memo.last_limit = limit, found.beam, found.limit
@@ -378,6 +378,7 @@ class Finder:
         typed: cython.pointer[cython.const[Typed]],
         word: cython.int,
         guess: cython.double,
+        last_ring: cython.int,
         found: cython.pointer[Shortlist],
     ) -> cython.void:
         query = cython.declare(Query)
@@ -389,7 +390,7 @@ class Finder:
         if self.rule == LEARNED and word >= self.lexicon.known:
             self.recall(cython.address(query), word, found)
         ring: cython.int
-        for ring in range(ONE_EDIT, NEAR_SOUND + 1):
+        for ring in range(ONE_EDIT, last_ring + 1):
             self.scan(cython.address(query), self.index, ring, found)
             if self.personal.lexicon.known > 1:
                 self.scan(cython.address(query), self.personal, ring, found)

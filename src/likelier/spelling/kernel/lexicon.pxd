@@ -54,5 +54,6 @@ cdef class Lexicon:
     cdef int find(self, Letters letters, int length) noexcept nogil
     cdef int traits_of(self, int word) noexcept nogil
     cpdef str text(self, int word)
+    cpdef int number(self, str word) except -2
 
 cdef uint64_t digest(Letters letters, int length) noexcept nogil

@@ -200,7 +200,7 @@ class Lexicon:
             codes[i] = character(cython.address(letters), spelling.letters[i] - 1)
         return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, spelling.length)
 
-    def number(self, word: str) -> int:
+    def number(self, word: str) -> cython.int:
         """A word's number, whatever its case, or -1."""
         text: Text = text_of(word)
         typed = cython.declare(Typed)

@@ -10,6 +10,7 @@ cdef enum:
     HALF = 12  # letters of five bits that fit in a machine word
     LONGEST_PART = 24
     CANDIDATES = 6
+    SURE_LISTED = 6  # letters; a shorter listed typo may be an abbreviation
     FILTER_BITS = 19
 
 # The kinds of character. A break parts tokens.
@@ -56,6 +57,9 @@ cdef class PartIndex:
     cdef Entry* slot(self, Key key) noexcept nogil
     cdef Entry* entry(self, str part)
     cdef Entry* claim(self, Key key) noexcept nogil
+    cpdef dict near(self, str part)
     cdef bint make_room(self) noexcept nogil
     cdef Status status_of(self, const Cursor* cursor) noexcept nogil
     cdef bint tally(self, const Text* text, int sign, Py_ssize_t* strange, Py_ssize_t* counts) noexcept nogil
+
+cdef bint look_up(Search search, str part, Lookup* query) except -1

@@ -18,6 +18,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     mixed,
     text_of,
 )
+from cython.cimports.likelier.spelling.kernel.index import NEAR_SOUND, ONE_EDIT
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.name_parts import (
     BIG,
@@ -34,6 +35,7 @@ from cython.cimports.likelier.spelling.kernel.name_parts import (
     PAIR,
     SMALL,
     STRANGE,
+    SURE_LISTED,
     WORD,
     Cursor,
     Entry,
@@ -59,8 +61,6 @@ for one in range(DIGIT, FOREIGN + 1):
         SWITCHES[one][other] = one != other and not (one == BIG and other == SMALL)
 
 FEWEST_SWITCHES = cython.declare(cython.int, 4)  # of case or to digits, which make a token data
-SURE_LISTED = 6  # letters; a shorter listed typo may be an abbreviation
-SURE_SLIP = cython.declare(cython.int, SURE_LISTED)
 FIRST_CAPACITY = cython.declare(cython.size_t, 64)
 BEAM = cython.declare(cython.double, 8)
 
@@ -251,7 +251,7 @@ class PartIndex:
         if 0 <= word < self.search.lexicon.known:
             return WORD
         listed: cython.bint = self.search.lexicon.traits_of(word) & LISTED
-        return LISTED_SLIP if listed and typed.length >= SURE_SLIP else STRANGE
+        return LISTED_SLIP if listed and typed.length >= SURE_LISTED else STRANGE
 
     def tally(
         self,
@@ -391,7 +391,6 @@ def find_parts(text: str, parts: list) -> list:
     return found
 
 
-@cython.cfunc
 def look_up(search: Search, part: str, query: cython.pointer[Lookup]) -> cython.bint:
     """Whether the model's alphabet can spell it."""
     view: Text = text_of(part)
@@ -411,11 +410,11 @@ def novelty(search: Search, part: str) -> tuple:
     return query.own, search.lexicon.traits_of(query.word)
 
 
-def readings(search: Search, parts: list, reach: cython.double, most: cython.double) -> list:
+def readings(search: Search, parts: list, reach: cython.double, most: cython.double, is_near: cython.bint) -> list:
     """For each unknown part, the words that it may be a slip for.
 
     Each has its channel cost and its prior cost. Their sum is within `reach` of the part's own
-    cost, and at `most` so much.
+    cost, and at `most` so much. If `is_near`, only the nearest ring is searched.
     """
     count: cython.Py_ssize_t = len(parts)
     queries = cython.cast(cython.pointer[Lookup], calloc(count + 1, cython.sizeof(Lookup)))
@@ -432,7 +431,8 @@ def readings(search: Search, parts: list, reach: cython.double, most: cython.dou
                     best = cython.address(query.best[0])
                     found: Shortlist = Shortlist(best, 0, CANDIDATES, limit, BEAM)
                     typed = cython.address(query.typed)
-                    search.finder.gather(typed, query.word, 0, cython.address(found))
+                    ring: cython.int = ONE_EDIT if is_near else NEAR_SOUND
+                    search.finder.search(typed, query.word, 0, ring, cython.address(found))
                     taboo: cython.double = search.withhold(cython.address(found))
                     query.count = 0 if found.count and taboo < best.cost else found.count
         rows: list = []

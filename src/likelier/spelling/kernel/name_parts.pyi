@@ -1,7 +1,5 @@
 from likelier.spelling.kernel.search import Search
 
-SURE_LISTED: int
-
 class PartIndex:
     tokens: int
     words: int
@@ -14,6 +12,3 @@ class PartIndex:
 
 def find_parts(text: str, parts: list[str]) -> list[tuple[int, int]]: ...
 def novelty(search: Search, part: str) -> tuple[float, int]: ...
-def readings(
-    search: Search, parts: list[str], reach: float, most: float
-) -> list[list[tuple[str, float, float]]]: ...
