@@ -1,5 +1,5 @@
 """`python -m likelier`."""
 
-from likelier.cli import main
+from likelier.cli import run
 
-main()
+run()

@@ -26,7 +26,8 @@ _LANGUAGE_IN_PATH = lazy_regex(
     r"(?i)[/._-](af|ca|cs|cy|da|de|en|eo|es|et|eu|fi|fr|ga|gl|hr|hu|id|it|lt|lv|ms|nb|nl|nn|no|pl"
     r"|pt|ro|sk|sl|sq|sv|tr|vi)(?:[-_][a-z]{2})?(?=[/.].)"
 )
-_OTHER_SCRIPT = "[\u0370-\u1dff\u2e80-\ud7ff]+"
+# Greek to Hangul, less symbols. A class that lists these is slow to compile.
+_OTHER_SCRIPT = "[^\0-\u036f\u1e00-\u2e7f\ud800-\U0010ffff]+"
 
 
 def is_mostly_foreign(census: Census, mask: str, language: str) -> bool:

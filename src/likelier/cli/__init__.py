@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from likelier.choices.click_group import DidYouMeanGroup
-from likelier.cli.console.endings import ending_cleanly, prepare_process
+from likelier.cli.console.endings import ending_cleanly, prepare_process, run_program
 
 COMMANDS = (
     *("fix", "check", "unify", "segment", "suggest", "train", "languages", "lsp", "serve"),
@@ -56,3 +56,8 @@ class Commands(DidYouMeanGroup):
 @click.version_option(package_name="likelier")
 def main() -> None:
     """Practical Bayesian inference: fix spelling, classify, and calculate exactly."""
+
+
+def run() -> None:
+    """The program's entry point."""
+    run_program(main)

@@ -1,6 +1,7 @@
 """A or an, by the sound that spelling suggests. Where speakers differ, both are right."""
 
 import re
+from functools import lru_cache
 
 from likelier.checker.rules import english
 from likelier.runtime.regex import lazy_regex
@@ -18,6 +19,7 @@ _VOWEL_LETTERS = "aefhilmnorsx"  # by their names
 _SAYABLE = lazy_regex(r".{0,2}[aeiouy]|s[cnqt]")  # may be read as a word, like SQL
 
 
+@lru_cache(2**12)
 def articles_for(word: str) -> set[str]:
     """The articles that may stand before a word or a number.
 

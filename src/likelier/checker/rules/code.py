@@ -11,7 +11,7 @@ from likelier.checker.document import Document
 from likelier.checker.rules import RuleFinding, english
 from likelier.checker.rules.grammar import grammar_findings
 from likelier.checker.rules.identifiers import SURE, part_findings
-from likelier.checker.rules.suspects import ProjectParts, has_unknown_parts, parts_of
+from likelier.checker.rules.suspects import ProjectParts, parts_of
 from likelier.checker.rules.translations import catalogue_spans, is_other_locale
 from likelier.checker.typos import FILE_NAME, Typo, moved
 from likelier.io.walk import is_catalogue
@@ -82,6 +82,8 @@ def code_findings(
 
     Those include the words of the prose. `text` is the document's, normalised.
     """
+    if not (in_sentences or is_catalogue(document.path) or project.may_have_typos(document.text)):
+        return [], []
     if not (text := readable(document.path, text, corrector.language)):
         return [], []
     sure = [f._replace(correction=None) for f in in_sentences if f.probability >= SURE_IN_SENTENCE]
@@ -120,9 +122,10 @@ def path_typos(
     corrector: Corrector, project: ProjectParts, path: Path, folders: set[Path]
 ) -> Iterator[Typo]:
     """Those of the `names_in_path`."""
-    for name in filter(has_unknown_parts, names_in_path(path, folders)):
-        for f in part_findings(corrector, project, Path("/", name), name, parts_of(name)):
-            yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
+    for name in names_in_path(path, folders):
+        if project.suspects((parts := parts_of(name)).unknown):
+            for f in part_findings(corrector, project, Path("/", name), name, parts):
+                yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
 
 
 def names_in_path(path: Path, folders: set[Path]) -> list[str]:

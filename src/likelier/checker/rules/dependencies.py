@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 REACH = 200  # characters of a name and of what qualifies it
 
@@ -25,7 +25,7 @@ class Dependencies:
     """Those of one text, in a project that has these `texts`. They are looked for when needed."""
 
     def __init__(self, text: str, texts: Collection[str]) -> None:
-        self._text, self._has = text, cache(partial(_follows, texts))
+        self._text, self._texts, self._is_own = text, texts, dict[tuple[str, str], bool]()
 
     @cached_property
     def _imported(self) -> set[str]:
@@ -42,8 +42,11 @@ class Dependencies:
         name = head + self._text[start:end] + tail
         if self._imported.isdisjoint([name, *owners[:1]]):
             return False
-        mended = head + meant + tail
-        return not (self._has(_DEFINER, name) or self._has(r"[\w:]\.|import |::", mended))
+        if (key := (name, mended := head + meant + tail)) not in self._is_own:
+            self._is_own[key] = _follows(self._texts, _DEFINER, name) or _follows(
+                self._texts, r"[\w:]\.|import |::", mended
+            )
+        return not self._is_own[key]
 
 
 def _follows(texts: Collection[str], lead: str, name: str) -> bool:

@@ -72,6 +72,10 @@ class ProjectParts:
             self._slips |= dict.fromkeys(new, _NONE) | slips_of(self.index, new, HOPELESS)
         return [part for part in parts if self._slips[part]]
 
+    def may_have_typos(self, text: str) -> bool:
+        """False for most of the texts that it holds."""
+        return text not in self.texts or bool(self.suspects(self.texts[text].unknown))
+
     def slips(self, part: str) -> list[Slip]:
         """What one of the `suspects` may stand for."""
         return self._slips[part]

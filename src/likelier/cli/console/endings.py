@@ -7,7 +7,7 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
@@ -18,6 +18,24 @@ FAILED = 2
 BY_SIGNAL = 128  # a shell adds the number of the signal that ended a program
 INTERRUPTED, PIPE_CLOSED = 130, 141
 COLLECT_EVERY = 100_000  # new objects. Few form cycles, so looking more often is wasted.
+
+
+def run_program(command: Callable[[], object]) -> None:
+    """Run a command as the whole process, which then ends without freeing each of its objects."""
+    statuses: list[int] = []
+
+    @atexit.register  # first, so that every later handler runs before it
+    def leave() -> None:
+        with suppress(IndexError, OSError):  # which are left to Python's own ending
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(statuses[0])
+
+    try:
+        command()
+    except SystemExit as end:
+        statuses += [end.code] if isinstance(end.code, int) else []
+        raise
 
 
 def prepare_process() -> None:

@@ -1,7 +1,8 @@
 # Types and one-line helpers that the whole kernel shares.
+from cpython.mem cimport PyMem_RawMalloc
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memset
 
 ctypedef uint16_t Symbol  # a letter's rank in the model's alphabet; 0 is the edge of a word
 ctypedef const Symbol* Letters
@@ -123,3 +124,8 @@ cdef inline int bit_count(uint32_t bits) noexcept nogil:
     bits -= (bits >> 1) & 0x55555555U
     bits = (bits & 0x33333333U) + ((bits >> 2) & 0x33333333U)
     return (((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U) >> 24
+
+cdef inline void* zeroed(size_t count, size_t size) noexcept nogil:
+    """As calloc, whose pages fault twice if they are read first. Free it with PyMem_RawFree."""
+    cdef void* memory = PyMem_RawMalloc(count * size)
+    return memset(memory, 0, count * size) if memory else NULL

@@ -57,6 +57,7 @@ cdef class Finder:
     cdef const uint32_t* rivals
     cdef uint32_t rival_count
     cdef Memo* memos
+    cdef char is_filled[1 << MEMO_BITS]  # so that no page of the memos is read before it is written
     cdef PyThread_type_lock lock  # of the memos. Nobody waits for it.
     cdef double length_costs[MAX_LENGTH + 1]
     cdef double floors[4][2 * MAX_LENGTH + 1]

@@ -13,7 +13,7 @@ from cython.cimports.cpython.pythread import (
 )
 from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import uint32_t, uint64_t
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcmp, memcpy, memset
 from cython.cimports.likelier.spelling.kernel.channel import Channel
 from cython.cimports.likelier.spelling.kernel.common import (
@@ -83,7 +83,7 @@ class Finder:
         unlisted: bool = False,
     ) -> None:
         """`unlisted` says that the caller has a dictionary with words that the lexicon lacks."""
-        self.memos = cython.cast(cython.pointer[Memo], calloc(1 << MEMO_BITS, cython.sizeof(Memo)))
+        self.memos = cython.cast(cython.pointer[Memo], malloc(cython.sizeof(Memo) << MEMO_BITS))
         self.lock = PyThread_allocate_lock()
         if not (self.memos and self.lock):
             raise MemoryError
@@ -97,10 +97,12 @@ class Finder:
         for length in range(1, MAX_LENGTH + 1):
             self.length_costs[length] = self.weights.length * log(length / TYPICAL_LENGTH)
         ring: cython.int
+        edits: cython.int
+        floor: cython.double
         for ring in range(4):
             for edits in range(2 * MAX_LENGTH + 1):
                 # A ring holds only what the rings inside it missed.
-                fewest = max(edits, min(ring + 1, 3))
+                fewest: cython.int = max(edits, min(ring + 1, 3))
                 if self.rule == NEAREST:
                     floor = NEAREST_EDIT * fewest if fewest <= 2 else IMPOSSIBLE
                 elif self.rule == FLAT:
@@ -348,11 +350,13 @@ class Finder:
         i: cython.int
         for i in range(typed.length):
             key = mixed(key + typed.letters[i])
-        memo = self.memos + (key >> (64 - MEMO_BITS))
+        key >>= 64 - MEMO_BITS
+        memo = self.memos + key
         limit: cython.double = found.limit
         if PyThread_acquire_lock(self.lock, 0):
             is_same: cython.bint = (
-                memo.typed.length == typed.length
+                self.is_filled[key]
+                and memo.typed.length == typed.length
                 and memo.typed.case == typed.case
                 and (memo.word == word and memo.room == found.room)
                 and (memo.limit == limit and memo.beam == found.beam)
@@ -369,6 +373,7 @@ class Finder:
         self.search(typed, word, 0, NEAR_SOUND, found)
         if PyThread_acquire_lock(self.lock, 0):
             memo.typed, memo.word, memo.room, memo.count = typed[0], word, found.room, found.count
+            self.is_filled[key] = True
             memo.limit, memo.beam, memo.last_limit = limit, found.beam, found.limit
             memcpy(memo.best, found.best, found.count * cython.sizeof(Candidate))
             PyThread_release_lock(self.lock)

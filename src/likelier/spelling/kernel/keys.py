@@ -2,7 +2,8 @@
 
 import cython
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.cpython.mem import PyMem_RawFree
+from cython.cimports.likelier.spelling.kernel.common import zeroed
 from cython.cimports.likelier.spelling.kernel.keys import Slot
 
 
@@ -13,13 +14,13 @@ class KeyTable:
             raise MemoryError
 
     def __dealloc__(self) -> None:
-        free(self.slots)
+        PyMem_RawFree(self.slots)
 
     def resize(self, bits: cython.int) -> cython.bint:
         old: cython.pointer[Slot] = self.slots
         size: cython.size_t = self.size
         count: cython.size_t = cython.cast(cython.size_t, 1) << bits
-        new = cython.cast(cython.pointer[Slot], calloc(count, cython.sizeof(Slot) + 1))
+        new = cython.cast(cython.pointer[Slot], zeroed(count, cython.sizeof(Slot) + 1))
         if not new:
             return False
         self.slots, self.sieve = new, cython.cast(cython.pointer[uint8_t], new + count)
@@ -28,7 +29,7 @@ class KeyTable:
         for i in range(size):
             if old[i].key:
                 self.add(old[i].key)[0] = old[i]
-        free(old)
+        PyMem_RawFree(old)
         return True
 
     def add(self, key: uint64_t) -> cython.pointer[Slot]:

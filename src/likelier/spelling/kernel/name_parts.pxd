@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.keys cimport KeyTable
 from likelier.spelling.kernel.lexicon cimport Typed
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.shortlist cimport Candidate
@@ -18,9 +19,9 @@ cdef enum:
     BREAK, MARK, DIGIT, SMALL, BIG, FOREIGN
 
 cdef enum Status:
-    EMPTY, WORD, LISTED_SLIP, STRANGE, PAIR
+    EMPTY, WORD, LISTED_SLIP, STRANGE
 
-# The letters of a part, or the hash of two parts.
+# The letters of a part.
 cdef struct Key:
     uint64_t low, high
 
@@ -49,6 +50,7 @@ cdef struct Lookup:
 cdef class PartIndex:
     cdef Search search
     cdef Entry* entries
+    cdef KeyTable pairs  # of parts that follow each other in a name
     cdef size_t capacity, size
     cdef int calls
     cdef uint8_t met[1 << (FILTER_BITS - 3)]  # a bit for the hash of each part, which fits in a cache

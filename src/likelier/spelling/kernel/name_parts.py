@@ -4,6 +4,7 @@ A part is a run of 2 to 24 English letters. Addresses, encoded data and escapes 
 """
 
 import cython
+from cython.cimports.cpython.mem import PyMem_RawFree
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import calloc, free, malloc
 from cython.cimports.likelier.spelling.kernel.common import (
@@ -17,8 +18,10 @@ from cython.cimports.likelier.spelling.kernel.common import (
     is_apostrophe,
     mixed,
     text_of,
+    zeroed,
 )
 from cython.cimports.likelier.spelling.kernel.index import NEAR_SOUND, ONE_EDIT
+from cython.cimports.likelier.spelling.kernel.keys import KeyTable, find
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.name_parts import (
     BIG,
@@ -32,7 +35,6 @@ from cython.cimports.likelier.spelling.kernel.name_parts import (
     LISTED_SLIP,
     LONGEST_PART,
     MARK,
-    PAIR,
     SMALL,
     STRANGE,
     SURE_LISTED,
@@ -188,8 +190,8 @@ def hashed(key: Key) -> uint64_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def paired(first: Key, second: Key) -> Key:
-    return Key(hashed(first), hashed(second) | cython.cast(uint64_t, 1) << 63)
+def paired(first: Key, second: Key) -> uint64_t:
+    return mixed(mixed(hashed(first) + 1) + hashed(second)) | 1
 
 
 class PartIndex:
@@ -199,12 +201,12 @@ class PartIndex:
     """
 
     def __init__(self, search: Search) -> None:
-        self.search = search
+        self.search, self.pairs = search, KeyTable(0)
         if not self.make_room():
             raise MemoryError
 
     def __dealloc__(self) -> None:
-        free(self.entries)
+        PyMem_RawFree(self.entries)
 
     def slot(self, key: Key) -> cython.pointer[Entry]:
         """A key's entry, or the empty one where it would go."""
@@ -230,7 +232,7 @@ class PartIndex:
         old = self.entries
         count: cython.size_t = self.capacity
         capacity: cython.size_t = max(2 * count, FIRST_CAPACITY)
-        new = cython.cast(cython.pointer[Entry], calloc(capacity, cython.sizeof(Entry)))
+        new = cython.cast(cython.pointer[Entry], zeroed(capacity, cython.sizeof(Entry)))
         if not new:
             return False
         self.entries, self.capacity = new, capacity
@@ -238,7 +240,7 @@ class PartIndex:
         for i in range(count):
             if old[i].status != EMPTY:
                 self.slot(old[i].key)[0] = old[i]
-        free(old)
+        PyMem_RawFree(old)
         return True
 
     def status_of(self, cursor: cython.pointer[cython.const[Cursor]]) -> Status:
@@ -291,9 +293,9 @@ class PartIndex:
                 entry.joined += sign
                 if not was_joined:
                     self.slot(last).joined += sign
-                entry = self.claim(paired(last, cursor.key))
-                entry.status = PAIR
-                entry.times += sign
+                if not (pair := self.pairs.add(paired(last, cursor.key))):
+                    return False
+                pair.count += sign
             last, was_joined = cursor.key, cursor.follows
         return True
 
@@ -324,7 +326,8 @@ class PartIndex:
 
     def pair_times(self, first: str, second: str) -> int:
         """How often one follows the other in a name."""
-        return self.slot(paired(key_of(first), key_of(second))).times
+        pair = find(self.pairs, paired(key_of(first), key_of(second)))
+        return pair.count if pair else 0
 
     def near(self, part: str) -> dict:
         """The parts that are one slip from one in lower case, with their uses, in a fixed order."""

@@ -8,13 +8,10 @@ from likelier.spelling.kernel.common cimport Text
 cdef enum:
     REPEAT_BITS = 11
 
-cdef struct Repeat:
-    uint64_t key
-    Tallies seen
-
 @cython.final
 cdef class Repeats:
-    cdef Repeat* slots
+    cdef uint64_t keys[1 << REPEAT_BITS]
+    cdef Tallies* slots
     cdef PyThread_type_lock lock
 
     cdef bint recall(self, uint64_t key, Tallies* seen) noexcept nogil

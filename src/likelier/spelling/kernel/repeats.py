@@ -8,7 +8,7 @@ from cython.cimports.cpython.pythread import (
     PyThread_release_lock,
 )
 from cython.cimports.libc.stdint import uint32_t, uint64_t
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.likelier.spelling.kernel.census import Tallies
 from cython.cimports.likelier.spelling.kernel.common import (
     BLANK,
@@ -18,7 +18,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     mixed,
     past_blanks,
 )
-from cython.cimports.likelier.spelling.kernel.repeats import REPEAT_BITS, Repeat
+from cython.cimports.likelier.spelling.kernel.repeats import REPEAT_BITS
 
 
 def line_key(
@@ -45,8 +45,8 @@ class Repeats:
     """Threads share it. One that finds it in use goes on without it."""
 
     def __init__(self) -> None:
-        room = calloc(1 << REPEAT_BITS, cython.sizeof(Repeat))
-        self.slots, self.lock = cython.cast(cython.pointer[Repeat], room), PyThread_allocate_lock()
+        room = malloc(cython.sizeof(Tallies) << REPEAT_BITS)
+        self.slots, self.lock = cython.cast(cython.pointer[Tallies], room), PyThread_allocate_lock()
         if not (self.slots and self.lock):
             raise MemoryError
 
@@ -58,14 +58,14 @@ class Repeats:
     def recall(self, key: uint64_t, seen: cython.pointer[Tallies]) -> cython.bint:
         if not PyThread_acquire_lock(self.lock, 0):
             return False
-        slot = self.slots + (key >> (64 - REPEAT_BITS))
-        is_same: cython.bint = slot.key == key
+        is_same: cython.bint = self.keys[key >> (64 - REPEAT_BITS)] == key
         if is_same:
-            seen[0] = slot.seen
+            seen[0] = self.slots[key >> (64 - REPEAT_BITS)]
         PyThread_release_lock(self.lock)
         return is_same
 
     def remember(self, key: uint64_t, seen: cython.pointer[cython.const[Tallies]]) -> cython.void:
         if PyThread_acquire_lock(self.lock, 0):
-            self.slots[key >> (64 - REPEAT_BITS)] = Repeat(key, seen[0])
+            self.keys[key >> (64 - REPEAT_BITS)] = key
+            self.slots[key >> (64 - REPEAT_BITS)] = seen[0]
             PyThread_release_lock(self.lock)

@@ -1,7 +1,7 @@
 """A spelling model's settings and arrays, checked before the kernel reads them."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -61,6 +61,7 @@ class Model:
         self.keys = Keys(self.arrays["letter_sounds"], classes)
         self.channel = Channel(self.arrays, classes)
         self.dictionary = Dictionary(self.arrays) if ARRAYS[0] in self.arrays else None
+        self._searches: dict[str, Search] = {}
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -80,10 +81,17 @@ class Model:
         return self.origin or (_from_bytes, (storage.dumps(KIND, self.settings, self.arrays),))
 
     def search(
-        self, rule: str, words: Iterable[str] = (), weights: Weights | None = None
+        self, rule: str, words: Collection[str] = (), weights: Weights | None = None
     ) -> Search:
         """A search over the model's words and some personal ones, given in lower case."""
-        scalars = (weights or self.weights).flat()
+        if words or weights:
+            return self._new_search(rule, words, weights or self.weights)
+        if rule not in self._searches:
+            self._searches[rule] = self._new_search(rule, (), self.weights)
+        return self._searches[rule]
+
+    def _new_search(self, rule: str, words: Iterable[str], weights: Weights) -> Search:
+        scalars = weights.flat()
         finder = Finder(
             Index(self.lexicon, self.arrays),
             self._personal_index(words),
