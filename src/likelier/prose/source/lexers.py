@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, partial
-from itertools import groupby
 from threading import Lock
 from typing import Any
 
@@ -100,8 +99,8 @@ def _merged(lexer: Any, text: str, stop: int) -> Iterator[Span]:
     end = 0
     with _IN_USE:
         tokens = _tokens(lexer, text[: void and void.start()], stop)
-    for kind, run in groupby(tokens, lambda token: token[0]):
-        start, end = end, min(end + sum(length for _, length in run), len(text))
+    for kind, last in tokens:
+        start, end = end, min(last, len(text))
         if kind and end > start:
             yield Span(start, end, kind)
     if end < len(text):
@@ -109,22 +108,29 @@ def _merged(lexer: Any, text: str, stop: int) -> Iterator[Span]:
 
 
 def _tokens(lexer: Any, text: str, stop: int) -> list[tuple[Any, int]]:
-    """The kind of span that each token belongs to, if any, and the token's length."""
-    from pygments.token import Comment, String
-
-    comments = {Comment.Single, Comment.Multiline, Comment.Special, Comment.Singleline, String.Doc}
+    """The kind of span that each run of tokens belongs to, if any, and the run's end."""
     # In the C family, a plain Comment is code under `#if 0`.
-    if "CFamilyLexer" not in (parent.__name__ for parent in type(lexer).__mro__):
-        comments.add(Comment)
+    is_c = "CFamilyLexer" in (parent.__name__ for parent in type(lexer).__mro__)
     deadline = time.thread_time() + SECONDS + SECONDS_PER_CHARACTER * len(text)
-    tokens, done = list[tuple[Any, int]](), 0
+    tokens, done, last = list[tuple[Any, int]](), 0, None
     # Lexers that nest others report wrong offsets, so the lengths are added up instead.
     for count, (_, kind, value) in enumerate(lexer.get_tokens_unprocessed(text + "\n")):
         if count % 64 == 0 and time.thread_time() > deadline:
             return []
         if done > stop or not text.startswith(value.rstrip("\n"), done):
             break
-        span = "comment" if kind in comments else "string" if kind in String else None
-        tokens.append((span, len(value)))
         done += len(value)
-    return tokens
+        if (span := _kind_of(kind, is_c)) != last:
+            tokens.append((last, done - len(value)))
+            last = span
+    return [*tokens, (last, done)]
+
+
+@cache
+def _kind_of(token: Any, is_c: bool) -> str | None:
+    from pygments.token import Comment, String
+
+    comments = Comment.Single, Comment.Multiline, Comment.Special, Comment.Singleline, String.Doc
+    if token in comments or (token is Comment and not is_c):
+        return "comment"
+    return "string" if token in String else None

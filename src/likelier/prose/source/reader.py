@@ -57,14 +57,14 @@ class Names:
 
 def read_source(text: str, lexer: Lexer) -> Prose:
     """The mask of a program: its comments, docstrings and documentation."""
-    mask, guards = _prose(text, lexer(text))
+    mask, guards = _prose(text, _blocks(text, lexer(text)))
     # Few guards are ever asked, so they keep neither the mask nor the spans in memory.
     opinion = second_opinion(len(text), partial(_unsafe, text, lexer))
     return Prose(mask, (*guards, Names(text, lexer).guard(len(text)), opinion))
 
 
-def _prose(text: str, spans: Iterable[Span]) -> Prose:
-    return assemble(len(text), [_part(text, *block) for block in _blocks(text, spans)])
+def _prose(text: str, blocks: Iterable[tuple[int, int, str]]) -> Prose:
+    return assemble(len(text), [_part(text, *block) for block in blocks])
 
 
 def _unsafe(text: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
@@ -74,12 +74,13 @@ def _unsafe(text: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
     from likelier.prose.source.second_opinion import changing_code, disputed
 
     spans = list(lexer(text))
-    mask, unsafe = _prose(text, spans).mask, disputed(text, lexer, spans, changes)
-    shown: list[Change] = []
-    for start, end, kind in _blocks(text, spans):
+    unsafe, shown = disputed(text, lexer, spans, changes), list[Change]()
+    blocks = [b for b in _blocks(text, spans) if b[2] == "text" or inside(changes, *b[:2])]
+    mask = _prose(text, blocks).mask
+    for start, end, kind in blocks:
         if kind == "text":
             shown += inside(changes, start, end)
-        elif kind != "pod" and inside(changes, start, end):
+        elif kind != "pod":
             body = indented(text, start, end, kind != "docstring")
             body = _QUOTES.sub(blank, body, 1) if kind == "docstring" else body
             line = end - len(body)

@@ -68,6 +68,9 @@ class Novelty:
         best: cython.double = IMPOSSIBLE
         i: cython.int
         for i in range(1, typed.length):
+            self.lexicon.anticipate(typed.letters, i)
+            self.lexicon.anticipate(typed.letters + i, typed.length - i)
+        for i in range(1, typed.length):
             head: cython.int = self.lexicon.find(typed.letters, i)
             if head == UNKNOWN:
                 continue

@@ -23,7 +23,7 @@ def lowered(word: str) -> str:
 
 def fold(word: str) -> str:
     """As `folded`."""
-    return word if is_plain(word) else folded(word)
+    return word if is_plain(word) else word.lower() if word.isascii() else folded(word)
 
 
 def at(text: str, index: cython.Py_ssize_t) -> cython.Py_UCS4:

@@ -6,6 +6,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     LONGEST_TOKEN = 200  # a longer one is data
+    MOST_PARTS = 256
     LONGEST_PHRASE = 5  # words
     RING = 8
     MOST_CONTEXTS = 50  # sentences or names for one word, past which more change nothing
@@ -13,6 +14,15 @@ cdef enum:
 
 cdef struct Span:
     Py_ssize_t start, end
+
+cdef struct Part:
+    Span span
+    uint64_t key
+
+# Those of a token.
+cdef struct Parts:
+    size_t count
+    Part each[MOST_PARTS]
 
 # The hashes of a line's last words, in a ring.
 cdef struct Recent:

@@ -27,7 +27,10 @@ from cython.cimports.likelier.spelling.kernel.uses import (
     LONGEST_PHRASE,
     LONGEST_TOKEN,
     MOST_CONTEXTS,
+    MOST_PARTS,
     MULTIPLIER,
+    Part,
+    Parts,
     RING,
     Py_UNICODE_ISDECIMAL,
     Py_UNICODE_TOLOWER,
@@ -105,57 +108,6 @@ def gap_at(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_ssize
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def next_token(text: cython.pointer[Text], at: cython.Py_ssize_t) -> Span:
-    """The first from here on. Past the last, it starts at the end of the text."""
-    c: uint32_t
-    gap: cython.Py_ssize_t
-    while True:
-        while (c := character(text, at)) == BLANK:
-            at += 1
-        if c == LINE_FEED:
-            return Span(at, at + 1)
-        if (c < ASCII and not MAY_PART[c]) or not (gap := gap_at(text, at)):
-            break
-        at += gap
-    start: cython.Py_ssize_t = at
-    while True:
-        at += 1
-        while (c := character(text, at)) < ASCII and not MAY_PART[c]:
-            at += 1
-        if c in (BLANK, LINE_FEED) or gap_at(text, at):
-            return Span(start, at)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def end_of_part(
-    text: cython.pointer[Text], start: cython.Py_ssize_t, stop: cython.Py_ssize_t
-) -> cython.Py_ssize_t:
-    """Where the part of a token that starts here ends, as in HTTP|Server|'s. If none, `start`."""
-    at: cython.Py_ssize_t = start
-    while at < stop and "A" <= peek(text, at) <= "Z":
-        at += 1
-    if at > start + 1:
-        return at - (at < stop and "a" <= peek(text, at) <= "z")
-    if at == stop or not is_small(peek(text, at)):
-        return at
-    while at < stop and is_small(peek(text, at)):
-        at += 1
-    if at + 1 < stop and is_apostrophe(peek(text, at)) and "a" <= peek(text, at + 1) <= "z":
-        if peek(text, at + 1) == "s" and (at + 2 == stop or not is_in_name(peek(text, at + 2))):
-            return at
-        at += 1
-        while at < stop and "a" <= peek(text, at) <= "z":
-            at += 1
-    return at
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def small(c: uint32_t) -> uint32_t:
     """A letter or an apostrophe as it is folded. Both small sigmas are one."""
     if c < ASCII:
@@ -167,19 +119,67 @@ def small(c: uint32_t) -> uint32_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def hashed(text: cython.pointer[Text], span: Span) -> uint64_t:
-    """The same in either case, and never 0."""
+def read_part(text: cython.pointer[Text], start: cython.Py_ssize_t) -> Part:
+    """The part that starts at a letter, as in HTTP|Server|'s. Its key is the same in either case."""
+    at: cython.Py_ssize_t = start
     value: uint64_t = 0
-    at: cython.Py_ssize_t
-    for at in range(span.start, span.end):
-        value = value * MULTIPLIER + small(character(text, at))
-    return mixed(value) | 1
+    c: cython.Py_UCS4
+    while "A" <= (c := peek(text, at)) <= "Z":
+        if at > start and "a" <= peek(text, at + 1) <= "z":
+            break
+        value, at = value * MULTIPLIER + small(c), at + 1
+    if at > start + 1 or not is_small(c):
+        return Part(Span(start, at), mixed(value) | 1)
+    while is_small(c := peek(text, at)):
+        value, at = value * MULTIPLIER + small(c), at + 1
+    if is_apostrophe(c) and "a" <= peek(text, at + 1) <= "z":  # noqa: SIM102
+        if peek(text, at + 1) != "s" or is_in_name(peek(text, at + 2)):
+            value, at = value * MULTIPLIER + APOSTROPHE, at + 1
+            while "a" <= (c := peek(text, at)) <= "z":
+                value, at = value * MULTIPLIER + small(c), at + 1
+    return Part(Span(start, at), mixed(value) | 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def read_token(
+    text: cython.pointer[Text], at: cython.Py_ssize_t, parts: cython.pointer[Parts]
+) -> Span:
+    """The first from here on, with its `parts`. Past the last, it starts at the end of the text."""
+    c: uint32_t
+    gap: cython.Py_ssize_t
+    parts.count = 0
+    while True:
+        while (c := character(text, at)) == BLANK:
+            at += 1
+        if c == LINE_FEED:
+            return Span(at, at + 1)
+        if (c < ASCII and not MAY_PART[c]) or not (gap := gap_at(text, at)):
+            break
+        at += gap
+    start: cython.Py_ssize_t = at
+    count: cython.size_t = 0
+    while True:
+        if is_letter(c):
+            part: Part = read_part(text, at)
+            parts.each[count % MOST_PARTS], count, at = part, count + 1, part.span.end
+        else:
+            at += 1
+        c = character(text, at)
+        if c in (BLANK, LINE_FEED) or ((c >= ASCII or MAY_PART[c]) and gap_at(text, at)):
+            parts.count = count * (at - start <= LONGEST_TOKEN)
+            return Span(start, at)
 
 
 @cython.cfunc
 def key_of(word: str) -> uint64_t:
-    text: Text = text_of(word)
-    return hashed(cython.address(text), Span(0, text.length))
+    value: uint64_t = 0
+    c: cython.Py_UCS4
+    for c in word:
+        value = value * MULTIPLIER + small(c)
+    return mixed(value) | 1
 
 
 @cython.cfunc
@@ -256,18 +256,16 @@ def count_words(string: str) -> tuple:
     whole: Text = text_of(string)
     text, times = cython.address(whole), {}
     tokens: cython.Py_ssize_t = 0
-    token: Span = next_token(text, 0)
-    while token.start < text.length:
+    parts = cython.declare(Parts)
+    token: Span = Span(0, 0)
+    i: cython.size_t
+    while (token := read_token(text, token.end, cython.address(parts))).start < text.length:
+        tokens += 1
         words: set = set()
-        at: cython.Py_ssize_t = token.start
-        while at < token.end <= token.start + LONGEST_TOKEN:
-            end: cython.Py_ssize_t = end_of_part(text, at, token.end)
-            if end > at:
-                words.add(fold(string[at:end]))
-            at = max(end, at + 1)
+        for i in range(parts.count):
+            words.add(fold(string[parts.each[i].span.start : parts.each[i].span.end]))
         for word in words:
             times[word] = times.get(word, 0) + 1
-        token, tokens = next_token(text, token.end), tokens + 1
     return tokens, times
 
 
@@ -314,10 +312,12 @@ class UseCounter:
         at: cython.Py_ssize_t = 0
         recent.length = 0
         while at < text.length:
-            end: cython.Py_ssize_t = end_of_part(cython.address(text), at, text.length)
-            if end > at:
-                push(cython.address(recent), hashed(cython.address(text), Span(at, end)))
-            at = max(end, at + 1)
+            if is_letter(peek(cython.address(text), at)):
+                part: Part = read_part(cython.address(text), at)
+                push(cython.address(recent), part.key)
+                at = part.span.end
+            else:
+                at += 1
         key: uint64_t = 0
         i: cython.size_t
         for i in range(1, min(recent.length, LONGEST_PHRASE)):
@@ -379,20 +379,17 @@ class UseCounter:
         slot: cython.pointer[Slot]
         i: cython.size_t
         before: Span = Span(0, 0)
-        token: Span = next_token(text, 0)
+        parts = cython.declare(Parts)
+        token: Span = read_token(text, 0, cython.address(parts))
         recent.length = 0
         self.tokens += 2  # the text's start and end
         while token.start < text.length:
             self.tokens += 1
             recent.length *= character(text, token.start) != LINE_FEED
-            at: cython.Py_ssize_t = token.start
             held: cython.size_t = 0
-            while at < token.end <= token.start + LONGEST_TOKEN:
-                part: Span = Span(at, end_of_part(text, at, token.end))
-                at = max(part.end, at + 1)
-                if part.end == part.start:
-                    continue
-                key: uint64_t = hashed(text, part)
+            n: cython.size_t
+            for n in range(parts.count):
+                key: uint64_t = parts.each[n].key
                 push(cython.address(recent), key)
                 if slot := find(self.words, key):
                     slots[held], i = slot, 0
@@ -400,7 +397,7 @@ class UseCounter:
                         i += 1
                     slot.count += i == held
                     held += i == held
-                    if slot.is_unknown and not self.meet(text, slot, part, token, before):
+                    if slot.is_unknown and not self.meet(text, slot, parts.each[n].span, token, before):
                         return False
                 for i in range(1, min(recent.length, LONGEST_PHRASE)):
                     if not (
@@ -408,7 +405,7 @@ class UseCounter:
                     ):
                         break
                     slot.count += 1
-            before, token = token, next_token(text, token.end)
+            before, token = token, read_token(text, token.end, cython.address(parts))
         return True
 
     @cython.cfunc
@@ -427,9 +424,10 @@ class UseCounter:
         if word.contexts[is_name] == MOST_CONTEXTS or is_address(text, token):
             return True
         key: uint64_t
+        parts = cython.declare(Parts)
         if not is_name:
             key = mixed(letters_hash(text, before) + 1)
-            key += letters_hash(text, next_token(text, token.end))
+            key += letters_hash(text, read_token(text, token.end, cython.address(parts)))
         elif not (key := name_hash(text, part, token)):
             return True
         slot = self.met.add(mixed(mixed(key) + word.key) >> 2 << 2 | 2 * is_name | 1)
