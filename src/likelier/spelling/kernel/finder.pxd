@@ -1,11 +1,11 @@
 cimport cython
 from cpython.pythread cimport PyThread_type_lock
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from likelier.spelling.kernel.channel cimport Channel, Observation
 from likelier.spelling.kernel.common cimport MAX_LENGTH, Scalars
 from likelier.spelling.kernel.distance cimport Pattern
-from likelier.spelling.kernel.index cimport Index, Keys
+from likelier.spelling.kernel.index cimport MAX_KEYS, Index, Keys
 from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.ngrams cimport Ngrams
 from likelier.spelling.kernel.novelty cimport Novelty
@@ -24,6 +24,11 @@ cdef struct Prospect:
     int word
     double surcharge  # on its floor, for the typed letters that it lacks
     double bound  # the least that it can cost
+
+# The keys of one ring.
+cdef struct Probes:
+    int count
+    uint64_t keys[MAX_KEYS]
 
 cdef struct Query:
     const Typed* typed
@@ -67,9 +72,11 @@ cdef class Finder:
     cdef bint is_promising(self, Index index, int length, int ring, double limit) noexcept nogil
     cdef void enlist(self, Query* query, Index index, int word, int ring, double limit) noexcept nogil
     cdef void examine(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
-    cdef void scan(self, Query* query, Index index, int ring, Shortlist* found) noexcept nogil
+    cdef uint32_t rarest(self, Index index, int ring, double limit) noexcept nogil
+    cdef void scan(self, Query* query, Index index, int ring, const Probes* probes, Shortlist* found) noexcept nogil
     cdef void split(self, const Typed* typed, double joined, Shortlist* found) noexcept nogil
     cdef void recall(self, Query* query, int word, Shortlist* found) noexcept nogil
     cdef void search(self, const Typed* typed, int word, double guess, int last_ring, Shortlist* found) noexcept nogil
     cdef void gather(self, const Typed* typed, int word, double guess, Shortlist* found) noexcept nogil
     cdef void anticipate(self, const Typed* typed) noexcept nogil
+    cdef void probe(self, const Typed* typed, int ring, Probes* probes) noexcept nogil

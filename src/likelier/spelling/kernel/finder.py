@@ -43,6 +43,7 @@ from cython.cimports.likelier.spelling.kernel.finder import (
     QUEUE,
     VISITS,
     Memo,
+    Probes,
     Prospect,
     Query,
 )
@@ -50,6 +51,7 @@ from cython.cimports.likelier.spelling.kernel.index import (
     MAX_KEYS,
     NEAR_SOUND,
     ONE_EDIT,
+    PRIORS,
     WORD_MASK,
     Index,
     Keys,
@@ -66,6 +68,7 @@ RULES = {"learned": LEARNED, "nearest": NEAREST, "flat": FLAT}
 # Under the nearest rule an edit outweighs any difference between priors.
 NEAREST_EDIT = cython.declare(cython.double, 100)
 FAR = cython.declare(cython.double, 6)  # a listed typo that costs more was still seen
+AHEAD = cython.declare(uint32_t, 4)  # entries of each bucket whose words are asked for early
 TYPICAL_LENGTH = 7.0
 COMMON_WORD = cython.declare(cython.double, 6.5)  # the prior of one word in 700, such as "how"
 
@@ -242,21 +245,24 @@ class Finder:
                 offer(found, Candidate(offset + word, 0, cost, cost + prior))
         query.waiting = 0
 
+    def rarest(self, index: Index, ring: cython.int, limit: cython.double) -> uint32_t:
+        """No word of a ring with a higher number is within the limit."""
+        prior: cython.double = (limit - self.floors[ring][0]) / self.weights.prior
+        return index.rarest[cython.cast(cython.int, min(max(0, prior * TENTHS + 1), PRIORS - 1))]
+
     def scan(
         self,
         query: cython.pointer[Query],
         index: Index,
         ring: cython.int,
+        probes: cython.pointer[cython.const[Probes]],
         found: cython.pointer[Shortlist],
     ) -> cython.void:
         """Offer the words of one ring."""
         if not self.is_promising(index, query.typed.length, ring, found.limit):
             return
-        keys = cython.declare(uint64_t[MAX_KEYS])
         rows = cython.declare(Range[MAX_KEYS])
-        count: cython.int = self.keys.probes(query.typed.letters, query.typed.length, ring, keys)
-        known: uint32_t = index.lexicon.known
-        priors = index.lexicon.priors
+        keys, count = cython.address(probes.keys[0]), probes.count
         word: uint32_t
         at: uint32_t
         i: cython.int
@@ -265,20 +271,23 @@ class Finder:
             bucket: uint32_t = bucket_of(keys[i], index.bucket_count)
             rows[i] = clamped(index.starts, bucket, index.entry_count)
             prefetch(index.entries + rows[i].start)
+        rarest: uint32_t = self.rarest(index, ring, found.limit)
         for i in range(count):
-            if rows[i].start < rows[i].end:
-                word = min(index.entries[rows[i].start] & WORD_MASK, known - 1)
-                prefetch(priors + word)
+            for at in range(rows[i].start, min(rows[i].end, rows[i].start + AHEAD)):
+                word = index.entries[at] ^ tag_of(keys[i])
+                word *= word <= rarest
+                prefetch(index.lexicon.priors + word)
                 prefetch(index.outlines + word)
         for i in range(count):
             for at in range(rows[i].start, rows[i].end):
                 word = index.entries[at] ^ tag_of(keys[i])
-                if word < known:  # otherwise it is filed under another key
-                    if self.floors[ring][0] + self.weights.prior * priors[word] > found.limit:
-                        break
+                if word & WORD_MASK > rarest:
+                    break
+                if word <= rarest:  # otherwise it is filed under another key
                     self.enlist(query, index, word, ring, found.limit)
                     if query.waiting == QUEUE:
                         self.examine(query, index, ring, found)
+                        rarest = self.rarest(index, ring, found.limit)
         self.examine(query, index, ring, found)
 
     def split(
@@ -394,11 +403,15 @@ class Finder:
         self.channel.observe(typed, cython.address(query.seen))
         if self.rule == LEARNED and word >= self.lexicon.known:
             self.recall(cython.address(query), word, found)
+        rings = cython.declare(Probes[4])
+        self.probe(typed, ONE_EDIT, rings)
         ring: cython.int
         for ring in range(ONE_EDIT, last_ring + 1):
-            self.scan(cython.address(query), self.index, ring, found)
+            if ring < last_ring:  # its memory comes while this ring is searched
+                self.probe(typed, ring + 1, rings + (ring + 1))
+            self.scan(cython.address(query), self.index, ring, rings + ring, found)
             if self.personal.lexicon.known > 1:
-                self.scan(cython.address(query), self.personal, ring, found)
+                self.scan(cython.address(query), self.personal, ring, rings + ring, found)
         if self.rule == LEARNED:
             self.split(typed, self.weights.joined, found)
             if self.unlisted and not found.count:
@@ -407,8 +420,18 @@ class Finder:
 
     def anticipate(self, typed: cython.pointer[cython.const[Typed]]) -> cython.void:
         """Ask for the memory that a word's search starts with, while another is being searched."""
-        keys = cython.declare(uint64_t[MAX_KEYS])
+        probes = cython.declare(Probes)
         self.lexicon.anticipate(typed.letters, typed.length)
+        self.probe(typed, ONE_EDIT, cython.address(probes))
+
+    def probe(
+        self,
+        typed: cython.pointer[cython.const[Typed]],
+        ring: cython.int,
+        probes: cython.pointer[Probes],
+    ) -> cython.void:
+        """Find the keys of a ring, and ask for their buckets."""
+        probes.count = self.keys.probes(typed.letters, typed.length, ring, probes.keys)
         i: cython.int
-        for i in range(self.keys.probes(typed.letters, typed.length, ONE_EDIT, keys)):
-            prefetch(self.index.starts + bucket_of(keys[i], self.index.bucket_count))
+        for i in range(probes.count):
+            prefetch(self.index.starts + bucket_of(probes.keys[i], self.index.bucket_count))

@@ -6,6 +6,7 @@ from likelier.spelling.kernel.lexicon cimport Lexicon
 
 cdef enum:
     MAX_KEYS = 64  # a word's keys, in all tables
+    PRIORS = 256  # in tenths of a nat
     WORD_MASK = 0x3FFFFF  # an entry holds a word's number, and ten bits of its key above that
 
 # Rings of candidates around a typed word, searched outwards.
@@ -30,6 +31,7 @@ cdef class Index:
     cdef const uint32_t* entries
     cdef const uint32_t* outlines
     cdef const float* best_priors
+    cdef uint32_t rarest[PRIORS]  # the last word whose prior costs no more
     cdef uint32_t bucket_count, entry_count
 
 cdef uint32_t outline(Letters letters, int length) noexcept nogil

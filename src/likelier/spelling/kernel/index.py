@@ -5,12 +5,14 @@ One hash table files every known word under such strings, likeliest word first.
 """
 
 from array import array
+from bisect import bisect_right
 
 import cython
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.likelier.spelling.kernel.common import (
     IMPOSSIBLE,
     MAX_LENGTH,
+    TENTHS,
     Bytes,
     Letters,
     address,
@@ -20,6 +22,7 @@ from cython.cimports.likelier.spelling.kernel.index import (
     MAX_KEYS,
     NEAR_SOUND,
     ONE_EDIT,
+    PRIORS,
     SAME_SOUND,
     TWO_EDITS,
     bucket_of,
@@ -181,6 +184,10 @@ class Index:
         self.best_priors = cython.cast(cython.p_float, address(arrays["best_priors"]))
         self.bucket_count = len(arrays["bucket_starts"]) - 1
         self.entry_count = len(arrays["entries"])
+        priors = lexicon.arrays["priors"]
+        for cost in range(PRIORS):
+            dearest = cost / float(TENTHS) if cost < PRIORS - 1 else IMPOSSIBLE
+            self.rarest[cost] = bisect_right(priors, dearest, 1, lexicon.known) - 1
 
 
 def file_words(lexicon: Lexicon, keys: Keys, unit_sounds: memoryview) -> dict:
