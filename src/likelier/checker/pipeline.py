@@ -125,7 +125,9 @@ class Pipeline:
             return scan
         readable = code.readable(document.path, text, corrector.language)
         strings, slips = code.scan_sentences(corrector, readable, mask)
-        return scan._replace(strings=strings, rule_findings=found + slips, mask_sample=whole[:: code.STRIDE])
+        return scan._replace(
+            strings=strings, rule_findings=found + slips, mask_sample=whole[:: code.STRIDE]
+        )
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. Evidence matters only if the scan has places."""

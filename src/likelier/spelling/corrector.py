@@ -258,8 +258,9 @@ class Corrector:
         places = [place for row in found.values() for place in row]
         evidence = self._evidence.plus(count_uses(places, masks)._replace(census=census))
         adapted = self._replace(evidence=self._with_repeats(evidence, texts))
-        judged = {text: adapted.judge(row) for text, row in found.items()}
-        return adapted, {**dict.fromkeys(texts, ()), **judged}
+        judged: dict[str, Sequence[Finding]] = dict.fromkeys(texts, ())
+        judged |= {text: adapted.judge(row) for text, row in found.items()}
+        return adapted, judged
 
     @property
     def language(self) -> str:

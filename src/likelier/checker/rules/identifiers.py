@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from likelier.checker.rules import english
 from likelier.checker.rules.dependencies import Dependencies
-from likelier.checker.rules.suspects import Parts, ProjectParts
 from likelier.checker.rules.part_odds import Slip
+from likelier.checker.rules.suspects import Parts, ProjectParts
 from likelier.checker.rules.weights import USE, UseWeights, weigh
 from likelier.io.projects import project_root
 from likelier.runtime.regex import lazy_regex

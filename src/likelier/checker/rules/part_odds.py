@@ -63,7 +63,9 @@ def slips_of(index: PartIndex, parts: list, hopeless: float) -> dict:
     for doubt in doubts:
         (faint if doubt.odds + BEST_FAR_SLIP < hopeless else strong).append(doubt)
     strong += [doubt for doubt, _ in searched(index, faint, hopeless, True)]
-    return {doubt.part: doubt.slips(words) for doubt, words in searched(index, strong, hopeless, False)}
+    return {
+        doubt.part: doubt.slips(words) for doubt, words in searched(index, strong, hopeless, False)
+    }
 
 
 @cython.cfunc
@@ -72,7 +74,9 @@ def searched(index: PartIndex, doubts: list, hopeless: float, is_near: cython.bi
     found: list = []
     parts = [cython.cast(Doubt, each).part for each in doubts]
     doubt: Doubt
-    for doubt, words in zip(doubts, readings(index.search, parts, REACH, DEAREST, is_near), strict=True):
+    for doubt, words in zip(
+        doubts, readings(index.search, parts, REACH, DEAREST, is_near), strict=True
+    ):
         # Names drop apostrophes and spaces on purpose.
         if words and words[0][0].replace("'", "").replace(" ", "") == doubt.part:
             continue
@@ -121,7 +125,10 @@ class Doubt:
         a, b = at(part, same), at(word, same)  # the first letters that differ
         swap: cython.bint = a == at(word, same + 1) and b == at(part, same + 1)
         swap &= len(part) > same + 1 and end_alike(part, same + 2, word, same + 2)
-        dropped, added = end_alike(part, same, word, same + 1), end_alike(part, same + 1, word, same)
+        dropped, added = (
+            end_alike(part, same, word, same + 1),
+            end_alike(part, same + 1, word, same),
+        )
         replaced, resized = end_alike(part, same + 1, word, same + 1), dropped or added
         letter: cython.Py_UCS4 = b if dropped else a
         doubling: cython.bint = resized and same > 0 and at(part, same - 1) == letter
@@ -146,7 +153,7 @@ class Doubt:
 
 @cython.cfunc
 def doubt_of(index: PartIndex, part: str, hopeless: float) -> Doubt:
-    """None if the part is surely meant. The later features can only count against a typo."""
+    """None if the part is surely meant. The slow features can only lower its odds, so come last."""
     query = cython.declare(Lookup)
     length: cython.Py_ssize_t = len(part)
     if length < SHORTEST or not look_up(index.search, part, cython.address(query)):
@@ -162,7 +169,11 @@ def doubt_of(index: PartIndex, part: str, hopeless: float) -> Doubt:
     doubt.index, doubt.part, f = index, part, cython.address(doubt.features)
     f.bias, f.novelty, f.letters, f.brief = 1, min(query.own, 40), log(length), max(5 - length, 0)
     f.listed, f.listed_short = listed, listed * max(7 - length, 0)
-    f.seen, f.term, f.proper = traits & SEEN != 0 and not listed, traits & TERM != 0, traits & NAME != 0
+    f.seen, f.term, f.proper = (
+        traits & SEEN != 0 and not listed,
+        traits & TERM != 0,
+        traits & NAME != 0,
+    )
     f.foreign = traits != 0 and not listed and english.is_foreign(part)
     f.times, f.files = log(max(times, 1)), log(max(entry.files, 1))
     f.joined = entry.joined / times if times > 1 else 0

@@ -1,8 +1,8 @@
 """A table of counts by hash. No key is 0."""
 
 import cython
-from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.cpython.mem import PyMem_RawFree
+from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.likelier.spelling.kernel.common import zeroed
 from cython.cimports.likelier.spelling.kernel.keys import Slot
 

@@ -413,7 +413,9 @@ def novelty(search: Search, part: str) -> tuple:
     return query.own, search.lexicon.traits_of(query.word)
 
 
-def readings(search: Search, parts: list, reach: cython.double, most: cython.double, is_near: cython.bint) -> list:
+def readings(
+    search: Search, parts: list, reach: cython.double, most: cython.double, is_near: cython.bint
+) -> list:
     """For each unknown part, the words that it may be a slip for.
 
     Each has its channel cost and its prior cost. Their sum is within `reach` of the part's own

@@ -29,9 +29,9 @@ from cython.cimports.likelier.spelling.kernel.uses import (
     MOST_CONTEXTS,
     MOST_PARTS,
     MULTIPLIER,
+    RING,
     Part,
     Parts,
-    RING,
     Py_UNICODE_ISDECIMAL,
     Py_UNICODE_TOLOWER,
     Recent,
@@ -120,7 +120,7 @@ def small(c: uint32_t) -> uint32_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def read_part(text: cython.pointer[Text], start: cython.Py_ssize_t) -> Part:
-    """The part that starts at a letter, as in HTTP|Server|'s. Its key is the same in either case."""
+    """The part that starts at a letter, as in HTTP|Server. Its key is the same in either case."""
     at: cython.Py_ssize_t = start
     value: uint64_t = 0
     c: cython.Py_UCS4
@@ -397,7 +397,9 @@ class UseCounter:
                         i += 1
                     slot.count += i == held
                     held += i == held
-                    if slot.is_unknown and not self.meet(text, slot, parts.each[n].span, token, before):
+                    if slot.is_unknown and not self.meet(
+                        text, slot, parts.each[n].span, token, before
+                    ):
                         return False
                 for i in range(1, min(recent.length, LONGEST_PHRASE)):
                     if not (

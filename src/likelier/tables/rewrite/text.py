@@ -8,7 +8,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from io import BufferedReader, BytesIO, StringIO
 from itertools import accumulate, chain, compress, count, islice, repeat
 from operator import ne
@@ -27,7 +27,7 @@ from likelier.tables.rewrite.interface import Converter, Division, Indivisible, 
 from likelier.tables.row_blocks import row_blocks
 
 LONGEST_ROW = 2**22  # characters
-BATCH = 2**19  # characters: enough work for all the cores
+BATCH = 2**21  # characters. Each batch copies the window, so a smaller one is slower
 FIRST_ROWS = 1024  # in a batch, until their length is known
 NEEDS_QUOTES = "the new value needs quotes, which this table does not use"
 _LINE_END, _LONE_RETURN = re.compile(r"\r\n?|\n"), re.compile(r"\r(?!\n)")
@@ -53,7 +53,7 @@ class Piece(NamedTuple):
 
 
 class Window:
-    """The start of the unread text: a batch and a whole row more, or else all that is left."""
+    """The start of the unread text: two batches and a whole row more, or else all that is left."""
 
     def __init__(self, chunks: Iterator[str]) -> None:
         self._chunks = chunks
@@ -64,7 +64,7 @@ class Window:
         """Remove and return the first `length` characters. Giving the `rest` spares a copy."""
         taken, pieces = self.text[:length], [self.text[length:] if rest is None else rest]
         size = len(pieces[0])
-        while size <= BATCH + LONGEST_ROW and (chunk := next(self._chunks, None)) is not None:
+        while size <= 2 * BATCH + LONGEST_ROW and (chunk := next(self._chunks, None)) is not None:
             pieces.append(chunk)
             size += len(chunk)
         self.text = "".join(pieces)
@@ -164,6 +164,7 @@ def _splice(
 ) -> None:
     for parts, rows, _, columns in pieces:
         for name, cells in columns.items():
+            cells = cells._replace(respell=cache(cells.respell))
             obstacles = partial(_unwritable, codec, parts, cells)
             new = converter.convert(name, cells.values, cells.rows, obstacles)
             for at in compress(count(), map(ne, cells.values, new)) if sink else ():
@@ -284,9 +285,11 @@ def _json_cells(
         lines, first = StringIO(text, newline="").readlines(), number + 1
         _require_short(len(lines[-1]), number + len(lines))
         found: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
-        for number, line in enumerate(lines, first):
-            record = rough_object(line, number)
-            for key in wanted_of(*record):
+        keys, alike = None, list[str]()
+        for number, record in enumerate(map(rough_object, lines, count(first)), first):
+            if record.keys() != keys:  # as few lines do
+                keys, alike = record.keys(), wanted_of(*record)
+            for key in alike:
                 if type(value := record[key]) is str:
                     values, rows = found[key]
                     values.append(value)
