@@ -1,10 +1,11 @@
 """likelier-ispell, a program of its own, since clients give ispell no subcommand."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
+from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import click
 
@@ -70,7 +71,7 @@ def command(
             _send(sink, speller, speller.misspelled(document))
         return
     _send(sink, speller, [banner])  # only now: a client that has seen it waits for ever
-    for line in sys.stdin.buffer:
+    for line in _lines(cast(BufferedReader, sys.stdin.buffer), speller.refresh):
         text = line.rstrip(b"\r\n").decode(speller.encoding, "surrogateescape")
         try:
             replies = list(speller.answer(text))
@@ -80,6 +81,14 @@ def command(
             tell_error(error)  # the words are kept for the next try
         else:
             _send(sink, speller, replies)
+
+
+def _lines(source: BufferedReader, on_more: Callable[[], None]) -> Iterator[bytes]:
+    """Each line. `on_more` is called for each burst of them, and not for each that was waiting."""
+    while waiting := source.peek():
+        on_more()
+        for _ in range(max(waiting.count(b"\n"), 1)):
+            yield source.readline()
 
 
 def _send(sink: BinaryIO, speller: Speller, lines: Iterable[str]) -> None:

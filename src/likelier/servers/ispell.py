@@ -140,11 +140,14 @@ class Speller:
         """Of ispell's types of string characters, only those that name an encoding matter."""
         self.encoding = CHARACTER_TYPES.get(name.rpartition(".")[2].lower(), self.encoding)
 
-    def corrector(self) -> Corrector:
-        """That of the working folder, with this session's words."""
+    def refresh(self) -> None:
+        """Take in any edits to the settings and lists of words."""
         with suppress(OSError, LikelierError):  # settings that are half written must not end it
             if (base := self.workspace.corrector()) is not self._base:
                 self._base, self._corrector = base, None
+
+    def corrector(self) -> Corrector:
+        """That of the working folder, with this session's words."""
         if self._corrector is None:
             self._corrector = (
                 self._base.with_words(self._accepted) if self._accepted else self._base

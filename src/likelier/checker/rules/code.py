@@ -12,11 +12,10 @@ from likelier.checker.rules import RuleFinding, english
 from likelier.checker.rules.grammar import grammar_findings
 from likelier.checker.rules.identifiers import SURE, part_findings
 from likelier.checker.rules.suspects import ProjectParts, parts_of
-from likelier.checker.rules.translations import catalogue_spans, is_other_locale
+from likelier.checker.rules.translations import catalogue_messages, is_other_locale
 from likelier.checker.typos import FILE_NAME, Typo, moved
 from likelier.io.walk import is_catalogue
 from likelier.prose import spans
-from likelier.prose.masks import Prose, assemble
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.kernel.runs import sentences
 from likelier.spelling.kernel.tokens import split
@@ -43,8 +42,7 @@ def readable(path: Path, text: str, language: str) -> str:
     """A normalised text, without what it switches off and what it has in other languages."""
     text = spans.switched(text, text)[0]
     if is_catalogue(path):
-        messages = catalogue_spans(text, language)
-        return assemble(len(text), ((a, Prose(text[a:b])) for a, b in messages)).mask
+        return catalogue_messages(text, language)
     return "" if is_other_locale(path, language) else text
 
 

@@ -52,5 +52,5 @@ class Dependencies:
 def _follows(texts: Collection[str], lead: str, name: str) -> bool:
     """Whether any text has a name after a pattern. The name is far quicker to search for."""
     alone, led = re.compile(rf"{name}\b"), re.compile(rf"(?:{lead}){name}\b", re.M)
-    uses = (use for text in texts for use in alone.finditer(text))
+    uses = (use for text in texts if name in text for use in alone.finditer(text))
     return any(led.search(u.string, max(u.start() - REACH, 0), u.end() + REACH) for u in uses)

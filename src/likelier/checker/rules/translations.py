@@ -1,10 +1,10 @@
 """Which messages of a program's translations are in a model's language."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from likelier.prose.masks import gap
 from likelier.runtime.regex import lazy_regex
 
 _LOCALE_FOLDER = lazy_regex(r"_?(?:locales?|i18n|l10n|langs?|languages|translations?|po|nls)", re.I)
@@ -13,19 +13,21 @@ _LOCALE_FILE = lazy_regex(
     r"(?:(?:^|/)|[._](?=[\w-]+\.(?:properties|arb|resx|xlf)$))([a-z]{2})(?:[-_][A-Z][A-Za-z]{1,3})?"
     r"\.(?:json|ya?ml|properties|arb|resx|xlf|ftl|lproj/.*)$|/values-([a-z]{2})\b"
 )
-_PO_STRING = lazy_regex(r'^[ \t]*+(?:(msg\w+)(?:\[\d+\])?[ \t]*+)?(".*")', re.M)
+_PO_MESSAGE = r'\n[ \t]*+(?:KEYWORD)(?:\[\d+\])?[ \t]*+(".*"(?:[ \t]*+\n[ \t]*+".*")*+)'
 
 
-def catalogue_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
-    """The messages of a gettext file that are in these languages. Its sources are English."""
+def catalogue_messages(text: str, language: str) -> str:
+    """A gettext file, blank but for its messages in these languages. Its sources are English."""
     declared = re.search(r'^"Language: *([a-z]+)', text, re.M)
     wanted = {"msgid", "msgid_plural"} if "en" in language.split(",") else set()
     if declared and declared[1] in language.split(","):
         wanted.add("msgstr")
-    keyword = ""
-    for line in _PO_STRING.finditer(text):
-        if (keyword := line[1] or keyword) in wanted:
-            yield line.span(2)
+    pattern = _PO_MESSAGE.replace("KEYWORD", "|".join(sorted(wanted)) or "(?!)")
+    pieces, done = list[str](), 1
+    for message in re.finditer(pattern, f"\n{text}"):  # `re` finds a line feed far quicker than ^
+        pieces += gap(message.start(1) - done), message[1]
+        done = message.end()
+    return "".join([*pieces, gap(len(text) + 1 - done)])
 
 
 @lru_cache(2**12)

@@ -4,7 +4,10 @@ The standard library's parser and tree-sitter's both trip over template syntax.
 """
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
+from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.markup.front_matter import with_front_matter
 from likelier.prose.masks import (
     OBJECT,
@@ -47,7 +50,7 @@ _ALT = lazy_regex(
     r"""(?:[^"']|"[^"]*+"|'[^']*+')*?(?<=\s)alt\s*+=\s*+(["'])((?:(?!\1)[^<>])*+)\1""", re.I
 )
 _VALUE = lazy_regex(r"\bvalue\b", re.I)
-_TEMPLATE = lazy_regex(TEMPLATE)
+_TEMPLATE = Prefiltered(TEMPLATE, "{", "<%")
 _SPACE_ENTITY = lazy_regex(r"&(?:nbsp|[mn]dash|[lr][da]quo|quot|hellip);")
 _POSSESSIVE = lazy_regex(r"&(?<=[a-z]{4}&)(?:rsquo|apos|#39|#8217|#x27|#x2019);s\b")
 _ENTITY = lazy_regex(r"&#?\w{1,32};")
@@ -69,33 +72,38 @@ def _read_body(body: str) -> Prose:
     return Prose(mask)
 
 
+class _Tag(NamedTuple):
+    """What a tag is, wherever it stands."""
+
+    name: str
+    opens: bool  # an element that has an end
+    language: str  # that it declares, if any
+    is_code: bool
+    filler: str  # empty for a block's, which leaves a gap
+
+
 def without_tags(text: str) -> str:
     """Blank the tags and entities of `text`, and the content that is not prose. Seams stay."""
     pieces: list[str] = []
     done = 0
     language = "en"
+    seen: dict[str, _Tag] = {}  # a page repeats a few tags many times
     while tag := MARKUP.search(text, done):
-        name = (tag["name"] or "").lower()
-        end = tag.end()
-        filler = SEAM
-        if name and not tag["closing"] and name not in VOID and not tag[0].endswith("/>"):
-            declared = _LANGUAGE.search(tag["attributes"])
+        start, end = tag.span()
+        name, opens, declared, is_code, filler = seen.get(tag[0]) or seen.setdefault(
+            tag[0], _read_tag(tag)
+        )
+        if opens:
             if declared and name in ("html", "body"):
-                language = declared[1].lower()
-            foreign = declared and declared[1].lower() != language
-            verbatim = name != "html" and _VERBATIM.search(tag["attributes"])
-            if name in CODE or foreign or verbatim:
-                end, filler = _end_of_element(text, name, end), OBJECT
+                language = declared
+            if is_code or declared not in ("", language):
+                end, filler = _end_of_element(text, name, end), filler.replace(SEAM, OBJECT)
             elif name == "option" and not _VALUE.search(tag["attributes"]):
                 end = at if (at := text.find("<", end)) >= 0 else len(text)  # a form sends the text
-        length = end - tag.start()
-        inline = not name or name in INLINE or name in INLINE_CODE
-        if not inline and ("-" in name or tag["name"].istitle()) and len(name) > 2:
-            inline, filler = True, _BORDER
-        between = filler * length if inline else gap(length)
+        between = filler * (end - start) or gap(end - start)
         if name in PICTURES and (alt := _alternative_text(tag, language)):
-            between = gap(alt.start(2) - tag.start()) + alt[2] + gap(end - alt.end(2))
-        pieces += text[done : tag.start()], between
+            between = gap(alt.start(2) - start) + alt[2] + gap(end - alt.end(2))
+        pieces += text[done:start], between
         done = end
     mask = "".join([*pieces, text[done:]])
     if _BORDER in mask:
@@ -104,6 +112,18 @@ def without_tags(text: str) -> str:
         return mask
     mask = _POSSESSIVE.sub(lambda ending: " " + opaque(ending)[1:], mask)
     return _ENTITY.sub(opaque, _SPACE_ENTITY.sub(lambda match: ",".ljust(len(match[0])), mask))
+
+
+def _read_tag(tag: re.Match[str]) -> _Tag:
+    name = (tag["name"] or "").lower()
+    filler = SEAM if not name or name in INLINE or name in INLINE_CODE else ""
+    if not filler and ("-" in name or tag["name"].istitle()) and len(name) > 2:
+        filler = _BORDER
+    if not name or tag["closing"] or name in VOID or tag[0].endswith("/>"):
+        return _Tag(name, False, "", False, filler)
+    declared = _LANGUAGE.search(tag["attributes"])
+    is_code = name in CODE or (name != "html" and bool(_VERBATIM.search(tag["attributes"])))
+    return _Tag(name, True, declared[1].lower() if declared else "", is_code, filler)
 
 
 def _alternative_text(tag: re.Match[str], language: str) -> re.Match[str] | None:
@@ -117,8 +137,13 @@ def _alternative_text(tag: re.Match[str], language: str) -> re.Match[str] | None
 
 def _end_of_element(text: str, name: str, start: int) -> int:
     depth = 1
-    for tag in re.compile(rf"<(/?){re.escape(name)}(?=[\s>])[^<>]*+>", re.I).finditer(text, start):
+    for tag in _tags_named(name).finditer(text, start):
         depth += -1 if tag[1] else name not in RAW
         if not depth:
             return tag.end()
     return len(text)
+
+
+@lru_cache(256)
+def _tags_named(name: str) -> re.Pattern[str]:
+    return re.compile(rf"<(/?){re.escape(name)}(?=[\s>])[^<>]*+>", re.I)

@@ -67,10 +67,10 @@ MARKUP = (
 MARKUP_SIGNS = *"`{|[_\\", "<%"  # every match has one of these before any space
 _MARKUP = Prefiltered(MARKUP, *MARKUP_SIGNS)
 # A link whose text has several words. With one underscore, that text is also its name.
-_LINK = (
-    r"(?P<opener>(?::(?:ref|doc|download|term|pep|rfc):)?`)(?P<text>[^\s`<][^`<]{0,200}?\s[^`<]{2,200})"
-    r"(?P<target>(?<=\s)<[^`<>]{1,500}>`(?:(?<=>`)__?)?)"
+_LINK_REST = (
+    r"(?P<text>[^\s`<][^`<]{0,200}?\s[^`<]{2,200})(?P<target>(?<=\s)<[^`<>]{1,500}>`(?:__?)?)"
 )
+_LINK = rf"(?P<opener>(?::(?:ref|doc|download|term|pep|rfc):)?`){_LINK_REST}"
 _CODE_IN_CELL = lazy_regex(r"::(?!\S)|>>> ")
 HEAD_LINES = 30  # of a directive, which hold its options and its first paragraph
 _CELL_BORDER = lazy_regex(r"\|| {2,}")
@@ -102,8 +102,9 @@ class RestReader:
             if row >= done and self.indents[row] is not None:
                 done = self._block(row)
         if ">`_" in self.text:
-            named = (link for link in re.finditer(_LINK, self.text) if link[0].endswith("`_"))
-            self.guards += (heading(*link.span("text")) for link in named)
+            # Only those that have a target are tried, since the pattern is slow to fail.
+            links = re.finditer(f"`(?=[^`<]*+<){_LINK_REST}", self.text)
+            self.guards += (heading(*it.span("text")) for it in links if it[0].endswith("`_"))
         return Prose(by_paragraph("\n".join(self.lines), self.inline), tuple(self.guards))
 
     @staticmethod
