@@ -135,3 +135,16 @@ def test_a_failed_start_prints_no_banner():
     done = run("-a", "-d", "missing.likelier", text=b"teh\n")
     assert (done.stdout, done.returncode) == (b"", 2)
     assert done.stderr.startswith(b"Error: missing.likelier")
+
+
+def test_the_program_takes_in_a_new_list_of_words_between_lines(write):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*PROGRAM, "-a"], **pipes) as program:
+
+        def reply():
+            print("resturant", file=program.stdin, flush=True)
+            return "".join(iter(program.stdout.readline, "\n"))
+
+        assert "& resturant" in reply()
+        write("likelier.toml", "words = ['resturant']")
+        assert reply() == "*\n"

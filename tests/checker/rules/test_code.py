@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from likelier.checker.rules import english
+from likelier.checker.rules import code, english
 from likelier.spelling.kernel.distance import is_one_slip
 from likelier.spelling.kernel.name_parts import PartIndex, find_parts
 from likelier.spelling.kernel.runs import sentences, small_slips
@@ -117,6 +117,14 @@ def test_any_text_gives_spans_inside_it(text):
     spans = [*find_parts(text, re.findall("[a-z]+", text)), *sentences(text, " " * len(text))]
     spans += ((start, end) for _, start, _, _, end in small_slips(text))
     assert all(0 <= start < end <= len(text) for start, end in spans)
+
+
+@given(st.integers(0, 9), st.integers(3, 9))
+def test_a_sample_of_a_mask_rules_out_code_and_never_prose(start, length):
+    part = "abcdefghi"[:length]
+    mask = " " * start + part + " " * 20
+    assert code.may_be_prose(mask[:: code.STRIDE], start, part)
+    assert length < code.STRIDE or not code.may_be_prose(mask[:: code.STRIDE], start + 10, part)
 
 
 def test_a_large_table_is_not_read_as_text(likelier, write):

@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 from subprocess import PIPE
@@ -172,3 +173,15 @@ def test_running_out_of_memory(program):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29)),
         )
     assert (done.returncode, done.stderr) == (2, b"Error: Out of memory.\n")
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"), [("sys.exit(3)", 3), ("sys.exit('No.')", 1), ("1 / 0", 1), ("None", 0)]
+)
+def test_a_quick_exit_keeps_the_status_the_output_and_the_handlers(ending, status):
+    code = (
+        "import atexit, sys; from likelier.cli.console.endings import run_program\n"
+        f"run_program(lambda: (atexit.register(print, 'b', end=''), print('a', end=''), {ending}))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.stdout, done.returncode) == (b"ab", status)
