@@ -15,11 +15,11 @@ UNPACKED = Path("src/likelier/spelling/en.likelier")
 # Most of the C is Cython's glue. Its shortcuts for Python objects are slow to compile, and the
 # loops that matter use none of them.
 SHORTCUTS = "FAST_THREAD_STATE", "UNPACK_METHODS", "USE_PYLONG_INTERNALS"
-QUICK_TO_COMPILE = ["-O2", *(f"-DCYTHON_{name}=0" for name in SHORTCUTS)]
-# Nor is the glue worth optimising: constructors, and Cython's own functions that are not inline.
-GLUE = re.compile(
-    r"^static (?!CYTHON_INLINE)(?=[\w *]*?\b(?:\w+__init__|__[pP]yx_(?!\w*8likelier)\w+)\()", re.M
-)
+QUICK_TO_COMPILE = [f"-DCYTHON_{name}=0" for name in SHORTCUTS]
+# Nor is the glue worth optimising: constructors, conversions, the parsing of arguments, and
+# Cython's own functions that are not inline.
+GLUE_NAME = r"\w+__(?:init|reduce|repr)__|__pyx_(?:pw|convert)_\w+|__[pP]yx_(?!\w*8likelier)\w+"
+GLUE = re.compile(rf"^static (?!CYTHON_INLINE)(?=[\w *]*?\b(?:{GLUE_NAME})\()", re.M)
 UNOPTIMISED = 'static __attribute__((optimize("O0"))) '  # which Clang passes over
 
 
@@ -49,6 +49,8 @@ if os.name == "posix":
     for extension in extensions:
         # Fused multiply-adds round differently, and output must not depend on the processor.
         extension.extra_compile_args += ["-ffp-contract=off", "-g0", *QUICK_TO_COMPILE]
+        # Outside the kernels, the time goes to Python's own functions.
+        extension.extra_compile_args += ["-O2" if ".kernel." in extension.name else "-O1"]
         source = Path(extension.sources[0])
         code, marked = GLUE.subn(UNOPTIMISED, source.read_text("utf-8"))
         if marked:

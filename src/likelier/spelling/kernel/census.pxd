@@ -1,11 +1,6 @@
-from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.common cimport Tallies, Text
 from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.paths cimport Token
-
-# likelier.spelling.census.Census says what each one counts.
-cdef struct Tallies:
-    double words, known, typos, unknown, codes, capitals, lapses, rarity, fluency, informality
-    double american, british, foreign, suspects, quoted, quoted_suspects
 
 cdef bint is_plain_typo(Lexicon lexicon, const Token* token) noexcept nogil
 cdef bint mark_quotes(const Text* text, Token* tokens, int count, Py_ssize_t start, bint quoted) noexcept nogil

@@ -4,7 +4,6 @@ import cython
 from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.string import memset
-from cython.cimports.likelier.spelling.kernel.census import Tallies
 from cython.cimports.likelier.spelling.kernel.common import (
     AMERICAN,
     APOSTROPHE,
@@ -23,6 +22,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     TERM,
     Py_UNICODE_ISALNUM,
     Py_UNICODE_ISUPPER,
+    Tallies,
     Text,
     character,
     is_apostrophe,

@@ -48,6 +48,11 @@ cdef struct Text:
     void* data
     Py_ssize_t length
 
+# likelier.spelling.census.Census says what each one counts.
+cdef struct Tallies:
+    double words, known, typos, unknown, codes, capitals, lapses, rarity, fluency, informality
+    double american, british, foreign, suspects, quoted, quoted_suspects
+
 # The flat form of likelier.spelling.weights, which says what each one means.
 cdef struct Scalars:
     double prior, context, unigram, lowered_name, stray_capital

@@ -1,7 +1,6 @@
 cimport cython
 
-from likelier.spelling.kernel.census cimport Tallies
-from likelier.spelling.kernel.common cimport Bytes, Text, Scalars
+from likelier.spelling.kernel.common cimport Tallies, Bytes, Text, Scalars
 from likelier.spelling.kernel.finder cimport Finder
 from likelier.spelling.kernel.paths cimport ROOM, WINDOW, Step, Token
 from likelier.spelling.kernel.lexicon cimport Lexicon

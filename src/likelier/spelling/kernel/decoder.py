@@ -6,7 +6,6 @@ from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.libc.string import memset
 from cython.cimports.likelier.spelling.kernel.census import (
-    Tallies,
     add,
     is_plain_typo,
     mark_quotes,
@@ -35,6 +34,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     UNKNOWN,
     Bytes,
     Range,
+    Tallies,
     Text,
     address,
     character,

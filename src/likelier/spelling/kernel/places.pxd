@@ -1,6 +1,6 @@
 cimport cython
 
-from likelier.spelling.kernel.census cimport Tallies
+from likelier.spelling.kernel.common cimport Tallies
 
 # As in likelier.spelling.lattice.Error.
 cdef enum:

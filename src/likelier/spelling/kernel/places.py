@@ -4,7 +4,7 @@ from operator import methodcaller
 
 import cython
 from cython.cimports.libc.math import INFINITY, exp, log1p
-from cython.cimports.likelier.spelling.kernel.census import Tallies
+from cython.cimports.likelier.spelling.kernel.common import Tallies
 
 from likelier.spelling.census import Census
 

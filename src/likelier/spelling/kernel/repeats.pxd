@@ -2,8 +2,7 @@ cimport cython
 from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport uint64_t
 
-from likelier.spelling.kernel.census cimport Tallies
-from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.common cimport Tallies, Text
 
 cdef enum:
     REPEAT_BITS = 11

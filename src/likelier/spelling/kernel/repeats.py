@@ -9,10 +9,10 @@ from cython.cimports.cpython.pythread import (
 )
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
-from cython.cimports.likelier.spelling.kernel.census import Tallies
 from cython.cimports.likelier.spelling.kernel.common import (
     BLANK,
     LINE_FEED,
+    Tallies,
     Text,
     character,
     mixed,

@@ -1,6 +1,6 @@
 cimport cython
 
-from likelier.spelling.kernel.census cimport Tallies
+from likelier.spelling.kernel.common cimport Tallies
 from likelier.spelling.kernel.places cimport Place, Reading
 from likelier.spelling.rescoring.weights cimport PhraseWeights
 
