@@ -175,8 +175,6 @@ def _doubled(pair: _Pair) -> Doubt | None:
 def _article(pair: _Pair) -> Doubt | None:
     text, mask, start, middle, second, end, in_code = pair
     article, gap, is_code = text[start:middle], text[middle:second], mask[second] == OBJECT
-    if not _GAP.fullmatch(_OPENER.sub("", gap, 1) if len(gap) < REACH else ""):
-        return None
     said = (_SAID_IN_CODE if is_code else _SAID).match(text, second)
     if not said or (not is_code and re.match(r"[^\W_]|[(/]|\.\w", mask[said.end() :][:2])):
         return None
@@ -185,6 +183,8 @@ def _article(pair: _Pair) -> Doubt | None:
         word = head[0] if len(head[0]) > 2 else whole
     is_name = is_code or mask.startswith(("_", "-"), end)
     if article.lower() in articles_for(word) or (_NO_NOUN.fullmatch(whole.lower()) and not is_name):
+        return None
+    if not _GAP.fullmatch(_OPENER.sub("", gap, 1) if len(gap) < REACH else ""):
         return None
     meant, previous = article[0] + "n" * (len(article) == 1), pair.previous
     lifts = [english.log_lifts(previous, each, word) for each in ("a", "an")]

@@ -75,12 +75,16 @@ def _unsafe(text: str, lexer: Lexer, changes: Sequence[Change]) -> set[Change]:
 
     spans = list(lexer(text))
     unsafe, shown = disputed(text, lexer, spans, changes), list[Change]()
-    blocks = [b for b in _blocks(text, spans) if b[2] == "text" or inside(changes, *b[:2])]
+    blocks = [
+        (start, end, kind)
+        for start, end, kind in _blocks(text, spans)
+        if kind == "text" or (kind != "pod" and inside(changes, start, end))
+    ]
     mask = _prose(text, blocks).mask
     for start, end, kind in blocks:
         if kind == "text":
             shown += inside(changes, start, end)
-        elif kind != "pod":
+        else:
             body = indented(text, start, end, kind != "docstring")
             body = _QUOTES.sub(blank, body, 1) if kind == "docstring" else body
             line = end - len(body)

@@ -5,9 +5,10 @@ that most languages have checks it.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from likelier.prose.masks import Change, Lexer, Span, inside
 from likelier.prose.safety.regions import line_around
@@ -27,6 +28,10 @@ _ANY_STRINGS = Scanner(
     ("other", r"""'(?<!\w')[^'\n]*+'"""),
     ("string", r'"(?:[^"\\]++|\\[\s\S])*+"'),
 )
+# In these languages, a line can open or close a string or a comment only with one of the signs, or
+# of its own brackets. Pygments is slow, and is not shown the other lines.
+_SIGNS = "\"'`#/\\"
+_BRACKETS = {"cpp": "", "go": "", "java": "", "python": "{}", "rust": "[]"}
 _HEREDOC = re.compile(r"""<<(?P<indented>[-~<]| trim)? ?\\?["'`]?(?P<tag>[A-Za-z_][\w-]*+)""")
 _TAG_LINE = re.compile(r"^([ \t]*+)([A-Za-z_][\w-]*+);?$", re.M)
 _QUOTE = re.compile(r"""["`]|\$\$|'(?<!\w')|'(?!\w)""")
@@ -49,11 +54,25 @@ def disputed(
     if not (language := second_language(lexer)):
         doubted |= _within(changes, (span for span in _ANY_STRINGS(code) if span.kind == "string"))
     elif not any(span.kind == "text" for span in spans):  # Pygments cannot read JSX
-        second = list(pygments_spans(language, text, max(asked).end))
-        agreed = _within(changes, (span for span in second if span.kind == "comment"))
-        agreed |= in_docstrings & _within(changes, (s for s in second if s.kind == "string"))
+        kinds = _kinds_by_pygments(language, text, sorted(asked))
+        agreed = {c for c, kind in kinds.items() if kind == "comment" or c in in_docstrings}
         doubted |= asked - agreed
     return doubted & asked
+
+
+def _kinds_by_pygments(language: str, text: str, changes: Sequence[Change]) -> dict[Change, str]:
+    """The changes that are in a comment or a string, each with which."""
+    pieces = [text[a:b] for a, b in pairwise([0, *(change.start for change in changes), None])]
+    if language in _BRACKETS:
+        idle = re.compile(rf"\n(?<!\\\n)[^\n{re.escape(_SIGNS + _BRACKETS[language])}]*+(?=\n)")
+        pieces = [idle.sub("", piece) for piece in pieces]
+    starts = list(accumulate(map(len, pieces[:-1])))
+    return {
+        changes[at]: kind
+        for start, end, kind in pygments_spans(language, "".join(pieces), starts[-1])
+        for at in range(bisect_left(starts, start), bisect_left(starts, end))
+        if kind != "other"
+    }
 
 
 def changing_code(

@@ -97,6 +97,16 @@ def embed(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def gate(values: cython.p_float, n: cython.Py_ssize_t) -> Vectorised:
+    """The first n values, where positive, times the next n."""
+    i: cython.Py_ssize_t
+    for i in range(n):
+        values[i] = max(values[i], 0) * values[n + i]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def screen_state(
     rows: cython.pointer[Vector], scale: cython.float, state: cython.pointer[int16_t]
 ) -> Vectorised:
@@ -237,9 +247,7 @@ class Network:
         apply(self.layers, wide, False, state)
         for j in range(1, self.depth - 1, 2):
             apply(self.layers + j, state, True, wide)
-            size = self.layers[j + 1].inputs
-            for i in range(size):
-                wide[i] = max(wide[i], 0) * wide[size + i]
+            gate(wide, self.layers[j + 1].inputs)
             apply(self.layers + (j + 1), wide, False, wide)
             for i in range(self.layers[0].outputs):
                 state[i] += wide[i]
