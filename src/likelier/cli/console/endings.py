@@ -26,7 +26,7 @@ def run_program(command: Callable[[], object]) -> None:
 
     @atexit.register  # first, so that every later handler runs before it
     def leave() -> None:
-        with suppress(IndexError, OSError):  # which are left to Python's own ending
+        with suppress(IndexError, OSError, ValueError):  # which are left to Python's own ending
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(statuses[0])
