@@ -22,6 +22,7 @@ from likelier.checker.links import LinkedWords
 from likelier.checker.names import ProjectNames
 from likelier.checker.rules import RuleFinding, code
 from likelier.checker.rules.grammar import grammar_findings
+from likelier.checker.rules.identifiers import Use
 from likelier.checker.rules.strict import unknown_words
 from likelier.checker.rules.suspects import ProjectParts
 from likelier.checker.typos import (
@@ -69,6 +70,7 @@ class Scan(NamedTuple):
     reader: ProseReader
     strings: Lattice = Lattice([], Census())  # of the sentences outside its prose
     mask_sample: str = ""  # a whole mask would take too much memory
+    uses: list[Use] | None = None  # of suspect parts, once `with_uses` has found them
 
     @property
     def places(self) -> list[Place]:
@@ -154,13 +156,19 @@ class Pipeline:
         found = code.path_typos(self.corrector, context.parts, path, folders)
         return conventions.kept_in_path(self.settings, path, found)
 
+    def with_uses(self, scan: Scan, parts: ProjectParts) -> Scan:
+        """The first step of judging names. It needs no evidence, so it may be taken early."""
+        if scan.uses is not None or not self.identifiers:
+            return scan
+        return scan._replace(uses=code.code_uses(parts, scan.document, self.corrector.language))
+
     def _in_code(
         self, scan: Scan, evidence: Evidence, parts: ProjectParts, taken: set[int]
     ) -> Iterator[Finding]:
         """The findings outside the prose, but for those at starts that are `taken`."""
-        document, text, mask = scan.document, scan.document.normalised, ""
+        text, uses, mask = scan.document.normalised, self.with_uses(scan, parts).uses or [], ""
         judged = self.judge_strings(scan, evidence) if scan.strings.places else []
-        in_sentences, in_parts = code.code_findings(self.corrector, parts, document, text, judged)
+        in_sentences, in_parts = code.code_findings(self.corrector, parts, text, uses, judged)
         yield from in_sentences
         taken = taken.union(finding.start for finding in in_sentences)
         for finding in in_parts:

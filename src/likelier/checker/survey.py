@@ -133,18 +133,20 @@ class Surveyor:
         )
         if parts and any(map(_has_unknown_parts, files)):
             jobs.insert(0, partial(_judge_parts, parts, texts(), unscanned))
-        share(jobs, 1 if alone else min(cores(), MOST_THREADS), advance)
+        share(jobs, threads := 1 if alone else min(cores(), MOST_THREADS), advance)
         for file in unscanned:
             if file.error:
                 self.on_error(file.error)
                 survey.reviews.remove(file.review)
                 survey.read -= 1
                 survey.skipped[FAILED] += 1
-        scans, context, folders = [file.scan for file in files if file.scan], Context(), set[Path]()
+        scans, contexts = [file.scan for file in files if file.scan], [Context()]
         survey.foreign += sum(scan.is_foreign for scan in scans)
+        steps: list[Callable[[], None]] = [partial(_find_uses, parts, files)] if parts else []
         if any(scan.places or (self.confirm and scan.rule_findings) for scan in scans):
-            context = gather_context(scans, texts())
-        context = context._replace(confirm=self.confirm, parts=parts)
+            steps.append(lambda: contexts.append(gather_context(scans, texts())))
+        share(steps, threads, lambda _: None)  # counting needs no GIL
+        context, folders = contexts[-1]._replace(confirm=self.confirm, parts=parts), set[Path]()
         for file in files:
             review, pipeline = file.review, file.pipeline
             review.typos[:0] = pipeline.path_typos(review.path, context, folders)
@@ -233,6 +235,11 @@ def _scan(files: list[_File]) -> int:
         except (OSError, LikelierError) as error:
             file.error = error
     return len(files)
+
+
+def _find_uses(parts: ProjectParts, files: list[_File]) -> None:
+    for file in files:
+        file.scan = file.scan and file.pipeline.with_uses(file.scan, parts)
 
 
 def _has_unknown_parts(file: _File) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from likelier.checker.document import Document
 from likelier.checker.rules import RuleFinding, english
 from likelier.checker.rules.grammar import grammar_findings
-from likelier.checker.rules.identifiers import SURE, part_findings
+from likelier.checker.rules.identifiers import SURE, Use, part_findings, suspect_uses
 from likelier.checker.rules.suspects import ProjectParts, parts_of
 from likelier.checker.rules.translations import catalogue_messages, is_other_locale
 from likelier.checker.typos import FILE_NAME, Typo, moved
@@ -69,25 +69,27 @@ def scan_sentences(corrector: Corrector, text: str, mask: str) -> Sentences:
     return Sentences(Lattice(places, census), moved_slips)
 
 
+def code_uses(project: ProjectParts, document: Document, language: str) -> list[Use]:
+    """Each use of a part that may be a typo. Those include the words of the prose."""
+    path = document.path
+    if not (is_catalogue(path) or project.may_have_typos(document.text)):
+        return []
+    if not (text := readable(path, document.normalised, language)):
+        return []
+    with project.holding(text if is_catalogue(path) else document.text) as parts:
+        return list(suspect_uses(project, path, text, parts))
+
+
 def code_findings(
     corrector: Corrector,
     project: ProjectParts,
-    document: Document,
     text: str,
+    uses: list[Use],
     in_sentences: list[Finding],
 ) -> tuple[list[Finding], list[Finding]]:
-    """Of the decoder's findings in sentences, the sure ones, and then the typos in all parts.
-
-    Those include the words of the prose. `text` is the document's, normalised.
-    """
-    if not (in_sentences or is_catalogue(document.path) or project.may_have_typos(document.text)):
-        return [], []
-    if not (text := readable(document.path, text, corrector.language)):
-        return [], []
+    """Of the decoder's findings in sentences, the sure ones, and then the typos among the uses."""
     sure = [f._replace(correction=None) for f in in_sentences if f.probability >= SURE_IN_SENTENCE]
-    with project.holding(text if is_catalogue(document.path) else document.text) as parts:
-        least = PLAUSIBLE if sure else SURE
-        in_parts = list(part_findings(corrector, project, document.path, text, parts, least))
+    in_parts = list(part_findings(corrector, project, text, uses, PLAUSIBLE if sure else SURE))
     doubted = {finding.start for finding in in_parts}
     sure = [f for f in sure if f.start in doubted or not _may_be_term(corrector, f)]
     return sure, [finding for finding in in_parts if finding.probability >= SURE]
@@ -122,7 +124,8 @@ def path_typos(
     """Those of the `names_in_path`."""
     for name in names_in_path(path, folders):
         if project.suspects((parts := parts_of(name)).unknown):
-            for f in part_findings(corrector, project, Path("/", name), name, parts):
+            uses = suspect_uses(project, Path("/", name), name, parts)
+            for f in part_findings(corrector, project, name, uses):
                 yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
 
 

@@ -5,7 +5,7 @@ the model, the project and the line say of it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import exp, log1p
 from pathlib import Path
@@ -49,16 +49,11 @@ class Use(NamedTuple):
 
 
 def part_findings(
-    corrector: Corrector,
-    project: ProjectParts,
-    path: Path,
-    text: str,
-    parts: Parts,
-    least: float = SURE,
+    corrector: Corrector, project: ProjectParts, text: str, uses: Iterable[Use], least: float = SURE
 ) -> Iterator[Finding]:
-    """The typos in a text that has these parts, at `least` so likely. None has a correction."""
+    """The typos among some uses in a text, at `least` so likely. None has a correction."""
     dependencies = Dependencies(text, project.texts)
-    for use in suspect_uses(project, path, text, parts):
+    for use in uses:
         slips = sorted(use.slips, key=lambda slip: -slip.odds)
         total = 1 + sum(exp(slip.odds) for slip in slips)
         part, name = text[use.start : use.end], text[use.name_start : use.name_end]
