@@ -5,6 +5,8 @@ import pytest
 from likelier import Corrector
 from likelier.spelling.evidence import count_uses
 from likelier.spelling.kernel.uses import UseCounter
+from likelier.spelling.lattice import Error, Reading
+from likelier.spelling.rescoring.known import pair_of
 
 
 def doubts(en, text, *others):
@@ -140,3 +142,8 @@ def test_no_break_spaces_are_judged_as_spaces(en):
     text = "The results can be use in the next step."
     (finding,) = en.check(text)
     assert en.check(text.replace(" ", "\xa0")) == [finding]
+
+
+def test_two_forms_of_one_word_are_paired_by_their_endings():
+    typed, meant = Reading("Allows", 0, 0, 0), Reading("Allowed", 0, 0, 0, error=Error.TENSE)
+    assert pair_of(typed, meant) == ("-s", "-ed")

@@ -123,10 +123,9 @@ def path_typos(
 ) -> Iterator[Typo]:
     """Those of the `names_in_path`."""
     for name in names_in_path(path, folders):
-        if project.suspects((parts := parts_of(name)).unknown):
-            uses = suspect_uses(project, Path("/", name), name, parts)
-            for f in part_findings(corrector, project, name, uses):
-                yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
+        uses = suspect_uses(project, Path("/", name), name, parts_of(name))
+        for f in part_findings(corrector, project, name, uses):
+            yield Typo(0, 0, 1, 1, f.word, f.suggestions, f.probability, None, None, FILE_NAME)
 
 
 def names_in_path(path: Path, folders: set[Path]) -> list[str]:

@@ -6,7 +6,7 @@ Code is written in English whatever its comments are in, and the rules' weights 
 from functools import cache
 from math import log
 
-from likelier.spelling.kernel.name_parts import novelty
+from likelier.spelling.kernel.name_parts import traits
 from likelier.spelling.kernel.ngrams import Ngrams
 from likelier.spelling.kernel.search import Search
 from likelier.spelling.lattice import Trait
@@ -33,7 +33,7 @@ def is_word(word: str) -> bool:
 
 def is_listed(word: str) -> bool:
     """Whether it is a popular misspelling."""
-    return bool(novelty(search(), word.lower())[1] & Trait.LISTED)
+    return bool(traits(search(), word.lower()) & Trait.LISTED)
 
 
 def is_foreign(word: str) -> bool:

@@ -62,16 +62,15 @@ def slips_of(index: PartIndex, parts: list, hopeless: float) -> dict:
     doubt: Doubt
     for doubt in doubts:
         (faint if doubt.odds + BEST_FAR_SLIP < hopeless else strong).append(doubt)
-    strong += [doubt for doubt, _ in searched(index, faint, hopeless, True)]
-    return {
-        doubt.part: doubt.slips(words) for doubt, words in searched(index, strong, hopeless, False)
-    }
+    near = searched(index, faint, hopeless, True)
+    strong += [doubt for doubt in faint if doubt.part in near]
+    return searched(index, strong, hopeless, False)
 
 
 @cython.cfunc
-def searched(index: PartIndex, doubts: list, hopeless: float, is_near: cython.bint) -> list:
-    """The doubts that some word bears out, each with the words that the model offers."""
-    found: list = []
+def searched(index: PartIndex, doubts: list, hopeless: float, is_near: cython.bint) -> dict:
+    """The slips of each part whose doubt some word bears out."""
+    found: dict = {}
     parts = [cython.cast(Doubt, each).part for each in doubts]
     doubt: Doubt
     for doubt, words in zip(
@@ -81,8 +80,9 @@ def searched(index: PartIndex, doubts: list, hopeless: float, is_near: cython.bi
         if words and words[0][0].replace("'", "").replace(" ", "") == doubt.part:
             continue
         offered = {word: (cost, prior) for word, cost, prior in words if word.isalpha()}
-        if (doubt.rivals or offered) and doubt.best_odds(offered) >= hopeless:
-            found.append((doubt, offered))
+        slips = doubt.slips(offered) if doubt.rivals or offered else []
+        if slips and max([slip.odds for slip in slips]) >= hopeless:
+            found[doubt.part] = slips
     return found
 
 
@@ -101,14 +101,6 @@ class Doubt:
     def weigh(self) -> float:
         self.odds = dot(PART_WEIGHTS, cython.address(self.features), PART_SIZE)
         return self.odds
-
-    @cython.cfunc
-    def best_odds(self, offered: dict) -> float:
-        best: float = -INFINITY
-        for word, costs in (self.rivals | offered).items():
-            slip: SlipFeatures = self.slip(word, costs[0], costs[1], word in offered)
-            best = max(best, dot(SLIP_WEIGHTS, cython.address(slip), SLIP_SIZE))
-        return self.odds + best
 
     @cython.cfunc
     def slips(self, offered: dict) -> list:

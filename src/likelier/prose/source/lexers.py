@@ -119,10 +119,10 @@ def _tokens(lexer: Any, text: str, stop: int) -> list[tuple[Any, int]]:
             return []
         if done > stop or not text.startswith(value.rstrip("\n"), done):
             break
-        done += len(value)
         if (span := _kind_of(kind, is_c)) != last:
-            tokens.append((last, done - len(value)))
+            tokens.append((last, done))
             last = span
+        done += len(value)
     return [*tokens, (last, done)]
 
 

@@ -36,17 +36,14 @@ def lex_python(text: str) -> Iterator[Span]:
     code: list[str] = []  # what has not yet been searched for brackets
     depth = done = 0
     for span in _TOKENS(text):
-        start, end, kind = span
-        code.append(text[done:start])
-        done = end
-        # The first test is far the quickest, and rules out most.
-        is_last = kind == "string" and text[end : end + 1] in " \t#\n"
-        if is_last and _ENDS_STATEMENT.match(text, end) and _is_first(text, span):
+        code.append(text[done : span.start])
+        done = span.end
+        if span.kind == "string" and _ENDS_STATEMENT.match(text, done) and _is_first(text, span):
             count = "".join(code).count
             depth += sum(map(count, "([{")) - sum(map(count, ")]}"))
             code.clear()
             if not depth:
-                span = Span(start, end, "docstring")
+                span = Span(span.start, span.end, "docstring")
         yield span
 
 

@@ -405,12 +405,8 @@ def look_up(search: Search, part: str, query: cython.pointer[Lookup]) -> cython.
     return True
 
 
-def novelty(search: Search, part: str) -> tuple:
-    """An unknown part's own cost, and its traits."""
-    query = cython.declare(Lookup)
-    if not look_up(search, part, cython.address(query)):
-        return 0, 0
-    return query.own, search.lexicon.traits_of(query.word)
+def traits(search: Search, part: str) -> cython.int:
+    return search.lexicon.traits_of(search.lexicon.number(part))
 
 
 def readings(

@@ -1,13 +1,13 @@
 """The written form of each correction, which must leave nothing broken beside it."""
 
-import re
-
 import cython
 from cython.cimports.likelier.spelling.kernel.common import ADDS_APOSTROPHE
 from cython.cimports.likelier.spelling.kernel.places import Place, Reading
 from cython.cimports.likelier.spelling.kernel.strings import at, lowered
 
-_OPEN_QUOTE = r"(?<!\w)['‘`]\w"
+from likelier.runtime.regex import lazy_regex
+
+_OPEN_QUOTE = lazy_regex(r"(?<!\w)['‘`]\w")
 
 
 def mark_apostrophes(place: Place):
@@ -38,7 +38,7 @@ def move_apostrophe(place: Place, possessive: str):
     typed, mark, ending = place.reading(0), place.after[:1], possessive[1:]
     if not (ending and typed.word.endswith(ending)):
         return
-    if re.search(_OPEN_QUOTE, place.before + typed.word):
+    if _OPEN_QUOTE.search(place.before + typed.word):
         return
     place.end += 1
     typed.word += mark

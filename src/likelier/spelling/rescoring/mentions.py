@@ -3,17 +3,18 @@
 import re
 from functools import cache
 
+from likelier.runtime.regex import lazy_regex
 from likelier.spelling.language import Language
 from likelier.spelling.lattice import Place
 
 QUOTES = "\"'“”‘’«»„"
 _GAP, _WORD = rf"[\s{QUOTES},*_]", r"([^\W\d_]+(?:['’][^\W\d_]+)?)"
 _ARROWS = "->", "-->", "=>", "==>", "→"
-_SIC = rf"(?i){_GAP}*(?:[\w'’]++{_GAP}*+){{0,2}}[\[(][*_]?sic\b"
+_SIC = lazy_regex(rf"(?i){_GAP}*(?:[\w'’]++{_GAP}*+){{0,2}}[\[(][*_]?sic\b")
 
 
 def is_marked_sic(place: Place) -> bool:
-    return bool(re.match(_SIC, place.after))
+    return bool(_SIC.match(place.after))
 
 
 def is_announced(place: Place, language: Language) -> bool:
