@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from likelier.prose.kernel.characters import Prefiltered, join_lines
 from likelier.prose.kernel.characters import merge_objects as merge_objects
 from likelier.prose.kernel.lines import gap as gap
+from likelier.prose.kernel.lines import joined
 from likelier.runtime.regex import lazy_regex
 
 OBJECT = "\ufffc"  # stands in a sentence like a word that nobody knows
@@ -110,15 +111,7 @@ def vetoed(veto: Veto, changes: Sequence[Change], start: int, end: int) -> list[
 
 def assemble(length: int, parts: Iterable[tuple[int, Prose]]) -> Prose:
     """One mask from parts at rising offsets. A gap ends the sentence before it."""
-    pieces: list[str] = []
-    guards: list[Guard] = []
-    done = 0
-    for start, part in parts:
-        pieces += gap(start - done), part.mask
-        if part.guards:
-            guards += (guard.moved(start) for guard in part.guards)
-        done = start + len(part.mask)
-    return Prose("".join([*pieces, gap(length - done)]), tuple(guards))
+    return Prose(*joined(length, parts))
 
 
 def blank(match: re.Match[str]) -> str:

@@ -5,7 +5,6 @@ import pytest
 
 from likelier.prose import spans
 from likelier.prose.kernel.characters import Prefiltered, join_lines, merge_objects
-from likelier.prose.kernel.lines import indents
 from likelier.prose.markup import codelike, comments, markdown, rest
 from likelier.prose.masks import OBJECT, SEAM
 from likelier.prose.source import reader
@@ -18,7 +17,7 @@ PREFILTERED = {
 }
 
 
-@pytest.mark.parametrize("name", PREFILTERED)
+@pytest.mark.parametrize("name", [name for name, it in PREFILTERED.items() if it.pattern])
 def test_a_prefiltered_pattern_finds_what_the_plain_one_would(name):
     quick, chance = PREFILTERED[name], random.Random(0)
     plain = re.compile(quick.pattern, re.M)
@@ -54,5 +53,11 @@ def test_only_a_line_of_the_right_length_is_joined_to_what_continues_it():
     assert join_lines(text, 3, 6) == "one  two\nThree. Four five and six\nseven\n"
 
 
-def test_an_indent_is_counted_in_columns():
-    assert indents(["a", "  a", " \t a", " ", ""]) == [0, 2, 9, None, None]
+@pytest.mark.parametrize("filler", ["x", "é", "汉", "😀"])
+def test_each_of_many_literals_is_found_wherever_it_stands(filler):
+    literals = [f"{a}{b}!" for a in "abcdefghij" for b in "klmnopqrst"]
+    quick = Prefiltered("[a-j][k-t]!", *literals)
+    for at, literal in enumerate(literals):
+        text = f"{filler * at} {literal}{filler * (at % 11)}"
+        assert quick.search(text).span() == (at + 1, at + 4)
+        assert not quick.may_match(text.replace("!", "?"))

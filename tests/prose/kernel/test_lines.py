@@ -66,13 +66,23 @@ def test_paragraphs_are_those_of_the_pattern():
 
 def test_no_rule_has_anything_to_find_in_a_line_that_is_passed_over():
     """A new rule for code needs its sign in `codelike.SIGNS`."""
-    rules = codelike._STATEMENT, codelike._HINT, codelike._PRAGMA, comments._NAMING
+    rules = codelike._STATEMENT, codelike._HINT, codelike.PRAGMA, comments._NAMING
     words = sorted({word for rule in rules for word in re.findall("[A-Za-z]+", rule.pattern)})
     signs = [*"()[]{}<>`'\".,:;=-+*/|&%$@#\\!?_1", "\n", "\n\n", "\n    ", "\n\n     ", "\t"]
     pieces = [*words, *signs * 2, *["word", "Word", " ", " ", "word "] * 60]
     passed = 0
     for text in texts(pieces, count=50_000):
-        rows = unplain_rows(text, comments._has_sign, codelike.KEYWORDS)
+        rows = unplain_rows(text, comments._SIGNS, codelike.KEYWORDS)
         passed += bool(text.strip()) and not rows
-        assert comments._read(text) == comments._CommentReader(text).read(), text
+        assert comments._read(text) == comments.CommentReader(text).read(None, comments._inline), (
+            text
+        )
     assert passed > 5000
+
+
+def test_an_indent_is_counted_in_columns():
+    def rows(text):
+        return unplain_rows(text, comments._SIGNS, codelike.KEYWORDS)
+
+    assert rows("         one\n \t two") == []
+    assert rows("        one\n \t two") == [0]

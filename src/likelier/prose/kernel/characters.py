@@ -11,10 +11,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_FromKindAndData,
     PyUnicode_KIND,
 )
-
-Index = cython.typedef(cython.Py_ssize_t)
-Char = cython.typedef(cython.Py_UCS4)
-Bits = cython.typedef(cython.ulonglong)
+from cython.cimports.likelier.prose.kernel.characters import STRETCH, Bits, Char, Index
 
 OBJECT = cython.declare(cython.Py_UCS4, "\ufffc")  # as in likelier.prose.masks
 SEAM = cython.declare(cython.Py_UCS4, "\ufffb")
@@ -46,8 +43,6 @@ def is_letter(c: Char) -> cython.bint:
     return is_word(c) and not is_han(c)
 
 
-@cython.final
-@cython.cclass
 class Prefiltered:
     """A pattern that is tried only near its literals, and is not compiled until one turns up.
 
@@ -56,64 +51,71 @@ class Prefiltered:
     The pattern is read with `re.MULTILINE`.
     """
 
-    pattern = cython.declare(str, visibility="readonly")
-    match: object
-    literals = cython.declare(tuple, visibility="readonly")
-    # For a character's low byte, a bit for each literal that may have it first, or second.
-    firsts: Bits[256]
-    seconds: Bits[256]
-
     def __init__(self, pattern: str, *literals) -> None:
         self.pattern, self.literals = pattern, literals
-        if len(literals) > 64:
-            raise ValueError("A pattern can have 64 literals at most.")
         i: Index
         low: Index
         for i in range(len(literals)):
             literal: str = literals[i]
-            self.firsts[ord(literal[0]) & 255] |= cython.cast(Bits, 1) << i
-            second: Index = ord(literal[1]) & 255 if len(literal) > 1 else -1
-            for low in range(256):
-                if second in (-1, low):
-                    self.seconds[low] |= cython.cast(Bits, 1) << i
+            bit: Bits = cython.cast(Bits, 1) << i % 64
+            self.firsts[ord(literal[0]) & 255] |= bit
+            first: Index = ord(literal[1]) & 255 if len(literal) > 1 else 0
+            for low in range(first, first + 1 if len(literal) > 1 else 256):
+                self.seconds[low] |= bit
 
-    @cython.cfunc
-    def find(self, text: str, at: Index, end: cython.pointer[Index]) -> Index:
-        """The start of the next literal, or -1. Its end is left in `end`."""
-        length: Index = len(text)
+    def find(self, text: str, at: Index, stop: Index, end: cython.pointer[Index]) -> Index:
+        """The start of the next literal that ends by `stop`, or -1. Its end is left in `end`."""
         width: Index = PyUnicode_KIND(text)
         # The machine is little-endian, and a zero follows the last character.
         lows = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
-        while at < length:
-            bits: Bits = 0
-            for at in range(at, length):  # noqa: B020
-                if bits := self.firsts[lows[at * width]] & self.seconds[lows[(at + 1) * width]]:
-                    break
-            i: Index = 0
-            while bits:
-                if bits & 1:
-                    literal: str = cython.cast(str, self.literals[i])
-                    n: Index = 0
-                    while n < min(len(literal), length - at) and text[at + n] == literal[n]:
-                        n += 1
-                    if n == len(literal):
-                        end[0] = at + n
-                        return at
-                bits, i = bits >> 1, i + 1
+        while at < stop:
+            low: cython.p_uchar = lows + at * width
+            if at + STRETCH < stop and not (
+                self.may_start(low, 1) if width == 1 else self.may_start(low, width)
+            ):
+                at += STRETCH
+                continue
+            for at in range(at, min(at + STRETCH, stop)):  # noqa: B020
+                bits: Bits = self.firsts[lows[at * width]] & self.seconds[lows[(at + 1) * width]]
+                bit: Index = 0
+                while bits:
+                    while not bits & 255:
+                        bits, bit = bits >> 8, bit + 8
+                    i: Index
+                    for i in range(bit, len(self.literals) if bits & 1 else 0, 64):
+                        literal: str = cython.cast(str, self.literals[i])
+                        n: Index = 0
+                        while n < min(len(literal), stop - at) and text[at + n] == literal[n]:
+                            n += 1
+                        if n == len(literal):
+                            end[0] = at + n
+                            return at
+                    bits, bit = bits >> 1, bit + 1
             at += 1
         return -1
 
+    def may_start(self, lows: cython.p_uchar, width: Index) -> Bits:
+        """The literals that may start in a stretch. Most have none, which takes no branch."""
+        bits: Bits = 0
+        i: Index
+        for i in range(0, STRETCH, 2):
+            a, b, c = lows[i * width], lows[(i + 1) * width], lows[(i + 2) * width]
+            bits |= self.firsts[a] & self.seconds[b] | self.firsts[b] & self.seconds[c]
+        return bits
+
+    def has_literal(self, text: str, start: Index, stop: Index) -> cython.bint:
+        end: Index = 0
+        return self.find(text, start, stop, cython.address(end)) >= 0
+
     def may_match(self, text: str) -> bool:
         """Whether a text has any of the literals."""
-        end: Index = 0
-        return self.find(text, 0, cython.address(end)) >= 0
+        return self.has_literal(text, 0, len(text))
 
-    @cython.ccall
     def search(self, text: str, start: Index = 0):
         """The first match from `start` on, or None."""
         end: Index = 0
         at: Index = max(start - 1, 0)
-        while (at := self.find(text, at, cython.address(end))) >= 0:
+        while (at := self.find(text, at, len(text), cython.address(end))) >= 0:
             if self.match is None:
                 self.match = re.compile(self.pattern, re.MULTILINE).match
             first: Index = max(at, start)

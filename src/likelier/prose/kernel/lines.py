@@ -3,10 +3,17 @@
 
 import cython
 from cython.cimports.cpython.mem import PyMem_Free
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4Copy, PyUnicode_FromKindAndData
+from cython.cimports.cpython.unicode import (
+    PyUnicode_AsUCS4Copy,
+    PyUnicode_DATA,
+    PyUnicode_FindChar,
+    PyUnicode_FromKindAndData,
+    PyUnicode_New,
+)
+from cython.cimports.libc.string import memset
+from cython.cimports.likelier.prose.kernel.characters import Char, Index, Prefiltered
+from cython.cimports.likelier.prose.kernel.lines import BLANK
 
-Index = cython.typedef(cython.Py_ssize_t)
-Char = cython.typedef(cython.Py_UCS4)
 Chars = cython.typedef(cython.pointer[cython.Py_UCS4])  # which end in a zero
 
 WIDEST_INDENT = cython.declare(cython.Py_ssize_t, 200)
@@ -148,55 +155,68 @@ def indented(text: str, start: Index, end: Index, bare: cython.bint = False) -> 
         PyMem_Free(copy)
 
 
-def indents(lines: list) -> list:
-    """The width of each line's indent, with a tab stop every 8 columns, or None if it is blank."""
-    found: list = []
-    line: str
-    c: Char
-    for line in lines:
-        width: Index = 0
-        for c in line:
-            if not c.isspace():
-                found.append(width)
-                break
-            width += 8 - width % 8 if c == "\t" else 1
-        else:
-            found.append(None)
-    return found
+def indent_of(text: str, start: Index, end: Index) -> Index:
+    """The width of a line's indent, with a tab stop every 8 columns, or BLANK."""
+    width: Index = 0
+    at: Index
+    for at in range(start, end):
+        c: Char = text[at]
+        if c != " " and not c.isspace():
+            return width
+        width += 8 - width % 8 if c == "\t" else 1
+    return BLANK
 
 
-def unplain_rows(text: str, has_sign, keywords: frozenset) -> list:
+def unplain_rows(text: str, signs: Prefiltered, keywords: frozenset) -> list:
     """The numbers of the lines that may be more than a piece of a paragraph.
 
     Such a line has a sign, or starts with anything but a word that is no keyword and is not called,
     or stands above a deeper line, or is set off deeper than the paragraph before it.
     """
-    lines: list = text.split("\n")
-    depths: list = indents(lines)
     rows: list = []
-    row: Index
-    for row in range(len(lines)):
-        if (depth := depths[row]) is not None:
-            below = depths[row + 1] if row + 1 < len(lines) else None
-            above = depths[row - 2] if row > 1 and depths[row - 1] is None else None
-            line: str = lines[row].strip()
-            is_step = (below is not None and below > depth) or (above is not None and above < depth)
-            if is_step or not starts_plainly(line, keywords) or has_sign(line):
-                rows.append(row)
+    row: Index = 0
+    start: Index = 0
+    above: Index = BLANK  # the indents of the last two lines
+    two_above: Index = BLANK
+    is_listed: cython.bint = False  # the last line
+    while start <= len(text):
+        end: Index = line_end(text, start)
+        depth: Index = indent_of(text, start, end)
+        if not is_listed and BLANK < above < depth:
+            rows.append(row - 1)
+        if is_listed := depth != BLANK:
+            last: Index = end
+            while text[start] == " " or text[start].isspace():
+                start += 1
+            while text[last - 1].isspace():
+                last -= 1
+            is_listed = (
+                above == BLANK < two_above < depth
+                or not starts_plainly(text, start, last, keywords)
+                or signs.has_literal(text, start, last)
+            )
+        if is_listed:
+            rows.append(row)
+        row, start, above, two_above = row + 1, end + 1, depth, above
     return rows
 
 
 @cython.cfunc
-def starts_plainly(line: str, keywords: frozenset) -> cython.bint:
-    length: Index = len(line)
-    at: Index = 0
-    while at < length and ("a" <= line[at] <= "z" or "A" <= line[at] <= "Z"):
+def line_end(text: str, start: Index) -> Index:
+    end: Index = PyUnicode_FindChar(text, "\n", start, len(text), 1)
+    return len(text) if end < 0 else end
+
+
+@cython.cfunc
+def starts_plainly(text: str, start: Index, end: Index, keywords: frozenset) -> cython.bint:
+    at: Index = start
+    while at < end and ("a" <= text[at] <= "z" or "A" <= text[at] <= "Z"):
         at += 1
-    if not at or line[:at] in keywords or (at < length and line[at] in ".)"):  # as in a list
+    if at == start or text[start:at] in keywords or (at < end and text[at] in ".)"):  # as in a list
         return False
-    while at < length and line[at] not in " ([`":
+    while at < end and text[at] not in " ([`":
         at += 1
-    return at == length or (line[at] == " " and line[at + 1] != "[")
+    return at == end or (text[at] == " " and text[at + 1] != "[")
 
 
 def by_paragraph(text: str, mask_of) -> str:
@@ -206,11 +226,9 @@ def by_paragraph(text: str, mask_of) -> str:
     start: Index = 0
     at: Index = 0
     while True:
-        end: Index = text.find("\n", at)
+        end: Index = line_end(text, at)
         resumed: Index = length
-        if end < 0:
-            end = length
-        else:
+        if end < length:
             at = resumed = end + 1
             while at < length and text[at].isspace():
                 at += 1
@@ -225,7 +243,28 @@ def by_paragraph(text: str, mask_of) -> str:
         start = resumed
 
 
-@cython.ccall
+def joined(length: Index, parts) -> tuple:
+    """The mask and the guards of `masks.assemble`."""
+    pieces: list = []
+    guards: list = []
+    done: Index = 0
+    start: Index
+    mask: str
+    for start, part in parts:
+        mask, own = cython.cast(tuple, part)
+        pieces.append(gap(start - done))
+        pieces.append(mask)
+        for guard in own:
+            guards.append(guard.moved(start))
+        done = start + len(mask)
+    pieces.append(gap(length - done))
+    return "".join(pieces), tuple(guards)
+
+
 def gap(length: Index) -> str:
     """Blank space that no sentence crosses."""
-    return "\n" + " " * (length - 1) if length > 0 else ""
+    if length <= 0:
+        return ""
+    blanks: str = PyUnicode_New(length, ord(" "))
+    cython.cast(cython.p_char, memset(PyUnicode_DATA(blanks), ord(" "), length))[0] = ord("\n")
+    return blanks

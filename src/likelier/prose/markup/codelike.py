@@ -6,18 +6,28 @@ from likelier.prose.kernel.characters import Prefiltered
 from likelier.prose.masks import CODE_SPAN
 from likelier.runtime.regex import lazy_regex
 
+_SWITCHES = "noqa", "nosec", "nolint", "NOSONAR", "noinspection", "shellcheck"
+_FORMATTERS = "eslint", "tslint", "stylelint", "prettier", "biome", "clang-format", "markdownlint"
+_TOOLS = (
+    *("pylint", "pyright", "mypy", "ruff", "flake8", "isort", "fmt", "yapf", "pragma", "cython"),
+    *("distutils", "numpydoc", "doctest", "vi", "vim", "rubocop", "swiftlint", "phpcs", "go"),
+    *("lint", "codespell", "cspell", "spell-checker", "renovate", "yamllint"),
+)
+_KEYS = "type", "ty", "encoding", "coding", "syntax"
+_ROLES = "uthor", "aintainer"  # with a capital or without
 # A tool reads the rest of the line, or it holds people's names.
-_PRAGMA = Prefiltered(
-    r"-\*-|\b(?:noqa|nosec|nolint|NOLINT\w*|NOSONAR|noinspection|shellcheck|SPDX-\S+)\b"
-    r"|\b(?:eslint|tslint|stylelint|prettier|biome|clang-format|markdownlint)(?:-\w+| off| on)"
+PRAGMA = Prefiltered(
+    rf"-\*-|\b(?:{'|'.join(_SWITCHES)}|NOLINT\w*|SPDX-\S+)\b"
+    rf"|\b(?:{'|'.join(_FORMATTERS)})(?:-\w+| off| on)"
     r"|@(?:ts-\w+|author|copyright|flow|jsx\w*)\b|\b(?:istanbul|c8|v8) ignore\b"
-    r"|\b(?:pylint|pyright|mypy|ruff|flake8|isort|fmt|yapf|pragma|cython|distutils|numpydoc|doctest"
-    r"|vim?|rubocop|swiftlint|phpcs|go|lint|codespell|cspell|spell-checker|renovate|yamllint):"
-    r"|(?:^|#)[^\S\n]*+(?:type|ty|(?:en)?coding|syntax|[Aa]uthors?|[Mm]aintainers?)[:=]"
+    rf"|\b(?:{'|'.join(_TOOLS)}):"
+    rf"|(?:^|#)[^\S\n]*+(?:{'|'.join(_KEYS)}|[Aa]uthors?|[Mm]aintainers?)[:=]"
     r"|^[^\S\n]*+(?:\+build|\+\w+:|(?:end)?region\b|globals? \w+(?:,|\s*$)|Copyright\b|©)",
-    *("-*-", "noqa", "nosec", "lint", "NOLINT", "NOSONAR", "noinsp", "shellcheck", "SPDX"),
-    *("prettier", "biome", "clang-", "istanbul", "c8 ", "v8 ", "region", "global", "Copyright"),
-    *"@:=#+©",
+    *(*_SWITCHES, *_FORMATTERS, *_ROLES, "NOLINT", "SPDX", "-*-", *"#+©"),
+    *("@ts-", "@copyright", "@flow", "@jsx", "istanbul", "c8 ", "v8 ", "region", "global"),
+    *(f"{tool}:" for tool in _TOOLS),
+    *(key + mark for key in _KEYS for mark in ":="),
+    "Copyright",
 )
 
 _NAME = r"[$@*&]?[A-Za-z_][\w.$>-]*+(?:\[[^\]]{0,80}\])*"
@@ -47,15 +57,9 @@ _KEYWORD = r"(?:if|in|is|not|and|or|for|as|int|const|static|void|unsigned|public
 _PLAIN_RUN = lazy_regex(rf"(?<!\S)(?:(?:{_KEYWORD} )*+[A-Za-z'’]{{1,30}}+[,.]?(?: +|[:;]?$)){{4}}")
 _CODE_SPAN = lazy_regex(CODE_SPAN)
 # Each rule above needs one of these signs, or a first word that is called or is one of these.
-SIGNS = *_PRAGMA.literals, *_HINT.literals, "<"
+SIGNS = *PRAGMA.literals, *_HINT.literals, "<"
 KEYWORDS = frozenset(re.findall("[A-Za-z]{2,}", _STATEMENT.pattern + _CONTROL.pattern))
 LONGEST_LINE = 1000  # only this much of a line is judged, which bounds the cost
-
-
-def start_of_pragma(line: str) -> int | None:
-    """Where a line of a comment stops being meant for people, if it does."""
-    pragma = _PRAGMA.search(line)
-    return pragma.start() if pragma else None
 
 
 def is_code(line: str) -> bool:

@@ -1,22 +1,16 @@
 """The prose of comments and docstrings, which borrow from reStructuredText, Markdown and HTML."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from likelier.prose.kernel.characters import Prefiltered
-from likelier.prose.kernel.lines import by_paragraph, unplain_rows
-from likelier.prose.markup.codelike import KEYWORDS, SIGNS, is_code, start_of_pragma
-from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, MARKUP_SIGNS, RestReader
-from likelier.prose.masks import (
-    FENCE,
-    LINK_TARGET,
-    OBJECT,
-    Prose,
-    blank,
-    merge_objects,
-    opaque,
-    unwrap,
-)
+import cython
+from cython.cimports.likelier.prose.kernel.characters import Char, Index, Prefiltered, merge_objects
+from cython.cimports.likelier.prose.kernel.lines import BLANK, by_paragraph, unplain_rows
+from cython.cimports.likelier.prose.markup.rest import RestReader, first_mark, unwrapped
+
+from likelier.prose.markup.codelike import KEYWORDS, PRAGMA, SIGNS, is_code
+from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, MARKUP_SIGNS
+from likelier.prose.masks import FENCE, LINK_TARGET, OBJECT, Prose, blank, opaque
 from likelier.runtime.regex import lazy_regex
 
 # Google, NumPy, Javadoc, JSDoc, Doxygen and Go conventions.
@@ -41,86 +35,102 @@ _OPAQUE = Prefiltered(
     *"<%$\"'(=*",
 )
 _BLOCK = lazy_regex(r"\.\.(?: |$)|\+[-=]|=+ +=|```|~~~|>>> |::$")
-# On a line with none of these, `_code` has nothing to find.
-_has_sign = Prefiltered("", *dict.fromkeys((*SIGNS, *":@\\<", " -"))).may_match
-SHORT = 2000  # comments up to this length, such as a licence, often recur
+# On a line with none of these, `code` has nothing to find.
+_MARKS = ":=@\\"
+_SIGNS = Prefiltered("", *_MARKS, *[sign for sign in SIGNS if not set(sign) & set(_MARKS)])
+SHORT = cython.declare(Index, 2000)  # comments up to this length, such as a licence, often recur
+
+_new = tuple.__new__  # twice as quick as a named tuple's constructor
 
 
-def read_comment(text: str) -> Prose:
-    """The mask of a comment or docstring whose markers are already blank."""
-    return _remembered(text) if len(text) < SHORT else _read(text)
+def read_comment(text: str, indent: Index = 0):
+    """The mask of a comment or docstring whose markers are blank, without its first `indent`."""
+    prose = _remembered(text) if len(text) < SHORT else _read(text)
+    if not indent:
+        return prose
+    mask: str
+    mask, guards = cython.cast(tuple, prose)
+    if guards:
+        moved = [g._replace(start=max(g.start - indent, 0), end=g.end - indent) for g in guards]
+        guards = tuple(moved)
+    return _new(Prose, (mask[indent:], guards))
 
 
-def _read(text: str) -> Prose:
+def _read(text: str):
     """Most lines are plain text, and no rule is tried on those."""
-    if rows := unplain_rows(text, _has_sign, KEYWORDS):
-        return _CommentReader(text).read(rows)
-    return Prose(by_paragraph(text, _CommentReader.inline))
+    if rows := unplain_rows(text, _SIGNS, KEYWORDS):
+        return CommentReader(text).read(rows, _inline)
+    return _new(Prose, (by_paragraph(text, _inline), ()))
 
 
 _remembered = lru_cache(4096)(_read)
 
 
-class _CommentReader(RestReader):
-    @staticmethod
-    def inline(paragraph: str) -> str:
-        mask = unwrap(paragraph)
-        mask = _OPAQUE.sub(opaque, re.sub(LINK_TARGET, blank, mask) if "](" in mask else mask)
-        if "<" in mask or "&" in mask:
-            from likelier.prose.markup.html import without_tags
+def _inline(paragraph: str) -> str:
+    mask: str = unwrapped(paragraph)
+    if "]" in mask and "](" in mask:
+        mask = re.sub(LINK_TARGET, blank, mask)
+    mask = cython.cast(Prefiltered, _OPAQUE).sub(opaque, mask)
+    if "<" in mask or "&" in mask:
+        mask = _without_tags()(mask)
+    return merge_objects(mask)
 
-            mask = without_tags(mask)
-        return merge_objects(mask)
 
-    def _enter_item(self, row: int, length: int) -> None:
-        if _BLOCK.match(self.source[row], length):
-            super()._enter_item(row, length)
+@cache
+def _without_tags():
+    from likelier.prose.markup.html import without_tags
 
-    def _is_adornment(self, row: int) -> bool:
+    return without_tags
+
+
+class CommentReader(RestReader):
+    def enter_item(self, row: Index, length: Index):
+        if _BLOCK.match(self.line(row), length):
+            RestReader.enter_item(self, row, length)
+
+    def is_adornment(self, row: Index) -> cython.bint:
         """Three backticks or tildes open a fence, unless they underline a title as short."""
-        marks = self.source[row].strip()
-        title = self.source[row - 1].strip() if row else ""
+        marks, title = self.line(row).strip(), self.line(row - 1).strip()
         fence = len(marks) == 3 and FENCE.match(marks) and not 0 < len(title) <= 3
-        return not fence and super()._is_adornment(row)
+        return not fence and RestReader.is_adornment(self, row)
 
-    def _code(self, row: int) -> int | None:
-        """The end of the code that starts here. In a sentence, blank any name or pragma."""
-        line = self.source[row]
-        marked = ":" in line or "@" in line or "\\" in line  # as most of the patterns need
-        if (marked or "<" in line) and _VERBATIM.match(line):
-            ends = (r for r in range(row, len(self.lines)) if self._ends_verbatim(row, r))
-            return max(next(ends, len(self.lines)), row + 1)
-        if marked and _EXAMPLE.match(line):
-            return self._end_of_indented(row)
-        indent = self.indents[row] or 0
-        if indent >= 4 and row > 1 and self.indents[row - 1] is None and self._is_set_off(row):
-            return self._end_of_indented(row, indent - 1)
-        below = self.indents[row + 1] if row + 1 < len(self.lines) else None
-        if (below or 0) > indent and _NAMES_ALONE.match(line):
+    def code(self, row: Index) -> Index:
+        """In a sentence, this blanks any name or pragma."""
+        line, indent = self.line(row), self.indent(row)
+        mark: Char = first_mark(line)
+        if mark in "@\\<O" and _VERBATIM.match(line):
+            return self.end_of_verbatim(row)
+        if ":" in line and _EXAMPLE.match(line):
+            return self.end_of_indented(row, indent)
+        if indent >= 4 and self.indent(row - 1) == BLANK and self.is_set_off(row):
+            return self.end_of_indented(row, indent - 1)
+        if self.indent(row + 1) > indent and _NAMES_ALONE.match(line):
             return row + 1
-        if (pragma := start_of_pragma(line)) is not None:
-            line = self.lines[row] = line[:pragma].ljust(len(line))
-        naming = _NAMING.match(line) if marked or " -" in line else None
-        if not (naming and self._in_list(row)) and is_code(line):
+        is_tag: cython.bint = mark in "@\\"
+        may_name: cython.bint = is_tag or ":" in line
+        in_list: cython.bint = is_tag or (may_name and " : " in line)  # a description may follow
+        if pragma := cython.cast(Prefiltered, PRAGMA).search(line):
+            line = self.lines[row] = line[: pragma.start()].ljust(len(line))
+        naming = _NAMING.match(line) if may_name or " -" in line else None
+        if not (naming and in_list) and is_code(line):
             opens = line.rstrip().endswith((":", "{", "(", "[", ",", "\\"))
-            return self._end_of_indented(row) if opens else row + 1
+            return self.end_of_indented(row, indent) if opens else row + 1
         if naming:
             self.lines[row] = OBJECT.ljust(naming.end()) + line[naming.end() :]
-        return None
+        return 0
 
-    def _ends_verbatim(self, first: int, row: int) -> bool:
-        end = _VERBATIM_END.match(self.source[row])
-        return bool(end and (row > first or "</" in end[0]))
+    def end_of_verbatim(self, first: Index) -> Index:
+        row: Index
+        for row in range(first, self.count):
+            if (end := _VERBATIM_END.match(self.line(row))) and (row > first or "</" in end[0]):
+                return max(row, first + 1)
+        return self.count
 
-    def _in_list(self, row: int) -> bool:
-        """Whether the line is a tag, or a term whose description may follow, indented."""
-        return self.source[row].lstrip().startswith(("@", "\\")) or " : " in self.source[row]
-
-    def _is_set_off(self, row: int) -> bool:
+    def is_set_off(self, row: Index) -> cython.bint:
         """Markdown, Go and most people set code off by an indent, after a blank line."""
-        if (depth := self.indents[row - 2]) is None or (self.indents[row] or 0) < depth + 4:
+        if not BLANK < self.indent(row - 2) <= self.indent(row) - 4:
             return False
-        above = self.source[row - 2]
+        above = self.line(row - 2)
         if _SECTION.match(above) or EXPLICIT.match(above) or FIELD.match(above):
             return False
-        return not re.match(r"\s*+(?:[-*+]|\d+[.)]) ", self.source[row])
+        return not re.match(r"\s*+(?:[-*+]|\d+[.)]) ", self.line(row))

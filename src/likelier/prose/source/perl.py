@@ -32,7 +32,7 @@ _BEFORE_PATTERN = "|".join(rf"(?<={opener}/)" for opener in _OPENERS)
 
 lex_perl = Scanner(
     ("comment", r"#(?<![^\s;{},)]#).*"),
-    ("pod", r"=(?<!.=)[a-z](?:[\s\S]*?\n=cut\b.*|[\s\S]*+)"),
+    ("pod", r"=(?<!.=)[a-z].*+(?:\n(?!=cut\b).*+)*+(?:\n.*)?"),
     ("pod", r"__(?<!.__)(?:END|DATA)__\b" + REST),  # data, between which POD may stand
     ("other", r"""\$[#'"`/]"""),
     ("other", r"//(?<=\s//)=?\s"),  # defined-or

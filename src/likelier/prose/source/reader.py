@@ -117,22 +117,13 @@ def _part(text: str, start: int, end: int, kind: str) -> tuple[int, Prose]:
         return start, read_pod(text[start:end])
     if kind == "text":
         return start, Prose(_shown(text, start, end))
-    guards = []
     # The first line gets its indent back, so that those below can be compared with it.
-    if quotes := kind == "docstring" and _QUOTES.match(text, start, end):
-        body = text[quotes.end() : end - len(quotes[1])]
-        shift = len(indent := indented(text, start, start))
-        start, prose = quotes.end(), read_comment(indent + body)
-        if quotes[1] == "'":
-            guards.append(quoted(0, len(body)))
-    else:
-        prose = read_comment(body := indented(text, start, end, True))
-        shift = len(body) - (end - start)
-    if not (shift or guards):
-        return start, prose
-    for guard in prose.guards:
-        guards.append(guard._replace(start=max(guard.start - shift, 0), end=guard.end - shift))
-    return start, Prose(prose.mask[shift:], tuple(guards))
+    if not (quotes := kind == "docstring" and _QUOTES.match(text, start, end)):
+        body = indented(text, start, end, True)
+        return start, read_comment(body, len(body) - (end - start))
+    indent, body = indented(text, start, start), text[quotes.end() : end - len(quotes[1])]
+    mask, guards = read_comment(indent + body, len(indent))
+    return quotes.end(), Prose(mask, (quoted(0, len(body)),) * (quotes[1] == "'") + guards)
 
 
 def _shown(text: str, start: int, end: int) -> str:

@@ -1,0 +1,3 @@
+from likelier.prose.masks import Prose
+
+def read_comment(text: str, indent: int = 0) -> Prose: ...

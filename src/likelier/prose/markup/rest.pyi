@@ -1,0 +1,5 @@
+from likelier.prose.masks import Prose
+
+CONTAINERS: str
+
+def read_rest(text: str) -> Prose: ...
