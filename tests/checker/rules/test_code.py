@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from likelier.checker.rules import code, english
 from likelier.spelling.kernel.distance import is_one_slip
-from likelier.spelling.kernel.name_parts import PartIndex, find_parts
+from likelier.spelling.kernel.name_parts import PartIndex
+from likelier.spelling.kernel.names import find_parts
 from likelier.spelling.kernel.runs import sentences, small_slips
 
 

@@ -8,7 +8,7 @@ from likelier.spelling.kernel.uses import ENOUGH, UseCounter, count_words
 from likelier.spelling.kernel.wording import neighbours
 from likelier.spelling.language import folded
 
-PART = r"[A-Z]?[^\W\d_A-Z]+(?:['’](?!s\b)[a-z]+)?|[A-Z]+(?![a-z])"
+PART = r"[A-Z]?[^\W\d_A-Z]+(?:['’](?!s\b)[a-z][^\W\d_A-Z]*)*|[A-Z]+(?![a-z])"
 SEAM = r"""</?[a-z]\w*>|(?<=["'])>|\\[nt]|[(=][a-z]?(?=["'])|—|\](?=\()"""
 IN_SENTENCE = r"""[\[("'“‘*_#/]*[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_]+)*[^\w(=`]*_*"""
 PIECES = [*"abnstAB_1éÉ中²'’\"<>/\\(=]—-.#` \n\t\xa0\udc80😀", "<b>", "</b>", "'s", "the", "://"]

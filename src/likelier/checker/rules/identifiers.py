@@ -19,7 +19,7 @@ from likelier.checker.rules.weights import USE, UseWeights, weigh
 from likelier.io.projects import project_root
 from likelier.runtime.regex import lazy_regex
 from likelier.spelling import Corrector, Finding, Suggestion
-from likelier.spelling.kernel.name_parts import find_parts
+from likelier.spelling.kernel.names import find_parts
 
 SURE = 0.8  # the probability from which a part is reported
 LINE, AROUND = 100, 1500  # characters on each side that are its line, and that are near it

@@ -77,6 +77,23 @@ cdef extern from *:
     """
     void prefetch "likelier_prefetch"(const void* address) noexcept nogil
 
+cdef extern from *:
+    """
+    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+    #if __GNUC__ >= 12
+    #define likelier_clones target_clones("arch=x86-64-v4", "avx2", "default")
+    #else
+    #define likelier_clones target_clones("avx2", "default")
+    #endif
+    // Reassociation turns tests of a character into one of a bit, which no vector can do.
+    #define likelier_vectorised __attribute__((likelier_clones, optimize("O3,no-tree-reassoc"))) void
+    #else
+    #define likelier_vectorised void
+    #endif
+    """
+    # As a return type, it also compiles a function for AVX. Integer sums are the same either way.
+    ctypedef void Vectorised "likelier_vectorised"
+
 cdef extern from "Python.h":
     int PyUnicode_KIND(object text)
     void* PyUnicode_DATA(object text)

@@ -2,28 +2,19 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.flags cimport Block, Key
 from likelier.spelling.kernel.keys cimport KeyTable
 from likelier.spelling.kernel.lexicon cimport Typed
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.shortlist cimport Candidate
 
 cdef enum:
-    HALF = 12  # letters of five bits that fit in a machine word
-    LONGEST_PART = 24
     CANDIDATES = 6
     SURE_LISTED = 6  # letters; a shorter listed typo may be an abbreviation
     FILTER_BITS = 19
 
-# The kinds of character. A break parts tokens.
-cdef enum:
-    BREAK, MARK, DIGIT, SMALL, BIG, FOREIGN
-
 cdef enum Status:
     EMPTY, WORD, LISTED_SLIP, STRANGE
-
-# The letters of a part.
-cdef struct Key:
-    uint64_t low, high
 
 cdef struct Entry:
     Key key
@@ -31,13 +22,6 @@ cdef struct Entry:
     int joined  # times that it touches another part
     int last_text  # the number of the last call that met it
     Status status
-
-# Goes through the parts of a text.
-cdef struct Cursor:
-    const Text* text
-    Py_ssize_t start, end, token_end
-    Key key
-    bint follows  # the part before it is in the same name
 
 # A part as the model sees it, with its `count` best readings.
 cdef struct Lookup:
@@ -56,12 +40,11 @@ cdef class PartIndex:
     cdef uint8_t met[1 << (FILTER_BITS - 3)]  # a bit for the hash of each part, which fits in a cache
     cdef readonly long long tokens, words, slips
 
-    cdef Entry* slot(self, Key key) noexcept nogil
+    cdef inline Entry* slot(self, Key key, uint64_t code) noexcept nogil
     cdef Entry* entry(self, str part)
-    cdef Entry* claim(self, Key key) noexcept nogil
     cpdef dict near(self, str part)
     cdef bint make_room(self) noexcept nogil
-    cdef Status status_of(self, const Cursor* cursor) noexcept nogil
-    cdef bint tally(self, const Text* text, int sign, Py_ssize_t* strange, Py_ssize_t* counts) noexcept nogil
+    cdef Status status_of(self, const Text* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef bint tally(self, Block* block, int sign, Py_ssize_t* strange, Py_ssize_t* counts) noexcept nogil
 
 cdef bint look_up(Search search, str part, Lookup* query) except -1

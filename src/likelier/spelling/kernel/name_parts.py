@@ -1,68 +1,47 @@
-"""Counts the parts of names, as in HTTP|Server|_|count, and of all other words, in any text.
-
-A part is a run of 2 to 24 English letters. Addresses, encoded data and escapes have none.
-"""
+"""Counts the parts of names in some texts, and finds the words that an unknown part is near."""
 
 import cython
 from cython.cimports.cpython.mem import PyMem_RawFree
-from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.libc.stdlib import calloc, free, malloc
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.likelier.spelling.kernel.common import (
-    ASCII,
-    BLANK,
+    HYPHEN,
     LISTED,
     LOWER,
-    Py_UNICODE_ISALPHA,
     Text,
-    character,
-    is_apostrophe,
     mixed,
     text_of,
     zeroed,
+)
+from cython.cimports.likelier.spelling.kernel.flags import (
+    KEY_LENGTH,
+    Block,
+    Key,
+    hashed,
+    key_at,
+    release,
+    rewind,
 )
 from cython.cimports.likelier.spelling.kernel.index import NEAR_SOUND, ONE_EDIT
 from cython.cimports.likelier.spelling.kernel.keys import KeyTable, find
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.name_parts import (
-    BIG,
-    BREAK,
     CANDIDATES,
-    DIGIT,
     EMPTY,
     FILTER_BITS,
-    FOREIGN,
-    HALF,
     LISTED_SLIP,
-    LONGEST_PART,
-    MARK,
-    SMALL,
     STRANGE,
     SURE_LISTED,
     WORD,
-    Cursor,
     Entry,
-    Key,
     Lookup,
     Status,
 )
+from cython.cimports.likelier.spelling.kernel.names import key_of, next_parts
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Shortlist
 
-KINDS = cython.declare(uint8_t[128])
-for code in range(128):
-    ascii_ = chr(code)
-    KINDS[code] = SMALL if ascii_.islower() else BIG if ascii_.isupper() else MARK
-    if ascii_.isdigit():
-        KINDS[code] = DIGIT
-    elif ascii_ in " \"'`(),<>" or not ascii_.isprintable():
-        KINDS[code] = BREAK
-
-SWITCHES = cython.declare(uint8_t[8][8])  # whether one kind after another is a switch
-for one in range(DIGIT, FOREIGN + 1):
-    for other in range(DIGIT, FOREIGN + 1):
-        SWITCHES[one][other] = one != other and not (one == BIG and other == SMALL)
-
-FEWEST_SWITCHES = cython.declare(cython.int, 4)  # of case or to digits, which make a token data
 FIRST_CAPACITY = cython.declare(cython.size_t, 64)
 BEAM = cython.declare(cython.double, 8)
 
@@ -71,127 +50,8 @@ BEAM = cython.declare(cython.double, 8)
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def kind_at(text: cython.pointer[cython.const[Text]], at: cython.Py_ssize_t) -> cython.int:
-    c: uint32_t = character(text, at)
-    if c < ASCII:
-        return KINDS[c]
-    if c >= 0x2000 and not (0xD800 <= c <= 0xDFFF or c == 0xFFFD):  # those are undecodable bytes
-        return BREAK
-    return FOREIGN if c >= 0x300 or Py_UNICODE_ISALPHA(c) else BREAK
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def enter_token(
-    cursor: cython.pointer[Cursor], text: cython.pointer[Text], start: cython.Py_ssize_t
-) -> cython.bint:
-    """Find the end of the token that starts here. Whether it is neither an address nor data."""
-    at: cython.Py_ssize_t = start
-    switches: cython.Py_ssize_t = 0
-    letters: cython.Py_ssize_t = 0
-    address: cython.bint = False
-    last: cython.int = BREAK
-    while (kind := kind_at(text, at)) != BREAK:
-        letters += kind >= DIGIT
-        switches += SWITCHES[last][kind]
-        if (c := character(text, at)) == 58:  # ://
-            address |= character(text, at + 1) == 47 == character(text, at + 2)
-        elif c == 64:  # @
-            address |= last >= DIGIT and kind_at(text, at + 1) >= DIGIT
-        elif c == 46:  # www.
-            address |= character(text, at - 1) == 119 == character(text, at - 3)
-        last = kind
-        at += 1
-    cursor.token_end = at
-    return not (address or (switches >= FEWEST_SWITCHES and 4 * switches > letters))
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def push(key: cython.pointer[Key], at: cython.Py_ssize_t, letter: uint64_t) -> cython.void:
-    if at < HALF:
-        key.low = key.low << 5 | letter & 31
-    else:
-        key.high = key.high << 5 | letter & 31
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def advance(cursor: cython.pointer[Cursor]) -> cython.bint:
-    """Move to the next part, if there is one."""
-    copy: Text = cursor.text[0]  # which no store can change, so it stays in registers
-    text = cython.address(copy)
-    at: cython.Py_ssize_t = cursor.end
-    previous: cython.Py_ssize_t = at if at else -2
-    while at < text.length:
-        while character(text, at) == BLANK:
-            at += 1
-        kind: cython.int = kind_at(text, at)
-        if kind != BREAK and at >= cursor.token_end and not enter_token(cursor, text, at):
-            at = cursor.token_end
-            continue
-        if kind < SMALL:
-            at += 1
-            continue
-        start: cython.Py_ssize_t = at
-        lead: uint32_t = character(text, start - 1)
-        if lead == 92 and character(text, start) == 102 and kind_at(text, start + 1) == BIG:
-            at += 2  # a font in a manual page, as in \fB
-            continue
-        while kind_at(text, at) == BIG:
-            at += 1
-        plain: cython.bint = not (lead in (37, 92) and kind == SMALL)  # after % or \
-        if at > start + 1 and kind_at(text, at) != FOREIGN:
-            if kind_at(text, at) == SMALL:  # its last capital starts a part, unless it is a plural
-                at -= character(text, at) != 115 or kind_at(text, at + 1) == SMALL
-        else:
-            while (kind := kind_at(text, at)) == SMALL or kind == FOREIGN:
-                plain &= kind == SMALL
-                at += 1
-        plain &= kind_at(text, start - 1) != FOREIGN
-        plain &= not (is_apostrophe(character(text, at)) and character(text, at + 1) | 32 == 116)
-        if plain and 2 <= at - start <= LONGEST_PART:
-            key: Key = Key(0, 0)
-            i: cython.Py_ssize_t
-            for i in range(at - start):
-                push(cython.address(key), i, character(text, start + i))
-            cursor.start, cursor.end, cursor.key = start, at, key
-            cursor.follows = start == previous or (start == previous + 1 and lead in (45, 95))
-            return True
-    cursor.end = text.length
-    return False
-
-
-@cython.cfunc
-def key_of(part: str) -> Key:
-    """One that no text has, unless it is a part."""
-    key: Key = Key(0, 0)
-    at: cython.Py_ssize_t
-    if len(part) <= LONGEST_PART and part.isascii() and part.isalpha():
-        for at in range(len(part)):
-            push(cython.address(key), at, ord(part[at]))
-    return key
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def hashed(key: Key) -> uint64_t:
-    return mixed(mixed(key.low) + key.high)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def paired(first: Key, second: Key) -> uint64_t:
-    return mixed(mixed(hashed(first) + 1) + hashed(second)) | 1
+def paired(first: uint64_t, second: uint64_t) -> uint64_t:
+    return mixed(mixed(first + 1) + second) | 1
 
 
 class PartIndex:
@@ -208,24 +68,19 @@ class PartIndex:
     def __dealloc__(self) -> None:
         PyMem_RawFree(self.entries)
 
-    def slot(self, key: Key) -> cython.pointer[Entry]:
-        """A key's entry, or the empty one where it would go."""
-        at: cython.size_t = hashed(key) >> 32
+    def slot(self, key: Key, code: uint64_t) -> cython.pointer[Entry]:
+        """The entry of a key that has this hash, or the empty one where it would go."""
+        at: cython.size_t = code >> 32
         while True:
             entry = self.entries + (at & (self.capacity - 1))
-            if entry.status == EMPTY or (entry.key.low == key.low and entry.key.high == key.high):
+            a, b = cython.address(key.words[0]), cython.address(entry.key.words[0])
+            if not (a[0] ^ b[0] | a[1] ^ b[1] | a[2] ^ b[2]) or entry.status == EMPTY:
                 return entry
             at += 1
 
     def entry(self, part: str) -> cython.pointer[Entry]:
-        return self.slot(key_of(part))
-
-    def claim(self, key: Key) -> cython.pointer[Entry]:
-        """The caller gives a new entry its status."""
-        entry = self.slot(key)
-        entry.key = key
-        self.size += entry.status == EMPTY
-        return entry
+        key: Key = key_of(part)
+        return self.slot(key, hashed(key))
 
     def make_room(self) -> cython.bint:
         """Double the table. Returns whether there was memory for that."""
@@ -239,15 +94,18 @@ class PartIndex:
         i: cython.size_t
         for i in range(count):
             if old[i].status != EMPTY:
-                self.slot(old[i].key)[0] = old[i]
+                self.slot(old[i].key, hashed(old[i].key))[0] = old[i]
         PyMem_RawFree(old)
         return True
 
-    def status_of(self, cursor: cython.pointer[cython.const[Cursor]]) -> Status:
+    def status_of(
+        self,
+        text: cython.pointer[cython.const[Text]],
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+    ) -> Status:
         typed = cython.declare(Typed)
-        if not self.search.lexicon.alphabet.read(
-            cursor.text, cursor.start, cursor.end, cython.address(typed)
-        ):
+        if not self.search.lexicon.alphabet.read(text, start, end, cython.address(typed)):
             return STRANGE
         word: cython.int = self.search.lexicon.find(typed.letters, typed.length)
         if 0 <= word < self.search.lexicon.known:
@@ -257,7 +115,7 @@ class PartIndex:
 
     def tally(
         self,
-        text: cython.pointer[cython.const[Text]],
+        block: cython.pointer[Block],
         sign: cython.int,
         strange: cython.pointer[cython.Py_ssize_t],
         counts: cython.pointer[cython.Py_ssize_t],
@@ -265,39 +123,50 @@ class PartIndex:
         """Count a text. Leaves both ends of each unknown part in `strange`, and in `counts` the
         number of those ends and of the known parts. Returns whether there was memory enough.
         """
-        cursor: Cursor = Cursor(text, 0, 0, 0, Key(0, 0), False)
-        last: Key = cursor.key
-        was_joined: cython.bint = False
-        while advance(cython.address(cursor)):
-            if 3 * self.size > 2 * self.capacity and not self.make_room():
-                return False
-            entry = self.claim(cursor.key)
-            if entry.status == EMPTY:
-                entry.status = self.status_of(cython.address(cursor))
-                bit: uint64_t = hashed(cursor.key) >> (64 - FILTER_BITS)
-                self.met[bit >> 3] |= 1 << (bit & 7)
-            change: cython.int = (entry.times + sign > 0) - (entry.times > 0)
-            self.words += change * (entry.status == WORD)
-            self.slips += change * (entry.status == LISTED_SLIP)
-            self.tokens += sign
-            entry.times += sign
-            if entry.last_text != self.calls:
-                entry.last_text = self.calls
-                entry.files += sign
-                if entry.status == WORD:
-                    counts[1] += 1
-                else:
-                    strange[counts[0]], strange[counts[0] + 1] = cursor.start, cursor.end
-                    counts[0] += 2
-            if cursor.follows:
-                entry.joined += sign
-                if not was_joined:
-                    self.slot(last).joined += sign
-                if not (pair := self.pairs.add(paired(last, cursor.key))):
+        count: cython.Py_ssize_t
+        i: cython.Py_ssize_t
+        while (count := next_parts(block)) >= 0:
+            last: cython.pointer[Entry] = cython.NULL  # unless it has been counted as joined
+            last_code: uint64_t = 0
+            end: cython.Py_ssize_t = -2
+            self.tokens += sign * count
+            for i in range(count):
+                start: cython.Py_ssize_t = block.starts[i]
+                lead: uint8_t = block.codes[start - 1]
+                follows: cython.bint = start - ((lead == HYPHEN) | (lead == ord("_"))) == end
+                if follows and last:
+                    last.joined += sign
+                if 2 * self.size > self.capacity and not self.make_room():
                     return False
-                pair.count += sign
-            last, was_joined = cursor.key, cursor.follows
-        return True
+                end = block.ends[i]
+                key: Key = key_at(block.codes + start, end - start)
+                code: uint64_t = hashed(key)
+                entry = self.slot(key, code)
+                if entry.last_text != self.calls:
+                    if entry.status == EMPTY:
+                        entry.key, self.size = key, self.size + 1
+                        entry.status = self.status_of(
+                            block.text, block.start + start, block.start + end
+                        )
+                        self.met[code >> (67 - FILTER_BITS)] |= 1 << (
+                            code >> (64 - FILTER_BITS) & 7
+                        )
+                    change: cython.int = (entry.files + sign > 0) - (entry.files > 0)
+                    self.words += change * (entry.status == WORD)
+                    self.slips += change * (entry.status == LISTED_SLIP)
+                    entry.last_text, entry.files = self.calls, entry.files + sign
+                    strange[counts[0]] = block.start + start
+                    strange[counts[0] + 1] = block.start + end
+                    counts[0] += 2 * (entry.status != WORD)
+                    counts[1] += entry.status == WORD
+                entry.times += sign
+                if follows:
+                    entry.joined += sign
+                    if not (pair := self.pairs.add(paired(last_code, code))):
+                        return False
+                    pair.count += sign
+                last, last_code = cython.NULL if follows else entry, code
+        return not block.failed
 
     def add(self, text: str, sign: cython.int = 1) -> tuple:
         """Count a text, or with a `sign` of -1 take it out again.
@@ -309,10 +178,13 @@ class PartIndex:
         ends = cython.cast(cython.pointer[cython.Py_ssize_t], malloc(size))
         counts = cython.declare(cython.Py_ssize_t[2], [0, 0])
         done: cython.bint = False
+        block = cython.declare(Block)
+        rewind(cython.address(block), cython.address(view))
         self.calls += 1
         try:
             with cython.nogil:
-                done = ends != cython.NULL and self.tally(cython.address(view), sign, ends, counts)
+                done = ends != cython.NULL and self.tally(cython.address(block), sign, ends, counts)
+                release(cython.address(block))
             if not done:
                 raise MemoryError
             return [text[ends[i] : ends[i + 1]].lower() for i in range(0, counts[0], 2)], counts[1]
@@ -326,72 +198,46 @@ class PartIndex:
 
     def pair_times(self, first: str, second: str) -> int:
         """How often one follows the other in a name."""
-        pair = find(self.pairs, paired(key_of(first), key_of(second)))
+        pair = find(self.pairs, paired(hashed(key_of(first)), hashed(key_of(second))))
         return pair.count if pair else 0
 
     def near(self, part: str) -> dict:
         """The parts that are one slip from one in lower case, with their uses, in a fixed order."""
         length: cython.int = len(part)
-        typed = cython.declare(uint8_t[LONGEST_PART])
+        own: Key = key_of(part)
+        if not own.words[0] or length == KEY_LENGTH:
+            return {}
+        typed = cython.cast(cython.pointer[uint8_t], cython.address(own))
+        letters = cython.declare(uint8_t[KEY_LENGTH])
+        memset(letters, 0, KEY_LENGTH)
         found = {}
         at: cython.int
-        i: cython.int
-        letter: cython.int
         cut: cython.int
         added: cython.int
-        source: cython.int
-        if not key_of(part).low or length == LONGEST_PART:
-            return {}
-        for at in range(length):
-            typed[at] = ord(part[at])
         # An edit puts a letter or none in place of `cut` letters. To cut two is to swap them.
         for at in range(length + 1):
             for cut in range(min(length - at, 2) + 1):
                 for added in range(1 if cut == 2 else 2):
-                    # The key with no letter in the added place, and what each letter adds to it.
-                    key: Key = Key(0, 0)
-                    step: Key = Key(0, 0)
                     size: cython.int = length + added - cut % 2
-                    for i in range(size):
-                        is_new: cython.bint = added and i == at
-                        source = i if i < at else i + length - size
-                        source += (cut == 2) * ((i == at) - (i == at + 1))
-                        push(cython.address(key), i, 0 if is_new else typed[source])
-                        push(cython.address(step), i, is_new)
-                    for letter in range(26 if added else 1):
-                        key = Key(key.low + step.low, key.high + step.high)
-                        bit: uint64_t = hashed(key) >> (64 - FILTER_BITS)
-                        if self.met[bit >> 3] >> (bit & 7) & 1 and (times := self.slot(key).times):
-                            put = part[at + 1] + part[at] if cut == 2 else chr(97 + letter) * added
-                            found[part[:at] + put + part[at + cut :]] = times
+                    memcpy(letters, typed, at)
+                    memcpy(
+                        letters + size - (length - at - cut), typed + at + cut, length - at - cut
+                    )
+                    if cut == 2:
+                        letters[at], letters[at + 1] = typed[at + 1], typed[at]
+                    elif added:
+                        letters[at] = ord("a")
+                    key: Key = key_at(letters, size)
+                    for _ in range(26 if added else 1):
+                        code: uint64_t = hashed(key)
+                        bit: uint64_t = code >> (64 - FILTER_BITS)
+                        is_met: cython.bint = self.met[bit >> 3] >> (bit & 7) & 1
+                        if is_met and (entry := self.slot(key, code)).times:
+                            spelled = cython.cast(cython.p_char, cython.address(entry.key))
+                            found[spelled[:size].decode("ascii")] = entry.times
+                        key.words[at >> 3] += cython.cast(uint64_t, 1) << 8 * (at & 7)
         found.pop(part, None)
         return found
-
-
-def find_parts(text: str, parts: list) -> list:
-    """The spans at which a text has any of these parts."""
-    view: Text = text_of(text)
-    cursor: Cursor = Cursor(cython.address(view), 0, 0, 0, Key(0, 0), False)
-    wanted, found = set(parts), []
-    # Only tokens that have the first letters of some part are split.
-    letters: cython.int = min(6, *map(len, parts)) if parts else 0
-    window: uint64_t = (cython.cast(uint64_t, 1) << 5 * letters) - 1
-    sieve = cython.declare(uint8_t[4096], [0] * 4096)
-    for part in parts:
-        sieve[mixed(key_of(part[:letters]).low) >> 52] = 1
-    recent: uint64_t = 0
-    at: cython.Py_ssize_t
-    for at in range(view.length):
-        recent = recent << 5 | character(cython.address(view), at) & 31
-        if sieve[mixed(recent & window) >> 52] and at >= cursor.end:
-            start: cython.Py_ssize_t = at
-            while start > cursor.end and kind_at(cursor.text, start - 1) != BREAK:
-                start -= 1
-            cursor.end = start
-            while cursor.end <= at and advance(cython.address(cursor)):
-                if text[cursor.start : cursor.end].lower() in wanted:
-                    found.append((cursor.start, cursor.end))
-    return found
 
 
 def look_up(search: Search, part: str, query: cython.pointer[Lookup]) -> cython.bint:

@@ -4,22 +4,6 @@ from libc.stdint cimport int8_t, int16_t, uint32_t
 from likelier.spelling.kernel.common cimport Bytes, Range
 from likelier.spelling.kernel.symbols cimport Item, Symbols
 
-cdef extern from *:
-    """
-    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-    #if __GNUC__ >= 12
-    #define likelier_clones target_clones("arch=x86-64-v4", "avx2", "default")
-    #else
-    #define likelier_clones target_clones("avx2", "default")
-    #endif
-    #define likelier_vectorised __attribute__((likelier_clones, optimize("O3"))) void
-    #else
-    #define likelier_vectorised void
-    #endif
-    """
-    # As a return type, it also compiles a function for AVX. Integer sums are the same either way.
-    ctypedef void Vectorised "likelier_vectorised"
-
 cdef enum:
     VECTOR = 128
     WIDEST = 2048  # inputs or outputs of a layer

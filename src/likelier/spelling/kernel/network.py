@@ -14,6 +14,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     TENTHS,
     Bytes,
     Range,
+    Vectorised,
     address,
     clamped,
     prefetch,
@@ -30,7 +31,6 @@ from cython.cimports.likelier.spelling.kernel.network import (
     Guess,
     Layer,
     Vector,
-    Vectorised,
 )
 from cython.cimports.likelier.spelling.kernel.symbols import RARE, REACH, Item, Symbols
 

@@ -6,23 +6,21 @@ cdef extern from "Python.h":
 
 cdef enum:
     LONGEST_TOKEN = 200  # a longer one is data
-    MOST_PARTS = 256
     LONGEST_PHRASE = 5  # words
     RING = 8
     MOST_CONTEXTS = 50  # sentences or names for one word, past which more change nothing
     MULTIPLIER = 1000003
 
+# The codes of what is no letter, and is not ASCII.
+cdef enum:
+    OTHER_DIGIT = 129, OTHER_APOSTROPHE = 130, OTHER_MARK = 131
+
+# Flags
+cdef enum:
+    NOTABLE = 1, START = 1, END = 2, TOKEN = 4, LINE = 8, EVENT = 16
+
 cdef struct Span:
     Py_ssize_t start, end
-
-cdef struct Part:
-    Span span
-    uint64_t key
-
-# Those of a token.
-cdef struct Parts:
-    size_t count
-    Part each[MOST_PARTS]
 
 # The hashes of a line's last words, in a ring.
 cdef struct Recent:

@@ -7,31 +7,65 @@ part tokens as well, since they would make a word of a sentence look like code.
 import cython
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.string import memchr, memset
 from cython.cimports.likelier.spelling.kernel.common import (
     APOSTROPHE,
     ASCII,
     BLANK,
+    DASH,
     LINE_FEED,
+    QUOTE,
+    Bytes,
     Py_UNICODE_ISALNUM,
     Py_UNICODE_ISALPHA,
     Py_UNICODE_ISSPACE,
     Text,
+    Vectorised,
     character,
     is_apostrophe,
     mixed,
     text_of,
 )
+from cython.cimports.likelier.spelling.kernel.flags import (
+    BIG,
+    FOREIGN,
+    FOREIGN_LETTER,
+    GAP,
+    KEY_LENGTH,
+    LETTER,
+    LOWER_CASE,
+    MARK,
+    SMALL,
+    Block,
+    Key,
+    flagged,
+    hashed,
+    is_ascii,
+    key_at,
+    kind_of,
+    kind_unless,
+    next_block,
+    release,
+    rewind,
+    within,
+)
 from cython.cimports.likelier.spelling.kernel.keys import KeyTable, Slot, find
 from cython.cimports.likelier.spelling.kernel.strings import fold
 from cython.cimports.likelier.spelling.kernel.uses import (
+    END,
+    EVENT,
+    LINE,
     LONGEST_PHRASE,
     LONGEST_TOKEN,
     MOST_CONTEXTS,
-    MOST_PARTS,
     MULTIPLIER,
+    NOTABLE,
+    OTHER_APOSTROPHE,
+    OTHER_DIGIT,
+    OTHER_MARK,
     RING,
-    Part,
-    Parts,
+    START,
+    TOKEN,
     Py_UNICODE_ISDECIMAL,
     Py_UNICODE_TOLOWER,
     Recent,
@@ -40,68 +74,167 @@ from cython.cimports.likelier.spelling.kernel.uses import (
 
 ENOUGH = MOST_CONTEXTS
 
-MAY_PART = cython.declare(uint8_t[128])  # the characters of ASCII at which a gap may start
-for code in range(128):
-    MAY_PART[code] = chr(code).isspace() or chr(code) in "<>\\(=]"
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def narrow(c: uint32_t) -> uint8_t:
+    if c == DASH or Py_UNICODE_ISSPACE(c):
+        return BLANK
+    if Py_UNICODE_ISALNUM(c):
+        return OTHER_DIGIT if Py_UNICODE_ISDECIMAL(c) else FOREIGN_LETTER
+    return OTHER_APOSTROPHE if is_apostrophe(c) else OTHER_MARK
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def peek(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_UCS4:
-    return character(text, at)
+def is_in_name(code: uint8_t) -> cython.bint:
+    return kind_of(code) or code in (ord("_"), OTHER_DIGIT)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_small(c: cython.Py_UCS4) -> cython.bint:
-    """Whether it is any letter but A to Z."""
-    return "a" <= c <= "z" or (c > "\x7f" and Py_UNICODE_ISALNUM(c) and not Py_UNICODE_ISDECIMAL(c))
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_letter(c: cython.Py_UCS4) -> cython.bint:
-    return "A" <= c <= "Z" or is_small(c)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_in_name(c: cython.Py_UCS4) -> cython.bint:
-    return c == "_" or "0" <= c <= "9" or is_letter(c) or (c > "\x7f" and Py_UNICODE_ISALNUM(c))
+def is_quote(code: uint8_t) -> uint8_t:
+    return (code == QUOTE) | (code == APOSTROPHE)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def gap_at(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    """The length of what parts two tokens here, or 0."""
-    c: cython.Py_UCS4 = character(text, at)
-    end: cython.Py_ssize_t = at + 1
-    if c == "<":  # a plain tag
-        end += peek(text, end) == "/"
-        if not "a" <= peek(text, end) <= "z":
-            return 0
-        while is_in_name(peek(text, end)):
-            end += 1
-        return end + 1 - at if peek(text, end) == ">" else 0
-    if c == ">":  # the end of a tag with attributes
-        return peek(text, at - 1) in "\"'"
-    if c == "\\":
-        return 2 * (peek(text, end) in "nt")
-    if c in "(=":  # before a string, which may have a prefix
-        end += "a" <= peek(text, end) <= "z"
-        return end - at if peek(text, end) in "\"'" else 0
-    if c == "]":  # before a link's target
-        return peek(text, end) == "("
-    return c == "—" or Py_UNICODE_ISSPACE(c)
+def set_kinds(
+    codes: Bytes,
+    kinds: cython.pointer[uint8_t],
+    flags: cython.pointer[uint8_t],
+    n: cython.Py_ssize_t,
+) -> Vectorised:
+    """All but those of tags and of a word's apostrophes, whose first characters are flagged."""
+    i: cython.Py_ssize_t
+    c: uint8_t
+    after: uint8_t
+    for i in range(n):  # the gaps of two characters: an escape, and what leads to a string's prefix
+        c, after = codes[i], codes[i + 1]
+        escape: uint8_t = (c == ord("\\")) & ((after == ord("n")) | (after == ord("t")))
+        leads: uint8_t = (c == ord("(")) | (c == ord("="))
+        flags[i] = escape | leads & within(after, ord("a"), ord("z")) & is_quote(codes[i + 2])
+    for i in range(n):
+        c, after = codes[i], codes[i + 1]
+        gap: uint8_t = flags[i] | flags[i - 1] | within(c, 9, 13) | within(c, 28, BLANK)
+        gap |= ((c == ord("(")) | (c == ord("="))) & is_quote(after)
+        gap |= (c == ord(">")) & is_quote(codes[i - 1])  # the end of a tag with attributes
+        gap |= (c == ord("]")) & (after == ord("("))  # before a link's target
+        kinds[i] = kind_unless(gap, c)
+    for i in range(n):
+        c = codes[i]
+        follows: uint8_t = kinds[i + 1] == SMALL
+        inner: uint8_t = ((c == APOSTROPHE) | (c == OTHER_APOSTROPHE)) & follows
+        inner &= kinds[i - 1] & LOWER_CASE != 0
+        flags[i] = inner | (c == ord("<")) & (follows | (codes[i + 1] == ord("/")))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def finish_kinds(block: cython.pointer[Block]) -> cython.void:
+    """A plain tag is a gap, an apostrophe is a letter unless it is in 's, and data has none."""
+    codes, kinds = block.codes, block.kinds
+    i: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    end: cython.Py_ssize_t
+    for i in range(flagged(block, NOTABLE, block.starts)):
+        at = block.starts[i]
+        end = at + 1 + (codes[at + 1] == ord("/"))
+        if codes[at] != ord("<"):
+            if codes[at + 1] != ord("s") or is_in_name(codes[at + 2]):
+                kinds[at] = SMALL
+        elif kind_of(codes[end]) == SMALL:
+            while is_in_name(codes[end]):
+                end += 1
+            if codes[end] == ord(">"):
+                memset(kinds + at, GAP, end + 1 - at)
+    at = 0
+    while at + LONGEST_TOKEN // 2 <= block.end - block.start:
+        if memchr(kinds + at, GAP, LONGEST_TOKEN // 2):
+            at += LONGEST_TOKEN // 2
+            continue
+        token: Span = token_at(block, at)
+        if token.end - token.start > LONGEST_TOKEN:
+            memset(kinds + token.start, MARK, token.end - token.start)
+        at = token.end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def flag_parts(
+    codes: Bytes, kinds: Bytes, flags: cython.pointer[uint8_t], n: cython.Py_ssize_t
+) -> Vectorised:
+    """Parts are as in HTTP|Server. Tokens and line feeds are flagged too."""
+    i: cython.Py_ssize_t
+    for i in range(n + 1):
+        last: uint8_t = kinds[i - 1]
+        kind: uint8_t = kinds[i]
+        was: uint8_t = last & LETTER != 0
+        now: uint8_t = kind & LETTER != 0
+        anew: uint8_t = (kind == BIG) & ((last != BIG) | (kinds[i + 1] == SMALL))
+        anew |= (kind == FOREIGN) & (last == BIG) & (kinds[i - 2] == BIG)
+        flags[i] = (
+            (START | EVENT if now & (anew | was ^ 1) else 0)
+            | (END if was & (anew | now ^ 1) else 0)
+            | (TOKEN | EVENT if (kind != GAP) & (last == GAP) else 0)
+            | (TOKEN | LINE | EVENT if codes[i] == LINE_FEED else 0)
+        )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def next_parts(
+    block: cython.pointer[Block], tokens: cython.pointer[cython.Py_ssize_t]
+) -> cython.Py_ssize_t:
+    """Move to the next block, list its parts, and add to the number of `tokens`.
+
+    Returns the number of parts, or -1 at the end. Lines are counted from the block's start, and
+    the last is listed after the parts'.
+    """
+    if not next_block(block, narrow):
+        return -1
+    length: cython.Py_ssize_t = block.end - block.start
+    set_kinds(block.codes, block.kinds, block.flags, length)
+    finish_kinds(block)
+    flag_parts(block.codes, block.kinds, block.flags, length)
+    flagged(block, END, block.ends)
+    flags, starts, tokens_of, lines = block.flags, block.starts, block.tokens, block.lines
+    count: cython.Py_ssize_t = 0
+    token: uint32_t = 0
+    line: uint32_t = 0
+    i: cython.Py_ssize_t
+    for i in range(flagged(block, EVENT, starts)):
+        at: uint32_t = starts[i]
+        flag: uint8_t = flags[at]
+        token += flag & TOKEN != 0
+        line += flag & LINE != 0
+        starts[count], tokens_of[count], lines[count] = at, token, line
+        count += flag & START
+    tokens[0] += token
+    lines[count] = line
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def token_at(block: cython.pointer[cython.const[Block]], at: cython.Py_ssize_t) -> Span:
+    """That around an offset in a block, which is empty at a gap."""
+    token: Span = Span(at, at)
+    while block.kinds[token.end]:
+        token.end += 1
+    while token.end > at and block.kinds[token.start - 1]:
+        token.start -= 1
+    return token
 
 
 @cython.cfunc
@@ -116,81 +249,59 @@ def small(c: uint32_t) -> uint32_t:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def read_part(text: cython.pointer[Text], start: cython.Py_ssize_t) -> Part:
-    """The part that starts at a letter, as in HTTP|Server. Its key is the same in either case."""
-    at: cython.Py_ssize_t = start
+def span_key(text: cython.pointer[cython.const[Text]], span: Span) -> uint64_t:
+    """It is the same in either case."""
+    codes = cython.declare(uint8_t[KEY_LENGTH])
+    memset(codes, 0, KEY_LENGTH)
+    length: cython.Py_ssize_t = span.end - span.start
     value: uint64_t = 0
-    c: cython.Py_UCS4
-    while "A" <= (c := peek(text, at)) <= "Z":
-        if at > start and "a" <= peek(text, at + 1) <= "z":
-            break
-        value, at = value * MULTIPLIER + small(c), at + 1
-    if at > start + 1 or not is_small(c):
-        return Part(Span(start, at), mixed(value) | 1)
-    while is_small(c := peek(text, at)):
-        value, at = value * MULTIPLIER + small(c), at + 1
-    if is_apostrophe(c) and "a" <= peek(text, at + 1) <= "z":  # noqa: SIM102
-        if peek(text, at + 1) != "s" or is_in_name(peek(text, at + 2)):
-            value, at = value * MULTIPLIER + APOSTROPHE, at + 1
-            while "a" <= (c := peek(text, at)) <= "z":
-                value, at = value * MULTIPLIER + small(c), at + 1
-    return Part(Span(start, at), mixed(value) | 1)
+    seen: uint32_t = 0
+    i: cython.Py_ssize_t
+    for i in range(length):
+        c: uint32_t = small(character(text, span.start + i))
+        value, seen, codes[i % KEY_LENGTH] = value * MULTIPLIER + c, seen | c, c
+    return (
+        hashed(key_at(codes, length)) if seen < ASCII and length <= KEY_LENGTH else mixed(value)
+    ) | 1
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def read_token(
-    text: cython.pointer[Text], at: cython.Py_ssize_t, parts: cython.pointer[Parts]
-) -> Span:
-    """The first from here on, with its `parts`. Past the last, it starts at the end of the text."""
-    c: uint32_t
-    gap: cython.Py_ssize_t
-    parts.count = 0
-    while True:
-        while (c := character(text, at)) == BLANK:
-            at += 1
-        if c == LINE_FEED:
-            return Span(at, at + 1)
-        if (c < ASCII and not MAY_PART[c]) or not (gap := gap_at(text, at)):
-            break
-        at += gap
-    start: cython.Py_ssize_t = at
-    count: cython.size_t = 0
-    while True:
-        if is_letter(c):
-            part: Part = read_part(text, at)
-            parts.each[count % MOST_PARTS], count, at = part, count + 1, part.span.end
-        else:
-            at += 1
-        c = character(text, at)
-        if c in (BLANK, LINE_FEED) or ((c >= ASCII or MAY_PART[c]) and gap_at(text, at)):
-            parts.count = count * (at - start <= LONGEST_TOKEN)
-            return Span(start, at)
+def part_key(block: cython.pointer[cython.const[Block]], part: cython.Py_ssize_t) -> uint64_t:
+    """The `span_key` of one of a block's parts, for which its codes are mostly enough."""
+    start: cython.Py_ssize_t = block.starts[part]
+    length: cython.Py_ssize_t = block.ends[part] - start
+    key: Key = key_at(block.codes + start, length)
+    if is_ascii(key) and length <= KEY_LENGTH:
+        return hashed(key) | 1
+    return span_key(block.text, Span(block.start + start, block.start + start + length))
 
 
 @cython.cfunc
 def key_of(word: str) -> uint64_t:
-    value: uint64_t = 0
-    c: cython.Py_UCS4
-    for c in word:
-        value = value * MULTIPLIER + small(c)
-    return mixed(value) | 1
+    text: Text = text_of(word)
+    return span_key(cython.address(text), Span(0, text.length))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def letters_hash(text: cython.pointer[Text], token: Span) -> uint64_t:
+def neighbour_hash(
+    block: cython.pointer[cython.const[Block]], at: cython.Py_ssize_t, step: cython.int
+) -> uint64_t:
+    """Of the letters of the first token from an offset on, either way, as far as the line's end."""
+    length: cython.Py_ssize_t = block.end - block.start
+    while 0 <= at < length and not block.kinds[at] and block.codes[at] != LINE_FEED:
+        at += step
+    token: Span = token_at(block, at)
     value: uint64_t = 0
-    at: cython.Py_ssize_t
-    for at in range(token.start, min(token.end, token.start + LONGEST_TOKEN, text.length)):
-        c: uint32_t = character(text, at)
-        if Py_UNICODE_ISALPHA(c):
+    for at in range(token.start, min(token.end, token.start + LONGEST_TOKEN)):
+        c: uint32_t = character(block.text, block.start + at)
+        if kind_of(block.codes[at]) & (SMALL | BIG) or (c >= ASCII and Py_UNICODE_ISALPHA(c)):
             value = value * MULTIPLIER + small(c)
     return mixed(value)
 
@@ -198,38 +309,46 @@ def letters_hash(text: cython.pointer[Text], token: Span) -> uint64_t:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def is_address(text: cython.pointer[Text], token: Span) -> cython.bint:
+def is_address(codes: Bytes, token: Span) -> cython.bint:
     at: cython.Py_ssize_t
     for at in range(token.start, token.end):
-        c: cython.Py_UCS4 = peek(text, at)
-        if c == "#" and at > token.start:
+        if codes[at] == ord("#") and at > token.start:
             return True
-        if c == ":" and peek(text, at + 1) == "/" and peek(text, at + 2) == "/":
+        if codes[at] == ord(":") and codes[at + 1] == ord("/") and codes[at + 2] == ord("/"):
             return True
     return False
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_in_sentence(text: cython.pointer[Text], token: Span) -> cython.bint:
+def peek(block: cython.pointer[cython.const[Block]], at: cython.Py_ssize_t) -> cython.Py_UCS4:
+    return character(block.text, block.start + at)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_in_sentence(block: cython.pointer[cython.const[Block]], token: Span) -> cython.bint:
     """Whether a token is a word or a compound, with only punctuation and emphasis round it."""
+    codes: Bytes = block.codes
     at: cython.Py_ssize_t = token.start
     end: cython.Py_ssize_t = token.end
-    while at < end and peek(text, at) in "[(\"'“‘*_#/":
+    while at < end and peek(block, at) in "[(\"'“‘*_#/":
         at += 1
-    if at == end or not is_letter(peek(text, at)):
+    if at == end or not kind_of(codes[at]) & LETTER:
         return False
     at += 1
-    while at < end and is_small(peek(text, at)):
+    while at < end and kind_of(codes[at]) & LOWER_CASE:
         at += 1
-    while at + 1 < end and peek(text, at) in "'’/-" and is_letter(peek(text, at + 1)):
+    while at + 1 < end and peek(block, at) in "'’/-" and kind_of(codes[at + 1]) & LETTER:
         at += 1
-        while at < end and is_letter(peek(text, at)):
+        while at < end and kind_of(codes[at]) & LETTER:
             at += 1
-    while at < end and not (is_in_name(peek(text, at)) or peek(text, at) in "(=`"):
+    while at < end and not (is_in_name(codes[at]) or peek(block, at) in "(=`"):
         at += 1
-    while at < end and peek(text, at) == "_":
+    while at < end and codes[at] == ord("_"):
         at += 1
     return at == end
 
@@ -237,35 +356,36 @@ def is_in_sentence(text: cython.pointer[Text], token: Span) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def name_hash(text: cython.pointer[Text], part: Span, token: Span) -> uint64_t:
+def name_hash(block: cython.pointer[cython.const[Block]], part: Span, token: Span) -> uint64_t:
     """Of the name that holds a part, or 0 if an apostrophe divides it."""
-    start: cython.Py_ssize_t = part.start
-    end: cython.Py_ssize_t = start
-    while start > token.start and is_in_name(peek(text, start - 1)):
-        start -= 1
+    at: cython.Py_ssize_t = part.start
+    while at > token.start and is_in_name(block.codes[at - 1]):
+        at -= 1
     value: uint64_t = 0
-    for end in range(start, token.end + 1):
-        if end == token.end or not is_in_name(peek(text, end)):
-            break
-        value = value * MULTIPLIER + character(text, end)
-    return mixed(value) | 1 if end >= part.end else 0
+    while at < token.end and is_in_name(block.codes[at]):
+        value, at = value * MULTIPLIER + character(block.text, block.start + at), at + 1
+    return mixed(value) | 1 if at >= part.end else 0
 
 
 def count_words(string: str) -> tuple:
     """The number of a text's tokens, and of those that hold each word."""
-    whole: Text = text_of(string)
-    text, times = cython.address(whole), {}
+    text: Text = text_of(string)
+    block = cython.declare(Block)
+    rewind(cython.address(block), cython.address(text))
     tokens: cython.Py_ssize_t = 0
-    parts = cython.declare(Parts)
-    token: Span = Span(0, 0)
-    i: cython.size_t
-    while (token := read_token(text, token.end, cython.address(parts))).start < text.length:
-        tokens += 1
-        words: set = set()
-        for i in range(parts.count):
-            words.add(fold(string[parts.each[i].span.start : parts.each[i].span.end]))
-        for word in words:
-            times[word] = times.get(word, 0) + 1
+    times: dict = {}
+    i: cython.Py_ssize_t
+    try:
+        while (count := next_parts(cython.address(block), cython.address(tokens))) >= 0:
+            last_tokens: dict = {}
+            for i in range(count):
+                word = fold(string[block.start + block.starts[i] : block.start + block.ends[i]])
+                if last_tokens.get(word) != block.tokens[i]:
+                    last_tokens[word], times[word] = block.tokens[i], times.get(word, 0) + 1
+    finally:
+        release(cython.address(block))
+    if block.failed:
+        raise MemoryError
     return tokens, times
 
 
@@ -297,32 +417,37 @@ class UseCounter:
         for word in self.wanted:
             slot = self.words.claim(key_of(word))
             slot.is_unknown |= word in unknown
-        i: cython.Py_ssize_t
-        for i in range(len(self.chosen)):
-            self.keys[i] = self.choose(self.chosen[i])
+        self.choose("\n".join([phrase.replace("\n", " ") for phrase in self.chosen]))
 
     def __dealloc__(self) -> None:
         free(self.keys)
 
     @cython.cfunc
-    def choose(self, phrase: str) -> uint64_t:
-        """Returns its key, or 0 if it has under two parts."""
-        text: Text = text_of(phrase)
+    def choose(self, phrases: str):
+        """Set the key of each line. One that has under two parts keeps 0."""
+        text: Text = text_of(phrases)
+        block = cython.declare(Block)
+        rewind(cython.address(block), cython.address(text))
         recent = cython.declare(Recent)
-        at: cython.Py_ssize_t = 0
-        recent.length = 0
-        while at < text.length:
-            if is_letter(peek(cython.address(text), at)):
-                part: Part = read_part(cython.address(text), at)
-                push(cython.address(recent), part.key)
-                at = part.span.end
-            else:
-                at += 1
-        key: uint64_t = 0
-        i: cython.size_t
-        for i in range(1, min(recent.length, LONGEST_PHRASE)):
-            self.table.claim(key := longer(cython.address(recent), i, key))
-        return key
+        keys, recent.length = self.keys, 0
+        tokens: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        back: cython.size_t
+        try:
+            while (count := next_parts(cython.address(block), cython.address(tokens))) >= 0:
+                for i in range(count):
+                    push(cython.address(recent), part_key(cython.address(block), i))
+                    if i + 1 == count or block.lines[i + 1] != block.lines[i]:
+                        key = keys + block.lines[i]
+                        for back in range(1, min(recent.length, LONGEST_PHRASE)):
+                            key[0] = longer(cython.address(recent), back, key[0])
+                            self.table.claim(key[0])
+                        recent.length = 0
+                keys += block.lines[count]
+        finally:
+            release(cython.address(block))
+        if block.failed:
+            raise MemoryError
 
     def uses(self) -> dict:
         """For each wanted word, the numbers of tokens, sentences and names that hold it."""
@@ -362,7 +487,7 @@ class UseCounter:
                 views[i] = text_of(held[i])
             with cython.nogil:
                 for i in range(count):
-                    fits = fits and self.scan(views[i])
+                    fits = fits and self.scan(views + i)
             if not fits:
                 raise MemoryError
         finally:
@@ -371,66 +496,67 @@ class UseCounter:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def scan(self, copy: Text) -> cython.bint:
+    def scan(self, text: cython.pointer[Text]) -> cython.bint:
         """False if memory ran out."""
-        text = cython.address(copy)  # which no store can change, so it stays in registers
-        recent = cython.declare(Recent)
-        slots = cython.declare(cython.pointer[Slot][LONGEST_TOKEN])
-        slot: cython.pointer[Slot]
-        i: cython.size_t
-        before: Span = Span(0, 0)
-        parts = cython.declare(Parts)
-        token: Span = read_token(text, 0, cython.address(parts))
-        recent.length = 0
+        block = cython.declare(Block)
+        rewind(cython.address(block), text)
         self.tokens += 2  # the text's start and end
-        while token.start < text.length:
-            self.tokens += 1
-            recent.length *= character(text, token.start) != LINE_FEED
-            held: cython.size_t = 0
-            n: cython.size_t
-            for n in range(parts.count):
-                key: uint64_t = parts.each[n].key
-                push(cython.address(recent), key)
-                if slot := find(self.words, key):
-                    slots[held], i = slot, 0
-                    while slots[i] != slot:
-                        i += 1
-                    slot.count += i == held
-                    held += i == held
-                    if slot.is_unknown and not self.meet(
-                        text, slot, parts.each[n].span, token, before
-                    ):
-                        return False
-                for i in range(1, min(recent.length, LONGEST_PHRASE)):
-                    if not (
-                        slot := find(self.table, key := longer(cython.address(recent), i, key))
-                    ):
+        count: cython.Py_ssize_t = 0
+        while (count := next_parts(cython.address(block), cython.address(self.tokens))) >= 0:
+            if not self.count_block(cython.address(block), count):
+                break
+        release(cython.address(block))
+        return count < 0 and not block.failed
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count_block(self, block: cython.pointer[Block], count: cython.Py_ssize_t) -> cython.bint:
+        recent = cython.declare(Recent)
+        recent.length = 0
+        line: uint32_t = 0
+        slot: cython.pointer[Slot]
+        i: cython.Py_ssize_t
+        back: cython.size_t
+        for i in range(count):
+            recent.length *= block.lines[i] == line
+            key: uint64_t = part_key(block, i)
+            push(cython.address(recent), key)
+            line = block.lines[i]
+            if slot := find(self.words, key):
+                twin: cython.Py_ssize_t = i - 1  # a token counts once
+                while twin >= 0 and block.tokens[twin] == block.tokens[i]:
+                    if part_key(block, twin) == key:
                         break
+                    twin -= 1
+                else:
                     slot.count += 1
-            before, token = token, read_token(text, token.end, cython.address(parts))
+                if slot.is_unknown and not self.meet(
+                    block, slot, Span(block.starts[i], block.ends[i])
+                ):
+                    return False
+            for back in range(1, min(recent.length, LONGEST_PHRASE)):
+                if not (slot := find(self.table, key := longer(cython.address(recent), back, key))):
+                    break
+                slot.count += 1
         return True
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def meet(
-        self,
-        text: cython.pointer[Text],
-        word: cython.pointer[Slot],
-        part: Span,
-        token: Span,
-        before: Span,
+        self, block: cython.pointer[Block], word: cython.pointer[Slot], part: Span
     ) -> cython.bint:
         """Count an unknown word's context, if that is new: its neighbours, or its name."""
-        is_name: cython.int = not is_in_sentence(text, token)
-        if word.contexts[is_name] == MOST_CONTEXTS or is_address(text, token):
+        token: Span = token_at(block, part.start)
+        is_name: cython.int = not is_in_sentence(block, token)
+        if word.contexts[is_name] == MOST_CONTEXTS or is_address(block.codes, token):
             return True
         key: uint64_t
-        parts = cython.declare(Parts)
         if not is_name:
-            key = mixed(letters_hash(text, before) + 1)
-            key += letters_hash(text, read_token(text, token.end, cython.address(parts)))
-        elif not (key := name_hash(text, part, token)):
+            key = mixed(neighbour_hash(block, token.start - 1, -1) + 1)
+            key += neighbour_hash(block, token.end, 1)
+        elif not (key := name_hash(block, part, token)):
             return True
         slot = self.met.add(mixed(mixed(key) + word.key) >> 2 << 2 | 2 * is_name | 1)
         if slot and not slot.count:
