@@ -74,17 +74,19 @@ def _by_literal(lines: bytes) -> list[tuple[str, bytes]]:
 @lru_cache(maxsize=4096)
 def _compiled(line: bytes) -> list[_Pattern]:
     """Its pattern, if it has one."""
-    # Unlike ripgrep's matcher and pathspec, this one agrees with Git on `!` and on braces.
-    from dulwich.ignore import read_ignore_patterns, translate
-    from dulwich.wildmatch import MalformedPattern
+    # Unlike ripgrep's matcher and pathspec, this one agrees with Git on braces. Its neighbour
+    # dulwich.ignore takes 5 ms to import.
+    from dulwich.wildmatch import MalformedPattern, translate
 
-    patterns = []
-    for rule in read_ignore_patterns(io.BytesIO(line)):
-        if glob := rule.removeprefix(b"!").rstrip(b"/"):
-            with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
-                regex = re.compile(_without_backtracking(translate(glob)))
-                patterns.append(_Pattern(regex, rule[:1] != b"!", rule.endswith(b"/")))
-    return patterns
+    rule = line.rstrip(b"\r\n")
+    while rule.endswith(b" ") and not rule.endswith(b"\\ "):
+        rule = rule[:-1]
+    if glob := rule.removeprefix(b"!").rstrip(b"/"):
+        glob = glob.removeprefix(b"/") if b"/" in glob else b"**/" + glob
+        with suppress(MalformedPattern):  # as in Git, a malformed pattern matches nothing
+            regex = re.compile(_without_backtracking(translate(glob)) + rb"\Z", re.S)
+            return [_Pattern(regex, rule[:1] != b"!", rule.endswith(b"/"))]
+    return []
 
 
 @lru_cache(maxsize=64)
