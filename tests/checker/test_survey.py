@@ -24,7 +24,8 @@ def surveyed(project, errors):
 def test_threads_find_what_one_thread_does_in_the_same_order(project, monkeypatch):
     alone = surveyed(project, [])
     monkeypatch.setattr(survey, "BATCH", 1)
-    assert surveyed(project, []).reviews == alone.reviews
+    shared = surveyed(project, []).reviews
+    assert [(r.path, r.typos) for r in shared] == [(r.path, r.typos) for r in alone.reviews]
     assert [len(review.typos) for review in alone.reviews] == [2] * 12
 
 

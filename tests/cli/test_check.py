@@ -84,7 +84,7 @@ def test_a_report_says_why_fix_will_leave_a_typo(likelier, write, monkeypatch):
     _, finding = json.loads(likelier("check", "--format", "json", "a.py").stdout)
     assert (finding["correction"], finding["obstacle"]) == (None, why)
     assert why in likelier("check", "--format", "sarif", "a.py").stdout
-    monkeypatch.setattr("likelier.cli.check.in_colour", lambda: True)
+    monkeypatch.setattr("likelier.cli.console.checking.in_colour", lambda: True)
     assert likelier("check", "a.py").stdout.endswith(f"    Left to you: {why}.\n")
 
 

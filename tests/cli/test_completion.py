@@ -7,7 +7,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from likelier.cli import COMMANDS, main
+from likelier.cli.group import COMMANDS, main
 
 
 def asking(line):

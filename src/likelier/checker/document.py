@@ -1,8 +1,8 @@
 """A file's text, held so that it turns back into the very same bytes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+from io import IncrementalNewlineDecoder
 from pathlib import Path
 
 from likelier.errors import LikelierError
@@ -11,13 +11,11 @@ from likelier.io.files import read_start, replacing
 from likelier.spelling.results import Edit, Finding, apply_edits
 
 
-@dataclass(frozen=True)
 class Document:
     """The text of a file, with its byte order mark and line ends as they were."""
 
-    path: Path
-    text: str
-    codec: Codec
+    def __init__(self, path: Path, text: str, codec: Codec) -> None:
+        self.path, self.text, self.codec = path, text, codec
 
     @classmethod
     def read(cls, path: Path, encoding: str | None = None, size: int = -1) -> "Document | None":
@@ -36,7 +34,7 @@ class Document:
     def normalised(self) -> str:
         """The text that readers see: no byte order mark, and one kind of line end."""
         text = self.text.removeprefix(BOM)
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return IncrementalNewlineDecoder(None, True).decode(text, True) if "\r" in text else text
 
     def place(self, line: int) -> str | None:
         """What a line is called, if the file itself has no lines."""

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
@@ -21,13 +20,14 @@ from likelier.spelling import Finding
 from likelier.spelling.results import Edit
 
 
-@dataclass(frozen=True)
 class OfficeDocument(Document):
     """Its text has a line for each paragraph or page. The file is opened again to be changed."""
 
-    extract: Extract
-    source: bytes | tuple[int, int] = field(repr=False)  # if it was piped, or else its version
-    track: bool = False  # edits become tracked changes
+    def __init__(self, path: Path, extract: Extract, source: bytes | tuple[int, int]) -> None:
+        """The `source` is its bytes if it was piped, or else its version."""
+        super().__init__(path, extract.text, UTF_8)
+        self.extract, self.source = extract, source
+        self.track = False  # edits become tracked changes
 
     @classmethod
     def open(cls, path: Path, piped: bytes | None = None) -> "OfficeDocument":
@@ -35,7 +35,7 @@ class OfficeDocument(Document):
         source = version(path) if piped is None else piped
         with _opened(path, source) as file:
             extract = office_module(path.name).extract(file)
-        return cls(path, extract.text, UTF_8, extract, source)
+        return cls(path, extract, source)
 
     @property
     def reader(self) -> ProseReader:

@@ -5,9 +5,8 @@ lattice is then judged with the evidence of its project, and the findings are lo
 """
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from likelier.checker import conventions
 from likelier.checker.document import Document
@@ -44,14 +43,17 @@ from likelier.spelling.explanation import explanations
 from likelier.spelling.lattice import Census, Lattice, Place
 
 
-@dataclass
 class Review:
     """What was found in one file, or why it was skipped. A binary file has no document."""
 
-    path: Path
-    document: Document | None = None
-    typos: list[Typo] = field(default_factory=list)
-    skipped: str | None = None
+    def __init__(
+        self,
+        path: Path,
+        document: Document | None = None,
+        typos: Iterable[Typo] = (),
+        skipped: str | None = None,
+    ) -> None:
+        self.path, self.document, self.typos, self.skipped = path, document, list(typos), skipped
 
     def fixed(self) -> bytes:
         """The file with the corrections that are safe."""
@@ -95,15 +97,24 @@ def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
     return Context(evidence, LinkedWords(texts), ProjectNames(texts))
 
 
-@dataclass
 class Pipeline:
     """A corrector and the optional rules. The language server caches the last seven methods."""
 
-    corrector: Corrector
-    identifiers: bool = False
-    strict: bool = False
-    explains: bool = False
-    settings: Settings = field(default_factory=Settings)  # for its corrections and exemptions
+    def __init__(
+        self,
+        corrector: Corrector,
+        identifiers: bool = False,
+        strict: bool = False,
+        explains: bool = False,
+        settings: Settings = Settings(),  # noqa: B008
+    ) -> None:
+        """The `settings` give its corrections and exemptions."""
+        self.corrector, self.identifiers, self.strict = corrector, identifiers, strict
+        self.explains, self.settings = explains, settings
+
+    def changed(self, **options: Any) -> "Pipeline":
+        """A pipeline with some other options."""
+        return Pipeline(**vars(self) | options)
 
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""

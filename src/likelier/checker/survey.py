@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from likelier.checker.document import Document
 from likelier.checker.files.ownership import not_ours
@@ -30,15 +30,13 @@ BATCH = 2**17  # characters that a thread takes at a time
 MOST_THREADS = 3  # the kernel does under half of a scan, and the rest holds the GIL
 
 
-@dataclass
 class _File:
     """One that is open. If it has a reader, it gets a scan or an error."""
 
-    review: Review
-    pipeline: Pipeline
-    reader: ProseReader | None
-    scan: Scan | None = None
-    error: Exception | None = None
+    def __init__(self, review: Review, pipeline: Pipeline, reader: ProseReader | None) -> None:
+        self.review, self.pipeline, self.reader = review, pipeline, reader
+        self.scan: Scan | None = None
+        self.error: Exception | None = None
 
     @property
     def document(self) -> Document:
@@ -46,19 +44,18 @@ class _File:
         return self.review.document
 
 
-@dataclass
 class Survey:
     """A review of each named file and of each that has a typo, and a count of all."""
 
-    reviews: list[Review] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)  # every file that is not ignored
-    read: int = 0
-    foreign: int = 0  # of those that were read, the ones in another language
-    skipped: Counter[str] = field(default_factory=Counter)
+    def __init__(self) -> None:
+        self.reviews: list[Review] = []
+        self.entries: list[Entry] = []  # every file that is not ignored
+        self.read = 0
+        self.foreign = 0  # of those that were read, the ones in another language
+        self.skipped = Counter[str]()
 
 
-@dataclass(frozen=True)
-class Surveyor:
+class Surveyor(NamedTuple):
     """The options of a run. A file that fails goes to `on_error`, and the rest go on.
 
     Every file is read as a table if `columns` names some. If it is empty, the settings name the
@@ -67,7 +64,7 @@ class Surveyor:
 
     workspace: Workspace
     on_error: Callable[[Exception], None]
-    selection: Selection = field(default_factory=Selection)
+    selection: Selection = Selection()
     switches: Switches = SPELLING_ONLY
     columns: Sequence[str] | None = None
     confirm: bool = True  # False is quicker, for a report that shows no corrections
@@ -107,7 +104,7 @@ class Surveyor:
                 survey.skipped[FAILED] += 1
                 continue
             if reader and is_office(path.name):  # what it marks as code is left alone
-                pipeline = replace(pipeline, identifiers=False)
+                pipeline = pipeline.changed(identifiers=False)
             if review.skipped:
                 survey.skipped[review.skipped] += 1
             else:
@@ -183,7 +180,7 @@ class Surveyor:
 
     def _read_stdin(self, name: Path) -> Document | None:
         document = Document.read(STDIN, self.workspace.encoding)
-        return document and replace(document, path=name)
+        return document and Document(name, document.text, document.codec)
 
     def _open(
         self, entry: Entry, piped: bool, pipeline: Pipeline

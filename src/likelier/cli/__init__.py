@@ -1,63 +1,47 @@
 """The command line. Each command is a module here that defines `command`."""
 
+import os
 import sys
-from importlib import import_module
+from functools import partial
 from typing import Any
 
-import click
-
-from likelier.choices.click_group import DidYouMeanGroup
 from likelier.cli.console.endings import ending_cleanly, prepare_process, run_program
 
-COMMANDS = (
-    *("fix", "check", "unify", "segment", "suggest", "train", "languages", "lsp", "serve"),
-    *("did-you-mean", "classify", "bayes", "birthday"),
-)
+FORCE_EXCLUDE = "--force-exclude"
 
 
-class Commands(DidYouMeanGroup):
-    """Imports a command only when it runs, and turns failures into messages."""
+def __getattr__(name: str) -> Any:
+    """`main` is the group of all commands."""
+    if name != "main":
+        raise AttributeError(name)
+    from likelier.cli.group import main
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"likelier.cli.{cmd_name.replace('-', '_')}").command
-        return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, args = super().resolve_command(ctx, args)
-        if sys.platform == "win32" and command:
-            from likelier.cli.console.windows import with_wildcards
-
-            args = list(with_wildcards(command, args))
-        return name, command, args
-
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        prepare_process()
-        with ending_cleanly():
-            return super().main(*args, **{"windows_expand_args": False, **kwargs})
-
-    # Click's own `main` would end a closed pipe and Ctrl-C with status 1, so these come first.
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with ending_cleanly():
-            return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with ending_cleanly():
-            return super().invoke(ctx)
-
-
-@click.group("likelier", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="likelier")
-def main() -> None:
-    """Practical Bayesian inference: fix spelling, classify, and calculate exactly."""
+    return main
 
 
 def run() -> None:
-    """The program's entry point."""
-    run_program(main)
+    """The program's entry point.
+
+    A hook checks a few files at every commit, and a fifth of that time would go to importing Click.
+    So Click gets all but `check [--force-exclude] PATH...`, for paths that exist.
+    """
+    command, *arguments = sys.argv[1:] or [""]
+    paths = [argument for argument in arguments if argument != FORCE_EXCLUDE]
+    is_plain = all(os.path.exists(path) and path[0] not in "-~" for path in paths)  # noqa: PTH110
+    if command == "check" and paths and is_plain:
+        run_program(partial(_check, paths, FORCE_EXCLUDE in arguments))
+    else:
+        run_program(__getattr__("main"))
+
+
+def _check(paths: list[str], force_exclude: bool) -> None:
+    prepare_process()
+    with ending_cleanly():
+        from pathlib import Path
+
+        from likelier.checker.files.selection import Selection
+        from likelier.checker.workspace import Workspace
+        from likelier.cli.console.checking import check
+
+        selection = Selection(force_exclude=force_exclude)
+        sys.exit(check(Workspace(), list(map(Path, paths)), selection))

@@ -1,22 +1,15 @@
 """likelier check"""
 
 import sys
-from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 
 import click
 
-from likelier.checker.changes import keep_changed
 from likelier.checker.files.selection import Selection
-from likelier.checker.files.triage import TABLE
-from likelier.checker.output import reports
-from likelier.checker.pipeline import Review
 from likelier.checker.rules import Switches
-from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
-from likelier.cli.console.endings import collect_seldom
-from likelier.cli.console.terminal import Failures, in_colour, show, tell, tell_all
+from likelier.cli.console.checking import FORMATS, check
+from likelier.cli.console.terminal import Failures, show, tell, tell_all
 from likelier.cli.options import (
     PATH,
     column_option,
@@ -27,16 +20,7 @@ from likelier.cli.options import (
     workspace_options,
 )
 from likelier.io.files import STDIN
-from likelier.io.walk import IGNORED
-from likelier.runtime.plurals import counted, one
-
-FORMATS: dict[str, Callable[[list[Review]], Iterator[str]]] = {
-    "text": lambda reviews: reports.as_text(reviews, in_colour()),
-    "json": reports.as_json,
-    "csv": reports.as_csv,
-    "github": reports.as_github,
-    "sarif": reports.as_sarif,
-}
+from likelier.runtime.plurals import counted
 
 
 @click.command("check")
@@ -104,28 +88,8 @@ def command(
         )
     if explain and form not in ("text", "json"):
         raise click.UsageError("--explain needs --format text or json.")
-    collect_seldom()
-    workspace.explains = explain
-    failures = Failures()
-    switches, for_person = Switches(identifiers, strict), form == "text" and in_colour()
-    shows_corrections = explain or for_person or form in ("json", "csv", "sarif")
-    surveyor = Surveyor(workspace, failures, selection, switches, columns, shows_corrections)
-    survey = surveyor.survey(paths, show_progress=sys.stderr.isatty())
-    keep_changed(survey, since, paths, surveyor.stdin_path() if STDIN in paths else None)
-    tell_all(workspace.notes())
-    for review in survey.reviews:
-        if review.skipped:
-            remedy = " Name what to check with --column NAME." * (review.skipped == TABLE)
-            tell(f"Skipped {review.path}: {one(review.skipped)}.{remedy}")
-    explained = partial(reports.as_text, colour=in_colour(), explain=True)
-    for line in (explained if explain and form == "text" else FORMATS[form])(survey.reviews):
-        show(line)
-    sys.stdout.flush()
-    tell(reports.summary(survey))
-    unread = any(review.skipped not in (None, IGNORED) for review in survey.reviews)
-    if failures.any or (unread and not survey.read and not selection.force_exclude):
-        sys.exit(2)
-    sys.exit(1 if any(review.typos for review in survey.reviews) else 0)
+    switches = Switches(identifiers, strict)
+    sys.exit(check(workspace, paths, selection, form, switches, since, explain, columns))
 
 
 def _list_unused(workspace: Workspace, paths: tuple[Path, ...], form: str) -> int:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -52,7 +51,7 @@ class NamedDocuments:
             review.typos = []
             return False
         if self._track:
-            review.document = replace(document, track=True)
+            document.track = True
             review.typos = [
                 typo._replace(correction=None, obstacle=UNTRACKABLE)
                 if typo.line in document.extract.untrackable and typo.correction

@@ -9,9 +9,7 @@ import click
 
 from likelier.checker.files.selection import Selection
 from likelier.checker.workspace import Workspace
-from likelier.errors import LikelierError
 from likelier.io.decoding import encoding_name
-from likelier.io.settings import KEYS, UnknownSetting
 from likelier.spelling import CHANNELS
 from likelier.spelling.decision import CONFIDENCE, checked_confidence
 
@@ -103,15 +101,6 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         names = "model", "channel", "words", "encoding", "confidence", "neural", "neural_model"
         chosen = {name: options.pop(name, None) for name in names}
-        try:
-            command(workspace=Workspace(**chosen), **options)
-        except UnknownSetting as error:
-            from likelier.choices import did_you_mean
-
-            where, key = error.args
-            for meant in did_you_mean(key, KEYS, 1):
-                message = f"{where} has no setting {key!r}. Did you mean {meant!r}?"
-                raise LikelierError(message) from error
-            raise
+        command(workspace=Workspace(**chosen), **options)
 
     return run

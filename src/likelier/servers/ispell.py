@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from likelier.checker.document import Document
@@ -89,7 +88,7 @@ class Speller:
         self.reader = reader_for(formatter)
         self.always_right, self.compounds = always_right, compounds
         # A client asks about one word at a time, so it could not make a correction of a phrase.
-        self.settings = replace(find_settings(Path.cwd()), corrections=frozenset())
+        self.settings = find_settings(Path.cwd())._replace(corrections=frozenset())
         self.strict = self.settings.strict if strict is None else strict
         self.terse = self.verbose = False
         letter = "|".join([_LETTER, *map(re.escape, word_characters)])

@@ -5,7 +5,6 @@ As in those tools, a directive counts wherever it stands. In backticks it is onl
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from likelier.io.settings.peers.dialects import from_javascript
 from likelier.prose.kernel.characters import Prefiltered
@@ -24,15 +23,15 @@ _CSPELL = Prefiltered(
 _NEXT_LINE = lazy_regex(r".*\s{0,2}.*")  # cspell passes over one empty line
 
 
-@dataclass
 class Directives:
     """What a text's directives spare. Words are in lower case."""
 
-    spans: list[tuple[int, int]] = field(default_factory=list)
-    words: set[str] = field(default_factory=set)
-    words_by_line: dict[int, set[str]] = field(default_factory=dict)  # by the line's offset
-    patterns: set[str] = field(default_factory=set)
-    lasting: list[str] = field(default_factory=list)  # those that hold beyond the text's end
+    def __init__(self) -> None:
+        self.spans: list[tuple[int, int]] = []
+        self.words: set[str] = set()
+        self.words_by_line: dict[int, set[str]] = {}  # by the line's offset
+        self.patterns: set[str] = set()
+        self.lasting: list[str] = []  # those that hold beyond the text's end
 
 
 def directives_in(text: str) -> Directives:

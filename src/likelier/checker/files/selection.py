@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from likelier.io.files import STDIN
 from likelier.io.patterns import Patterns
@@ -19,8 +19,7 @@ def columns_of(path: Path, settings: Settings) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for names in matched for name in names))
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """The options that choose files, for `check` and `fix` alike."""
 
     exclude: Sequence[str] = ()

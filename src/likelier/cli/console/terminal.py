@@ -4,8 +4,7 @@ import os
 import sys
 from collections.abc import Iterable
 
-import click
-
+from likelier.errors import UnknownSetting
 from likelier.io.decoding import UTF_8, detect_codec
 from likelier.runtime.escapes import printable
 
@@ -24,7 +23,7 @@ def show(line: str) -> None:
 
 def tell(note: str) -> None:
     """Print a line on standard error."""
-    click.echo(printable(note), err=True)
+    print(printable(note), file=sys.stderr, flush=True)
 
 
 def tell_all(notes: Iterable[str]) -> None:
@@ -38,7 +37,16 @@ def tell_error(error: Exception) -> None:
         where = f"{error.filename}: " if error.filename else ""
         tell(f"Error: {where}{error.strerror}")
     else:
-        click.echo("\n".join(map(printable, f"Error: {error}".split("\n"))), err=True)
+        message = _with_guess(error) if isinstance(error, UnknownSetting) else error
+        tell_all(f"Error: {message}".split("\n"))
+
+
+def _with_guess(error: UnknownSetting) -> str:
+    from likelier.choices import did_you_mean
+
+    where, key, keys = error.args
+    meant = did_you_mean(key, keys, 1)
+    return f"{where} has no setting {key!r}. Did you mean {meant[0]!r}?" if meant else str(error)
 
 
 def show_patch(lines: Iterable[bytes], encoding: str | None) -> None:
@@ -57,8 +65,10 @@ def show_change(where: str, old: str, new: str) -> None:
 
 
 def _show_diff(lines: Iterable[str]) -> None:
+    from click import style  # which a plain check never imports
+
     for line in map(printable, lines):
-        show(click.style(line, fg=DIFF_COLOURS.get(line[0])) if in_colour() else line)
+        show(style(line, fg=DIFF_COLOURS.get(line[0])) if in_colour() else line)
 
 
 class Failures:

@@ -2,19 +2,16 @@
 
 import os
 from collections.abc import Container
-from dataclasses import dataclass
 from pathlib import Path
 
 from likelier.io.settings.layers import Layer, Settings, last_value, upward
-from likelier.io.settings.own import KEYS, UnknownSetting, own_layers
+from likelier.io.settings.own import own_layers
 from likelier.io.settings.peers import peer_layers
 from likelier.io.settings.words import WORD_FILE, add_word, read_words
 
 __all__ = [
-    "KEYS",
     "WORD_FILE",
     "Settings",
-    "UnknownSetting",
     "add_word",
     "find_settings",
     "layers_in",
@@ -57,11 +54,11 @@ def _with_peers(
     return peer_layers(folder, names) + own if is_wanted else own
 
 
-@dataclass
 class _Contents:
     """The names in a folder, which may be too many to list."""
 
-    folder: Path
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
 
     def __contains__(self, name: object) -> bool:
         return os.access(f"{self.folder}{os.sep}{name}", os.F_OK)

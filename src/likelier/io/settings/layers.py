@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,10 +28,7 @@ class Layer(NamedTuple):
     faults: tuple[str, ...] = ()  # what was passed over in another checker's settings, and why
 
 
-@dataclass(frozen=True)
-class Settings:
-    """What holds in a folder, or for one file. Paths are absolute."""
-
+class _Values(NamedTuple):
     folder: Path | None = None  # of the nearest file of settings
     model: str = "en"
     channel: str = "learned"
@@ -58,7 +54,14 @@ class Settings:
     word_patterns: tuple[str, ...] = ()  # its word,
     name_patterns: tuple[str, ...] = ()  # and the identifier that holds it
     file_names: bool = True  # whether they are checked along with other names
-    layers: tuple[Layer, ...] = field(default=(), hash=False, repr=False)
+    layers: tuple[Layer, ...] = ()
+
+
+class Settings(_Values):
+    """What holds in a folder, or for one file. Paths are absolute."""
+
+    def __hash__(self) -> int:
+        return hash(self[:-1])  # a layer has none
 
     def below(self, layers: Iterable[Layer]) -> "Settings":
         """The settings of a subfolder that has these layers of its own."""

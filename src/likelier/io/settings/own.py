@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
-from likelier.errors import LikelierError
+from likelier.errors import LikelierError, UnknownSetting
 from likelier.io.model_names import joined, resolve_models
 from likelier.io.patterns import Patterns
 from likelier.io.projects import OWN_FILE, confined
@@ -22,14 +22,6 @@ NUMBERS = {"confidence": (0.5, 1)}
 LISTS = ("words", "word-files", "exclude", "ignore-patterns")
 KEYS = (*STRINGS, *SWITCHES, *NUMBERS, *LISTS, "columns", "corrections", "overrides")
 NOT_BY_PATH = ("inherit", "overrides", "stdin-filename")
-
-
-class UnknownSetting(LikelierError):
-    """Its arguments are the file and the key, so that a front end can guess what was meant."""
-
-    def __str__(self) -> str:
-        where, key = self.args
-        return f"{where} has no setting {key!r}. The settings are {', '.join(KEYS)}."
 
 
 def own_layers(folder: Path, files: Container[str]) -> Iterator[Layer]:
@@ -157,7 +149,7 @@ def _validated(table: object, where: str) -> dict[str, Any]:
                 raise LikelierError(f"{where}: write each override under [[overrides]].")
             continue
         else:
-            raise UnknownSetting(where, key)
+            raise UnknownSetting(where, key, KEYS)
         if any("\0" in text for text in _strings(value)):
             raise LikelierError(f"{where}: {key} must not hold a NUL character.")
     return table

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from importlib.metadata import version
 from itertools import accumulate
 from typing import NamedTuple
@@ -78,7 +77,7 @@ def check(texts: Texts, sent: Parameters) -> Json:
                 code, model = texts.languages.choose(variant)
     pipeline = texts.pipeline(model)
     if sent.text("level", "") == "picky":
-        pipeline = replace(pipeline, strict=True)
+        pipeline = pipeline.changed(strict=True)
     # The browser add-on asks twice, once for the rules that span paragraphs. There are none.
     typos = [] if sent.text("mode", "") == "textLevelOnly" else typos_in(text.read, pipeline)
     is_enabled, units = _rule_filter(sent), in_utf16(text.sent)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -68,7 +67,7 @@ class Texts:
 
     def check(self, sent: Parameters) -> Json:
         text = sent.text("text")
-        typos, units = typos_in(text, replace(self._asked(sent), explains=True)), in_utf16(text)
+        typos, units = typos_in(text, self._asked(sent).changed(explains=True)), in_utf16(text)
         return {"findings": [finding_record(typo, units) for typo in typos]}
 
     def fix(self, sent: Parameters) -> Json:

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -22,17 +21,15 @@ LARGEST_SETTINGS, LARGEST_LIST = 2**21, 2**24  # bytes
 SECONDS, MOST_GLOBS = 10, 20_000
 
 
-@dataclass
 class Source:
     """What one checker's settings in `folder` come to. They are not ours, so no fault is fatal."""
 
-    tool: str
-    folder: Path
-    layers: list[Layer] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)  # each that was looked for
-    _globs: int = 0
-    _began: float = field(default_factory=time.thread_time)
+    def __init__(self, tool: str, folder: Path) -> None:
+        self.tool, self.folder = tool, folder
+        self.layers: list[Layer] = []
+        self.faults: list[str] = []
+        self.files: list[Path] = []  # each that was looked for
+        self._globs, self._began = 0, time.thread_time()
 
     def add(
         self, file: Path, paths: Patterns | None = None, is_list: bool = False, **values: Any
