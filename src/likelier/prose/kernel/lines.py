@@ -8,6 +8,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_DATA,
     PyUnicode_FindChar,
     PyUnicode_FromKindAndData,
+    PyUnicode_KIND,
     PyUnicode_New,
 )
 from cython.cimports.libc.string import memset
@@ -16,7 +17,46 @@ from cython.cimports.likelier.prose.kernel.lines import BLANK
 
 Chars = cython.typedef(cython.pointer[cython.Py_UCS4])  # which end in a zero
 
+BRACKETS = cython.declare(cython.schar[128], [(c in b"([{") - (c in b")]}") for c in range(128)])
+_new = tuple.__new__  # twice as quick as a named tuple's constructor
 WIDEST_INDENT = cython.declare(cython.Py_ssize_t, 200)
+
+
+def scanned(scanner, text: str, at: Index, openers: str, search, rules: dict, span_type) -> list:
+    """The loop of a `Scanner`. With `openers`, its pattern is tried only from one of those on."""
+    opens = cython.declare(cython.uchar[256])  # by a character's low byte
+    memset(opens, not openers, 256)
+    c: Char
+    for c in openers:
+        opens[cython.cast(cython.uchar, c)] = True
+    opens[0] = True  # as after the last character
+    width: Index = PyUnicode_KIND(text)
+    lows = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
+    spans: list = []
+    while 0 <= at <= len(text):
+        while not opens[lows[at * width]]:
+            at += 1
+        if (token := search(text, at)) is None:
+            break
+        rule: tuple = rules[token.lastgroup]
+        (start, end), kind = token.span(), rule[0]
+        if len(rule) > 2 and not (end := rule[2](scanner, token, 0)):
+            end, kind = len(text), "other"
+        spans.append(_new(span_type, (start, end, kind)))
+        at = end
+    return spans
+
+
+def bracket_balance(text: str, spans: list, first: Index, last: Index) -> Index:
+    """Opening brackets less closing ones, in the code before each span from `first` to `last`."""
+    balance: Index = 0
+    at: Index
+    for first in range(first, min(last + 1, len(spans))):  # noqa: B020
+        start: Index = cython.cast(tuple, spans[first - 1])[1] if first else 0
+        end: Index = min(cython.cast(tuple, spans[first])[0], len(text))
+        for at in range(start, end):
+            balance += BRACKETS[min(cython.cast(cython.uint, text[at]), 127)]
+    return balance
 
 
 def prose_blocks(text: str, spans) -> list:

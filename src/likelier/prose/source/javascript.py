@@ -66,6 +66,6 @@ class JavaScript:
 
     def __call__(self, text: str) -> list[Span]:
         start = len(text.partition("\n")[0]) if text.startswith("#!") else 0
-        spans = list(self._scanner(text, start))
+        spans = self._scanner(text, start)
         in_doubt = spans and spans[-1][1:] == (len(text), "other")
         return list(self._parser(text)) if in_doubt else spans

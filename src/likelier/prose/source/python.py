@@ -3,8 +3,7 @@
 `tokenize` takes ten times as long, and knows only the syntax of the Python that runs it.
 """
 
-from collections.abc import Iterator
-
+from likelier.prose.kernel.lines import bracket_balance
 from likelier.prose.masks import Span
 from likelier.prose.source.scanner import REST, Scanner, interpolated, string
 from likelier.runtime.regex import lazy_regex
@@ -27,24 +26,23 @@ _TOKENS = Scanner(
     ("other", "'" + REST),
 )
 _STARTS_STATEMENT = lazy_regex(r"[ \t]*+(?:(?:async +)?(?:def|class) .*:[ \t]*+)?[rRuU]?")
+_ENDS = " \t#\n"
 _ENDS_STATEMENT = lazy_regex(r"[ \t]*+(?:[#\n]|\Z)")
 LONGEST_HEAD = 200  # of a definition that has its docstring on the same line
 
 
-def lex_python(text: str) -> Iterator[Span]:
+def lex_python(text: str) -> list[Span]:
     """A string that is a whole statement is a docstring."""
-    code: list[str] = []  # what has not yet been searched for brackets
-    depth = done = 0
-    for span in _TOKENS(text):
-        code.append(text[done : span.start])
-        done = span.end
-        if span.kind == "string" and _ENDS_STATEMENT.match(text, done) and _is_first(text, span):
-            count = "".join(code).count
-            depth += sum(map(count, "([{")) - sum(map(count, ")]}"))
-            code.clear()
+    spans, depth, counted = _TOKENS(text), 0, 0
+    # Most strings have a comma or a bracket after them.
+    lasts = [n for n, span in enumerate(spans) if text[span[1] : span[1] + 1] in _ENDS]
+    for n in lasts:
+        start, end, kind = span = spans[n]
+        if kind == "string" and _ENDS_STATEMENT.match(text, end) and _is_first(text, span):
+            depth, counted = depth + bracket_balance(text, spans, counted, n), n + 1
             if not depth:
-                span = Span(span.start, span.end, "docstring")
-        yield span
+                spans[n] = Span(start, end, "docstring")
+    return spans
 
 
 def _is_first(text: str, span: Span) -> bool:

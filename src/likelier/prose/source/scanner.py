@@ -2,20 +2,24 @@
 
 Each rule is a pattern for one kind of token, and the leftmost match wins. A rule that can fail
 after a long search is followed by one that takes all that it searched, so time stays linear.
-Rules start with a literal character where they can: `re` then skips ahead ten times as fast.
+Rules start with a literal character where they can: the rest is then passed over far faster.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any
 
 from likelier.prose.brackets import end_of_nested
+from likelier.prose.kernel.lines import scanned
 from likelier.prose.masks import Span
+from likelier.runtime.regex import lazy_regex
 
 REST = r"[\s\S]*+"
 ESCAPE = r"\\[\s\S]"
 DEEPEST = 20  # strings inside the code of other strings; past that, all is in doubt
+# A sign that a pattern must start with.
+_FIRST = lazy_regex(r"(?:[^\w\\(\[.^$]|\\\W)(?![?*{])")
 _CLOSERS = {"{": "}", "(": ")"}
 
 # Given the scanner, a token's opener and the depth of strings: its end, or None if it has none.
@@ -39,16 +43,14 @@ class Scanner:
         rules = (f"{r[1]}(?P<{n}>)" for n, r in self._rules.items() if r[0] != "comment")
         return re.compile("|".join([*rules, r"\(|\)|\{|\}"]))
 
-    def __call__(self, text: str, start: int = 0) -> Iterator[Span]:
-        search, rules, end = self._pattern.search, self._rules, start
-        new = tuple.__new__  # twice as quick as the constructor
-        while token := search(text, end):
-            (start, end), rule = token.span(), rules[token.lastgroup]
-            kind = rule[0]
-            if len(rule) > 2:
-                closed = rule[2](self, token, 0)
-                end, kind = (closed, kind) if closed else (len(text), "other")
-            yield new(Span, (start, end, kind))
+    @cached_property
+    def _openers(self) -> str:
+        """The characters with which a token can start, unless some rule does not show its own."""
+        firsts = [_FIRST.match(rule[1]) for rule in self._rules.values()]
+        return "".join(first[0][-1] for first in firsts if first) if all(firsts) else ""
+
+    def __call__(self, text: str, start: int = 0) -> list[Span]:
+        return scanned(self, text, start, self._openers, self._pattern.search, self._rules, Span)
 
     def end_of_code(self, opener: re.Match[str], depth: int) -> int | None:
         """The end of the code that is interpolated in a string. Its `opener` ends in a bracket."""

@@ -7,21 +7,12 @@ from likelier.spelling.kernel.lexicon cimport Lexicon
 from likelier.spelling.kernel.ngrams cimport LOOKUPS, Lookup, Ngrams
 from likelier.spelling.kernel.places cimport Place
 from likelier.spelling.kernel.reader cimport Reader
-from likelier.spelling.kernel.repeats cimport Repeats
+from likelier.spelling.kernel.repeats cimport Doubt, Doubts, Repeats
 from likelier.spelling.kernel.scorer cimport Scorer
 from likelier.spelling.kernel.search cimport Search
 from likelier.spelling.kernel.spacing cimport Respacing
 from likelier.spelling.kernel.symbols cimport Line
 from likelier.spelling.kernel.tokens cimport Scanner
-
-# A token that may be wrong.
-cdef struct Doubt:
-    Py_ssize_t text, start, end  # the text, and its passage
-    bint curly  # the line's apostrophes are typographic
-    double respaced
-    Respacing pair  # whose end is 0 if the doubt is of the token alone
-    Tallies passage
-    Token token
 
 # A rival that context may favour. Its two lookups are of itself and of the word after it.
 cdef struct Challenge:
@@ -40,8 +31,7 @@ cdef struct Workspace:
     Challenge challenges[ROOM * WINDOW]
     int challenged
     Tallies in_line, total
-    Doubt* doubts
-    Py_ssize_t count, room
+    Doubts doubts
 
 @cython.final
 cdef class Decoder:

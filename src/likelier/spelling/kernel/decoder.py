@@ -3,7 +3,7 @@
 import cython
 from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint32_t
-from cython.cimports.libc.stdlib import free, malloc, realloc
+from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memset
 from cython.cimports.likelier.spelling.kernel.census import (
     add,
@@ -20,6 +20,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     IMPOSSIBLE,
     INFLECTED,
     KNOWN,
+    LINE_FEED,
     LISTED,
     LISTED_TYPO,
     LOWER,
@@ -41,7 +42,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     clamped,
     text_of,
 )
-from cython.cimports.likelier.spelling.kernel.decoder import Challenge, Doubt, Workspace
+from cython.cimports.likelier.spelling.kernel.decoder import Challenge, Workspace
 from cython.cimports.likelier.spelling.kernel.finder import LEARNED
 from cython.cimports.likelier.spelling.kernel.ngrams import CHAINED, History
 from cython.cimports.likelier.spelling.kernel.paths import ROOM, Token, marginalise
@@ -54,7 +55,14 @@ from cython.cimports.likelier.spelling.kernel.places import (
     new_reading,
 )
 from cython.cimports.likelier.spelling.kernel.reader import Reader
-from cython.cimports.likelier.spelling.kernel.repeats import Repeats, line_key
+from cython.cimports.likelier.spelling.kernel.repeats import (
+    Doubt,
+    Doubts,
+    Repeats,
+    TextLine,
+    line_at,
+    reserve,
+)
 from cython.cimports.likelier.spelling.kernel.scorer import Scorer
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Candidate, Shortlist
@@ -375,19 +383,19 @@ class Decoder:
     ) -> cython.bint:
         """Add a text's doubts to the workspace. False if memory ran out."""
         start: cython.Py_ssize_t = 0
-        end: cython.Py_ssize_t = 0
-        seen = cython.declare(Tallies)
+        doubts, seen = cython.address(work.doubts), cython.address(work.in_line)
         while start < text.length:
-            if key := line_key(text, start, cython.address(end)):
-                if not self.repeats.recall(key, cython.address(seen)):
-                    doubts: cython.Py_ssize_t = work.count
+            line: TextLine = line_at(text, number, start)
+            if line.key:
+                if not self.repeats.recall(cython.address(line), seen, doubts):
+                    old: cython.Py_ssize_t = doubts.count
+                    end: cython.Py_ssize_t = line.end - (character(text, line.end - 1) == LINE_FEED)
                     if not self.decode_line(work, Scanner(text, start, start, start), end, number):
                         return False
-                    seen = work.in_line
-                    if work.count == doubts:
-                        self.repeats.remember(key, cython.address(seen))
-                add(cython.address(work.total), cython.address(seen))
-            start = end + 1
+                    new = doubts.each + old if doubts.count else doubts.each
+                    self.repeats.remember(cython.address(line), seen, new, doubts.count - old)
+                add(cython.address(work.total), seen)
+            start = line.end
         return True
 
     def decode_line(
@@ -421,21 +429,17 @@ class Decoder:
                 doubted: cython.bint = 1 - token.posteriors[0] >= self.weights.threshold
                 if not (taken or token.challenged or (token.count > 1 and doubted)):
                     continue
-                if work.count == work.room:
-                    work.room = 2 * work.room + 4
-                    grown = realloc(work.doubts, work.room * cython.sizeof(Doubt))
-                    if not grown:
-                        return False
-                    work.doubts = cython.cast(cython.pointer[Doubt], grown)
+                if not reserve(cython.address(work.doubts), 1):
+                    return False
                 curly: cython.bint = is_curly(text, Range(token.start, token.end))
                 if not (curly or token.typed.apostrophes):
                     curly = is_curly(text, Range(start, scanner.at))
                 respaced: cython.double = pair.odds + (work.pairs[i - 1].odds if i else 0)
                 pair.end = pair.end if taken else 0
-                work.doubts[work.count] = Doubt(
+                work.doubts.each[work.doubts.count] = Doubt(
                     number, start, scanner.at, curly, respaced, pair, seen, token[0]
                 )
-                work.count += 1
+                work.doubts.count += 1
         return True
 
     def corrections(self, doubt: cython.pointer[cython.const[Doubt]], text: str) -> list:
@@ -506,7 +510,7 @@ class Decoder:
         i: cython.Py_ssize_t
         fits: cython.bint = views != cython.NULL and work != cython.NULL
         if work:
-            work.doubts, work.count, work.room, work.quoted = cython.NULL, 0, 0, False
+            work.doubts, work.quoted = Doubts(cython.NULL, 0, 0), False
             memset(cython.address(work.total), 0, cython.sizeof(Tallies))
         try:
             for i in range(count if fits else 0):
@@ -517,12 +521,12 @@ class Decoder:
             if not fits:
                 raise MemoryError
             lattices = {}
-            for i in range(work.count):
-                doubt = work.doubts + i
+            for i in range(work.doubts.count):
+                doubt = work.doubts.each + i
                 lattices.setdefault(doubt.text, []).append(self.place(doubt, texts[doubt.text]))
             return lattices, as_census(cython.address(work.total))
         finally:
             if work:
-                free(work.doubts)
+                free(work.doubts.each)
             free(work)
             free(views)
