@@ -5,6 +5,8 @@ lattice is then judged with the evidence of its project, and the findings are lo
 """
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,6 +63,18 @@ class Review:
         return self.document.edited(edits_of(self.typos))
 
 
+class Draft(NamedTuple):
+    """A document that is ready to be decoded."""
+
+    document: Document
+    reader: ProseReader
+    guards: tuple[Guard, ...]
+    corrector: Corrector
+    whole: str | None = None  # its mask, unless it declares another language
+    mask: str = ""  # that less what is marked as being in one
+    sentences: code.Sentences = code.Sentences()
+
+
 class Scan(NamedTuple):
     """What a document shows by itself. Offsets are those of its normalised text."""
 
@@ -88,6 +102,14 @@ class Context(NamedTuple):
     confirm: bool = True  # get the slow second opinion, without which no correction may be written
     parts: ProjectParts | None = None  # without which no name is judged
     around: tuple[str, str] = ("", "")  # in a stream, the texts before and after this one
+
+
+def decode_drafts(drafts: Sequence[Draft]) -> list[tuple[Lattice, Lattice]]:
+    """The two lattices of each. Nearly all of this needs no GIL."""
+    lattices: list[Lattice] = []
+    for corrector, own in groupby(drafts, attrgetter("corrector")):
+        lattices += corrector._lattices([m for it in own for m in (it.mask, it.sentences.mask)])
+    return list(zip(lattices[::2], lattices[1::2], strict=True))
 
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
@@ -118,29 +140,42 @@ class Pipeline:
 
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""
-        text, corrector, found = document.normalised, self.corrector, list[RuleFinding]()
-        mask, guards = self.mask(text, reader)
-        if corrector.language == "en" and any(guard.foreign for guard in guards):
-            return Scan(document, guards, Lattice([], Census()), found, True, reader)
-        whole, mask = mask, without_marked(mask, guards, corrector.language)
-        found += conventions.corrections(self.settings, text, mask)
-        corrector = for_document(corrector, document.path, mask, guards)
-        lattice = self.decode(corrector, mask)
+        draft = self.draft(document, reader)
+        lattice = (
+            Lattice([], Census())
+            if draft.whole is None
+            else self.decode(draft.corrector, draft.mask)
+        )
+        return self.scanned(draft, lattice, *draft.corrector._lattices([draft.sentences.mask]))
+
+    def draft(self, document: Document, reader: ProseReader) -> Draft:
+        """The stages of a scan before decoding."""
+        text, language = document.normalised, self.corrector.language
+        whole, guards = self.mask(text, reader)
+        if language == "en" and any(guard.foreign for guard in guards):
+            return Draft(document, reader, guards, self.corrector)
+        mask, found = without_marked(whole, guards, language), code.Sentences()
+        if self.identifiers:
+            found = code.sentences_in(code.readable(document.path, text, language), mask)
+        corrector = for_document(self.corrector, document.path, mask, guards)
+        return Draft(document, reader, guards, corrector, whole, mask, found)
+
+    def scanned(self, draft: Draft, lattice: Lattice, of_sentences: Lattice) -> Scan:
+        """The stages after it, given the lattices of a draft's mask and of its sentences."""
+        document, reader, guards, corrector, whole, mask, sentences = draft
+        if whole is None:
+            return Scan(document, guards, lattice, [], True, reader)
+        found = conventions.corrections(self.settings, document.normalised, mask)
         is_foreign = is_mostly_foreign(lattice.census, mask, corrector.language)
         is_foreign |= mask is not whole and len(whole.split()) > 2 * lattice.census.words
         if not (is_foreign and corrector.language == "en"):
             english = corrector._only("en", mask)
-            found += self.grammar(text, english) if english else ()
+            found += self.grammar(document.normalised, english) if english else ()
         if self.strict:
             found += ((UNKNOWN_WORD, word) for word in self.unknown_words(mask))
-        scan = Scan(document, guards, lattice, found, is_foreign, reader)
-        if not self.identifiers:
-            return scan
-        readable = code.readable(document.path, text, corrector.language)
-        strings, slips = code.scan_sentences(corrector, readable, mask)
-        return scan._replace(
-            strings=strings, rule_findings=found + slips, mask_sample=whole[:: code.STRIDE]
-        )
+        strings, slips = code.scan_sentences(corrector, sentences, of_sentences)
+        sample = whole[:: code.STRIDE] if self.identifiers else ""
+        return Scan(document, guards, lattice, found + slips, is_foreign, reader, strings, sample)
 
     def typos(self, scan: Scan, context: Context) -> list[Typo]:
         """The stages that follow a scan. Evidence matters only if the scan has places."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,15 @@ from likelier.checker.files.ownership import not_ours
 from likelier.checker.files.project import Project
 from likelier.checker.files.selection import Selection, columns_of
 from likelier.checker.files.triage import BINARY, UNREADABLE, open_file, triage
-from likelier.checker.pipeline import Context, Pipeline, Review, Scan, gather_context
+from likelier.checker.pipeline import (
+    Context,
+    Draft,
+    Pipeline,
+    Review,
+    Scan,
+    decode_drafts,
+    gather_context,
+)
 from likelier.checker.rules import SPELLING_ONLY, Switches
 from likelier.checker.rules.code import names_in_path
 from likelier.checker.rules.suspects import ProjectParts, has_unknown_parts
@@ -22,7 +31,7 @@ from likelier.io.projects import project_root
 from likelier.io.walk import IGNORED, Entry, absolute, find_files
 from likelier.prose import ProseReader, is_office
 from likelier.runtime.progress import Advance, progress
-from likelier.runtime.threads import share
+from likelier.runtime.threads import Task, overlap
 from likelier.spelling.batches import cores
 
 FAILED = "unreadable file"
@@ -42,6 +51,13 @@ class _File:
     def document(self) -> Document:
         assert self.review.document
         return self.review.document
+
+    @contextmanager
+    def failing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, LikelierError) as error:
+            self.error = error
 
 
 class Survey:
@@ -124,13 +140,13 @@ class Surveyor(NamedTuple):
         unscanned = [file for file in files if file.reader]
         texts = cache(lambda: project.texts(file.document for file in unscanned))
         parts = ProjectParts() if any(file.pipeline.identifiers for file in files) else None
-        jobs = [partial(_scan, batch) for batch in _batches(unscanned)]
-        alone = len(jobs) < 2 or any(
+        tasks = [_scan(batch, advance) for batch in _batches(unscanned)]
+        alone = len(tasks) < 2 or any(
             file.pipeline.corrector._engine.is_parallel for file in unscanned
         )
         if parts and any(map(_has_unknown_parts, files)):
-            jobs.insert(0, partial(_judge_parts, parts, texts(), unscanned))
-        share(jobs, threads := 1 if alone else min(cores(), MOST_THREADS), advance)
+            tasks.insert(0, _aside(partial(_judge_parts, parts, texts(), unscanned)))
+        overlap(tasks, threads := 1 if alone else min(cores(), MOST_THREADS))
         for file in unscanned:
             if file.error:
                 self.on_error(file.error)
@@ -139,10 +155,10 @@ class Surveyor(NamedTuple):
                 survey.skipped[FAILED] += 1
         scans, contexts = [file.scan for file in files if file.scan], [Context()]
         survey.foreign += sum(scan.is_foreign for scan in scans)
-        steps: list[Callable[[], None]] = [partial(_find_uses, parts, files)] if parts else []
+        tasks = [_find_uses(parts, files)] if parts else []
         if any(scan.places or (self.confirm and scan.rule_findings) for scan in scans):
-            steps.append(lambda: contexts.append(gather_context(scans, texts())))
-        share(steps, threads, lambda _: None)  # counting needs no GIL
+            tasks.insert(0, _aside(lambda: contexts.append(gather_context(scans, texts()))))
+        overlap(tasks, threads)
         context, folders = contexts[-1]._replace(confirm=self.confirm, parts=parts), set[Path]()
         for file in files:
             review, pipeline = file.review, file.pipeline
@@ -223,18 +239,30 @@ def _batches(files: list[_File]) -> Iterator[list[_File]]:
             start, size = end, 0
 
 
-def _scan(files: list[_File]) -> int:
-    """Returns how many files are done."""
+def _scan(files: list[_File], advance: Advance) -> Task:
+    drafts: dict[_File, Draft] = {}
     for file in files:
-        assert file.reader
-        try:
-            file.scan = file.pipeline.scan(file.document, file.reader)
-        except (OSError, LikelierError) as error:
+        with file.failing():
+            assert file.reader
+            drafts[file] = file.pipeline.draft(file.document, file.reader)
+    try:
+        decoded = yield partial(decode_drafts, list(drafts.values()))
+    except (OSError, LikelierError) as error:
+        decoded = []
+        for file in drafts:
             file.error = error
-    return len(files)
+    for (file, draft), lattices in zip(drafts.items(), decoded, strict=False):
+        with file.failing():
+            file.scan = file.pipeline.scanned(draft, *lattices)
+    advance(len(files))
 
 
-def _find_uses(parts: ProjectParts, files: list[_File]) -> None:
+def _aside(call: Callable[[], None]) -> Task:
+    yield call
+
+
+def _find_uses(parts: ProjectParts, files: list[_File]) -> Task:
+    yield from ()
     for file in files:
         file.scan = file.scan and file.pipeline.with_uses(file.scan, parts)
 
@@ -245,9 +273,8 @@ def _has_unknown_parts(file: _File) -> bool:
     return has_unknown_parts(names) or bool(file.reader and has_unknown_parts(file.document.text))
 
 
-def _judge_parts(parts: ProjectParts, texts: list[str], files: list[_File]) -> int:
+def _judge_parts(parts: ProjectParts, texts: list[str], files: list[_File]) -> None:
     """This is done beside the scans, since much of it needs no GIL."""
     parts.update(texts)
     held = (parts.texts.get(file.document.text) for file in files if file.pipeline.identifiers)
     parts.suspects({part for each in held if each and each.are_english for part in each.unknown})
-    return 0

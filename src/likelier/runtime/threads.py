@@ -1,12 +1,21 @@
 """Working on a few batches at once. The kernel, Polars and NumPy all release the GIL."""
 
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Task = Generator[Callable[[], Any], Any, None]
+_Call = tuple[Task, Callable[[], Any]]
+
+AHEAD = 8  # tasks under way for each helper
+SWITCH_SECONDS = 0.0002  # the longest that a helper waits for the GIL
 
 
 def in_threads(
@@ -28,35 +37,53 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def share(
-    jobs: Iterable[Callable[[], Result]], threads: int, tell: Callable[[Result], None]
-) -> None:
-    """Do some jobs on so many threads, of which this is one. It alone is told of the results.
+def overlap(tasks: Iterable[Task], threads: int) -> None:
+    """Run some tasks on this thread, while others make the calls that the tasks yield.
 
-    It starts at once, where importing a pool takes several milliseconds.
+    Those should seldom need the GIL. Each result is sent to its task, and so is an error. Threads
+    that all ran Python would mostly wait for each other.
     """
-    waiting, results, errors = deque(jobs), deque[Result](), list[BaseException]()
+    calls, results = SimpleQueue[_Call | None](), SimpleQueue[_Call]()
+    waiting, running = deque(tasks), 0
 
-    def work(tells: bool = False) -> None:
+    def make(task: Task, call: Callable[[], Any]) -> None:
         try:
-            while not errors:
-                try:
-                    job = waiting.popleft()
-                except IndexError:
-                    break
-                results.append(job())
-                while tells and results:
-                    tell(results.popleft())
-        except BaseException as error:
-            errors.append(error)
+            results.put((task, partial(task.send, call())))
+        except Exception as error:
+            results.put((task, partial(task.throw, error)))
 
-    others = [Thread(target=work) for _ in range(min(threads, len(waiting)) - 1)]
-    for thread in others:
-        thread.start()
-    work(tells=True)
-    for thread in others:
-        thread.join()
-    if errors:
-        raise errors[0]
-    for result in results:
-        tell(result)
+    def serve() -> None:
+        while call := calls.get():
+            make(*call)
+
+    helpers, interval = [Thread(target=serve) for _ in range(threads - 1)], sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    try:
+        for helper in helpers:
+            helper.start()
+        while waiting or running:
+            if results.empty() and waiting and running <= AHEAD * len(helpers):
+                task = waiting.popleft()
+                results.put((task, task.__next__))
+                running += 1
+            elif results.empty() and (call := _next_in(calls)):
+                make(*call)
+            task, resume = results.get()
+            try:
+                calls.put((task, resume()))
+            except StopIteration:
+                running -= 1
+    finally:
+        while _next_in(calls):
+            pass
+        for _ in helpers:
+            calls.put(None)
+        for helper in filter(Thread.is_alive, helpers):
+            helper.join()
+        sys.setswitchinterval(interval)
+
+
+def _next_in(queue: SimpleQueue[Item | None]) -> Item | None:
+    with suppress(Empty):
+        return queue.get_nowait()
+    return None

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial, reduce
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, overload
 from unicodedata import normalize
 
@@ -13,6 +14,7 @@ from likelier.prose import spans, streams
 from likelier.runtime.cluster import is_dask_collection
 from likelier.runtime.partitions import Partitioned, map_collection
 from likelier.spelling.batches import (
+    LONGEST_IN_BATCH,
     as_list,
     decode_distinct,
     in_blocks,
@@ -22,7 +24,7 @@ from likelier.spelling.batches import (
     split_mask,
 )
 from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidence, decide
-from likelier.spelling.engines import MAX_SUGGESTIONS, Engine, decode_pieces
+from likelier.spelling.engines import MAX_SUGGESTIONS, Engine, decode_pieces, joined
 from likelier.spelling.engines.catalogue import Catalogue
 from likelier.spelling.engines.ngram import NgramEngine
 from likelier.spelling.evidence import Evidence, count_uses
@@ -358,6 +360,14 @@ class Corrector:
         masks = split_mask(text) if masked else (mask for _, mask in streams.pieces([text]))
         with self._engine.progress([text]):
             return decode_pieces(self._engine, masks)
+
+    def _lattices(self, masks: Sequence[str]) -> list[Lattice]:
+        """The `lattice` of each masked text, by one call of the kernel where that can be."""
+        if not isinstance(self._engine, NgramEngine) or sum(map(len, masks)) > LONGEST_IN_BATCH:
+            return [self.lattice(mask, masked=True) if mask else joined(()) for mask in masks]
+        pieces = [list(split_mask(mask)) for mask in masks]
+        lattices = iter(self._engine.lattices(tuple(chain.from_iterable(pieces))))
+        return [joined([(len(piece), next(lattices)) for piece in own]) for own in pieces]
 
     def judge(self, places: Iterable[Place], evidence: Evidence | None = None) -> list[Finding]:
         """Rescore places, which changes them, and decide on each.

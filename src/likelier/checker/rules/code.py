@@ -19,7 +19,7 @@ from likelier.prose import spans
 from likelier.spelling import Corrector, Finding
 from likelier.spelling.kernel.runs import sentences
 from likelier.spelling.kernel.tokens import split
-from likelier.spelling.lattice import Census, Lattice, Place
+from likelier.spelling.lattice import Lattice, Place
 
 KNOWN_SHARE = 0.7  # of the other words of a sentence; a list of names or a command has fewer
 # Strings are full of terms and test data. So the decoder must be more certain there than in prose,
@@ -34,8 +34,9 @@ STRIDE = 4  # a sample of a mask has one character in so many
 class Sentences(NamedTuple):
     """Those outside a text's prose, as in strings and in the comments of examples."""
 
-    lattice: Lattice
-    rule_findings: list[RuleFinding]
+    spans: list[tuple[int, int]] = []  # noqa: RUF012
+    lines: str = ""  # with a blank one between
+    mask: str = ""  # of the lines
 
 
 def readable(path: Path, text: str, language: str) -> str:
@@ -46,27 +47,34 @@ def readable(path: Path, text: str, language: str) -> str:
     return "" if is_other_locale(path, language) else text
 
 
-def scan_sentences(corrector: Corrector, text: str, mask: str) -> Sentences:
-    """Decode those of a readable text, each as a line of prose."""
+def sentences_in(text: str, mask: str) -> Sentences:
+    """Those of a readable text, each as a line of prose."""
     if not (found := sentences(text, mask)):
-        return Sentences(Lattice([], Census()), [])
+        return Sentences()
     lines = "\n\n".join([text[start:end] for start, end in found])
-    starts = [0, *accumulate(end - start + 2 for start, end in found)]
+    return Sentences(found, lines, spans.finish(lines))
+
+
+def scan_sentences(
+    corrector: Corrector, found: Sentences, lattice: Lattice
+) -> tuple[Lattice, list[RuleFinding]]:
+    """The lattice of their mask, and what the rules find, with the offsets of their text."""
+    if not found.spans:
+        return lattice, []
+    starts = [0, *accumulate([end - start + 2 for start, end in found.spans])]
 
     def shift(at: int) -> int:
         line = bisect_right(starts, at) - 1
-        return found[line][0] - starts[line]
+        return found.spans[line][0] - starts[line]
 
-    masked = spans.finish(lines)
-    places, census = corrector.lattice(masked, masked=True)
-    places = list(filter(_is_in_sentence, places))
+    places = list(filter(_is_in_sentence, lattice.places))
     for place in places:
         by = shift(place.start)
         place.start, place.end = place.start + by, place.end + by
-    english = corrector._only("en", masked)
-    slips = grammar_findings(lines, english, 1, in_code=True) if english else ()
+    english = corrector._only("en", found.mask)
+    slips = grammar_findings(found.lines, english, 1, in_code=True) if english else ()
     moved_slips = [(rule, moved(slip, shift(slip.start))) for rule, slip in slips]
-    return Sentences(Lattice(places, census), moved_slips)
+    return Lattice(places, lattice.census), moved_slips
 
 
 def code_uses(project: ProjectParts, document: Document, language: str) -> list[Use]:

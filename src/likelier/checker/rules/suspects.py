@@ -48,9 +48,8 @@ class ProjectParts:
         wanted = dict.fromkeys(texts)
         for text in [text for text in self.texts if text not in wanted]:
             self._remove(text)
-        for text in wanted:
-            if text not in self.texts:
-                self._add(text)
+        if new := [text for text in wanted if text not in self.texts]:
+            self._add(new)
 
     @contextmanager
     def holding(self, text: str) -> Iterator[Parts]:
@@ -59,7 +58,7 @@ class ProjectParts:
             yield self.texts[text]
             return
         judged = self._slips
-        self._add(text)
+        self._add([text])
         try:
             yield self.texts[text]
         finally:
@@ -80,10 +79,9 @@ class ProjectParts:
         """What one of the `suspects` may stand for."""
         return self._slips[part]
 
-    def _add(self, text: str) -> None:
-        self.texts[text] = parts = Parts(*self.index.add(text))
-        if not parts.are_english:
-            self.index.add(text, -1)
+    def _add(self, texts: list[str]) -> None:
+        self.texts |= zip(texts, map(Parts._make, self.index.add_all(texts)), strict=True)
+        self.index.add_all([text for text in texts if not self.texts[text].are_english], -1)
         self._slips = {}
 
     def _remove(self, text: str) -> None:

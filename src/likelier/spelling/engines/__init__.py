@@ -35,12 +35,17 @@ class Engine(Protocol):
 
 def decode_pieces(engine: Engine, masks: Iterable[str]) -> Lattice:
     """The lattice of one text, from the masks of its pieces in order."""
+    decoded = ((len(mask), *engine.decode((mask,))) for mask in masks)
+    return joined((length, Lattice(found.get(0, []), census)) for length, found, census in decoded)
+
+
+def joined(pieces: Iterable[tuple[int, Lattice]]) -> Lattice:
+    """The lattice of one text, from the length and the lattice of each of its pieces."""
     places, census, offset = [], Census(), 0
-    for mask in masks:
-        found, counted = engine.decode((mask,))
-        for place in found.get(0, []):
+    for length, piece in pieces:
+        for place in piece.places if offset else ():
             place.start += offset
             place.end += offset
-            places.append(place)
-        census, offset = census.plus(counted), offset + len(mask)
+        places += piece.places
+        census, offset = census.plus(piece.census) if offset else piece.census, offset + length
     return Lattice(places, census)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from likelier.spelling.engines import MAX_SUGGESTIONS
 from likelier.spelling.kernel.decoder import Decoder
 from likelier.spelling.kernel.scorer import Scorer
-from likelier.spelling.lattice import Decoded
+from likelier.spelling.lattice import Census, Decoded, Lattice
 from likelier.spelling.model import Model, network
 from likelier.spelling.results import Hypothesis
 
@@ -34,6 +34,11 @@ class NgramEngine:
 
     def decode(self, texts: tuple[str, ...]) -> Decoded:
         return self.decoder.decode(texts)
+
+    def lattices(self, texts: tuple[str, ...]) -> list[Lattice]:
+        """That of each masked text. The GIL is released once for all."""
+        places, _ = self.decoder.decode(texts, censuses := list[Census]())
+        return [Lattice(places.get(at, []), census) for at, census in enumerate(censuses)]
 
     def knows(self, word: str) -> bool:
         return self.search.knows(word)

@@ -42,6 +42,9 @@ cdef struct Range:
     uint32_t start
     uint32_t end
 
+cdef struct Span:
+    Py_ssize_t start, end
+
 # A str's storage, which can be read without the GIL while the str is alive.
 cdef struct Text:
     int kind

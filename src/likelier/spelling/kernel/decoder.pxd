@@ -30,7 +30,8 @@ cdef struct Workspace:
     Lookup lookups[LOOKUPS]
     Challenge challenges[ROOM * WINDOW]
     int challenged
-    Tallies in_line, total
+    Tallies in_line
+    Tallies* total
     Doubts doubts
 
 @cython.final

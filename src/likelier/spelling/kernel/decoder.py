@@ -3,7 +3,7 @@
 import cython
 from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint32_t
-from cython.cimports.libc.stdlib import free, malloc
+from cython.cimports.libc.stdlib import calloc, free, malloc
 from cython.cimports.libc.string import memset
 from cython.cimports.likelier.spelling.kernel.census import (
     add,
@@ -394,7 +394,7 @@ class Decoder:
                         return False
                     new = doubts.each + old if doubts.count else doubts.each
                     self.repeats.remember(cython.address(line), seen, new, doubts.count - old)
-                add(cython.address(work.total), seen)
+                add(work.total, seen)
             start = line.end
         return True
 
@@ -502,21 +502,28 @@ class Decoder:
         place.foreign, place.contest, place.is_quoted = token.foreign, token.contest, token.quoted
         return place
 
-    def decode(self, texts: tuple) -> tuple:
-        """The doubtful places of each text that has any, by its index, and the census of all."""
+    def decode(self, texts: tuple, censuses: list | None = None) -> tuple:
+        """The doubtful places of each text that has any, by its index, and the census of all.
+
+        Each text's own census is added to `censuses`.
+        """
         count: cython.Py_ssize_t = len(texts)
+        is_apart: cython.bint = censuses is not None
         views = cython.cast(cython.pointer[Text], malloc((count + 1) * cython.sizeof(Text)))
+        totals = cython.cast(
+            cython.pointer[Tallies], calloc(1 + count * is_apart, cython.sizeof(Tallies))
+        )
         work = cython.cast(cython.pointer[Workspace], malloc(cython.sizeof(Workspace)))
         i: cython.Py_ssize_t
-        fits: cython.bint = views != cython.NULL and work != cython.NULL
+        fits: cython.bint = views != cython.NULL and totals != cython.NULL and work != cython.NULL
         if work:
             work.doubts, work.quoted = Doubts(cython.NULL, 0, 0), False
-            memset(cython.address(work.total), 0, cython.sizeof(Tallies))
         try:
             for i in range(count if fits else 0):
                 views[i] = text_of(texts[i])
             with cython.nogil:
-                for i in range(count):
+                for i in range(count if fits else 0):
+                    work.total = totals + (i + 1) * is_apart
                     fits = fits and self.decode_text(work, views + i, i)
             if not fits:
                 raise MemoryError
@@ -524,9 +531,13 @@ class Decoder:
             for i in range(work.doubts.count):
                 doubt = work.doubts.each + i
                 lattices.setdefault(doubt.text, []).append(self.place(doubt, texts[doubt.text]))
-            return lattices, as_census(cython.address(work.total))
+            for i in range(1, 1 + count * is_apart):
+                censuses.append(as_census(totals + i))
+                add(totals, totals + i)
+            return lattices, as_census(totals)
         finally:
             if work:
                 free(work.doubts.each)
             free(work)
+            free(totals)
             free(views)

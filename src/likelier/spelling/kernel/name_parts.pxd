@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from likelier.spelling.kernel.common cimport Text
+from likelier.spelling.kernel.common cimport Span, Text
 from likelier.spelling.kernel.flags cimport Block, Key
 from likelier.spelling.kernel.keys cimport KeyTable
 from likelier.spelling.kernel.lexicon cimport Typed
@@ -22,6 +22,12 @@ cdef struct Entry:
     int joined  # times that it touches another part
     int last_text  # the number of the last call that met it
     Status status
+
+# A text's different parts: the `count` unknown ones, and the number of the others.
+cdef struct Tally:
+    Text text
+    Span* unknown
+    Py_ssize_t count, room, known
 
 # A part as the model sees it, with its `count` best readings.
 cdef struct Lookup:
@@ -45,6 +51,6 @@ cdef class PartIndex:
     cpdef dict near(self, str part)
     cdef bint make_room(self) noexcept nogil
     cdef Status status_of(self, const Text* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
-    cdef bint tally(self, Block* block, int sign, Py_ssize_t* strange, Py_ssize_t* counts) noexcept nogil
+    cdef bint tally(self, Block* block, int sign, Tally* job) noexcept nogil
 
 cdef bint look_up(Search search, str part, Lookup* query) except -1

@@ -3,12 +3,13 @@
 import cython
 from cython.cimports.cpython.mem import PyMem_RawFree
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libc.stdlib import calloc, free, malloc
+from cython.cimports.libc.stdlib import calloc, free, realloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.likelier.spelling.kernel.common import (
     HYPHEN,
     LISTED,
     LOWER,
+    Span,
     Text,
     mixed,
     text_of,
@@ -37,10 +38,12 @@ from cython.cimports.likelier.spelling.kernel.name_parts import (
     Entry,
     Lookup,
     Status,
+    Tally,
 )
 from cython.cimports.likelier.spelling.kernel.names import key_of, next_parts
 from cython.cimports.likelier.spelling.kernel.search import Search
 from cython.cimports.likelier.spelling.kernel.shortlist import Shortlist
+from cython.cimports.likelier.spelling.kernel.strings import lowered
 
 FIRST_CAPACITY = cython.declare(cython.size_t, 64)
 BEAM = cython.declare(cython.double, 8)
@@ -52,6 +55,26 @@ BEAM = cython.declare(cython.double, 8)
 @cython.exceptval(check=False)
 def paired(first: uint64_t, second: uint64_t) -> uint64_t:
     return mixed(mixed(first + 1) + second) | 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def note(job: cython.pointer[Tally], part: Span) -> cython.bint:
+    """Add an unknown part. False if memory ran out."""
+    if job.count == job.room:
+        job.room = 2 * job.room + 32
+        if not (grown := realloc(job.unknown, job.room * cython.sizeof(Span))):
+            return False
+        job.unknown = cython.cast(cython.pointer[Span], grown)
+    job.unknown[job.count] = part
+    job.count += 1
+    return True
+
+
+@cython.cfunc
+def unknown_parts(text: str, job: cython.pointer[Tally]) -> list:
+    return [lowered(text[job.unknown[i].start : job.unknown[i].end]) for i in range(job.count)]
 
 
 class PartIndex:
@@ -114,15 +137,10 @@ class PartIndex:
         return LISTED_SLIP if listed and typed.length >= SURE_LISTED else STRANGE
 
     def tally(
-        self,
-        block: cython.pointer[Block],
-        sign: cython.int,
-        strange: cython.pointer[cython.Py_ssize_t],
-        counts: cython.pointer[cython.Py_ssize_t],
+        self, block: cython.pointer[Block], sign: cython.int, job: cython.pointer[Tally]
     ) -> cython.bint:
-        """Count a text. Leaves both ends of each unknown part in `strange`, and in `counts` the
-        number of those ends and of the known parts. Returns whether there was memory enough.
-        """
+        """Count a text. Returns whether there was memory enough."""
+        self.calls += 1
         count: cython.Py_ssize_t
         i: cython.Py_ssize_t
         while (count := next_parts(block)) >= 0:
@@ -155,10 +173,10 @@ class PartIndex:
                     self.words += change * (entry.status == WORD)
                     self.slips += change * (entry.status == LISTED_SLIP)
                     entry.last_text, entry.files = self.calls, entry.files + sign
-                    strange[counts[0]] = block.start + start
-                    strange[counts[0] + 1] = block.start + end
-                    counts[0] += 2 * (entry.status != WORD)
-                    counts[1] += entry.status == WORD
+                    if entry.status == WORD:
+                        job.known += 1
+                    elif not note(job, Span(block.start + start, block.start + end)):
+                        return False
                 entry.times += sign
                 if follows:
                     entry.joined += sign
@@ -173,23 +191,31 @@ class PartIndex:
 
         Returns its different parts that the model lacks, and the number of the others.
         """
-        view: Text = text_of(text)
-        size: cython.size_t = (view.length + 2) * cython.sizeof(cython.Py_ssize_t)
-        ends = cython.cast(cython.pointer[cython.Py_ssize_t], malloc(size))
-        counts = cython.declare(cython.Py_ssize_t[2], [0, 0])
-        done: cython.bint = False
+        return self.add_all([text], sign)[0]
+
+    def add_all(self, texts: list, sign: cython.int = 1) -> list:
+        """`add` for each text, with the GIL released once for all."""
+        held: tuple = tuple(texts)
+        count: cython.Py_ssize_t = len(held)
+        jobs = cython.cast(cython.pointer[Tally], calloc(count + 1, cython.sizeof(Tally)))
         block = cython.declare(Block)
-        rewind(cython.address(block), cython.address(view))
-        self.calls += 1
+        fits: cython.bint = jobs != cython.NULL
+        i: cython.Py_ssize_t
         try:
+            for i in range(count if fits else 0):
+                jobs[i].text = text_of(held[i])
             with cython.nogil:
-                done = ends != cython.NULL and self.tally(cython.address(block), sign, ends, counts)
-                release(cython.address(block))
-            if not done:
+                for i in range(count if fits else 0):
+                    rewind(cython.address(block), cython.address(jobs[i].text))
+                    fits = fits and self.tally(cython.address(block), sign, jobs + i)
+                    release(cython.address(block))
+            if not fits:
                 raise MemoryError
-            return [text[ends[i] : ends[i + 1]].lower() for i in range(0, counts[0], 2)], counts[1]
+            return [(unknown_parts(held[i], jobs + i), jobs[i].known) for i in range(count)]
         finally:
-            free(ends)
+            for i in range(count if jobs else 0):
+                free(jobs[i].unknown)
+            free(jobs)
 
     def use(self, part: str) -> tuple:
         """How many times it occurs, in how many texts, and how many times in a longer name."""

@@ -19,9 +19,6 @@ cdef enum:
 cdef enum:
     NOTABLE = 1, START = 1, END = 2, TOKEN = 4, LINE = 8, EVENT = 16
 
-cdef struct Span:
-    Py_ssize_t start, end
-
 # The hashes of a line's last words, in a ring.
 cdef struct Recent:
     size_t length

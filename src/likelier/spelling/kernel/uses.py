@@ -19,6 +19,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     Py_UNICODE_ISALNUM,
     Py_UNICODE_ISALPHA,
     Py_UNICODE_ISSPACE,
+    Span,
     Text,
     Vectorised,
     character,
@@ -69,7 +70,6 @@ from cython.cimports.likelier.spelling.kernel.uses import (
     Py_UNICODE_ISDECIMAL,
     Py_UNICODE_TOLOWER,
     Recent,
-    Span,
 )
 
 ENOUGH = MOST_CONTEXTS
