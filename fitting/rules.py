@@ -125,7 +125,8 @@ def cases(
         mask, readable = reader.read(text).mask, code.readable(document.path, text, "en")
         found: list[tuple[str, int, int, dict[str, tuple[float, ...]]]] = []
         passages = [
-            (a, text[a:b], spans.finish(text[a:b]), True) for a, b in sentences(readable, mask)
+            (a, text[a:b], spans.finish(text[a:b]), True)
+            for a, b in sentences([readable], [mask])[0]
         ]
         if not is_mostly_foreign(en.lattice(mask, masked=True).census, mask, "en"):
             passages.append((0, text, mask, False))

@@ -30,13 +30,13 @@ def test_threads_find_what_one_thread_does_in_the_same_order(project, monkeypatc
 
 
 def test_a_file_that_fails_in_a_thread_is_reported_and_the_rest_go_on(project, monkeypatch):
-    def failing(self, document, reader, scan=Pipeline.scan):
+    def failing(self, document, reader, draft=Pipeline.draft):
         if document.path.name == "file03.py":
             raise LikelierError("No.")
-        return scan(self, document, reader)
+        return draft(self, document, reader)
 
     monkeypatch.setattr(survey, "BATCH", 1)
-    monkeypatch.setattr(Pipeline, "scan", failing)
+    monkeypatch.setattr(Pipeline, "draft", failing)
     found = surveyed(project, errors := [])
     assert list(map(str, errors)) == ["No."]
     assert (found.read, len(found.reviews), found.skipped) == (11, 11, {"unreadable file": 1})

@@ -72,7 +72,15 @@ class Draft(NamedTuple):
     corrector: Corrector
     whole: str | None = None  # its mask, unless it declares another language
     mask: str = ""  # that less what is marked as being in one
-    sentences: code.Sentences = code.Sentences()
+    readable: str = ""  # the text in which to look for sentences outside its prose
+
+
+class Decoded(NamedTuple):
+    """A draft's lattice, the sentences outside its prose, and their lattice."""
+
+    lattice: Lattice
+    sentences: code.Sentences
+    of_sentences: Lattice
 
 
 class Scan(NamedTuple):
@@ -104,12 +112,16 @@ class Context(NamedTuple):
     around: tuple[str, str] = ("", "")  # in a stream, the texts before and after this one
 
 
-def decode_drafts(drafts: Sequence[Draft]) -> list[tuple[Lattice, Lattice]]:
-    """The two lattices of each. Nearly all of this needs no GIL."""
-    lattices: list[Lattice] = []
-    for corrector, own in groupby(drafts, attrgetter("corrector")):
-        lattices += corrector._lattices([m for it in own for m in (it.mask, it.sentences.mask)])
-    return list(zip(lattices[::2], lattices[1::2], strict=True))
+def decode_drafts(drafts: Sequence[Draft]) -> list[Decoded]:
+    """Nearly all of this needs no GIL."""
+    decoded: list[Decoded] = []
+    for corrector, group in groupby(drafts, attrgetter("corrector")):
+        own = list(group)
+        masks = [draft.mask for draft in own]
+        found = list(code.sentences_in([draft.readable for draft in own], masks))
+        lattices = corrector._lattices(masks + [sentences.mask for sentences in found])
+        decoded += map(Decoded, lattices, found, lattices[len(own) :])
+    return decoded
 
 
 def gather_context(scans: Iterable[Scan], texts: Sequence[str]) -> Context:
@@ -141,12 +153,10 @@ class Pipeline:
     def scan(self, document: Document, reader: ProseReader) -> Scan:
         """The stages that need no other file."""
         draft = self.draft(document, reader)
-        lattice = (
-            Lattice([], Census())
-            if draft.whole is None
-            else self.decode(draft.corrector, draft.mask)
-        )
-        return self.scanned(draft, lattice, *draft.corrector._lattices([draft.sentences.mask]))
+        [found] = code.sentences_in([draft.readable], [draft.mask])
+        [of_sentences] = draft.corrector._lattices([found.mask])
+        lattice = of_sentences if draft.whole is None else self.decode(draft.corrector, draft.mask)
+        return self.scanned(draft, Decoded(lattice, found, of_sentences))
 
     def draft(self, document: Document, reader: ProseReader) -> Draft:
         """The stages of a scan before decoding."""
@@ -154,15 +164,15 @@ class Pipeline:
         whole, guards = self.mask(text, reader)
         if language == "en" and any(guard.foreign for guard in guards):
             return Draft(document, reader, guards, self.corrector)
-        mask, found = without_marked(whole, guards, language), code.Sentences()
-        if self.identifiers:
-            found = code.sentences_in(code.readable(document.path, text, language), mask)
+        mask = without_marked(whole, guards, language)
+        readable = code.readable(document.path, text, language) if self.identifiers else ""
         corrector = for_document(self.corrector, document.path, mask, guards)
-        return Draft(document, reader, guards, corrector, whole, mask, found)
+        return Draft(document, reader, guards, corrector, whole, mask, readable)
 
-    def scanned(self, draft: Draft, lattice: Lattice, of_sentences: Lattice) -> Scan:
-        """The stages after it, given the lattices of a draft's mask and of its sentences."""
-        document, reader, guards, corrector, whole, mask, sentences = draft
+    def scanned(self, draft: Draft, decoded: Decoded) -> Scan:
+        """The stages after it."""
+        document, reader, guards, corrector, whole, mask, _ = draft
+        lattice, sentences, of_sentences = decoded
         if whole is None:
             return Scan(document, guards, lattice, [], True, reader)
         found = conventions.corrections(self.settings, document.normalised, mask)

@@ -251,9 +251,9 @@ def _scan(files: list[_File], advance: Advance) -> Task:
         decoded = []
         for file in drafts:
             file.error = error
-    for (file, draft), lattices in zip(drafts.items(), decoded, strict=False):
+    for (file, draft), each in zip(drafts.items(), decoded, strict=False):
         with file.failing():
-            file.scan = file.pipeline.scanned(draft, *lattices)
+            file.scan = file.pipeline.scanned(draft, each)
     advance(len(files))
 
 

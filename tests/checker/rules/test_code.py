@@ -75,9 +75,9 @@ def test_what_is_meant_is_left(found):
 
 def test_sentences_are_found_in_strings_and_after_marks():
     text = 'x = f("no such file\\nTry it again.") if a is not b else "c"  # this is the end\n'
-    found = [text[start:end] for start, end in sentences(text, " " * len(text))]
+    found = [text[start:end] for start, end in sentences([text], [" " * len(text)])[0]]
     assert found == ["no such file", "Try it again.", "this is the end"]
-    assert sentences(text, text) == []
+    assert sentences([text], [text]) == [[]]
 
 
 WORDS = st.text("abc", min_size=2, max_size=4)
@@ -115,7 +115,10 @@ def test_the_index_grows():
 
 @given(st.text("aAbn 1th'\"\\#\n:/é(\ufffc"))
 def test_any_text_gives_spans_inside_it(text):
-    spans = [*find_parts(text, re.findall("[a-z]+", text)), *sentences(text, " " * len(text))]
+    spans = [
+        *find_parts(text, re.findall("[a-z]+", text)),
+        *sentences([text], [" " * len(text)])[0],
+    ]
     spans += ((start, end) for _, start, _, _, end in small_slips(text))
     assert all(0 <= start < end <= len(text) for start, end in spans)
 

@@ -34,9 +34,9 @@ STRIDE = 4  # a sample of a mask has one character in so many
 class Sentences(NamedTuple):
     """Those outside a text's prose, as in strings and in the comments of examples."""
 
-    spans: list[tuple[int, int]] = []  # noqa: RUF012
-    lines: str = ""  # with a blank one between
-    mask: str = ""  # of the lines
+    spans: list[tuple[int, int]]
+    lines: str  # with a blank one between
+    mask: str  # of the lines
 
 
 def readable(path: Path, text: str, language: str) -> str:
@@ -47,12 +47,11 @@ def readable(path: Path, text: str, language: str) -> str:
     return "" if is_other_locale(path, language) else text
 
 
-def sentences_in(text: str, mask: str) -> Sentences:
-    """Those of a readable text, each as a line of prose."""
-    if not (found := sentences(text, mask)):
-        return Sentences()
-    lines = "\n\n".join([text[start:end] for start, end in found])
-    return Sentences(found, lines, spans.finish(lines))
+def sentences_in(texts: list[str], masks: list[str]) -> Iterator[Sentences]:
+    """Those of each readable text, each as a line of prose."""
+    for text, found in zip(texts, sentences(texts, masks), strict=True):
+        lines = "\n\n".join([text[start:end] for start, end in found])
+        yield Sentences(found, lines, lines and spans.finish(lines))
 
 
 def scan_sentences(

@@ -12,7 +12,6 @@ from likelier.spelling.kernel.search import Search
 from likelier.spelling.lattice import Trait
 from likelier.spelling.model import bundled
 
-NEVER = 255  # as the cost of a word in other languages
 RAREST = 18.0  # the cost of a word that the model lacks
 
 
@@ -34,12 +33,6 @@ def is_word(word: str) -> bool:
 def is_listed(word: str) -> bool:
     """Whether it is a popular misspelling."""
     return bool(traits(search(), word.lower()) & Trait.LISTED)
-
-
-def is_foreign(word: str) -> bool:
-    """Whether it is a common word of some other language."""
-    number = bundled().lexicon.number(word)
-    return number > 0 and bundled().arrays["foreign"][number] < NEVER
 
 
 def log_lifts(*words: str) -> list[float]:

@@ -2,6 +2,7 @@
 from cpython.mem cimport PyMem_RawMalloc
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport realloc
 from libc.string cimport memcmp, memset
 
 ctypedef uint16_t Symbol  # a letter's rank in the model's alphabet; 0 is the edge of a word
@@ -44,6 +45,11 @@ cdef struct Range:
 
 cdef struct Span:
     Py_ssize_t start, end
+
+# A list that grows. Free its `each`.
+cdef struct Spans:
+    Span* each
+    Py_ssize_t count, room
 
 # A str's storage, which can be read without the GIL while the str is alive.
 cdef struct Text:
@@ -130,6 +136,18 @@ cdef inline Py_ssize_t past_blanks(const Text* text, Py_ssize_t at) noexcept nog
     while character(text, at) == BLANK:
         at += 1
     return at
+
+cdef inline bint add_span(Spans* spans, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    """False if memory ran out."""
+    cdef void* grown
+    if spans.count == spans.room:
+        grown = realloc(spans.each, (2 * spans.room + 32) * sizeof(Span))
+        if not grown:
+            return False
+        spans.each, spans.room = <Span*> grown, 2 * spans.room + 32
+    spans.each[spans.count] = Span(start, end)
+    spans.count += 1
+    return True
 
 cdef inline bint is_apostrophe(uint32_t code) noexcept nogil:
     return code == APOSTROPHE or code == CURLY_APOSTROPHE

@@ -1,15 +1,13 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from likelier.spelling.kernel.common cimport Span, Text
+from likelier.spelling.kernel.common cimport Spans, Text
 from likelier.spelling.kernel.flags cimport Block, Key
 from likelier.spelling.kernel.keys cimport KeyTable
-from likelier.spelling.kernel.lexicon cimport Typed
 from likelier.spelling.kernel.search cimport Search
-from likelier.spelling.kernel.shortlist cimport Candidate
 
 cdef enum:
-    CANDIDATES = 6
+    MOST_NEAR = 1400  # parts that are one slip from another
     SURE_LISTED = 6  # letters; a shorter listed typo may be an abbreviation
     FILTER_BITS = 19
 
@@ -23,18 +21,11 @@ cdef struct Entry:
     int last_text  # the number of the last call that met it
     Status status
 
-# A text's different parts: the `count` unknown ones, and the number of the others.
+# A text's different parts: the unknown ones, and the number of the others.
 cdef struct Tally:
     Text text
-    Span* unknown
-    Py_ssize_t count, room, known
-
-# A part as the model sees it, with its `count` best readings.
-cdef struct Lookup:
-    Typed typed
-    int word, count
-    double own  # its cost
-    Candidate best[CANDIDATES]
+    Spans unknown
+    Py_ssize_t known
 
 @cython.final
 cdef class PartIndex:
@@ -48,9 +39,8 @@ cdef class PartIndex:
 
     cdef inline Entry* slot(self, Key key, uint64_t code) noexcept nogil
     cdef Entry* entry(self, str part)
+    cdef int neighbours(self, Key own, int length, Entry** found) noexcept nogil
     cpdef dict near(self, str part)
     cdef bint make_room(self) noexcept nogil
     cdef Status status_of(self, const Text* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
     cdef bint tally(self, Block* block, int sign, Tally* job) noexcept nogil
-
-cdef bint look_up(Search search, str part, Lookup* query) except -1

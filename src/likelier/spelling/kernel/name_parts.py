@@ -1,16 +1,16 @@
-"""Counts the parts of names in some texts, and finds the words that an unknown part is near."""
+"""Counts the parts of names in some texts."""
 
 import cython
 from cython.cimports.cpython.mem import PyMem_RawFree
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.likelier.spelling.kernel.common import (
     HYPHEN,
     LISTED,
-    LOWER,
-    Span,
+    Spans,
     Text,
+    add_span,
     mixed,
     text_of,
     zeroed,
@@ -24,29 +24,25 @@ from cython.cimports.likelier.spelling.kernel.flags import (
     release,
     rewind,
 )
-from cython.cimports.likelier.spelling.kernel.index import NEAR_SOUND, ONE_EDIT
 from cython.cimports.likelier.spelling.kernel.keys import KeyTable, find
 from cython.cimports.likelier.spelling.kernel.lexicon import Typed
 from cython.cimports.likelier.spelling.kernel.name_parts import (
-    CANDIDATES,
     EMPTY,
     FILTER_BITS,
     LISTED_SLIP,
+    MOST_NEAR,
     STRANGE,
     SURE_LISTED,
     WORD,
     Entry,
-    Lookup,
     Status,
     Tally,
 )
 from cython.cimports.likelier.spelling.kernel.names import key_of, next_parts
 from cython.cimports.likelier.spelling.kernel.search import Search
-from cython.cimports.likelier.spelling.kernel.shortlist import Shortlist
 from cython.cimports.likelier.spelling.kernel.strings import lowered
 
 FIRST_CAPACITY = cython.declare(cython.size_t, 64)
-BEAM = cython.declare(cython.double, 8)
 
 
 @cython.cfunc
@@ -58,23 +54,8 @@ def paired(first: uint64_t, second: uint64_t) -> uint64_t:
 
 
 @cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def note(job: cython.pointer[Tally], part: Span) -> cython.bint:
-    """Add an unknown part. False if memory ran out."""
-    if job.count == job.room:
-        job.room = 2 * job.room + 32
-        if not (grown := realloc(job.unknown, job.room * cython.sizeof(Span))):
-            return False
-        job.unknown = cython.cast(cython.pointer[Span], grown)
-    job.unknown[job.count] = part
-    job.count += 1
-    return True
-
-
-@cython.cfunc
-def unknown_parts(text: str, job: cython.pointer[Tally]) -> list:
-    return [lowered(text[job.unknown[i].start : job.unknown[i].end]) for i in range(job.count)]
+def parts_at(text: str, spans: Spans) -> list:
+    return [lowered(text[spans.each[i].start : spans.each[i].end]) for i in range(spans.count)]
 
 
 class PartIndex:
@@ -175,7 +156,9 @@ class PartIndex:
                     entry.last_text, entry.files = self.calls, entry.files + sign
                     if entry.status == WORD:
                         job.known += 1
-                    elif not note(job, Span(block.start + start, block.start + end)):
+                    elif not add_span(
+                        cython.address(job.unknown), block.start + start, block.start + end
+                    ):
                         return False
                 entry.times += sign
                 if follows:
@@ -211,10 +194,10 @@ class PartIndex:
                     release(cython.address(block))
             if not fits:
                 raise MemoryError
-            return [(unknown_parts(held[i], jobs + i), jobs[i].known) for i in range(count)]
+            return [(parts_at(held[i], jobs[i].unknown), jobs[i].known) for i in range(count)]
         finally:
             for i in range(count if jobs else 0):
-                free(jobs[i].unknown)
+                free(jobs[i].unknown.each)
             free(jobs)
 
     def use(self, part: str) -> tuple:
@@ -229,14 +212,26 @@ class PartIndex:
 
     def near(self, part: str) -> dict:
         """The parts that are one slip from one in lower case, with their uses, in a fixed order."""
-        length: cython.int = len(part)
-        own: Key = key_of(part)
+        entries = cython.declare(cython.pointer[Entry][MOST_NEAR])
+        found: dict = {}
+        i: cython.int
+        for i in range(self.neighbours(key_of(part), len(part), entries)):
+            spelled: bytes = cython.cast(cython.p_char, cython.address(entries[i].key))[:KEY_LENGTH]
+            found[spelled.rstrip(b"\0").decode("ascii")] = entries[i].times
+        return found
+
+    def neighbours(
+        self, own: Key, length: cython.int, found: cython.pointer[cython.pointer[Entry]]
+    ) -> cython.int:
+        """List the entries of `near`. Returns their number."""
         if not own.words[0] or length == KEY_LENGTH:
-            return {}
+            return 0
+        itself = self.slot(own, hashed(own))
         typed = cython.cast(cython.pointer[uint8_t], cython.address(own))
         letters = cython.declare(uint8_t[KEY_LENGTH])
         memset(letters, 0, KEY_LENGTH)
-        found = {}
+        count: cython.int = 0
+        i: cython.int
         at: cython.int
         cut: cython.int
         added: cython.int
@@ -258,64 +253,14 @@ class PartIndex:
                         code: uint64_t = hashed(key)
                         bit: uint64_t = code >> (64 - FILTER_BITS)
                         is_met: cython.bint = self.met[bit >> 3] >> (bit & 7) & 1
-                        if is_met and (entry := self.slot(key, code)).times:
-                            spelled = cython.cast(cython.p_char, cython.address(entry.key))
-                            found[spelled[:size].decode("ascii")] = entry.times
+                        if is_met and (entry := self.slot(key, code)).times and entry != itself:
+                            found[count], i = entry, 0
+                            while found[i] != entry:
+                                i += 1
+                            count += i == count
                         key.words[at >> 3] += cython.cast(uint64_t, 1) << 8 * (at & 7)
-        found.pop(part, None)
-        return found
-
-
-def look_up(search: Search, part: str, query: cython.pointer[Lookup]) -> cython.bint:
-    """Whether the model's alphabet can spell it."""
-    view: Text = text_of(part)
-    typed = cython.address(query.typed)
-    if not search.lexicon.alphabet.read(cython.address(view), 0, view.length, typed):
-        return False
-    query.word = search.lexicon.find(typed.letters, typed.length)
-    query.own = search.own_cost(typed, query.word)
-    return True
+        return count
 
 
 def traits(search: Search, part: str) -> cython.int:
     return search.lexicon.traits_of(search.lexicon.number(part))
-
-
-def readings(
-    search: Search, parts: list, reach: cython.double, most: cython.double, is_near: cython.bint
-) -> list:
-    """For each unknown part, the words that it may be a slip for.
-
-    Each has its channel cost and its prior cost. Their sum is within `reach` of the part's own
-    cost, and at `most` so much. If `is_near`, only the nearest ring is searched.
-    """
-    count: cython.Py_ssize_t = len(parts)
-    queries = cython.cast(cython.pointer[Lookup], calloc(count + 1, cython.sizeof(Lookup)))
-    if not queries:
-        raise MemoryError
-    i: cython.Py_ssize_t
-    try:
-        for i in range(count):
-            queries[i].count = look_up(search, parts[i], queries + i)
-        with cython.nogil:
-            for i in range(count):
-                if (query := queries + i).count:
-                    limit: cython.double = min(query.own + reach, most)
-                    best = cython.address(query.best[0])
-                    found: Shortlist = Shortlist(best, 0, CANDIDATES, limit, BEAM)
-                    typed = cython.address(query.typed)
-                    ring: cython.int = ONE_EDIT if is_near else NEAR_SOUND
-                    search.finder.search(typed, query.word, 0, ring, cython.address(found))
-                    taboo: cython.double = search.withhold(cython.address(found))
-                    query.count = 0 if found.count and taboo < best.cost else found.count
-        rows: list = []
-        for i in range(count):
-            rows.append(words := [])
-            at: cython.int
-            for at in range(queries[i].count):
-                best = cython.address(queries[i].best[at])
-                meant = search.text(best, LOWER, False, False)
-                words.append((meant, best.channel, best.cost - best.channel))
-        return rows
-    finally:
-        free(queries)

@@ -2,11 +2,14 @@
 
 import cython
 from cython.cimports.libc.stdint import uint8_t, uint32_t
+from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.likelier.spelling.kernel.common import (
     ASCII,
     FILLER,
     Py_UNICODE_ISALPHA,
+    Spans,
     Text,
+    add_span,
     character,
     is_apostrophe,
     past_blanks,
@@ -25,6 +28,7 @@ for code in range(128):
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def peek(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_UCS4:
     return character(text, at)
@@ -32,12 +36,14 @@ def peek(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.Py_UCS4:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def is_letter(c: uint32_t) -> cython.bint:
     return 97 <= c | 32 <= 122 if c < ASCII else Py_UNICODE_ISALPHA(c)
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def is_sentence(
     text: cython.pointer[Text],
@@ -72,6 +78,7 @@ def is_sentence(
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def opens_string(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.bint:
     """An apostrophe opens none, unless the letter before it is a prefix, as in f'...'."""
@@ -81,15 +88,46 @@ def opens_string(text: cython.pointer[Text], at: cython.Py_ssize_t) -> cython.bi
     return peek(text, at - 1) in "bfru" and not is_letter(peek(text, at - 2))
 
 
-def sentences(text: str, mask: str) -> list:
-    """The spans that read as sentences, and that the mask leaves out.
+def sentences(texts: list, masks: list) -> list:
+    """For each text, the spans that read as sentences, and that its mask leaves out.
 
     One is a string or a line of it, or starts a line, or follows a mark such as a comment's.
     """
-    whole: Text = text_of(text)
-    masked: Text = text_of(mask)
+    held: tuple = (*texts, *masks)
+    count: cython.Py_ssize_t = min(len(texts), len(masks))
+    views = cython.cast(cython.pointer[Text], calloc(len(held) + 1, cython.sizeof(Text)))
+    found = cython.cast(cython.pointer[Spans], calloc(count + 1, cython.sizeof(Spans)))
+    fits: cython.bint = views != cython.NULL and found != cython.NULL
+    first_mask: cython.Py_ssize_t = len(texts)
+    i: cython.Py_ssize_t
+    try:
+        for i in range(len(held) if fits else 0):
+            views[i] = text_of(held[i])
+        with cython.nogil:
+            for i in range(count):
+                fits = fits and find_sentences(views[i], views[first_mask + i], found + i)
+        if not fits:
+            raise MemoryError
+        return [as_list(found[i]) for i in range(count)]
+    finally:
+        for i in range(count if found else 0):
+            free(found[i].each)
+        free(found)
+        free(views)
+
+
+@cython.cfunc
+def as_list(spans: Spans) -> list:
+    return [(spans.each[i].start, spans.each[i].end) for i in range(spans.count)]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def find_sentences(whole: Text, masked: Text, found: cython.pointer[Spans]) -> cython.bint:
+    """False if memory ran out."""
     view, prose = cython.address(whole), cython.address(masked)
-    found = []
+    fits: cython.bint = True
     at: cython.Py_ssize_t = 0
     tried: cython.Py_ssize_t = 0  # outside strings, no sentence starts before this
     fewest: cython.int = UNMARKED  # for one that starts here, or 0 if none can
@@ -110,7 +148,7 @@ def sentences(text: str, mask: str) -> list:
                     while at < end and peek(view, at) == " ":
                         at += 1
                     if is_sentence(view, prose, at, end, AFTER_MARK if c == "`" else IN_STRING):
-                        found.append((at, end))
+                        fits &= add_span(found, at, end)
                     if last != "\\" or peek(view, end + 1) == "\n":
                         break
                     at = end + 2
@@ -126,7 +164,7 @@ def sentences(text: str, mask: str) -> list:
             tried = end
             fewest = min(fewest, AFTER_MARK) if "A" <= c <= "Z" else fewest
             if peek(view, end - 1) not in ";{(=[" and is_sentence(view, prose, at, end, fewest):
-                found.append((at, end))
+                fits &= add_span(found, at, end)
                 at = end
                 continue
         marks: cython.bint = c in "#/*:-;%=" and peek(view, at + 1) == " "
@@ -134,10 +172,11 @@ def sentences(text: str, mask: str) -> list:
             tried = 0 if tried - at < 200 else tried  # a comment may follow code
         fewest = UNMARKED if c == "\n" or (marks and c == "=") else AFTER_MARK * (marks or c == ">")
         at += 1
-    return found
+    return fits
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def are_alike(
     text: cython.pointer[Text],
@@ -153,6 +192,7 @@ def are_alike(
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def surely_suits(text: cython.pointer[Text], at: cython.Py_ssize_t, an: cython.bint) -> cython.bint:
     """Whether the article before a word is right by its first letters, as most are."""
