@@ -5,7 +5,12 @@ import sys
 from functools import partial
 from typing import Any
 
-from likelier.cli.console.endings import ending_cleanly, prepare_process, run_program
+from likelier.cli.console.endings import (
+    collect_seldom,
+    ending_cleanly,
+    prepare_process,
+    run_program,
+)
 
 FORCE_EXCLUDE = "--force-exclude"
 
@@ -36,6 +41,7 @@ def run() -> None:
 
 def _check(paths: list[str], force_exclude: bool) -> None:
     prepare_process()
+    collect_seldom()
     with ending_cleanly():
         from pathlib import Path
 

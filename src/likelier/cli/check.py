@@ -9,6 +9,7 @@ from likelier.checker.files.selection import Selection
 from likelier.checker.rules import Switches
 from likelier.checker.workspace import Workspace
 from likelier.cli.console.checking import FORMATS, check
+from likelier.cli.console.endings import collect_seldom
 from likelier.cli.console.terminal import Failures, show, tell, tell_all
 from likelier.cli.options import (
     PATH,
@@ -88,6 +89,7 @@ def command(
         )
     if explain and form not in ("text", "json"):
         raise click.UsageError("--explain needs --format text or json.")
+    collect_seldom()
     switches = Switches(identifiers, strict)
     sys.exit(check(workspace, paths, selection, form, switches, since, explain, columns))
 

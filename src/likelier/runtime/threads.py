@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 Task = Generator[Callable[[], Any], Any, None]
 _Call = tuple[Task, Callable[[], Any]]
 
-AHEAD = 8  # tasks under way for each helper
+AHEAD = 24  # tasks under way for each helper
 SWITCH_SECONDS = 0.0002  # the longest that a helper waits for the GIL
 
 

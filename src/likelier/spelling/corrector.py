@@ -25,7 +25,6 @@ from likelier.spelling.batches import (
 )
 from likelier.spelling.decision import BEST_GUESS, CONFIDENCE, checked_confidence, decide
 from likelier.spelling.engines import MAX_SUGGESTIONS, Engine, decode_pieces, joined
-from likelier.spelling.engines.catalogue import Catalogue
 from likelier.spelling.engines.ngram import NgramEngine
 from likelier.spelling.evidence import Evidence, count_uses
 from likelier.spelling.explanation import Explanation, explanations
@@ -76,6 +75,8 @@ class Corrector:
             self._router = _router(several, channel, self._accepted, network)
         self._engine = self._router or _engine(model, channel, self._accepted, refused, network)
         if model and evidence.vocabulary.postings and channel == "learned":
+            from likelier.spelling.engines.catalogue import Catalogue
+
             self._engine = Catalogue(self._engine, model, evidence.vocabulary, self._words)
 
     def _arguments(self, **changes: Any) -> tuple[Any, ...]:

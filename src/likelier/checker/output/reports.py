@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from likelier.checker.output import explanations
 from likelier.checker.pipeline import Review
-from likelier.checker.records import csv_line
 from likelier.checker.survey import Survey
 from likelier.checker.typos import (
     ARTICLE,
@@ -128,6 +127,8 @@ def as_json(reviews: Sequence[Review]) -> Iterator[str]:
 
 def as_csv(reviews: Sequence[Review]) -> Iterator[str]:
     """A header, and a row for each typo. In a table, `field` is the name of its column."""
+    from likelier.checker.records import csv_line
+
     yield "file,line,column,field,word,probability,correction,suggestions,rule"
     for review, typo in _each(reviews):
         where = str(review.path), typo.line, typo.column, _place(review, typo) or typo.field

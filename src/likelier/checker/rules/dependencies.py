@@ -37,7 +37,8 @@ class Dependencies:
         It is the project's own if that defines it, or also has it spelled as `meant`.
         """
         before, after = self._text[max(start - REACH, 0) : start], self._text[end : end + REACH]
-        *owners, head = re.split(r"\.|::", re.split(r"[^\w.:]|(?<!:):(?!:)", before)[-1])
+        qualified = re.split(r"[^\w.:]|(?<!:):(?!:)", before[::-1], maxsplit=1)[0][::-1]
+        *owners, head = re.split(r"\.|::", qualified)
         tail = re.split(r"\W", after, maxsplit=1)[0]
         name = head + self._text[start:end] + tail
         if self._imported.isdisjoint([name, *owners[:1]]):

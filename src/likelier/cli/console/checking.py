@@ -13,7 +13,6 @@ from likelier.checker.pipeline import Review
 from likelier.checker.rules import BY_SETTINGS, Switches
 from likelier.checker.survey import Surveyor
 from likelier.checker.workspace import Workspace
-from likelier.cli.console.endings import collect_seldom
 from likelier.cli.console.terminal import Failures, in_colour, show, tell, tell_all
 from likelier.io.files import STDIN
 from likelier.io.walk import IGNORED
@@ -39,7 +38,6 @@ def check(
     columns: Sequence[str] = (),
 ) -> int:
     """Print the findings and a summary. Returns the exit status."""
-    collect_seldom()
     workspace.explains = explain
     failures = Failures()
     for_person = form == "text" and in_colour()

@@ -12,6 +12,7 @@ cdef class Prefiltered:
     cdef readonly str pattern
     cdef readonly tuple literals
     cdef object match
+    cdef bint is_anchored, skips_blanks
     # For a character's low byte, a bit for each literal that may have it first, or second.
     # Literals that are 64 apart share one.
     cdef Bits firsts[256]

@@ -11,6 +11,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_FromKindAndData,
     PyUnicode_KIND,
 )
+from cython.cimports.libc.string import memcmp
 from cython.cimports.likelier.prose.kernel.characters import STRETCH, Bits, Char, Index
 
 OBJECT = cython.declare(cython.Py_UCS4, "\ufffc")  # as in likelier.prose.masks
@@ -43,16 +44,29 @@ def is_letter(c: Char) -> cython.bint:
     return is_word(c) and not is_han(c)
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def is_blank(stretch: cython.p_uchar, width: Index) -> cython.bint:
+    """As most of a mask is."""
+    if width == 1:
+        return not memcmp(stretch, cython.cast(cython.p_char, b"        "), 8)
+    return width == 2 and not memcmp(
+        stretch, cython.cast(cython.p_char, b" \0 \0 \0 \0 \0 \0 \0 \0"), 16
+    )
+
+
 class Prefiltered:
     """A pattern that is tried only near its literals, and is not compiled until one turns up.
 
-    Each match must start inside one of the `literals`, or at the start of a line that has one, or
-    before one with no space between. In the last case it cannot start in the middle of a word.
+    Each match must start inside one of the `literals`, or with ^ on a line that has one, or before
+    one with no space between. In the last case it cannot start in the middle of a word.
     The pattern is read with `re.MULTILINE`.
     """
 
     def __init__(self, pattern: str, *literals) -> None:
         self.pattern, self.literals = pattern, literals
+        self.is_anchored = pattern.count("^") > pattern.count("[^")
         i: Index
         low: Index
         for i in range(len(literals)):
@@ -62,6 +76,7 @@ class Prefiltered:
             first: Index = ord(literal[1]) & 255 if len(literal) > 1 else 0
             for low in range(first, first + 1 if len(literal) > 1 else 256):
                 self.seconds[low] |= bit
+        self.skips_blanks = not self.firsts[ord(" ")] & self.seconds[ord(" ")]
 
     def find(self, text: str, at: Index, stop: Index, end: cython.pointer[Index]) -> Index:
         """The start of the next literal that ends by `stop`, or -1. Its end is left in `end`."""
@@ -70,6 +85,9 @@ class Prefiltered:
         lows = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
         while at < stop:
             low: cython.p_uchar = lows + at * width
+            if self.skips_blanks and at + STRETCH < stop and is_blank(low, width):
+                at += STRETCH - 1
+                continue
             if at + STRETCH < stop and not (
                 self.may_start(low, 1) if width == 1 else self.may_start(low, width)
             ):
@@ -122,7 +140,7 @@ class Prefiltered:
             while first > start and not text[first - 1].isspace():
                 first -= 1
             line: Index = first
-            while line > start and text[line - 1] != "\n":
+            while self.is_anchored and line > start and text[line - 1] != "\n":
                 line -= 1
             opens: cython.bint = line < first and (line == 0 or text[line - 1] == "\n")
             if opens and (found := self.match(text, line)) is not None:

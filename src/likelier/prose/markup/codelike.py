@@ -69,5 +69,5 @@ def is_code(line: str) -> bool:
     if _STATEMENT.match(line):
         # A sentence may go on from a bracket that closes.
         return line[0] not in ")]" or not _PLAIN_RUN.search(line)
-    hinted = _HINT.search(line) or _CONTROL.match(line)
+    hinted = _HINT.search(line) or (line.endswith((":", "then", "do")) and _CONTROL.match(line))
     return bool(hinted) and not _PLAIN_RUN.search(_QUOTED.sub("''", line))
