@@ -93,14 +93,14 @@ def masked_batches(values: Any) -> Iterator[tuple[str, ...]]:
 
 
 def decode_distinct(
-    decode: Callable[[tuple[str, ...]], Decoded], texts: list[str], threads: int | None
+    decode: Callable[[tuple[str, ...]], Decoded], texts: Counter[str], threads: int | None
 ) -> tuple[dict[str, list[Place]], Iterator[str], Census]:
     """Decode each distinct text once. None may be longer than a piece.
 
     Returns the places of those that have any, and the masks and the census of all the texts.
     """
     by_times = defaultdict(list)
-    for text, times in Counter(texts).items():
+    for text, times in texts.items():
         by_times[times].append(text)
 
     def run(job: tuple[int, _Batch]) -> tuple[int, _Batch, tuple[str, ...], Decoded]:

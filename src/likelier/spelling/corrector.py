@@ -1,7 +1,8 @@
 """The public face of a spelling model."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -252,18 +253,22 @@ class Corrector:
 
     def _adapt_and_check(
         self, texts: list[str], threads: int | None
-    ) -> tuple[Self, dict[str, Sequence[Finding]]]:
-        """`adapt` to a column, and the findings of its texts if decoding them once gives both."""
+    ) -> tuple[Self, Container[str], dict[str, list[Finding]]]:
+        """`adapt` to a column. If decoding it once gives both, it also checks the texts.
+
+        Returns the corrector, the texts that were checked, and the findings of those with any.
+        """
         is_neural = self._network or not (self._model or self._several)
         if is_neural or max(map(len, texts), default=0) > streams.PIECE:
-            return self.adapt(texts, searches=False), {}
-        found, masks, census = decode_distinct(self._engine.decode, texts, threads)
+            return self.adapt(texts, searches=False), (), {}
+        found, masks, census = decode_distinct(
+            self._engine.decode, times := Counter(texts), threads
+        )
         places = [place for row in found.values() for place in row]
         evidence = self._evidence.plus(count_uses(places, masks)._replace(census=census))
         adapted = self._replace(evidence=self._with_repeats(evidence, texts))
-        judged: dict[str, Sequence[Finding]] = dict.fromkeys(texts, ())
-        judged |= {text: adapted.judge(row) for text, row in found.items()}
-        return adapted, judged
+        judged = ((text, adapted.judge(row)) for text, row in found.items())
+        return adapted, times, {text: findings for text, findings in judged if findings}
 
     @property
     def language(self) -> str:

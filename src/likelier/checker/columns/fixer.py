@@ -1,11 +1,10 @@
 """The corrector, as the converter that a table's rewriter calls."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import accumulate, compress, count, islice, repeat
-from operator import is_
+from itertools import accumulate, compress, count, filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -49,7 +48,8 @@ class Adapted(NamedTuple):
     """A column's own corrector."""
 
     corrector: Corrector
-    sampled: Findings  # of every value that it adapted to
+    checked: Container[str]  # the values that it adapted to
+    findings: Findings  # of those
     threads: int | None
     settings: Settings
 
@@ -62,9 +62,10 @@ class Adapted(NamedTuple):
         return {text: findings for text, findings in kept if findings}
 
     def _misspelled(self, values: list[Any]) -> Findings:
-        known: list[Any] = list(map(self.sampled.get, values))
-        found = dict(compress(zip(values, known, strict=True), known))
-        fresh = list(dict.fromkeys(compress(values, map(is_, known, repeat(None)))))
+        found = {
+            value: self.findings[value] for value in filter(self.findings.__contains__, values)
+        }
+        fresh = list(dict.fromkeys(filterfalse(self.checked.__contains__, values)))
         checked = self.corrector.check_many(fresh, threads=self.threads)
         return found | dict(compress(zip(fresh, checked, strict=True), checked))
 

@@ -7,7 +7,7 @@ cdef enum:
     BLOCK = 8192  # characters, whose flags stay in the processor's cache
     LONGEST_LINE = 1 << 20  # a longer one is cut at a blank
     MARGIN = 32  # blanks on each side of a block
-    LISTS = 4
+    ROOM = 8 + 5 * 4 + 3  # bytes for each character of a block
     KEY_LENGTH = 24
 
 # The kinds of character. A gap parts tokens.
@@ -32,6 +32,8 @@ cdef struct Block:
     uint32_t* ends
     uint32_t* tokens
     uint32_t* lines
+    uint64_t* keys  # and its hash
+    uint32_t* chosen  # the numbers of some parts
 
 # The codes of a part in lower case, and then zeros.
 cdef struct Key:

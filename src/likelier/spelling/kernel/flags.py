@@ -5,7 +5,7 @@ every character has no branch, and is compiled to vector instructions.
 """
 
 import cython
-from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t
+from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.likelier.spelling.kernel.common import (
@@ -19,9 +19,9 @@ from cython.cimports.likelier.spelling.kernel.common import (
 )
 from cython.cimports.likelier.spelling.kernel.flags import (
     BLOCK,
-    LISTS,
     LONGEST_LINE,
     MARGIN,
+    ROOM,
     Block,
     Narrow,
     low_bits,
@@ -103,12 +103,13 @@ def make_room(block: cython.pointer[Block], length: cython.Py_ssize_t) -> cython
     release(block)
     block.room = min(length + BLOCK // 8, block.text.length)
     size: cython.Py_ssize_t = block.room + 2 * MARGIN
-    lists = cython.cast(cython.pointer[uint32_t], malloc(size * (4 * LISTS + 3)))
-    block.failed = not lists
-    if lists:
-        block.starts, block.ends = lists, lists + size
-        block.tokens, block.lines = lists + 2 * size, lists + 3 * size
-        block.codes = cython.cast(cython.pointer[uint8_t], lists + LISTS * size) + MARGIN
+    block.keys = cython.cast(cython.pointer[uint64_t], malloc(size * ROOM))
+    block.failed = not block.keys
+    if block.keys:
+        block.starts = cython.cast(cython.pointer[uint32_t], block.keys + size)
+        block.ends, block.tokens = block.starts + size, block.starts + 2 * size
+        block.lines, block.chosen = block.starts + 3 * size, block.starts + 4 * size
+        block.codes = cython.cast(cython.pointer[uint8_t], block.chosen + size) + MARGIN
         block.kinds, block.flags = block.codes + size, block.codes + 2 * size
         memset(block.codes - MARGIN, BLANK, MARGIN)
         memset(block.kinds - MARGIN, 0, MARGIN)
@@ -117,8 +118,8 @@ def make_room(block: cython.pointer[Block], length: cython.Py_ssize_t) -> cython
 
 
 def release(block: cython.pointer[Block]) -> cython.void:
-    free(block.starts)
-    block.starts, block.room = cython.NULL, 0
+    free(block.keys)
+    block.keys, block.room = cython.NULL, 0
 
 
 def flagged(

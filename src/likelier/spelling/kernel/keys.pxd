@@ -18,10 +18,13 @@ cdef class KeyTable:
     cdef Slot* add(self, uint64_t key) noexcept nogil
     cdef Slot* claim(self, uint64_t key) except NULL
 
+cdef inline bint may_have(KeyTable table, uint64_t key) noexcept nogil:
+    return table.sieve[key >> table.shift] >> (key >> (table.shift - 3) & 7) & 1
+
 cdef inline Slot* find(KeyTable table, uint64_t key) noexcept nogil:
     """The slot that has a key, if any."""
     cdef size_t at = key >> table.shift
-    if not table.sieve[at] >> (key >> (table.shift - 3) & 7) & 1:
+    if not may_have(table, key):
         return NULL
     while table.slots[at].key != key:
         if not table.slots[at].key:

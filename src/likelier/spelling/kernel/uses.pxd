@@ -7,7 +7,6 @@ cdef extern from "Python.h":
 cdef enum:
     LONGEST_TOKEN = 200  # a longer one is data
     LONGEST_PHRASE = 5  # words
-    RING = 8
     MOST_CONTEXTS = 50  # sentences or names for one word, past which more change nothing
     MULTIPLIER = 1000003
 
@@ -18,8 +17,3 @@ cdef enum:
 # Flags
 cdef enum:
     NOTABLE = 1, START = 1, END = 2, TOKEN = 4, LINE = 8, EVENT = 16
-
-# The hashes of a line's last words, in a ring.
-cdef struct Recent:
-    size_t length
-    uint64_t words[RING]

@@ -50,7 +50,7 @@ from cython.cimports.likelier.spelling.kernel.flags import (
     rewind,
     within,
 )
-from cython.cimports.likelier.spelling.kernel.keys import KeyTable, Slot, find
+from cython.cimports.likelier.spelling.kernel.keys import KeyTable, Slot, find, may_have
 from cython.cimports.likelier.spelling.kernel.strings import fold
 from cython.cimports.likelier.spelling.kernel.uses import (
     END,
@@ -64,12 +64,10 @@ from cython.cimports.likelier.spelling.kernel.uses import (
     OTHER_APOSTROPHE,
     OTHER_DIGIT,
     OTHER_MARK,
-    RING,
     START,
     TOKEN,
     Py_UNICODE_ISDECIMAL,
     Py_UNICODE_TOLOWER,
-    Recent,
 )
 
 ENOUGH = MOST_CONTEXTS
@@ -221,6 +219,8 @@ def next_parts(
         count += flag & START
     tokens[0] += token
     lines[count] = line
+    for i in range(count):
+        block.keys[i] = part_key(block, i)
     return count
 
 
@@ -377,11 +377,10 @@ def count_words(string: str) -> tuple:
     i: cython.Py_ssize_t
     try:
         while (count := next_parts(cython.address(block), cython.address(tokens))) >= 0:
-            last_tokens: dict = {}
             for i in range(count):
-                word = fold(string[block.start + block.starts[i] : block.start + block.ends[i]])
-                if last_tokens.get(word) != block.tokens[i]:
-                    last_tokens[word], times[word] = block.tokens[i], times.get(word, 0) + 1
+                if is_first_in_token(cython.address(block), i):
+                    start, end = block.start + block.starts[i], block.start + block.ends[i]
+                    times[word] = times.get(word := fold(string[start:end]), 0) + 1
     finally:
         release(cython.address(block))
     if block.failed:
@@ -428,21 +427,19 @@ class UseCounter:
         text: Text = text_of(phrases)
         block = cython.declare(Block)
         rewind(cython.address(block), cython.address(text))
-        recent = cython.declare(Recent)
-        keys, recent.length = self.keys, 0
+        keys: cython.pointer[uint64_t] = self.keys
         tokens: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        back: cython.size_t
+        first: cython.Py_ssize_t
         try:
             while (count := next_parts(cython.address(block), cython.address(tokens))) >= 0:
                 for i in range(count):
-                    push(cython.address(recent), part_key(cython.address(block), i))
                     if i + 1 == count or block.lines[i + 1] != block.lines[i]:
-                        key = keys + block.lines[i]
-                        for back in range(1, min(recent.length, LONGEST_PHRASE)):
-                            key[0] = longer(cython.address(recent), back, key[0])
-                            self.table.claim(key[0])
-                        recent.length = 0
+                        key: uint64_t = block.keys[i]
+                        first = i - 1
+                        while is_phrase(cython.address(block), first, i):
+                            key, first = longer(key, block.keys[first]), first - 1
+                            keys[block.lines[i]] = self.table.claim(key).key
                 keys += block.lines[count]
         finally:
             release(cython.address(block))
@@ -512,33 +509,35 @@ class UseCounter:
     @cython.nogil
     @cython.exceptval(check=False)
     def count_block(self, block: cython.pointer[Block], count: cython.Py_ssize_t) -> cython.bint:
-        recent = cython.declare(Recent)
-        recent.length = 0
-        line: uint32_t = 0
+        """Few parts pass a table's sieve. Those are chosen first, which takes no branch."""
+        keys, chosen = block.keys, block.chosen
         slot: cython.pointer[Slot]
+        passed: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        back: cython.size_t
+        n: cython.Py_ssize_t
+        for i in range(1, count):
+            chosen[passed] = i
+            passed += may_have(self.table, longer(keys[i], keys[i - 1]))
+        for n in range(passed):
+            key: uint64_t = keys[chosen[n]]
+            i = cython.cast(cython.Py_ssize_t, chosen[n]) - 1
+            while is_phrase(block, i, chosen[n]):
+                key, i = longer(key, keys[i]), i - 1
+                if not (slot := find(self.table, key)):
+                    break
+                slot.count += 1
+        passed = 0
         for i in range(count):
-            recent.length *= block.lines[i] == line
-            key: uint64_t = part_key(block, i)
-            push(cython.address(recent), key)
-            line = block.lines[i]
-            if slot := find(self.words, key):
-                twin: cython.Py_ssize_t = i - 1  # a token counts once
-                while twin >= 0 and block.tokens[twin] == block.tokens[i]:
-                    if part_key(block, twin) == key:
-                        break
-                    twin -= 1
-                else:
-                    slot.count += 1
+            chosen[passed] = i
+            passed += may_have(self.words, keys[i])
+        for n in range(passed):
+            i = chosen[n]
+            if slot := find(self.words, keys[i]):
+                slot.count += is_first_in_token(block, i)
                 if slot.is_unknown and not self.meet(
                     block, slot, Span(block.starts[i], block.ends[i])
                 ):
                     return False
-            for back in range(1, min(recent.length, LONGEST_PHRASE)):
-                if not (slot := find(self.table, key := longer(cython.address(recent), back, key))):
-                    break
-                slot.count += 1
         return True
 
     @cython.cfunc
@@ -569,16 +568,31 @@ class UseCounter:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def push(recent: cython.pointer[Recent], word: uint64_t) -> cython.void:
-    recent.length += 1
-    recent.words[recent.length % RING] = word
+def is_first_in_token(block: cython.pointer[Block], part: cython.Py_ssize_t) -> cython.bint:
+    """Whether no earlier part of its token is the same."""
+    twin: cython.Py_ssize_t = part - 1
+    while twin >= 0 and block.tokens[twin] == block.tokens[part]:
+        if block.keys[twin] == block.keys[part]:
+            return False
+        twin -= 1
+    return True
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def longer(recent: cython.pointer[Recent], back: cython.size_t, key: uint64_t) -> uint64_t:
-    """The key of the phrase that starts so many words back, from that of one word less."""
-    key = mixed(recent.words[recent.length % RING]) if back == 1 else key
-    return mixed(key + recent.words[(recent.length - back) % RING]) | 1
+def is_phrase(
+    block: cython.pointer[Block], first: cython.Py_ssize_t, last: cython.Py_ssize_t
+) -> cython.bint:
+    """Whether the parts from one to another are few enough, and on one line."""
+    return 0 <= first > last - LONGEST_PHRASE and block.lines[first] == block.lines[last]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def longer(phrase: uint64_t, word: uint64_t) -> uint64_t:
+    """The key of a phrase with one more word before it."""
+    return mixed(mixed(phrase) + word) | 1
