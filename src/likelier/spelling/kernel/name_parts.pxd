@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from likelier.spelling.kernel.common cimport Spans, Text
 from likelier.spelling.kernel.flags cimport Block, Key
 from likelier.spelling.kernel.keys cimport KeyTable
+from likelier.spelling.kernel.lexicon cimport Lexicon, Typed
 from likelier.spelling.kernel.search cimport Search
 
 cdef enum:
@@ -12,7 +13,7 @@ cdef enum:
     FILTER_BITS = 19
 
 cdef enum Status:
-    EMPTY, WORD, LISTED_SLIP, STRANGE
+    EMPTY, NEW, WORD, LISTED_SLIP, STRANGE
 
 cdef struct Entry:
     Key key
@@ -30,6 +31,7 @@ cdef struct Tally:
 @cython.final
 cdef class PartIndex:
     cdef Search search
+    cdef Lexicon lexicon
     cdef Entry* entries
     cdef KeyTable pairs  # of parts that follow each other in a name
     cdef size_t capacity, size
@@ -42,5 +44,7 @@ cdef class PartIndex:
     cdef int neighbours(self, Key own, int length, Entry** found) noexcept nogil
     cpdef dict near(self, str part)
     cdef bint make_room(self) noexcept nogil
-    cdef Status status_of(self, const Text* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil
+    cdef void spell(self, Block* block, Py_ssize_t part, Typed* typed) noexcept nogil
+    cdef Status status_of(self, Block* block, Py_ssize_t part) noexcept nogil
+    cdef Py_ssize_t count_uses(self, Block* block, Py_ssize_t count, int sign) noexcept nogil
     cdef bint tally(self, Block* block, int sign, Tally* job) noexcept nogil

@@ -9,7 +9,6 @@ from cython.cimports.likelier.spelling.kernel.common import (
     HYPHEN,
     LISTED,
     Spans,
-    Text,
     add_span,
     mixed,
     text_of,
@@ -31,6 +30,7 @@ from cython.cimports.likelier.spelling.kernel.name_parts import (
     FILTER_BITS,
     LISTED_SLIP,
     MOST_NEAR,
+    NEW,
     STRANGE,
     SURE_LISTED,
     WORD,
@@ -65,7 +65,7 @@ class PartIndex:
     """
 
     def __init__(self, search: Search) -> None:
-        self.search, self.pairs = search, KeyTable(0)
+        self.search, self.lexicon, self.pairs = search, search.lexicon, KeyTable(0)
         if not self.make_room():
             raise MemoryError
 
@@ -102,20 +102,20 @@ class PartIndex:
         PyMem_RawFree(old)
         return True
 
-    def status_of(
-        self,
-        text: cython.pointer[cython.const[Text]],
-        start: cython.Py_ssize_t,
-        end: cython.Py_ssize_t,
-    ) -> Status:
+    def spell(
+        self, block: cython.pointer[Block], part: cython.Py_ssize_t, typed: cython.pointer[Typed]
+    ) -> cython.void:
+        start: cython.Py_ssize_t = block.start + block.starts[part]
+        self.lexicon.alphabet.read(block.text, start, block.start + block.ends[part], typed)
+
+    def status_of(self, block: cython.pointer[Block], part: cython.Py_ssize_t) -> Status:
         typed = cython.declare(Typed)
-        if not self.search.lexicon.alphabet.read(text, start, end, cython.address(typed)):
-            return STRANGE
-        word: cython.int = self.search.lexicon.find(typed.letters, typed.length)
-        if 0 <= word < self.search.lexicon.known:
+        self.spell(block, part, cython.address(typed))
+        word: cython.int = self.lexicon.find(typed.letters, typed.length)
+        if 0 <= word < self.lexicon.known:
             return WORD
-        listed: cython.bint = self.search.lexicon.traits_of(word) & LISTED
-        return LISTED_SLIP if listed and typed.length >= SURE_LISTED else STRANGE
+        is_long: cython.bint = typed.length >= SURE_LISTED
+        return LISTED_SLIP if is_long and self.lexicon.traits_of(word) & LISTED else STRANGE
 
     def tally(
         self, block: cython.pointer[Block], sign: cython.int, job: cython.pointer[Tally]
@@ -125,49 +125,69 @@ class PartIndex:
         count: cython.Py_ssize_t
         i: cython.Py_ssize_t
         while (count := next_parts(block)) >= 0:
-            last: cython.pointer[Entry] = cython.NULL  # unless it has been counted as joined
-            last_code: uint64_t = 0
-            end: cython.Py_ssize_t = -2
-            self.tokens += sign * count
+            if (count := self.count_uses(block, count, sign)) < 0:
+                return False
             for i in range(count):
-                start: cython.Py_ssize_t = block.starts[i]
-                lead: uint8_t = block.codes[start - 1]
-                follows: cython.bint = start - ((lead == HYPHEN) | (lead == ord("_"))) == end
-                if follows and last:
-                    last.joined += sign
-                if 2 * self.size > self.capacity and not self.make_room():
+                part: cython.Py_ssize_t = block.chosen[i]
+                start: cython.Py_ssize_t = block.starts[part]
+                end: cython.Py_ssize_t = block.ends[part]
+                entry = self.slot(key_at(block.codes + start, end - start), block.keys[part])
+                if entry.status == NEW:
+                    entry.status = self.status_of(block, part)
+                change: cython.int = (entry.files + sign > 0) - (entry.files > 0)
+                self.words += change * (entry.status == WORD)
+                self.slips += change * (entry.status == LISTED_SLIP)
+                entry.files += sign
+                if entry.status == WORD:
+                    job.known += 1
+                elif not add_span(
+                    cython.address(job.unknown), block.start + start, block.start + end
+                ):
                     return False
-                end = block.ends[i]
-                key: Key = key_at(block.codes + start, end - start)
-                code: uint64_t = hashed(key)
-                entry = self.slot(key, code)
-                if entry.last_text != self.calls:
-                    if entry.status == EMPTY:
-                        entry.key, self.size = key, self.size + 1
-                        entry.status = self.status_of(
-                            block.text, block.start + start, block.start + end
-                        )
-                        self.met[code >> (67 - FILTER_BITS)] |= 1 << (
-                            code >> (64 - FILTER_BITS) & 7
-                        )
-                    change: cython.int = (entry.files + sign > 0) - (entry.files > 0)
-                    self.words += change * (entry.status == WORD)
-                    self.slips += change * (entry.status == LISTED_SLIP)
-                    entry.last_text, entry.files = self.calls, entry.files + sign
-                    if entry.status == WORD:
-                        job.known += 1
-                    elif not add_span(
-                        cython.address(job.unknown), block.start + start, block.start + end
-                    ):
-                        return False
-                entry.times += sign
-                if follows:
-                    entry.joined += sign
-                    if not (pair := self.pairs.add(paired(last_code, code))):
-                        return False
-                    pair.count += sign
-                last, last_code = cython.NULL if follows else entry, code
         return not block.failed
+
+    def count_uses(
+        self, block: cython.pointer[Block], count: cython.Py_ssize_t, sign: cython.int
+    ) -> cython.Py_ssize_t:
+        """Count a block's parts, and choose those that its text has not had yet.
+
+        Returns the number of those, or -1 if memory ran out.
+        """
+        typed = cython.declare(Typed)
+        last: cython.pointer[Entry] = cython.NULL  # unless it has been counted as joined
+        end: cython.Py_ssize_t = -2
+        chosen: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        self.tokens += sign * count
+        for i in range(count):
+            start: cython.Py_ssize_t = block.starts[i]
+            lead: uint8_t = block.codes[start - 1]
+            follows: cython.bint = start - ((lead == HYPHEN) | (lead == ord("_"))) == end
+            if follows and last:
+                last.joined += sign
+            if 2 * self.size > self.capacity and not self.make_room():
+                return -1
+            end = block.ends[i]
+            key: Key = key_at(block.codes + start, end - start)
+            code: uint64_t = hashed(key)
+            block.keys[i] = code
+            entry = self.slot(key, code)
+            if entry.status == EMPTY:
+                entry.key, entry.status, self.size = key, NEW, self.size + 1
+                bit: uint64_t = code >> (64 - FILTER_BITS)
+                self.met[bit >> 3] |= 1 << (bit & 7)
+                self.spell(block, i, cython.address(typed))
+                self.lexicon.anticipate(typed.letters, typed.length)
+            block.chosen[chosen] = i
+            chosen += entry.last_text != self.calls
+            entry.last_text, entry.times = self.calls, entry.times + sign
+            if follows:
+                entry.joined += sign
+                if not (pair := self.pairs.add(paired(block.keys[i - 1], code))):
+                    return -1
+                pair.count += sign
+            last = cython.NULL if follows else entry
+        return chosen
 
     def add(self, text: str, sign: cython.int = 1) -> tuple:
         """Count a text, or with a `sign` of -1 take it out again.
