@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
+from itertools import filterfalse, islice
+from math import ceil
 from posixpath import splitext
 from types import ModuleType
 from typing import NamedTuple
@@ -192,5 +194,6 @@ def _endings(name: str) -> list[str]:
 
 def _reads_like_prose(sample: str) -> bool:
     tokens = [token for token in sample.split() if token.strip("-*#=>0123456789.")]
-    plain = re.compile(_PLAIN_WORD).fullmatch
-    return sum(bool(plain(token)) for token in tokens) >= PLAIN_SHARE * len(tokens)
+    others = filterfalse(re.compile(_PLAIN_WORD).fullmatch, tokens)
+    allowed = len(tokens) - ceil(PLAIN_SHARE * len(tokens))
+    return not any(islice(others, allowed, None))

@@ -26,7 +26,8 @@ _KEYWORDS = (
     "void",
 )
 _AFTER_KEYWORD = "|".join(rf"(?<=\b{word}{gap}.)" for word in _KEYWORDS for gap in ("", " "))
-_AFTER_OPERAND = r"(?:(?<=[\w)\]].)|(?<=[\w)\]] .)(?=[\s=]))"  # as in a/b, a / b and a < b
+# As in a/b, a / b, a < b and a++<b.
+_AFTER_OPERAND = r"(?:(?<=[\w$)\]].)|(?<=[\w$)\]] .)(?=[\s=])|(?<=\w\+\+.))"
 _EXPECTS_OPERAND = lazy_regex(r"(?:[(,=:\[&|?{;]|=>|(?<![\w)\]])!|(?<![.\w$])return)\s*+\Z")
 _REGEX = lazy_regex(r"/(?:[^/\[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/[a-z]*+")
 REACH = 200  # characters before a slash that show what it is

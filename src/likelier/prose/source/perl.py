@@ -3,7 +3,10 @@
 Tree-sitter's grammar never returns from some heredocs that are not closed, and Pygments loses POD.
 """
 
-from likelier.prose.source.scanner import REST, Scanner, heredoc, string
+import re
+
+from likelier.prose.source.scanner import REST, Rule, Scanner, heredoc, string
+from likelier.runtime.regex import lazy_regex
 
 DEEPEST = 6  # brackets inside brackets in a string or a pattern; past that, all is in doubt
 
@@ -29,6 +32,19 @@ _OPENERS = (
     *(rf"\b{word} " for word in ("split", "grep", "if", "unless", "while", "or", "and", "not")),
 )
 _BEFORE_PATTERN = "|".join(rf"(?<={opener}/)" for opener in _OPENERS)
+_ONE_PART = lazy_regex(rf"{_BRACKETED}|(?P<one>{_MARK}){_up_to('one')}")
+_TWO_PARTS = lazy_regex(rf"(?:(?:{_BRACKETED})\s*+){{2}}|(?P<two>{_MARK}){_up_to('two') * 2}")
+
+
+def _quoting(kind: str, name: str, body: re.Pattern[str]) -> Rule:
+    """An operator such as q or s, with what it quotes."""
+
+    def finish(_: Scanner, token: re.Match[str], __: int) -> int:
+        found = body.match(token.string, token.end())
+        return found.end() if found else len(token.string)
+
+    return kind, rf"{name}\s*+(?=[{{(\[<]|{_MARK})", finish
+
 
 lex_perl = Scanner(
     ("comment", r"#(?<![^\s;{},)]#).*"),
@@ -38,10 +54,9 @@ lex_perl = Scanner(
     ("other", r"//(?<=\s//)=?\s"),  # defined-or
     heredoc(r"""<<(?P<indented>~)?(?:\s*+(?P<quote>["'`])|\\?(?=[A-Za-z_]))"""
             r"""(?P<tag>(?(quote)[^"'`\n]*+|\w++))"""),
-    ("string", rf"[qm]{_OPERATOR}(?:(?<=q)[qwrx])?\s*+(?:{_BRACKETED}"
-               rf"|(?P<one>{_MARK}){_up_to('one')}|(?:[{{(\[<]|{_MARK}){REST})"),
-    ("other", rf"[sty]{_OPERATOR}(?:(?<=t)r|(?<!t))\s*+(?:(?:(?:{_BRACKETED})\s*+){{2}}"
-              rf"|(?P<two>{_MARK}){_up_to('two')}{_up_to('two')}|(?:[{{(\[<]|{_MARK}){REST})"),
+    *(_quoting("string", name, _ONE_PART) for name in (f"q{_OPERATOR}[qwrx]?", f"m{_OPERATOR}")),
+    *(_quoting("other", name, _TWO_PARTS)
+      for name in (f"s{_OPERATOR}", f"t{_OPERATOR}r", f"y{_OPERATOR}")),
     ("other", rf"/(?:{_BEFORE_PATTERN})(?!\s)(?:[^/\\]++|\\[\s\S])*+/?"),
     ("other", r"/(?:(?<=[~(]/)|(?<=~ /))(?:[^/\\]++|\\[\s\S])*+/?"),
     ("other", r"'(?<=\w')(?=\w++\()"),  # the old separator of packages
