@@ -31,12 +31,12 @@ from likelier.io.projects import project_root
 from likelier.io.walk import IGNORED, Entry, absolute, find_files
 from likelier.prose import ProseReader, is_office
 from likelier.runtime.progress import Advance, progress
-from likelier.runtime.threads import Task, overlap
+from likelier.runtime.threads import Task, aside, here, overlap
 from likelier.spelling.batches import cores
 
 FAILED = "unreadable file"
-BATCH = 2**17  # characters that a thread takes at a time
-MOST_THREADS = 3  # the kernel does under half of a scan, and the rest holds the GIL
+BATCH = 2**17  # characters that a thread decodes at a time
+MOST_THREADS = 3  # one runs all the Python, and cannot keep more than two others busy
 
 
 class _File:
@@ -86,7 +86,7 @@ class Surveyor(NamedTuple):
     confirm: bool = True  # False is quicker, for a report that shows no corrections
 
     def survey(self, paths: Sequence[Path], *, show_progress: bool = False) -> Survey:
-        """Open each file, scan them all in threads, and then judge each project's together."""
+        """Open each file, scan them all, and then judge each project's together."""
         survey = Survey()
         with progress("Checking", unit="files", show=show_progress) as advance:
             projects = self._open_all(paths, survey, advance)
@@ -145,7 +145,7 @@ class Surveyor(NamedTuple):
             file.pipeline.corrector._engine.is_parallel for file in unscanned
         )
         if parts and any(map(_has_unknown_parts, files)):
-            tasks.insert(0, _aside(partial(_judge_parts, parts, texts(), unscanned)))
+            tasks.insert(0, aside(partial(_judge_parts, parts, texts(), unscanned)))
         overlap(tasks, threads := 1 if alone else min(cores(), MOST_THREADS))
         for file in unscanned:
             if file.error:
@@ -153,13 +153,13 @@ class Surveyor(NamedTuple):
                 survey.reviews.remove(file.review)
                 survey.read -= 1
                 survey.skipped[FAILED] += 1
-        scans, contexts = [file.scan for file in files if file.scan], [Context()]
+        scans = [file.scan for file in files if file.scan]
         survey.foreign += sum(scan.is_foreign for scan in scans)
-        tasks = [_find_uses(parts, files)] if parts else []
-        if any(scan.places or (self.confirm and scan.rule_findings) for scan in scans):
-            tasks.insert(0, _aside(lambda: contexts.append(gather_context(scans, texts()))))
-        overlap(tasks, threads)
-        context, folders = contexts[-1]._replace(confirm=self.confirm, parts=parts), set[Path]()
+        in_doubt = any(scan.places or (self.confirm and scan.rule_findings) for scan in scans)
+        tasks = [aside(lambda: gather_context(scans, texts()) if in_doubt else Context())]
+        tasks += [here(partial(_find_uses, parts, files))] if parts else []
+        context = overlap(tasks, threads)[0]._replace(confirm=self.confirm, parts=parts)
+        folders = set[Path]()
         for file in files:
             review, pipeline = file.review, file.pipeline
             review.typos[:0] = pipeline.path_typos(review.path, context, folders)
@@ -257,12 +257,7 @@ def _scan(files: list[_File], advance: Advance) -> Task:
     advance(len(files))
 
 
-def _aside(call: Callable[[], None]) -> Task:
-    yield call
-
-
-def _find_uses(parts: ProjectParts, files: list[_File]) -> Task:
-    yield from ()
+def _find_uses(parts: ProjectParts, files: list[_File]) -> None:
     for file in files:
         file.scan = file.scan and file.pipeline.with_uses(file.scan, parts)
 

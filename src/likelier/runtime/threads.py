@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Task = Generator[Callable[[], Any], Any, None]
+Task = Generator[Callable[[], Any], Any, Any]
 _Call = tuple[Task, Callable[[], Any]]
 
 AHEAD = 24  # tasks under way for each helper
@@ -37,14 +37,15 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def overlap(tasks: Iterable[Task], threads: int) -> None:
+def overlap(tasks: Iterable[Task], threads: int) -> list[Any]:
     """Run some tasks on this thread, while others make the calls that the tasks yield.
 
     Those should seldom need the GIL. Each result is sent to its task, and so is an error. Threads
-    that all ran Python would mostly wait for each other.
+    that all ran Python would mostly wait for each other. Returns what each task does.
     """
     calls, results = SimpleQueue[_Call | None](), SimpleQueue[_Call]()
-    waiting, running = deque(tasks), 0
+    returned = dict.fromkeys(tasks)
+    waiting, running = deque(returned), 0
 
     def make(task: Task, call: Callable[[], Any]) -> None:
         try:
@@ -71,8 +72,9 @@ def overlap(tasks: Iterable[Task], threads: int) -> None:
             task, resume = results.get()
             try:
                 calls.put((task, resume()))
-            except StopIteration:
-                running -= 1
+            except StopIteration as end:
+                returned[task], running = end.value, running - 1
+        return list(returned.values())
     finally:
         while _next_in(calls):
             pass
@@ -81,6 +83,17 @@ def overlap(tasks: Iterable[Task], threads: int) -> None:
         for helper in filter(Thread.is_alive, helpers):
             helper.join()
         sys.setswitchinterval(interval)
+
+
+def aside(call: Callable[[], Any]) -> Task:
+    """The task of one call, for another thread."""
+    return (yield call)
+
+
+def here(call: Callable[[], Any]) -> Task:
+    """The task of one call that needs the GIL."""
+    yield from ()
+    return call()
 
 
 def _next_in(queue: SimpleQueue[Item | None]) -> Item | None:

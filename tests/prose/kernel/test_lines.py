@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from likelier.prose.kernel.lines import by_paragraph, gap, indented, prose_blocks, unplain_rows
+from likelier.prose.kernel.lines import by_paragraph, gap, unplain_rows
+from likelier.prose.kernel.programs import indented, prose_blocks
 from likelier.prose.markup import codelike, comments
 
 OPENER = re.compile(

@@ -3,7 +3,7 @@
 `tokenize` takes ten times as long, and knows only the syntax of the Python that runs it.
 """
 
-from likelier.prose.kernel.lines import bracket_balance
+from likelier.prose.kernel.programs import bracket_balance
 from likelier.prose.masks import Span
 from likelier.prose.source.scanner import REST, Scanner, interpolated, string
 from likelier.runtime.regex import lazy_regex

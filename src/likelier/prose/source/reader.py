@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
-from likelier.prose.kernel.lines import indented, prose_blocks
+from likelier.prose.kernel.programs import indented, prose_blocks
 from likelier.prose.markup.comments import read_comment
 from likelier.prose.masks import (
     OBJECT,

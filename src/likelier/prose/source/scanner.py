@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from likelier.prose.brackets import end_of_nested
-from likelier.prose.kernel.lines import scanned
+from likelier.prose.kernel.programs import scanned
 from likelier.prose.masks import Span
 from likelier.runtime.regex import lazy_regex
 
