@@ -40,3 +40,15 @@ def test_a_file_that_fails_in_a_thread_is_reported_and_the_rest_go_on(project, m
     found = surveyed(project, errors := [])
     assert list(map(str, errors)) == ["No."]
     assert (found.read, len(found.reviews), found.skipped) == (11, 11, {"unreadable file": 1})
+
+
+def test_a_failure_of_decoding_is_that_of_each_file_in_its_batch(project, monkeypatch):
+    def failing(drafts, decode=survey.decode_drafts):
+        if any(draft.document.path.name == "file03.py" for draft in drafts):
+            raise LikelierError("No.")
+        return decode(drafts)
+
+    monkeypatch.setattr(survey, "BATCH", 80)  # two files
+    monkeypatch.setattr(survey, "decode_drafts", failing)
+    found = surveyed(project, errors := [])
+    assert (len(errors), found.read, len(found.reviews)) == (2, 10, 10)

@@ -160,3 +160,15 @@ def test_correctors_travel_to_new_processes(en, custom, texts):
     with multiprocessing.get_context("spawn").Pool(2) as pool:
         assert [pool.map(corrector.fix, rows) for corrector in correctors] == expected
         assert pool.map(custom.correct_many, [rows, [None]]) == [custom.correct_many(rows), [None]]
+
+
+@pytest.mark.parametrize("lines", [1, 5000, 60_000])
+def test_lattices_that_are_decoded_together_are_those_of_each_mask(en, lines):
+    masks = ["A glass of watre.", "", "All is well here.\n" * lines + "Teh end.", "The colour."]
+
+    def plain(lattice):
+        return [(place.start, place.readings) for place in lattice.places], lattice.census
+
+    expected = [plain(en.lattice(mask, masked=True)) for mask in masks]
+    assert list(map(plain, en._lattices(masks))) == expected
+    assert expected[2][0][0][0] == len(masks[2]) - len("Teh end.")

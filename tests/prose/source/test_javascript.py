@@ -7,6 +7,7 @@ PLAIN = [
     "x = /['\"/]\\//g.test(s) // one\nf(a/b, `${c / 2} // ${`${'}'}`}`)",
     "function f() { return /'/ } // two",
     'if (a < b && c<d) e = !/"/.test(f) // three',
+    "for (;$<a.length && b++<c;) d = $ / 2 + e++/3 // four",
 ]
 IN_DOUBT = [
     "if (a) /'/.test(b) // it's",
