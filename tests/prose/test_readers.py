@@ -128,3 +128,7 @@ def test_every_letter_of_a_mask_is_in_its_place(pieces):
     for name in ("a.md", "a.rst", "a.html", "a.py", "a.txt", "a.c", "a.sh", "Makefile"):
         pairs = zip(mask_of(name, text), text, strict=True)
         assert all(kept == original for kept, original in pairs if kept.isalpha())
+
+
+def test_an_environment_whose_name_is_still_to_be_typed_is_read():
+    assert mask_of("a.tex", "\\begin{}\nSome prose.\n\\end{}\n").split() == ["Some", "prose."]

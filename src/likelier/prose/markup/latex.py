@@ -86,7 +86,7 @@ def _read_body(text: str) -> Prose:
             pieces.append(_comment(token))
             done = end
             continue
-        if name := token["environment"]:
+        if (name := token["environment"]) is not None:
             filler, end = "\n", _end_of_arguments(text, end)
             if name in verbatim or _NOT_TEXT.search(name):
                 closer = text.find(f"\\end{{{name}}}", token.end())
