@@ -48,7 +48,7 @@ lowest: $(DICTIONARY)
 	$(LOWEST)/bin/pytest
 
 fuzz: .venv/test.stamp
-	$(BIN)/pip install --quiet --disable-pip-version-check 'setuptools>=77' 'Cython>=3.1,<4'
+	$(BIN)/pip install --quiet --disable-pip-version-check 'setuptools>=77' 'Cython>=3.3,<4'
 	tests/fuzz/sanitized.sh $(BIN)/python build/fuzz
 
 # Needs npm, and Debian 12's apt-get and dpkg-deb, to fetch and unpack packages. It installs none.
