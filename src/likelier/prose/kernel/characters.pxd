@@ -19,6 +19,7 @@ cdef class Prefiltered:
     cdef Bits seconds[256]
 
     cdef Index find(self, str text, Index at, Index stop, Index* end) noexcept
+    cdef inline Index length_at(self, str text, Index at, Index stop, Bits bits) noexcept
     cdef inline Bits may_start(self, unsigned char* lows, Index width) noexcept
     cdef bint has_literal(self, str text, Index start, Index stop) noexcept
     cpdef search(self, str text, Index start=*)

@@ -66,7 +66,7 @@ class Prefiltered:
 
     def __init__(self, pattern: str, *literals) -> None:
         self.pattern, self.literals = pattern, literals
-        self.is_anchored = pattern.count("^") > pattern.count("[^")
+        self.is_anchored = "^" in pattern.replace("[^", "")  # a false yes only costs time
         i: Index
         low: Index
         for i in range(len(literals)):
@@ -95,22 +95,28 @@ class Prefiltered:
                 continue
             for at in range(at, min(at + STRETCH, stop)):  # noqa: B020
                 bits: Bits = self.firsts[lows[at * width]] & self.seconds[lows[(at + 1) * width]]
-                bit: Index = 0
-                while bits:
-                    while not bits & 255:
-                        bits, bit = bits >> 8, bit + 8
-                    i: Index
-                    for i in range(bit, len(self.literals) if bits & 1 else 0, 64):
-                        literal: str = cython.cast(str, self.literals[i])
-                        n: Index = 0
-                        while n < min(len(literal), stop - at) and text[at + n] == literal[n]:
-                            n += 1
-                        if n == len(literal):
-                            end[0] = at + n
-                            return at
-                    bits, bit = bits >> 1, bit + 1
+                if bits and (length := self.length_at(text, at, stop, bits)):
+                    end[0] = at + length
+                    return at
             at += 1
         return -1
+
+    def length_at(self, text: str, at: Index, stop: Index, bits: Bits) -> Index:
+        """The length of a literal that is there, of those that have one of the `bits`, or 0."""
+        bit: Index = 0
+        while bits:
+            while not bits & 255:
+                bits, bit = bits >> 8, bit + 8
+            i: Index
+            for i in range(bit, len(self.literals) if bits & 1 else 0, 64):
+                literal: str = cython.cast(str, self.literals[i])
+                n: Index = 0
+                while n < min(len(literal), stop - at) and text[at + n] == literal[n]:
+                    n += 1
+                if n == len(literal):
+                    return n
+            bits, bit = bits >> 1, bit + 1
+        return 0
 
     def may_start(self, lows: cython.p_uchar, width: Index) -> Bits:
         """The literals that may start in a stretch. Most have none, which takes no branch."""

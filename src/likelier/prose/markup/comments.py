@@ -35,8 +35,8 @@ _OPAQUE = Prefiltered(
     *"<%$\"'(=*",
 )
 _BLOCK = lazy_regex(r"\.\.(?: |$)|\+[-=]|=+ +=|```|~~~|>>> |::$")
-# On a line with none of these, `code` has nothing to find.
 _MARKS = ":=@\\"
+# On a line with none of these, `code` has nothing to find. A mark stands for each sign that has it.
 _SIGNS = Prefiltered("", *_MARKS, *[sign for sign in SIGNS if not set(sign) & set(_MARKS)])
 SHORT = cython.declare(Index, 2000)  # comments up to this length, such as a licence, often recur
 
