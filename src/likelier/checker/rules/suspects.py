@@ -73,7 +73,8 @@ class ProjectParts:
 
     def may_have_typos(self, text: str) -> bool:
         """False for most of the texts that it holds."""
-        return text not in self.texts or bool(self.suspects(self.texts[text].unknown))
+        parts = self.texts.get(text)
+        return parts is None or (parts.are_english and bool(self.suspects(parts.unknown)))
 
     def slips(self, part: str) -> list[Slip]:
         """What one of the `suspects` may stand for."""
