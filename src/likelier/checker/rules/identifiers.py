@@ -67,9 +67,9 @@ def part_findings(
 
 def suspect_uses(project: ProjectParts, path: Path, text: str, parts: Parts) -> Iterator[Use]:
     """Each use of a part that may be a typo. Most files have none, and are not read again."""
-    unknown, known = parts
-    if not (parts.are_english and (suspects := project.suspects(unknown))):
+    if not (suspects := project.suspects_in(parts)):
         return
+    unknown, known = parts
     strange_file = (len(unknown) - 1) / (len(unknown) + known + USUAL_PARTS)
     is_test = bool(_TEST.search(f"{_in_project(path.absolute().parent)}/{path.name}"))
     for start, end in find_parts(text, suspects):

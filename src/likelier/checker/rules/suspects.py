@@ -71,10 +71,13 @@ class ProjectParts:
             self._slips |= dict.fromkeys(new, _NONE) | slips_of(self.index, new, HOPELESS)
         return [part for part in parts if self._slips[part]]
 
+    def suspects_in(self, parts: Parts) -> list[str]:
+        """Those of one text."""
+        return self.suspects(parts.unknown) if parts.are_english else []
+
     def may_have_typos(self, text: str) -> bool:
         """False for most of the texts that it holds."""
-        parts = self.texts.get(text)
-        return parts is None or (parts.are_english and bool(self.suspects(parts.unknown)))
+        return text not in self.texts or bool(self.suspects_in(self.texts[text]))
 
     def slips(self, part: str) -> list[Slip]:
         """What one of the `suspects` may stand for."""

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 import cython
 from cython.cimports.likelier.prose.kernel.characters import Char, Index, Prefiltered, merge_objects
 from cython.cimports.likelier.prose.kernel.lines import BLANK, by_paragraph, unplain_rows
-from cython.cimports.likelier.prose.markup.rest import RestReader, first_mark, unwrapped
+from cython.cimports.likelier.prose.markup.rest import RestReader, first_mark
 
 from likelier.prose.markup.codelike import KEYWORDS, PRAGMA, SIGNS, is_code
 from likelier.prose.markup.rest import EXPLICIT, FIELD, MARKUP, MARKUP_SIGNS
-from likelier.prose.masks import FENCE, LINK_TARGET, OBJECT, Prose, blank, opaque
+from likelier.prose.masks import FENCE, LINK_TARGET, OBJECT, Prose, blank, opaque, unwrap
 from likelier.runtime.regex import lazy_regex
 
 # Google, NumPy, Javadoc, JSDoc, Doxygen and Go conventions.
@@ -67,7 +67,7 @@ _remembered = lru_cache(4096)(_read)
 
 
 def _inline(paragraph: str) -> str:
-    mask: str = unwrapped(paragraph)
+    mask: str = unwrap(paragraph)
     if "]" in mask and "](" in mask:
         mask = re.sub(LINK_TARGET, blank, mask)
     mask = cython.cast(Prefiltered, _OPAQUE).sub(opaque, mask)

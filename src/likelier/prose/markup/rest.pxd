@@ -22,5 +22,4 @@ cdef class RestReader:
     cdef Index erase(self, Index row, Index end) except -1
     cdef erase_start(self, Index row, Index length)
 
-cdef str unwrapped(str paragraph)
 cdef Char first_mark(str line) noexcept

@@ -8,13 +8,7 @@ from itertools import takewhile
 from unicodedata import combining, east_asian_width
 
 import cython
-from cython.cimports.likelier.prose.kernel.characters import (
-    Char,
-    Index,
-    Prefiltered,
-    join_lines,
-    merge_objects,
-)
+from cython.cimports.likelier.prose.kernel.characters import Char, Index, Prefiltered, merge_objects
 from cython.cimports.likelier.prose.kernel.lines import BLANK, by_paragraph, gap, indent_of
 
 from likelier.prose.markup.front_matter import with_front_matter
@@ -23,13 +17,13 @@ from likelier.prose.masks import (
     FENCE,
     PROMPT,
     TEMPLATE,
-    WRAPPED,
     Guard,
     Prose,
     cut,
     heading,
     line_starts,
     opaque,
+    unwrap,
 )
 from likelier.runtime.regex import lazy_regex
 
@@ -77,8 +71,6 @@ _LINK = rf"(?P<opener>(?::(?:ref|doc|download|term|pep|rfc):)?`){_LINK_REST}"
 _CODE_IN_CELL = lazy_regex(r"::(?!\S)|>>> ")
 HEAD_LINES = 30  # of a directive, which hold its options and its first paragraph
 _CELL_BORDER = lazy_regex(r"\|| {2,}")
-SHORTEST_WRAPPED = cython.declare(Index, WRAPPED[0])
-LONGEST_WRAPPED = cython.declare(Index, WRAPPED[-1])
 
 
 def read_rest(text: str):
@@ -92,11 +84,7 @@ def _read_body(body: str):
 
 def _inline(paragraph: str) -> str:
     markup: Prefiltered = _MARKUP
-    return merge_objects(markup.sub(_without_markup, unwrapped(paragraph)))
-
-
-def unwrapped(paragraph: str) -> str:
-    return join_lines(paragraph, SHORTEST_WRAPPED, LONGEST_WRAPPED)
+    return merge_objects(markup.sub(_without_markup, unwrap(paragraph)))
 
 
 class RestReader:

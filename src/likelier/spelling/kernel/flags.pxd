@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from likelier.spelling.kernel.common cimport Bytes, Text, mixed
+from likelier.spelling.kernel.common cimport Bytes, Span, Text, mixed
 
 cdef enum:
     BLOCK = 8192  # characters, whose flags stay in the processor's cache
@@ -44,6 +44,7 @@ ctypedef uint8_t (*Narrow)(uint32_t) noexcept nogil
 cdef void rewind(Block* block, const Text* text) noexcept nogil
 cdef bint next_block(Block* block, Narrow narrow) noexcept nogil
 cdef void release(Block* block) noexcept nogil
+cdef Span token_at(const Block* block, Py_ssize_t at) noexcept nogil
 cdef Py_ssize_t flagged(const Block* block, int flag, uint32_t* offsets) noexcept nogil
 
 cdef inline uint64_t word_at(Bytes start) noexcept nogil:

@@ -13,6 +13,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     BLANK,
     LINE_FEED,
     Bytes,
+    Span,
     Text,
     Vectorised,
     character,
@@ -120,6 +121,16 @@ def make_room(block: cython.pointer[Block], length: cython.Py_ssize_t) -> cython
 def release(block: cython.pointer[Block]) -> cython.void:
     free(block.keys)
     block.keys, block.room = cython.NULL, 0
+
+
+def token_at(block: cython.pointer[cython.const[Block]], at: cython.Py_ssize_t) -> Span:
+    """That around an offset in a block, which is empty at a gap."""
+    token: Span = Span(at, at)
+    while block.kinds[token.end]:
+        token.end += 1
+    while token.end > at and block.kinds[token.start - 1]:
+        token.start -= 1
+    return token
 
 
 def flagged(

@@ -11,6 +11,7 @@ from cython.cimports.likelier.spelling.kernel.common import (
     BLANK,
     Bytes,
     Py_UNICODE_ISALPHA,
+    Span,
     Text,
     Vectorised,
     is_apostrophe,
@@ -36,6 +37,7 @@ from cython.cimports.likelier.spelling.kernel.flags import (
     next_block,
     release,
     rewind,
+    token_at,
 )
 from cython.cimports.likelier.spelling.kernel.keys import KeyTable, find
 from cython.cimports.likelier.spelling.kernel.names import (
@@ -110,21 +112,19 @@ def drop_data(block: cython.pointer[Block]) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def judge_token(block: cython.pointer[Block], start: cython.Py_ssize_t) -> cython.Py_ssize_t:
+def judge_token(block: cython.pointer[Block], at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Of the token around an offset. Returns its end."""
-    while block.kinds[start - 1]:
-        start -= 1
-    end: cython.Py_ssize_t = start
+    token: Span = token_at(block, at)
     switches: cython.Py_ssize_t = 0
     letters: cython.Py_ssize_t = 0
     seen: uint8_t = 0
-    while block.kinds[end]:
-        letters += kind_of(block.codes[end]) != 0
-        switches += block.flags[end] & SWITCH
-        seen, end = seen | block.flags[end], end + 1
+    for at in range(token.start, token.end):
+        letters += kind_of(block.codes[at]) != 0
+        switches += block.flags[at] & SWITCH
+        seen |= block.flags[at]
     if seen & ADDRESS or (switches >= FEWEST_SWITCHES and 4 * switches > letters):
-        memset(block.kinds + start, MARK, end - start)
-    return end
+        memset(block.kinds + token.start, MARK, token.end - token.start)
+    return token.end
 
 
 @cython.cfunc

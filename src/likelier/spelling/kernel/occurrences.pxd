@@ -1,6 +1,5 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from likelier.spelling.kernel.common cimport Span
 from likelier.spelling.kernel.flags cimport Block
 
 cdef extern from "Python.h":
@@ -21,6 +20,5 @@ cdef enum:
 
 cdef bint is_in_name(uint8_t code) noexcept nogil
 cdef Py_ssize_t next_parts(Block* block, Py_ssize_t* tokens) noexcept nogil
-cdef Span token_at(const Block* block, Py_ssize_t at) noexcept nogil
 cdef uint32_t small(uint32_t c) noexcept nogil
 cdef uint64_t key_of(str word)

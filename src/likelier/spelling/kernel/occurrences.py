@@ -44,6 +44,7 @@ from cython.cimports.likelier.spelling.kernel.flags import (
     kind_of,
     kind_unless,
     next_block,
+    token_at,
     within,
 )
 from cython.cimports.likelier.spelling.kernel.occurrences import (
@@ -205,16 +206,6 @@ def next_parts(
     for i in range(count):
         block.keys[i] = part_key(block, i)
     return count
-
-
-def token_at(block: cython.pointer[cython.const[Block]], at: cython.Py_ssize_t) -> Span:
-    """That around an offset in a block, which is empty at a gap."""
-    token: Span = Span(at, at)
-    while block.kinds[token.end]:
-        token.end += 1
-    while token.end > at and block.kinds[token.start - 1]:
-        token.start -= 1
-    return token
 
 
 def small(c: uint32_t) -> uint32_t:

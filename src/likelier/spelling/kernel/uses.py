@@ -23,6 +23,7 @@ from cython.cimports.likelier.spelling.kernel.flags import (
     kind_of,
     release,
     rewind,
+    token_at,
 )
 from cython.cimports.likelier.spelling.kernel.keys import KeyTable, Slot, find, may_have
 from cython.cimports.likelier.spelling.kernel.occurrences import (
@@ -32,7 +33,6 @@ from cython.cimports.likelier.spelling.kernel.occurrences import (
     key_of,
     next_parts,
     small,
-    token_at,
 )
 from cython.cimports.likelier.spelling.kernel.strings import fold
 from cython.cimports.likelier.spelling.kernel.uses import LONGEST_PHRASE, MOST_CONTEXTS
